@@ -1,0 +1,35 @@
+import { z } from "zod";
+import { LIMITS } from "./limits.ts";
+
+export const timestampSchema = z.iso.datetime();
+
+export const intervalSchema = z.tuple([z.number(), z.number()]).describe("A 95% interval.");
+
+export const idSchema = z.string().min(1).max(LIMITS.idLength);
+
+/** Names are parts of URLs, where a slash or a name of dots alone would change the path. */
+export const nameSchema = z
+  .string()
+  .trim()
+  .min(1, "a name cannot be blank")
+  .max(100, "a name can have at most 100 characters")
+  .regex(/^(?!\.+$)[^/\\\p{Cc}]*$/u, "a name cannot hold a slash or a control character, or be only dots");
+
+export const errorSchema = z
+  .object({ error: z.object({ code: z.string(), message: z.string() }) })
+  .meta({ id: "Error" });
+
+export const pageQuerySchema = z.object({
+  limit: z.coerce.number<number | string>().int().min(1).max(LIMITS.pageSize).default(100),
+  cursor: z.string().optional().describe("The `nextCursor` of the page before."),
+});
+export type PageQuery = z.output<typeof pageQuerySchema>;
+
+export interface Page<Item> {
+  items: Item[];
+  nextCursor: string | null;
+}
+
+export function pageSchema<Item>(item: z.ZodType<Item>): z.ZodType<Page<Item>> {
+  return z.object({ items: z.array(item), nextCursor: z.string().nullable() });
+}

@@ -1,0 +1,113 @@
+import { z } from "zod";
+import { nameSchema } from "./api.ts";
+
+const scalar = z.union([z.string(), z.number(), z.boolean()], "expected text").transform(String);
+const record = z.record(z.string(), z.unknown());
+
+export const providerSchema = z.strictObject({
+  base_url: z.string().describe("The server's address, up to and including /v1."),
+  api_key: z.string().optional().describe("Write ${NAME} to read it from the environment."),
+  headers: z.record(z.string(), scalar).optional(),
+  query: z.record(z.string(), scalar).optional().describe("Added to every URL, such as Azure's api-version."),
+});
+export type ProviderDefinition = z.infer<typeof providerSchema>;
+
+export const priceSchema = z
+  .strictObject({
+    input: z.number().min(0),
+    output: z.number().min(0),
+    cached_input: z.number().min(0).optional(),
+  })
+  .describe("US dollars per million tokens.");
+export type Price = z.infer<typeof priceSchema>;
+
+const common = {
+  name: nameSchema.optional().describe("Default: the model, the module's file, the column or the kind."),
+  concurrency: z.number().int().min(1).optional().describe("The most cases that this app is given at once."),
+};
+
+/** The prompt of these apps is out of sight, so these stand for it in the app's version. */
+const outOfSight = {
+  sources: z.array(z.string()).optional().describe("Files or globs. An edit to any makes a new version."),
+  version: scalar.optional().describe("Any text. A change makes a new version."),
+};
+
+/** Sent to the model under these same names. */
+export const modelSettingsSchema = z
+  .strictObject({
+    temperature: z.number().min(0).max(2),
+    top_p: z.number().min(0).max(1),
+    max_tokens: z.number().int().min(1),
+    max_completion_tokens: z.number().int().min(1),
+    seed: z.number().int(),
+    stop: z.union([z.string(), z.array(z.string())]),
+    presence_penalty: z.number(),
+    frequency_penalty: z.number(),
+    reasoning_effort: z.string(),
+    response_format: record,
+    tool_choice: z.union([z.string(), record]),
+    parallel_tool_calls: z.boolean(),
+  })
+  .partial();
+
+const modelAppSchema = z.strictObject({
+  ...common,
+  model: z.string().min(1),
+  provider: z
+    .string()
+    .optional()
+    .describe("A key of `providers`. Default: OPENAI_BASE_URL with OPENAI_API_KEY."),
+  system_prompt: z.string().optional(),
+  examples: z.array(z.strictObject({ input: z.unknown(), output: z.unknown() })).optional(),
+  prompt: z.string().optional().describe("The user's message. Default: the input."),
+  tools: z.array(record).optional().describe("Function tools, in OpenAI's shape or as {name, parameters}."),
+  ...modelSettingsSchema.shape,
+  extra_body: record.optional().describe("Any other fields that the server takes."),
+});
+
+const httpAppSchema = z.strictObject({
+  ...common,
+  ...outOfSight,
+  http: z.strictObject({
+    url: z.string().min(1),
+    method: z
+      .string()
+      .toUpperCase()
+      .pipe(z.enum(["GET", "POST", "PUT", "PATCH", "DELETE"]))
+      .optional(),
+    headers: z.record(z.string(), scalar).optional(),
+    body: z.unknown().optional().describe("Default: the case, without its expected answer."),
+    output: z
+      .string()
+      .optional()
+      .describe("The path to the answer in a JSON reply. Default: the whole reply."),
+  }),
+});
+
+const moduleAppSchema = z.strictObject({ ...common, ...outOfSight, module: z.string().min(1) });
+const commandAppSchema = z.strictObject({ ...common, ...outOfSight, command: z.string().min(1) });
+const recordedAppSchema = z.strictObject({
+  ...common,
+  version: outOfSight.version,
+  recorded: z.string().min(1),
+});
+
+export const appSchemas = {
+  model: modelAppSchema,
+  http: httpAppSchema,
+  module: moduleAppSchema,
+  command: commandAppSchema,
+  recorded: recordedAppSchema,
+};
+
+export type AppKind = keyof typeof appSchemas;
+export const APP_KINDS = Object.keys(appSchemas) as [AppKind, ...AppKind[]];
+
+export const appSchema = z.union(Object.values(appSchemas), `an app needs one of ${APP_KINDS.join(", ")}`);
+
+export type AppOf<Kind extends AppKind> = z.infer<(typeof appSchemas)[Kind]>;
+export type AppDefinition = AppOf<AppKind>;
+
+export function kindOfApp(definition: object): AppKind {
+  return APP_KINDS.find((kind) => kind in definition) ?? "model";
+}

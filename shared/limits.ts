@@ -1,0 +1,12 @@
+export const MB = 1024 * 1024;
+
+export const LIMITS = {
+  requestBytes: 32 * MB,
+  logBytes: 8 * MB,
+  importBytes: 500 * MB,
+  importRows: 1_000_000,
+  jsonDepth: 100,
+  pageSize: 1000,
+  idLength: 128,
+  runsInGrid: 12,
+} as const;

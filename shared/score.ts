@@ -1,0 +1,15 @@
+import { z } from "zod";
+
+export const scoreSchema = z
+  .object({
+    name: z.string(),
+    source: z.enum(["check", "api", "review", "feedback"]),
+    value: z.number().nullable().describe("Null where the check could not answer."),
+    passed: z.boolean().nullable(),
+    reason: z.string().nullable(),
+    error: z.boolean().optional().describe("The check could not answer, and `reason` says why."),
+    ofCase: z.boolean().optional().describe("From one of the case's own checks."),
+    reviewer: z.string().optional(),
+  })
+  .meta({ id: "Score" });
+export type Score = z.infer<typeof scoreSchema>;
