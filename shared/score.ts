@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { stepSchema } from "./step.ts";
 
 export const scoreSchema = z
   .object({
@@ -9,6 +10,8 @@ export const scoreSchema = z
     reason: z.string().nullable(),
     error: z.boolean().optional().describe("The check could not answer, and `reason` says why."),
     ofCase: z.boolean().optional().describe("From one of the case's own checks."),
+    informational: z.boolean().optional().describe("Shown, but without effect on the result's status."),
+    steps: z.array(stepSchema).optional().describe("The model calls that the check made."),
     reviewer: z.string().optional(),
   })
   .meta({ id: "Score" });

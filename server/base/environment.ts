@@ -1,0 +1,59 @@
+import { UserError } from "../../shared/errors.ts";
+import { mapStrings } from "../../shared/values.ts";
+
+/** `${NAME}` or `${NAME:-default}`. A doubled dollar, `$${NAME}`, stands for the text itself. */
+export const ENV_REFERENCE = /\$(\$?)\{([A-Za-z_]\w*)(?::-([^}]*))?\}/g;
+
+const SECRET_NAME = /key|token|secret|passw|auth|credential|cookie|signature/i;
+
+/** Shorter values, such as a port or "true", turn up in honest answers too often to be masked. */
+const SHORTEST_SECRET = 8;
+
+export const HIDDEN = "[hidden]";
+
+/** Reads `${NAME}` references, and remembers the secrets among them so that none reaches storage. */
+export class Environment {
+  readonly #variables: Record<string, string | undefined>;
+  readonly #masks = new Map<string, string>();
+
+  constructor(variables: Record<string, string | undefined>) {
+    this.#variables = variables;
+  }
+
+  get(name: string, { secret = false } = {}): string | undefined {
+    const value = this.#variables[name] || undefined;
+    if (value && (secret || SECRET_NAME.test(name))) this.protect(value, `\${${name}}`);
+    return value;
+  }
+
+  expand(text: string, options?: { secret: boolean }): string {
+    return text.replace(ENV_REFERENCE, (whole, escaped: string, name: string, fallback?: string) => {
+      if (escaped) return whole.slice(1);
+      const value = this.get(name, options) ?? fallback;
+      if (value !== undefined) return value;
+      throw new UserError(
+        `the environment variable ${name} is not set. Set it, give a default as \${${name}:-default}, ` +
+          `or write $\${${name}} for the text itself`,
+      );
+    });
+  }
+
+  /** Notes a secret that did not come through a reference. */
+  protect(secret: string, mask = HIDDEN): void {
+    if (secret.length >= SHORTEST_SECRET && !this.#masks.has(secret)) this.#masks.set(secret, mask);
+  }
+
+  /** Masks every known secret in a value, as servers echo them in errors and apps in answers. */
+  mask<Value>(value: Value): Value {
+    if (this.#masks.size === 0) return value;
+    return mapStrings(value, (text) => {
+      for (const [secret, mask] of this.#masks) if (text.includes(secret)) text = text.split(secret).join(mask);
+      return text;
+    }) as Value;
+  }
+}
+
+/** Whether this header, parameter or field is a credential typed out in full. */
+export function isTypedSecret(name: string, value: string): boolean {
+  return SECRET_NAME.test(name) && !value.includes("${") && !value.includes("{{");
+}

@@ -1,0 +1,12 @@
+import { closest, distance } from "fastest-levenshtein";
+
+/** `Did you mean "question"?` where a choice is near, and else the choices, introduced by `label`. */
+export function suggest(typed: string, choices: string[], label: string): string {
+  if (choices.length === 0) return "";
+  const nearest = closest(typed.toLowerCase(), choices);
+  const isNear = distance(typed.toLowerCase(), nearest.toLowerCase()) <= Math.max(2, typed.length / 3);
+  if (isNear) return `Did you mean "${nearest}"?`;
+  return choices.length > 12
+    ? `The nearest is "${nearest}". ${label}: ${choices.join(", ")}.`
+    : `${label}: ${choices.join(", ")}.`;
+}

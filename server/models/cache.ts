@@ -1,0 +1,36 @@
+import { and, eq, sql } from "drizzle-orm";
+import { batched } from "../db/batch.ts";
+import type { Db } from "../db/types.ts";
+import { modelTables } from "./tables.ts";
+import type { ChatReply } from "./types.ts";
+
+export interface ReplyCache {
+  get(key: string): Promise<ChatReply | undefined>;
+  /** Returns at once. The reply is written with the next commit, which usually holds its result too. */
+  put(key: string, reply: ChatReply): void;
+  /** Waits for all that was put. */
+  flush(): Promise<void>;
+}
+
+/** Replies can hold private text, so each project has its own cache, which is deleted with it. */
+export function storedCache(db: Db, projectId: number): ReplyCache {
+  const { cachedReplies } = modelTables(db);
+  const lookup = db
+    .select({ reply: cachedReplies.reply })
+    .from(cachedReplies)
+    .where(and(eq(cachedReplies.projectId, projectId), eq(cachedReplies.key, sql.placeholder("key"))))
+    .prepare("");
+  const write = batched<typeof cachedReplies.$inferInsert>(db, (tx, rows) =>
+    tx.insertMany(cachedReplies, rows, { skipConflicts: true }),
+  );
+  let written = Promise.resolve();
+
+  return {
+    get: async (key) => (await lookup.execute({ key }))[0]?.reply,
+    put(key, reply) {
+      // A reply that is not cached costs one call later. A broken database is reported by the result's write.
+      written = write({ projectId, key, reply, createdAt: new Date() }).catch(() => {});
+    },
+    flush: () => written,
+  };
+}

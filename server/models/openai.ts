@@ -1,0 +1,118 @@
+import OpenAI, { APIError } from "openai";
+import { z } from "zod";
+import { clip } from "../../shared/values.ts";
+import { CallError, FatalCallError } from "../base/calls.ts";
+import { send } from "../base/http-client.ts";
+import type { Provider } from "./providers.ts";
+import { type ChatReply, type ChatRequest } from "./types.ts";
+
+/** A refusal that, on a first call, shows that the address or the model's name is wrong. */
+export class NotServedError extends CallError {}
+
+/** The parts of `fetch` that the client uses for a whole reply, without the cost of web streams. */
+async function leanFetch(url: string | URL | Request, init: RequestInit = {}): Promise<Response> {
+  const { status, headers, text } = await send(String(url), {
+    method: init.method ?? "GET",
+    headers: Object.fromEntries(init.headers as Headers),
+    body: init.body as string | undefined,
+    signal: init.signal ?? undefined,
+  });
+  const ok = status >= 200 && status < 300;
+  const reply = { ok, status, url, headers: new Headers(headers), text: async () => text };
+  return reply as Response;
+}
+
+const count = z.number().int().min(0);
+
+// Servers differ in what they leave out, so only the message is required.
+const completionSchema = z.object({
+  model: z.string().catch(""),
+  choices: z.array(z.object({ message: z.looseObject({}), finish_reason: z.string().nullable().catch(null) })),
+  usage: z
+    .object({
+      prompt_tokens: count,
+      completion_tokens: count,
+      prompt_tokens_details: z.object({ cached_tokens: count }).optional().catch(undefined),
+    })
+    .nullable()
+    .catch(null),
+});
+
+function replyOf(text: string, model: string, latencyMs: number): ChatReply {
+  let completion: z.infer<typeof completionSchema> | undefined;
+  try {
+    completion = completionSchema.parse(JSON.parse(text));
+  } catch {
+    // Reported below, with the reply itself, which says more than the parser could.
+  }
+  const choice = completion?.choices[0];
+  if (!completion || !choice || choice.finish_reason === "error") {
+    throw new CallError(`The server's reply is not a chat completion: ${clip(text, 300) || "(empty)"}`);
+  }
+  const { usage } = completion;
+  return {
+    message: { role: "assistant", ...choice.message },
+    finishReason: choice.finish_reason,
+    model: completion.model || model,
+    usage: usage && {
+      inputTokens: usage.prompt_tokens,
+      outputTokens: usage.completion_tokens,
+      cachedInputTokens: usage.prompt_tokens_details?.cached_tokens || undefined,
+    },
+    latencyMs,
+  };
+}
+
+/** One try at a call to one server. Time-outs and retries are the caller's. */
+export class OpenAiServer {
+  readonly #provider: Provider;
+  readonly #client: OpenAI;
+
+  constructor(provider: Provider) {
+    this.#provider = provider;
+    this.#client = new OpenAI({
+      baseURL: provider.baseUrl,
+      // The client insists on a key, and local servers need none.
+      apiKey: provider.apiKey || "none",
+      defaultHeaders: { ...(!provider.apiKey && { authorization: null }), ...provider.headers },
+      defaultQuery: provider.query,
+      organization: null,
+      project: null,
+      maxRetries: 0,
+      timeout: 2 ** 31 - 1,
+      fetch: leanFetch,
+    });
+  }
+
+  async chat(request: ChatRequest, signal: AbortSignal): Promise<ChatReply> {
+    const start = performance.now();
+    const text = await this.#post("/chat/completions", request, signal);
+    return replyOf(text, request.model, Math.round(performance.now() - start));
+  }
+
+  async #post(path: string, body: { model: string }, signal: AbortSignal): Promise<string> {
+    try {
+      return await (await this.#client.post(path, { body, signal }).asResponse()).text();
+    } catch (error) {
+      if (!(error instanceof APIError)) throw error;
+      throw error.status === undefined ? (error.cause ?? error) : this.#explain(error, body.model);
+    }
+  }
+
+  #explain(error: APIError, model: string): Error {
+    const { baseUrl, keySetting, urlSetting } = this.#provider;
+    const { status = 0 } = error;
+    const header = (name: string): string | undefined => error.headers?.get(name) ?? undefined;
+    const said = clip(error.message.replace(/^\d+ /, "").trim(), 500).replace(/(?<![.?!])$/, ".");
+    const message = `${new URL(baseUrl).host} answered HTTP ${status}: ${said}`;
+
+    if (status === 401) return new FatalCallError(`${message} The key was refused. Check ${keySetting}.`);
+    // Azure sends the same code for a passing limit, and then adds Retry-After.
+    if ([error.code, error.type].includes("insufficient_quota") && !header("retry-after")) {
+      return new FatalCallError(`${message} The quota is used up. Add credit to the account, or change ${keySetting}.`);
+    }
+    if (status === 403) return new NotServedError(`${message} Check that ${keySetting} may use "${model}".`);
+    if (status === 404) return new NotServedError(`${message} Check the model's name, "${model}", and ${urlSetting}.`);
+    return CallError.fromResponse(message, status, header);
+  }
+}

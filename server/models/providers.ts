@@ -1,0 +1,73 @@
+import type { ProviderDefinition } from "../../shared/app.ts";
+import { UserError } from "../../shared/errors.ts";
+import type { DefinitionScope } from "../base/definition-scope.ts";
+import { type Environment, isTypedSecret } from "../base/environment.ts";
+
+/** An OpenAI-compatible server and what it takes to call it. Never stored. */
+export interface Provider {
+  baseUrl: string;
+  apiKey?: string;
+  headers: Record<string, string>;
+  query: Record<string, string>;
+  /** Where the user sets the key and the address, for messages. */
+  keySetting: string;
+  urlSetting: string;
+}
+
+function checkedUrl(text: string, setting: string): string {
+  if (/^https?:\/\//i.test(text) && URL.canParse(text)) return text.replace(/\/+$/, "");
+  throw new UserError(`${setting} must be an http:// or https:// address, such as http://localhost:11434/v1.`);
+}
+
+export function defaultProvider(environment: Environment): Provider {
+  const baseUrl = environment.get("OPENAI_BASE_URL");
+  const apiKey = environment.get("OPENAI_API_KEY")?.trim();
+  if (!baseUrl && !apiKey) {
+    throw new UserError(
+      "no model server is set. Set OPENAI_API_KEY for OpenAI, or OPENAI_BASE_URL for a server such as Ollama " +
+        "(http://localhost:11434/v1), or use --replay if the suite has recordings",
+    );
+  }
+  const headers = Object.entries({
+    "openai-organization": environment.get("OPENAI_ORG_ID"),
+    "openai-project": environment.get("OPENAI_PROJECT_ID"),
+  }).filter((entry): entry is [string, string] => entry[1] !== undefined);
+  return {
+    baseUrl: checkedUrl(baseUrl ?? "https://api.openai.com/v1", "OPENAI_BASE_URL"),
+    apiKey,
+    headers: Object.fromEntries(headers),
+    query: {},
+    keySetting: "OPENAI_API_KEY",
+    urlSetting: "OPENAI_BASE_URL",
+  };
+}
+
+/** A named provider gets only its own key: OPENAI_API_KEY is never sent to it. */
+export function namedProvider(
+  name: string,
+  definition: ProviderDefinition,
+  scope: DefinitionScope,
+  environment: Environment,
+): Provider {
+  const expandAll = (key: "headers" | "query"): Record<string, string> =>
+    Object.fromEntries(
+      Object.entries(definition[key] ?? {}).map(([field, text]) => {
+        if (isTypedSecret(field, text)) environment.protect(text);
+        return [field, scope.at(key, field).expand(text, { secret: key === "headers" })];
+      }),
+    );
+  const address = scope.at("base_url").expand(definition.base_url);
+  const apiKey = definition.api_key && scope.at("api_key").expand(definition.api_key, { secret: true }).trim();
+  if (apiKey) environment.protect(apiKey);
+  return {
+    baseUrl: scope.at("base_url").attempt(() => checkedUrl(address, "this")),
+    apiKey,
+    headers: expandAll("headers"),
+    query: expandAll("query"),
+    keySetting: `the api_key of provider "${name}"`,
+    urlSetting: `the base_url of provider "${name}"`,
+  };
+}
+
+/** Finds the provider that an app or a judge names. It gives none when replaying, which needs no server. */
+export type ProviderLookup = (name: string | undefined, scope: DefinitionScope) => Provider | undefined;
