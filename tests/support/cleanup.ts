@@ -1,0 +1,13 @@
+import { afterAll, onTestFinished, TestRunner } from "vitest";
+
+const afterFile = [];
+
+afterAll(async () => {
+  for (const work of afterFile.splice(0).reverse()) await work();
+});
+
+/** Runs `work` after the current test or, when called from `beforeAll`, after the file's last test. */
+export function cleanUp(work) {
+  if (TestRunner.getCurrentTest()) onTestFinished(work);
+  else afterFile.push(work);
+}

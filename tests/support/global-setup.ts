@@ -1,0 +1,48 @@
+import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import type { TestProject } from "vitest/node";
+import { buildDashboard, buildServer } from "../../scripts/build.js";
+import { ROOT } from "../../scripts/tools.js";
+import { startPostgres } from "./postgres-server.ts";
+
+/** Each Vitest process builds into its own folder. It lies inside the package, where dependencies resolve. */
+function createBuildFolder() {
+  const cache = join(ROOT, "node_modules", ".cache");
+  mkdirSync(cache, { recursive: true });
+  const folder = mkdtempSync(join(cache, "thumbwheel-test-"));
+  process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+async function prepare(folder, testFiles) {
+  // A failed build stops only the tests that run the CLI, in createWorkspace.
+  await buildServer(folder).catch((error) => console.error(error.message));
+  if (!testFiles.some((file) => file.includes("/tests/browser/"))) return;
+  const { findChromium } = await import("./chromium.ts");
+  process.env.THUMBWHEEL_CHROMIUM = await findChromium();
+  await buildDashboard(folder);
+}
+
+export default async function setup(project: TestProject) {
+  const folder = createBuildFolder();
+  process.env.THUMBWHEEL_TEST_BUILD = folder;
+  await prepare(folder, project.vitest.state.getPaths());
+  project.onTestsRerun((tests) =>
+    prepare(
+      folder,
+      tests.map(({ moduleId }) => moduleId),
+    ),
+  );
+
+  if (!process.env.THUMBWHEEL_REFERENCE_DATA) {
+    console.warn("Tests on reference data are skipped. Set THUMBWHEEL_REFERENCE_DATA to its folder.");
+  }
+  if (process.env.THUMBWHEEL_TEST_POSTGRES) return;
+  const postgres = await startPostgres();
+  if (postgres) process.env.THUMBWHEEL_TEST_POSTGRES = postgres.url;
+  else
+    console.warn(
+      "PostgreSQL tests are skipped. Install PostgreSQL, or set THUMBWHEEL_TEST_POSTGRES to a URL.",
+    );
+  return postgres?.stop;
+}
