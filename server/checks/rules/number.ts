@@ -1,0 +1,27 @@
+import { UserError } from "../../../shared/errors.ts";
+import { textOf } from "../../../shared/values.ts";
+import { compileTexts, isTemplated } from "../check-value.ts";
+import { isSameNumber, lastNumber, type WrittenNumber } from "../numbers.ts";
+import { brief, compared, quote, type RuleMaker } from "../rule.ts";
+
+function expectedNumber(text: string): WrittenNumber {
+  const number = lastNumber(text);
+  if (number) return number;
+  throw new UserError(
+    `There is no number in ${quote(text)} to compare with. Write it in digits, or use equals.`,
+  );
+}
+
+export const number: RuleMaker<"number"> = (value, { scope, inverted }) => {
+  const texts = compileTexts(value, scope);
+  if (!isTemplated(String(value))) scope.attempt(() => texts({}).map(expectedNumber));
+
+  return ({ output, variables }) => {
+    const accepted = texts(variables).map(expectedNumber);
+    if (accepted.length === 0) return undefined;
+    const found = lastNumber(textOf(output));
+    const holds = found !== undefined && accepted.some((expected) => isSameNumber(found, expected));
+    const shown = accepted.map(({ text }) => brief(text));
+    return compared(holds, found ? brief(found.text) : "no number", shown, inverted);
+  };
+};
