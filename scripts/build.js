@@ -1,5 +1,6 @@
+import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { executePackage } from "./tools.js";
+import { executePackage, ROOT } from "./tools.js";
 
 // Under Vitest NODE_ENV is "test", which would bundle React's development build.
 const options = { env: { ...process.env, NODE_ENV: "production" } };
@@ -9,5 +10,29 @@ export function buildServer(folder) {
 }
 
 export function buildDashboard(folder) {
-  return executePackage("vite", ["build", "--outDir", join(folder, "web"), "--logLevel", "warn"], options);
+  return executePackage("vite", ["build", "--outDir", join(folder, "web"), "--logLevel", "error"], options);
+}
+
+/** Folders count too, as deleting a file changes only its folder. */
+function lastChange(path) {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats?.isDirectory()) return stats?.mtimeMs ?? 0;
+  return Math.max(stats.mtimeMs, ...readdirSync(path).map((name) => lastChange(join(path, name))));
+}
+
+function isStale(output, sources) {
+  const built = lastChange(join(ROOT, output));
+  return [...sources, "shared", "package-lock.json"].some((source) => lastChange(join(ROOT, source)) > built);
+}
+
+export async function buildWhatIsStale() {
+  const dist = join(ROOT, "dist");
+  if (isStale("dist/server/main.mjs", ["server", "tsdown.config.ts"])) {
+    console.error("Building the server.");
+    await buildServer(dist);
+  }
+  if (isStale("dist/web/index.html", ["web", "vite.config.ts"])) {
+    console.error("Building the dashboard.");
+    await buildDashboard(dist);
+  }
 }

@@ -1,0 +1,19 @@
+// `npm start`: from a fresh clone to a dashboard with something in it.
+import "./install.js";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { buildWhatIsStale } from "./build.js";
+import { addExampleOnce } from "./example.js";
+import { ROOT } from "./tools.js";
+
+const bin = join(ROOT, "bin", "thumbwheel.js");
+
+await buildWhatIsStale().catch((error) => {
+  console.error(error.message);
+  process.exit(2);
+});
+addExampleOnce(bin);
+
+// The server takes over this process, so that signals reach it directly.
+process.argv.splice(1, 1, bin, "serve");
+await import(pathToFileURL(bin).href);
