@@ -6,6 +6,7 @@ import { gateSchema } from "./gate.ts";
 
 export const caseFileSchema = z.strictObject({
   file: z.string().min(1),
+  sheet: z.string().optional().describe("The sheet to read, where a workbook has several."),
   encoding: z.string().optional().describe("Default: utf-8."),
   input: z.string().optional().describe("The column that holds the input."),
   expected: z.string().optional().describe("The column that holds the expected answer."),

@@ -1,0 +1,67 @@
+import { stat } from "node:fs/promises";
+import { extname } from "node:path";
+import { UserError } from "../../../shared/errors.ts";
+import { LIMITS, MB } from "../../../shared/limits.ts";
+import { shownPath } from "../../base/paths.ts";
+import { unreadable } from "../../base/text-files.ts";
+import { readJsonLines } from "./json-lines.ts";
+import { howToSet } from "./remedies.ts";
+import { openTable } from "./table.ts";
+import type { FileFormat, FileOptions, IsKnownColumn, RowSource } from "./types.ts";
+
+const FORMATS: Record<string, FileFormat> = {
+  ".csv": "csv",
+  ".tsv": "tsv",
+  ".tab": "tsv",
+  ".txt": "tsv",
+  ".xlsx": "xlsx",
+  ".xlsm": "xlsx",
+  ".json": "json",
+  ".jsonl": "jsonl",
+  ".ndjson": "jsonl",
+  ".yaml": "yaml",
+  ".yml": "yaml",
+};
+
+export function formatOf(name: string): FileFormat {
+  const format = FORMATS[extname(name).toLowerCase()];
+  if (format) return format;
+  throw new UserError(
+    `Cannot tell the format of ${name} from its name. Save it as .csv, .tsv, .xlsx, .json, .jsonl or .yaml.`,
+  );
+}
+
+export interface RowFile extends RowSource {
+  /** A workbook's sheets, and the one that is read. */
+  sheets?: string[];
+  sheet?: string;
+}
+
+/** The rows of a file in any of the formats, with their places, whatever they stand for. */
+export async function openRowFile(
+  path: string,
+  options: FileOptions,
+  isKnown: IsKnownColumn,
+): Promise<RowFile> {
+  const { name = shownPath(path), encoding } = options;
+  const { size } = await stat(path).catch((error: unknown) => {
+    throw unreadable(name, error);
+  });
+  if (size > LIMITS.importBytes) {
+    const limit = `${LIMITS.importBytes / MB} MB`;
+    throw new UserError(
+      `${name} is larger than the limit of ${limit}. Split it into smaller files.`,
+      "too_large",
+    );
+  }
+  const format = formatOf(name);
+  const encodingRemedy = `name its encoding ${howToSet("encoding", "windows-1252", { ...options, name })}`;
+  const text = { name, encoding, encodingRemedy };
+
+  if (format === "csv" || format === "tsv") {
+    const { openCsv } = await import("./csv.ts");
+    return openTable(await openCsv(path, { ...text, prefersTabs: format === "tsv" }, isKnown), isKnown);
+  }
+  const source = { name, notes: new Set<string>(), placeOf: (line: number) => `${name} line ${line}` };
+  return { ...source, rows: () => readJsonLines(path, text) };
+}
