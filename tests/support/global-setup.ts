@@ -1,18 +1,7 @@
-import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
-import { join } from "node:path";
 import type { TestProject } from "vitest/node";
 import { buildDashboard, buildServer } from "../../scripts/build.js";
-import { ROOT } from "../../scripts/tools.js";
+import { createBuildFolder } from "./build-folder.ts";
 import { startPostgres } from "./postgres-server.ts";
-
-/** Each Vitest process builds into its own folder. It lies inside the package, where dependencies resolve. */
-function createBuildFolder() {
-  const cache = join(ROOT, "node_modules", ".cache");
-  mkdirSync(cache, { recursive: true });
-  const folder = mkdtempSync(join(cache, "thumbwheel-test-"));
-  process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
 
 async function prepare(folder, testFiles) {
   // A failed build stops only the tests that run the CLI, in createWorkspace.
