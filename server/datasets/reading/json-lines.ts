@@ -1,6 +1,6 @@
 import { messageOf, UserError } from "../../../shared/errors.ts";
 import { parseJson } from "../../base/json.ts";
-import { readLines, type TextOptions } from "../../base/text-files.ts";
+import { readLines, readTextPieces, type TextOptions } from "../../base/text-files.ts";
 import type { Row } from "./types.ts";
 
 export async function* readJsonLines(path: string, options: TextOptions): AsyncGenerator<Row> {
@@ -16,4 +16,12 @@ export async function* readJsonLines(path: string, options: TextOptions): AsyncG
     }
     yield { value, line };
   }
+}
+
+/** Whether a file that is named JSONL is really one JSON list, or objects with a key to a line. */
+export async function spansLines(path: string, options: TextOptions): Promise<boolean> {
+  for await (const piece of readTextPieces(path, options)) {
+    return /^\s*(?:\{\s*\n\s*"|\[(?!.*"role"))/.test(piece);
+  }
+  return false;
 }

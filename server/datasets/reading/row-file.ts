@@ -4,7 +4,7 @@ import { UserError } from "../../../shared/errors.ts";
 import { LIMITS, MB } from "../../../shared/limits.ts";
 import { shownPath } from "../../base/paths.ts";
 import { unreadable } from "../../base/text-files.ts";
-import { readJsonLines } from "./json-lines.ts";
+import { readJsonLines, spansLines } from "./json-lines.ts";
 import { howToSet } from "./remedies.ts";
 import { openTable } from "./table.ts";
 import type { FileFormat, FileOptions, IsKnownColumn, RowSource } from "./types.ts";
@@ -22,6 +22,9 @@ const FORMATS: Record<string, FileFormat> = {
   ".yaml": "yaml",
   ".yml": "yaml",
 };
+
+/** YAML is parsed whole, which takes many times the file's size in memory. */
+const YAML_BYTES = 20 * MB;
 
 export function formatOf(name: string): FileFormat {
   const format = FORMATS[extname(name).toLowerCase()];
@@ -47,14 +50,14 @@ export async function openRowFile(
   const { size } = await stat(path).catch((error: unknown) => {
     throw unreadable(name, error);
   });
-  if (size > LIMITS.importBytes) {
-    const limit = `${LIMITS.importBytes / MB} MB`;
-    throw new UserError(
-      `${name} is larger than the limit of ${limit}. Split it into smaller files.`,
-      "too_large",
-    );
-  }
   const format = formatOf(name);
+  const [limit, remedy] =
+    format === "yaml"
+      ? [YAML_BYTES, "Save it as JSONL or CSV"]
+      : [LIMITS.importBytes, "Split it into smaller files"];
+  if (size > limit) {
+    throw new UserError(`${name} is larger than the limit of ${limit / MB} MB. ${remedy}.`, "too_large");
+  }
   const encodingRemedy = `name its encoding ${howToSet("encoding", "windows-1252", { ...options, name })}`;
   const text = { name, encoding, encodingRemedy };
 
@@ -62,6 +65,20 @@ export async function openRowFile(
     const { openCsv } = await import("./csv.ts");
     return openTable(await openCsv(path, { ...text, prefersTabs: format === "tsv" }, isKnown), isKnown);
   }
+  if (format === "xlsx") {
+    const { openSheet } = await import("./xlsx/workbook.ts");
+    const { grid, sheets, sheet } = await openSheet(path, { ...options, name });
+    return { ...(await openTable(grid, isKnown)), sheets, sheet };
+  }
   const source = { name, notes: new Set<string>(), placeOf: (line: number) => `${name} line ${line}` };
-  return { ...source, rows: () => readJsonLines(path, text) };
+  if (format === "yaml") {
+    const { readYaml } = await import("./yaml.ts");
+    const rows = await readYaml(path, text, isKnown);
+    return { ...source, rows: () => rows };
+  }
+  if (format === "jsonl" && !(await spansLines(path, text))) {
+    return { ...source, rows: () => readJsonLines(path, text) };
+  }
+  const { readJson } = await import("./json.ts");
+  return { ...source, rows: () => readJson(path, text, isKnown) };
 }

@@ -74,7 +74,7 @@ export function firstNoteIndex(tail: CellRow[], body: TableBody): number {
     if (rest.some(isQuestion)) return false;
     if (row.afterGap) return readsAsNote(row) || (standsOut && gapsAreRare);
     if (readsAsNote(row) && row.cells.length < body.width) return true;
-    return standsOut && body.width > 3 && rest.length > 1 && rest.filter(lacksKey).length > rest.length / 2;
+    return standsOut && body.width > 3 && rest.filter(lacksKey).length >= Math.max(2, rest.length / 2);
   });
   return index === -1 ? tail.length : index;
 }

@@ -21,13 +21,18 @@ async function* jsonLines(columns: string[], rows: Rows): AsyncGenerator<string>
   }
 }
 
-async function* csvLines(columns: string[], rows: Rows): AsyncGenerator<string> {
+async function* tableOf(columns: string[], rows: Rows): AsyncGenerator<unknown[]> {
+  yield columns;
+  for await (const row of rows) yield columns.map((column) => valueIn(row, column));
+}
+
+async function* csvLines(table: AsyncIterable<unknown[]>): AsyncGenerator<string> {
   const { default: Papa } = await import("papaparse");
   // Quoting the other separators too keeps a cell whole where a spreadsheet splits at those.
   const quotes = (cell: string): boolean => /[;\t|]/.test(cell);
-  const lineOf = (cells: string[]): string => `${Papa.unparse([cells.map(guardFormula)], { quotes })}\n`;
-  yield lineOf(columns);
-  for await (const row of rows) yield lineOf(columns.map((column) => textOf(valueIn(row, column))));
+  for await (const values of table) {
+    yield `${Papa.unparse([values.map((value) => guardFormula(textOf(value)))], { quotes })}\n`;
+  }
 }
 
 async function* inPieces(lines: AsyncIterable<string>): AsyncGenerator<string> {
@@ -47,7 +52,12 @@ export async function* fileOf(
   columns: string[],
   rows: Rows,
 ): AsyncGenerator<string | Uint8Array> {
-  yield* inPieces(format === "csv" ? csvLines(columns, rows) : jsonLines(columns, rows));
+  if (format === "jsonl") yield* inPieces(jsonLines(columns, rows));
+  else if (format === "csv") yield* inPieces(csvLines(tableOf(columns, rows)));
+  else {
+    const { sheetXml, workbookOf } = await import("./xlsx.ts");
+    yield* workbookOf(inPieces(sheetXml(columns, tableOf(columns, rows))));
+  }
 }
 
 export function writeRows(format: ExportFormat, columns: string[], rows: Rows): Readable {

@@ -1,0 +1,29 @@
+import { CHECK_KINDS } from "../../../shared/check.ts";
+import { UserError } from "../../../shared/errors.ts";
+import { valueAt } from "../../../shared/values.ts";
+import type { TextOptions } from "../../base/text-files.ts";
+import { YamlFile } from "../../base/yaml-file.ts";
+import type { IsKnownColumn, Row } from "./types.ts";
+import { listKeyOf } from "./wrapper.ts";
+
+/** Everywhere but in a check's settings, which take real numbers. */
+function keepsDigits(keys: string[]): boolean {
+  return (
+    !keys.includes("checks") ||
+    CHECK_KINDS.some((kind) => keys.includes(kind) || keys.includes(`not_${kind}`))
+  );
+}
+
+export async function readYaml(path: string, options: TextOptions, isKnown: IsKnownColumn): Promise<Row[]> {
+  const file = await YamlFile.read(path, { ...options, keepsDigits });
+  if (typeof file.value === "string") {
+    throw new UserError(`${file.name} holds text, not a list. Start each case on a new line with "- ".`);
+  }
+  const key = listKeyOf(file.value, file.name, isKnown);
+  const list = key === undefined ? file.value : valueAt(file.value, key);
+  if (!Array.isArray(list)) return [{ value: list, line: 1 }];
+  return list.map((value, index) => ({
+    value,
+    line: file.lineOf(key === undefined ? [index] : [key, index]),
+  }));
+}
