@@ -1,55 +1,120 @@
 import { z } from "zod";
 import { nameSchema } from "./api.ts";
+import {
+  CHECK_KINDS,
+  type CheckKind,
+  CODE_KINDS,
+  JUDGE_KINDS,
+  kindValues,
+  PART_KINDS,
+} from "./check-kinds.ts";
+import { judgeChoiceSchema, judgeExampleSchema } from "./judge.ts";
 
-const text = z.union([z.string(), z.number(), z.boolean()], "expected text");
-const texts = z.union([text, z.array(text).min(1)], "expected text or a list of texts");
-const anyValue = z.unknown();
-
-/** What each kind of check takes as its value. Strings in a value are templates. */
-const kindValues = {
-  equals: anyValue.describe(
-    "The output is this value, both sides trimmed. A list accepts any one of its items.",
-  ),
-  contains: texts.describe("The output holds this text, in any letter case."),
-  contains_any: texts.describe("The output holds at least one of these texts, in any letter case."),
-  contains_all: texts.describe("The output holds every one of these texts, in any letter case."),
-  regex: text.describe("This JavaScript pattern matches somewhere in the output."),
-  number: texts.describe("The output's last number equals this value's last number."),
-  extract: z.string().describe("A pattern. Its last match's first group is checked, and no match fails."),
-};
-
-export type CheckKind = keyof typeof kindValues;
-export const CHECK_KINDS = Object.keys(kindValues) as CheckKind[];
+const label = z.union([z.string(), z.number()], "expected text");
+const labels = z.union([label, z.array(label).min(1)], "expected text or a list of texts");
 
 const invertedValues = Object.fromEntries(CHECK_KINDS.map((kind) => [`not_${kind}`, kindValues[kind]])) as {
   [Kind in CheckKind as `not_${Kind}`]: (typeof kindValues)[Kind];
 };
 
+const options = {
+  case_sensitive: z.boolean().describe("Default: false for the contains checks, true for the others."),
+  trim: z.boolean().describe("With false, white space at either end counts."),
+  loose: z.boolean().describe("Ignores letter case, punctuation, spacing and the words a, an and the."),
+  tolerance: z.number().min(0).describe("How far the number may be from the expected one."),
+  max_edits: z.number().int().min(0).describe("The most characters to insert, delete or replace."),
+  tools: labels.describe("Looks only at the calls of these tools."),
+  match_arguments: z
+    .enum(["listed", "exact", "none"])
+    .describe("Default: listed, which lets a call have further arguments."),
+  top: z.number().int().min(1).describe("Looks only at this many documents of each retrieval."),
+  with: z.unknown().describe("Handed to the code as `options`."),
+  ...judgeChoiceSchema.shape,
+  context: z.unknown().describe("Default: what was retrieved or came from tools, or the context column."),
+  examples: z.array(judgeExampleSchema).describe("Reviewed answers that show the judge where the line is."),
+};
+
+const TOOL_KINDS: CheckKind[] = ["tool_called", "tool_order", "tool_sequence"];
+const EDGE_KINDS: CheckKind[] = ["equals", "starts_with", "ends_with"];
+
+/** The kinds that heed each option. Beside any other it is an error, as it would silently do nothing. */
+const OPTION_KINDS: Record<keyof typeof options, CheckKind[]> = {
+  case_sensitive: [
+    ...EDGE_KINDS,
+    "contains",
+    "contains_any",
+    "contains_all",
+    "regex",
+    "edit_distance",
+    "extract",
+  ],
+  trim: EDGE_KINDS,
+  loose: ["equals"],
+  tolerance: ["number"],
+  max_edits: ["edit_distance"],
+  tools: [...TOOL_KINDS, "max_tool_calls"],
+  match_arguments: TOOL_KINDS,
+  top: ["retrieved"],
+  with: CODE_KINDS,
+  model: [...JUDGE_KINDS, "similar"],
+  provider: [...JUDGE_KINDS, "similar"],
+  votes: JUDGE_KINDS,
+  context: JUDGE_KINDS,
+  examples: JUDGE_KINDS,
+};
+
 const checkFields = z
   .strictObject({
     name: nameSchema.describe("Default: the check's kind."),
-    case_sensitive: z.boolean().describe("Default: false for the contains checks, true for the others."),
     ...kindValues,
     ...invertedValues,
+    ...options,
+    threshold: z.number().describe("The check holds when its value is at least this."),
+    informational: z.boolean().describe("Scored and shown, but without effect on whether a case passes."),
+    tags: z.array(z.string()).describe("Lets a run select this check."),
+    only: z
+      .strictObject({ tags: labels.optional(), ids: labels.optional() })
+      .refine(({ tags, ids }) => tags !== undefined || ids !== undefined, "name some tags or ids")
+      .describe("Limits the check to the cases that have one of these tags or ids."),
   })
   .partial();
 
 export type CheckDefinition = z.infer<typeof checkFields>;
 export type CheckKey = CheckKind | `not_${CheckKind}`;
 
-/** The keys that say what a check asks. `extract` counts only on its own, as otherwise it feeds the other. */
+/** The keys that say what a check asks. A key that picks a part counts only where it feeds no other. */
 export function askingKeys(check: CheckDefinition): CheckKey[] {
   const keys = Object.keys(check).filter(
-    (key): key is CheckKey => key in kindValues || key in invertedValues,
+    (key): key is CheckKey => Object.hasOwn(kindValues, key) || Object.hasOwn(invertedValues, key),
   );
-  return keys.length > 1 ? keys.filter((key) => key !== "extract") : keys;
+  const asking = keys.filter((key) => !PART_KINDS.some((part) => part === key));
+  return asking.length > 0 ? asking : PART_KINDS.filter((part) => part in check).slice(-1);
+}
+
+export function kindOfKey(key: CheckKey): CheckKind {
+  return key.replace(/^not_/, "") as CheckKind;
 }
 
 export const checkSchema = checkFields.superRefine((check, context) => {
-  const keys = askingKeys(check);
-  if (keys.length === 0) context.addIssue(`a check needs one of ${CHECK_KINDS.join(", ")}`);
-  if (keys.length > 1) {
-    context.addIssue(`one check cannot be both ${keys.join(" and ")}. Start each with its own "-"`);
+  const [key, ...others] = askingKeys(check);
+  if (!key) return context.addIssue(`a check needs one of ${CHECK_KINDS.join(", ")}`);
+  if (others.length > 0) {
+    return context.addIssue(
+      `one check cannot be both ${[key, ...others].join(" and ")}. Start each with its own "-"`,
+    );
+  }
+  const refuse = (field: string, message: string): void =>
+    context.addIssue({ code: "custom", path: [field], message });
+  const kind = kindOfKey(key);
+  for (const [option, kinds] of Object.entries(OPTION_KINDS)) {
+    if (!(option in check) || kinds.some((other) => other === kind || other in check)) continue;
+    refuse(option, `this has no effect on ${key}. Remove it, or use it with ${kinds.join(", ")}`);
+  }
+  const { threshold } = check;
+  if (threshold === undefined) return;
+  if (check.max_edits !== undefined) refuse("threshold", "give either this or max_edits");
+  if ((threshold < 0 || threshold > 1) && !CODE_KINDS.includes(kind)) {
+    refuse("threshold", "expected a value from 0 to 1, such as 0.8 for 80%");
   }
 });
 
@@ -75,3 +140,8 @@ export const checkListSchema = z.array(checkSchema).superRefine((checks, context
     context.addIssue({ code: "custom", path: [index, "name"], message });
   });
 });
+
+/** Whether a number under this key of a check is text that must stay as typed, such as 00501 or 1.50. */
+export function takesText(key: string | undefined): boolean {
+  return key === "ids" || CHECK_KINDS.some((kind) => key === kind || key === `not_${kind}`);
+}

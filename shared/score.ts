@@ -12,6 +12,10 @@ export const scoreSchema = z
     ofCase: z.boolean().optional().describe("From one of the case's own checks."),
     informational: z.boolean().optional().describe("Shown, but without effect on the result's status."),
     steps: z.array(stepSchema).optional().describe("The model calls that the check made."),
+    votes: z
+      .object({ pass: z.number().int(), fail: z.number().int() })
+      .optional()
+      .describe("Where a judge was asked more than once."),
     reviewer: z.string().optional(),
   })
   .meta({ id: "Score" });

@@ -3,6 +3,7 @@ import { nameSchema } from "./api.ts";
 import { appSchema, priceSchema, providerSchema } from "./app.ts";
 import { checkListSchema } from "./check.ts";
 import { gateSchema } from "./gate.ts";
+import { judgeSettingsSchema } from "./judge.ts";
 
 export const caseFileSchema = z.strictObject({
   file: z.string().min(1),
@@ -34,6 +35,7 @@ export const suiteSchema = z.strictObject({
   cases: casesSchema,
   apps: z.array(appSchema).min(1, "a suite needs at least one app"),
   checks: checkListSchema.default([]),
+  judge: judgeSettingsSchema.optional(),
   gate: gateSchema.optional(),
   providers: z.record(z.string(), providerSchema).default({}),
   prices: z.record(z.string(), priceSchema).default({}).describe("By model name. Overrides the price table."),

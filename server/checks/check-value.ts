@@ -1,5 +1,6 @@
 import { isBlank, isRecord, textOf } from "../../shared/values.ts";
 import type { DefinitionScope } from "../base/definition-scope.ts";
+import { tryParseJson } from "../base/json.ts";
 import { type Variables, variable } from "../base/template.ts";
 
 /** Gives a check's value for one case. */
@@ -59,4 +60,16 @@ export function compileTexts(
 
 export function isStructured(value: unknown): boolean {
   return isRecord(value) || Array.isArray(value);
+}
+
+/** A spreadsheet's cell cannot hold a list, so it may spell one as JSON or with commas. 1,200 stays whole. */
+export function compileSeveral(value: unknown, scope: DefinitionScope): Filled<string[]> {
+  if (typeof value !== "string") return compileTexts(value, scope);
+  const filled = compileValue(value, scope);
+  return (variables) => {
+    const given = filled(variables);
+    const list = typeof given === "string" ? tryParseJson(given) : given;
+    const items = Array.isArray(list) ? list : textOf(given).split(/(?<!\d),|,(?!\d{3}\b)/);
+    return items.map((item) => textOf(item).trim()).filter(Boolean);
+  };
 }

@@ -1,44 +1,56 @@
-import { askingKeys, type CheckKey, type CheckKind, type NamedCheck } from "../../shared/check.ts";
+import type { CaseVariables } from "../../shared/case.ts";
+import { askingKeys, type CheckKey, kindOfKey, type NamedCheck } from "../../shared/check.ts";
+import { CODE_KINDS, PART_KINDS } from "../../shared/check-kinds.ts";
 import type { Score } from "../../shared/score.ts";
+import { isRecord } from "../../shared/values.ts";
 import { compileList } from "./check-value.ts";
-import type { Finding, Rule, RuleMaker, RuleSetup } from "./rule.ts";
-import { extract, extracting } from "./rules/extract.ts";
-import { number } from "./rules/number.ts";
-import { contains, containsAll, containsAny, equals, regex } from "./rules/text.ts";
+import { MAKERS } from "./makers.ts";
+import type { Finding, Rule, RuleSetup } from "./rule.ts";
+import { onPart } from "./rules/parts.ts";
 import type { Check, CheckSetup } from "./types.ts";
-
-const MAKERS: { [Kind in CheckKind]: RuleMaker<Kind> } = {
-  equals,
-  contains,
-  contains_any: containsAny,
-  contains_all: containsAll,
-  regex,
-  number,
-  extract,
-};
 
 async function compileRule(setup: RuleSetup): Promise<Rule> {
   const { check, key, scope } = setup;
-  const kind = key.replace(/^not_/, "") as CheckKind;
-  const rule = await (MAKERS[kind] as (value: unknown, setup: RuleSetup) => Rule)(check[key], setup);
-  if (check.extract === undefined || kind === "extract") return rule;
-  const narrowed = extracting(check.extract, rule, setup);
-  const values = compileList(check[key], scope);
-  // A case that the check skips stays skipped, whether or not its answer has the part.
+  const kind = kindOfKey(key);
+  const value = check[key];
+  const rule = await (MAKERS[kind] as (value: unknown, setup: RuleSetup) => Rule | Promise<Rule>)(
+    value,
+    setup,
+  );
+  const parts = PART_KINDS.filter((part) => part !== key && check[part] !== undefined);
+  const narrowed = parts.reduceRight(
+    (inner, part) => onPart(part, check[part] as string, inner, setup),
+    rule,
+  );
+  if (parts.length === 0 || CODE_KINDS.includes(kind) || isRecord(value)) return narrowed;
+  // A case for which the value is blank stays skipped, whether or not its answer has the part.
+  const values = compileList(value, scope);
   return (subject, call) => (values(subject.variables).length > 0 ? narrowed(subject, call) : undefined);
 }
 
+function compileOnly({ check: { only }, checkScope }: RuleSetup): (variables: CaseVariables) => boolean {
+  if (!only) return () => true;
+  const texts = (value: unknown): string[] => [value ?? []].flat().map(String);
+  const [ids, tags] = [new Set(texts(only.ids)), new Set(texts(only.tags))];
+  if (ids.size === 0) checkScope.at("only", "tags").requireVariable("tags");
+  return (variables) => ids.has(variables.id) || texts(variables.tags).some((tag) => tags.has(tag));
+}
+
 function scoreOf(finding: Finding, { check, inverted }: RuleSetup): Score {
-  const { holds, value = Number(holds), reason, missing } = finding;
-  const score = { name: check.name, source: "check" } as const;
-  if (missing) return { ...score, value: 0, passed: false, reason };
-  if (!inverted) return { ...score, value, passed: holds, reason };
-  return {
-    ...score,
-    value: 1 - value,
-    passed: !holds,
-    reason: holds ? `${reason}, which is not allowed` : reason,
-  };
+  const { value = Number(finding.holds), missing, verbatim, votes } = finding;
+  const score = {
+    name: check.name,
+    source: "check",
+    reason: finding.reason,
+    ...(votes && { votes }),
+  } as const;
+  if (missing) return { ...score, value: 0, passed: false };
+  const holds = check.threshold === undefined ? finding.holds : value >= check.threshold;
+  if (!inverted) return { ...score, value, passed: holds };
+  const reason =
+    finding.holds && holds && !verbatim ? `${finding.reason}, which is not allowed` : finding.reason;
+  // A higher value is better for every check, so that means and trends all read the same way.
+  return { ...score, value: 1 - value, passed: !holds, reason };
 }
 
 /** Finds every fault in the definitions now, before any model is called. */
@@ -47,19 +59,14 @@ export async function compileChecks(definitions: NamedCheck[], setup: CheckSetup
   for (const [index, check] of definitions.entries()) {
     const key = askingKeys(check)[0] as CheckKey;
     const checkScope = setup.scope.at(index);
-    const ruleSetup = {
-      ...setup,
-      check,
-      key,
-      inverted: key.startsWith("not_"),
-      checkScope,
-      scope: checkScope.at(key),
-    };
+    const inverted = key.startsWith("not_");
+    const ruleSetup = { ...setup, check, key, inverted, checkScope, scope: checkScope.at(key) };
+    const applies = compileOnly(ruleSetup);
     const rule = await compileRule(ruleSetup);
     checks.push({
       definition: check,
       async score(subject, call) {
-        const finding = await rule(subject, { ...call, step: () => {} });
+        const finding = applies(subject.variables) ? await rule(subject, call) : undefined;
         return finding && scoreOf(finding, ruleSetup);
       },
     });

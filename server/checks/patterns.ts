@@ -4,6 +4,7 @@ import { messageOf, UserError } from "../../shared/errors.ts";
 import { isRecord } from "../../shared/values.ts";
 import type { DefinitionScope } from "../base/definition-scope.ts";
 import { compileTexts, type Filled, isTemplated } from "./check-value.ts";
+import { brief, listed } from "./rule.ts";
 
 // A pattern such as (a+)+$ then moves to a linear-time engine. That engine lacks the i flag, look-ahead and
 // back-references, so the time-out below covers the rest.
@@ -73,4 +74,9 @@ export function lastCapture(pattern: RegExp, text: string): string | undefined {
     for (const match of text.matchAll(pattern)) if (match[0] || !last) last = match;
     return last && (last.slice(1).find((group) => group !== undefined) ?? last[0]);
   });
+}
+
+export function noMatch(patterns: RegExp[]): string {
+  const shown = patterns.map(({ source }) => `/${brief(source)}/`);
+  return `nothing matches ${listed(shown, "or")}`;
 }

@@ -1,4 +1,6 @@
-import type { CheckKey, CheckKind, NamedCheck } from "../../shared/check.ts";
+import type { CheckKey, NamedCheck } from "../../shared/check.ts";
+import type { CheckKind } from "../../shared/check-kinds.ts";
+import type { Score } from "../../shared/score.ts";
 import { clip } from "../../shared/values.ts";
 import type { DefinitionScope } from "../base/definition-scope.ts";
 import type { ModelCall } from "../models/types.ts";
@@ -13,6 +15,9 @@ export interface Finding {
   reason: string;
   /** There was nothing to check, which fails a check and its inverse alike. */
   missing?: boolean;
+  /** The reason is a judge's or the user's own, so nothing is added to it. */
+  verbatim?: boolean;
+  votes?: Score["votes"];
 }
 
 export type RuleCall = CheckCall & ModelCall;
@@ -59,4 +64,34 @@ export function listed(items: string[], word: "and" | "or"): string {
 export function compared(holds: boolean, found: string, accepted: string[], inverted: boolean): Finding {
   if (holds) return { holds, reason: `found ${found}` };
   return { holds, reason: `found ${found}, ${inverted ? "not" : "expected"} ${listed(accepted, "or")}` };
+}
+
+/** The finding of a rule that measures by degrees. `measure` names the value, as in "word overlap". */
+export function graded(
+  measure: string,
+  value: number,
+  usualThreshold: number,
+  { check }: RuleSetup,
+): Finding {
+  const threshold = check.threshold ?? usualThreshold;
+  const holds = value >= threshold;
+  // Rounded down, so that a value just short of the threshold never reads as equal to it.
+  const shown = Math.floor(value * 100 + 1e-9) / 100;
+  return { holds, value, reason: `${measure} is ${shown}, ${holds ? "at least" : "under"} ${threshold}` };
+}
+
+/**
+ * The finding of a rule that wants every item of a list. Its inverse wants none of them, which is what people
+ * mean by "did not call refund, cancel".
+ */
+export function everyOf(
+  items: { label: string; found: boolean }[],
+  [did, didNot]: [string, string],
+  inverted: boolean,
+): Finding {
+  const found = items.filter((item) => item.found).map(({ label }) => label);
+  const lacking = items.filter((item) => !item.found).map(({ label }) => label);
+  const holds = inverted ? found.length > 0 : lacking.length === 0;
+  const reason = holds ? `${did} ${listed(found, "and")}` : `${didNot} ${listed(lacking, "or")}`;
+  return { holds, reason, value: found.length / items.length };
 }

@@ -1,29 +1,30 @@
 import { messageOf } from "../../shared/errors.ts";
 import type { ResultStatus } from "../../shared/run.ts";
 import type { Score } from "../../shared/score.ts";
+import type { Step } from "../../shared/step.ts";
 import { FatalCallError } from "../base/calls.ts";
 import type { Check, CheckCall, Subject } from "./types.ts";
+
+async function scoreOne(check: Check, subject: Subject, call: CheckCall): Promise<Score | undefined> {
+  const { name, informational } = check.definition;
+  const steps: Step[] = [];
+  let score: Score | undefined;
+  try {
+    score = await check.score(subject, { ...call, step: (step) => steps.push(step) });
+  } catch (error) {
+    if (error instanceof FatalCallError || call.signal.aborted) throw error;
+    score = { name, source: "check", value: null, passed: null, reason: messageOf(error), error: true };
+  }
+  return score && { ...score, ...(informational && { informational }), ...(steps.length > 0 && { steps }) };
+}
 
 /** The scores of the checks that do not skip this case. One check's fault costs no other its score. */
 export async function scoreAll(checks: Check[], subject: Subject, call: CheckCall): Promise<Score[]> {
   const scores: Score[] = [];
   // One at a time, so that a case never has more calls in flight than the one place that it holds.
   for (const check of checks) {
-    try {
-      const score = await check.score(subject, call);
-      if (score) scores.push(score);
-    } catch (error) {
-      if (error instanceof FatalCallError || call.signal.aborted) throw error;
-      const { name } = check.definition;
-      scores.push({
-        name,
-        source: "check",
-        value: null,
-        passed: null,
-        reason: messageOf(error),
-        error: true,
-      });
-    }
+    const score = await scoreOne(check, subject, call);
+    if (score) scores.push(score);
   }
   return scores;
 }

@@ -1,15 +1,20 @@
 import type { CaseVariables } from "../../shared/case.ts";
 import type { NamedCheck } from "../../shared/check.ts";
+import type { JudgeSettings } from "../../shared/judge.ts";
+import type { Message } from "../../shared/messages.ts";
 import type { Score } from "../../shared/score.ts";
 import type { Step } from "../../shared/step.ts";
 import type { CallPolicy } from "../base/calls.ts";
 import type { DefinitionScope } from "../base/definition-scope.ts";
 import type { ModelClient } from "../models/client.ts";
 import type { ProviderLookup } from "../models/providers.ts";
+import type { ModelCall } from "../models/types.ts";
 
 /** What a check looks at: one answer, and what led to it. */
 export interface Subject {
   variables: CaseVariables;
+  /** The turns of a conversation that came before this input. */
+  history?: Message[];
   output: unknown;
   steps: Step[];
   latencyMs: number | null;
@@ -23,8 +28,8 @@ export interface CheckSetup {
   /** The folder of the suite that the operator named. Absent for a stored case's checks, which may run no code. */
   folder?: string;
   providers: ProviderLookup;
-  /** The model that judges, unless a check names its own. */
-  judge?: { model: string; provider?: string };
+  /** The suite's `judge`, with the app's model as its default. A check may name its own. */
+  judge?: JudgeSettings;
 }
 
 export interface CheckCall extends CallPolicy {
@@ -35,5 +40,5 @@ export interface CheckCall extends CallPolicy {
 export interface Check {
   definition: NamedCheck;
   /** Gives no score where the check skips this case. */
-  score(subject: Subject, call: CheckCall): Promise<Score | undefined>;
+  score(subject: Subject, call: CheckCall & ModelCall): Promise<Score | undefined>;
 }

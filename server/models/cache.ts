@@ -2,12 +2,12 @@ import { and, eq, sql } from "drizzle-orm";
 import { batched } from "../db/batch.ts";
 import type { Db } from "../db/types.ts";
 import { modelTables } from "./tables.ts";
-import type { ChatReply } from "./types.ts";
+import type { ModelReply } from "./types.ts";
 
 export interface ReplyCache {
-  get(key: string): Promise<ChatReply | undefined>;
+  get(key: string): Promise<ModelReply | undefined>;
   /** Returns at once. The reply is written with the next commit, which usually holds its result too. */
-  put(key: string, reply: ChatReply): void;
+  put(key: string, reply: ModelReply): void;
   /** Waits for all that was put. */
   flush(): Promise<void>;
 }

@@ -1,16 +1,27 @@
 import type { Price } from "../../shared/app.ts";
 import { messageOf } from "../../shared/errors.ts";
+import type { Step } from "../../shared/step.ts";
 import { CallError, type CallPolicy, FatalCallError, withRetries } from "../base/calls.ts";
 import type { Environment } from "../base/environment.ts";
 import { UnreachableError } from "../base/http-client.ts";
 import { hashOf } from "../base/identity.ts";
 import { answerOf } from "./answer.ts";
 import type { ReplyCache } from "./cache.ts";
+import { withFallBack, without } from "./fall-back.ts";
 import { NotServedError, OpenAiServer } from "./openai.ts";
 import { Pricer } from "./prices.ts";
 import type { Provider } from "./providers.ts";
 import type { Recordings } from "./recordings.ts";
-import type { ChatAnswer, ChatReply, ChatRequest, ModelCall } from "./types.ts";
+import { vectorsOf } from "./replies.ts";
+import type {
+  ChatAnswer,
+  ChatReply,
+  ChatRequest,
+  EmbeddingReply,
+  EmbeddingRequest,
+  ModelCall,
+  ModelReply,
+} from "./types.ts";
 
 export interface ModelClientOptions {
   environment: Environment;
@@ -28,6 +39,24 @@ export interface Chat {
   request: ChatRequest;
   /** The request with `${NAME}` unexpanded, where that differs. This is the form that is stored. */
   shown?: ChatRequest;
+  /** Fields that the request can do without, where the server refuses them. */
+  dispensable?: string[];
+  /** An answer that is not usable stays out of the cache. */
+  isUsable?: (answer: ChatAnswer) => boolean;
+}
+
+/** What a chat and an embedding have in common. */
+interface Exchange<Reply> {
+  provider: Provider | undefined;
+  request: ChatRequest | EmbeddingRequest;
+  shown: ChatRequest | EmbeddingRequest;
+  ask: (provider: Provider) => Promise<Reply>;
+  isUsable?: (reply: Reply) => boolean;
+  describe: (reply: Reply) => Pick<Step, "input" | "output">;
+}
+
+function pairOf(provider: Provider, model: string): string {
+  return `${provider.baseUrl} ${model}`;
 }
 
 /** Every model call that Thumbwheel makes goes through here: cache, recordings, retries, cost and its step. */
@@ -37,6 +66,8 @@ export class ModelClient {
   readonly #servers = new Map<Provider, OpenAiServer>();
   /** The address and model pairs that have answered at least once. */
   readonly #proven = new Set<string>();
+  /** The dispensable fields that each pair has refused. */
+  readonly #refused = new Map<string, string[]>();
 
   constructor(options: ModelClientOptions) {
     this.#options = options;
@@ -44,53 +75,101 @@ export class ModelClient {
   }
 
   async chat(chat: Chat, call: ModelCall & CallPolicy): Promise<ChatAnswer> {
-    const { request, shown = request, provider } = chat;
+    const { request, shown = this.#options.environment.mask(request), dispensable = [], isUsable } = chat;
+    const reply = await this.#exchange<ChatReply>(call, {
+      provider: chat.provider,
+      request,
+      shown,
+      ask: async (provider) => {
+        const pair = pairOf(provider, request.model);
+        // The reply is kept under the whole request, so that the cache and a replay need not fall back again.
+        const reply = await withFallBack(request, dispensable, this.#refused.get(pair) ?? [], (sent) =>
+          this.#ask(provider, request.model, call, (server, signal) => server.chat(sent, signal)),
+        );
+        if (reply.dropped) this.#refused.set(pair, reply.dropped);
+        return reply;
+      },
+      isUsable: isUsable && ((reply) => isUsable(answerOf(reply))),
+      describe: ({ message, finishReason, model, dropped }) => ({
+        input: dropped ? without(shown, dropped) : shown,
+        output: { message, finishReason, model },
+      }),
+    });
+    return answerOf(reply);
+  }
+
+  /** A vector for each text of the request. */
+  async embed(
+    provider: Provider | undefined,
+    request: EmbeddingRequest,
+    call: ModelCall & CallPolicy,
+  ): Promise<Float32Array[]> {
+    const reply = await this.#exchange<EmbeddingReply>(call, {
+      provider,
+      request,
+      shown: this.#options.environment.mask(request),
+      ask: (provider) =>
+        this.#ask(provider, request.model, call, (server, signal) => server.embed(request, signal)),
+      describe: ({ model, vectors }) => ({ output: { model, vectors: vectors.length } }),
+    });
+    return vectorsOf(reply);
+  }
+
+  async #exchange<Reply extends ModelReply>(call: ModelCall, exchange: Exchange<Reply>): Promise<Reply> {
+    const { request, shown, provider } = exchange;
     const step = { kind: "model", name: request.model, input: shown } as const;
     try {
-      const { reply, cached } = await this.#reply(chat, call);
-      this.#options.record?.add(shown, call.repeat, reply);
-      const { message, finishReason, model, usage, latencyMs } = reply;
+      const { reply, cached } = await this.#reply(exchange, call.repeat);
+      this.#options.record?.add({ ...shown }, call.repeat, reply);
+      const { usage, latencyMs } = reply;
       call.step({
         ...step,
-        output: { message, finishReason, model },
+        ...exchange.describe(reply),
         usage: { inputTokens: usage?.inputTokens ?? null, outputTokens: usage?.outputTokens ?? null },
         cost: await this.#pricer.costOf(request.model, reply, provider?.baseUrl),
         latencyMs,
         cached,
       });
-      return answerOf(reply);
+      return reply;
     } catch (error) {
       call.step({ ...step, error: messageOf(error) });
       throw error;
     }
   }
 
-  async #reply(chat: Chat, call: ModelCall & CallPolicy): Promise<{ reply: ChatReply; cached: boolean }> {
-    const { request, shown = request, provider } = chat;
+  async #reply<Reply extends ModelReply>(
+    { request, shown, provider, ask, isUsable }: Exchange<Reply>,
+    repeat: number,
+  ): Promise<{ reply: Reply; cached: boolean }> {
     const { cache, replay, environment } = this.#options;
     if (replay || !provider) {
-      const reply = replay?.find(shown, call.repeat);
-      if (reply) return { reply, cached: true };
+      const reply = replay?.find(shown, repeat);
+      if (reply) return { reply: reply as Reply, cached: true };
       throw new CallError(
         `${replay?.name} has no reply to this request, so the prompt, settings, case or repeats have changed. ` +
           "Run with --record to add it.",
       );
     }
 
-    const key = cache ? hashOf([provider.baseUrl, provider.query, request, call.repeat]) : "";
+    const key = cache ? hashOf([provider.baseUrl, provider.query, request, repeat]) : "";
     const known = await cache?.get(key);
-    if (known) return { reply: known, cached: true };
-    const reply = environment.mask(await this.#ask(provider, request, call));
-    cache?.put(key, reply);
+    if (known) return { reply: known as Reply, cached: true };
+    const reply = environment.mask(await ask(provider));
+    if (isUsable?.(reply) ?? true) cache?.put(key, reply);
     return { reply, cached: false };
   }
 
-  async #ask(provider: Provider, request: ChatRequest, policy: CallPolicy): Promise<ChatReply> {
+  async #ask<Reply>(
+    provider: Provider,
+    model: string,
+    policy: CallPolicy,
+    send: (server: OpenAiServer, signal: AbortSignal) => Promise<Reply>,
+  ): Promise<Reply> {
     const server = this.#servers.get(provider) ?? new OpenAiServer(provider);
     this.#servers.set(provider, server);
-    const pair = `${provider.baseUrl} ${request.model}`;
+    const pair = pairOf(provider, model);
     try {
-      const reply = await withRetries(policy, (signal) => server.chat(request, signal));
+      const reply = await withRetries(policy, (signal) => send(server, signal));
       this.#proven.add(pair);
       return reply;
     } catch (error) {

@@ -1,13 +1,16 @@
 import OpenAI, { APIError } from "openai";
-import { z } from "zod";
 import { clip } from "../../shared/values.ts";
 import { CallError, FatalCallError } from "../base/calls.ts";
 import { send } from "../base/http-client.ts";
 import type { Provider } from "./providers.ts";
-import { type ChatReply, type ChatRequest } from "./types.ts";
+import { chatReplyOf, embeddingReplyOf } from "./replies.ts";
+import type { ChatReply, ChatRequest, EmbeddingReply, EmbeddingRequest } from "./types.ts";
 
 /** A refusal that, on a first call, shows that the address or the model's name is wrong. */
 export class NotServedError extends CallError {}
+
+/** The server will not take the request as it is written. */
+export class BadRequestError extends CallError {}
 
 /** The parts of `fetch` that the client uses for a whole reply, without the cost of web streams. */
 async function leanFetch(url: string | URL | Request, init: RequestInit = {}): Promise<Response> {
@@ -20,47 +23,6 @@ async function leanFetch(url: string | URL | Request, init: RequestInit = {}): P
   const ok = status >= 200 && status < 300;
   const reply = { ok, status, url, headers: new Headers(headers), text: async () => text };
   return reply as Response;
-}
-
-const count = z.number().int().min(0);
-
-// Servers differ in what they leave out, so only the message is required.
-const completionSchema = z.object({
-  model: z.string().catch(""),
-  choices: z.array(z.object({ message: z.looseObject({}), finish_reason: z.string().nullable().catch(null) })),
-  usage: z
-    .object({
-      prompt_tokens: count,
-      completion_tokens: count,
-      prompt_tokens_details: z.object({ cached_tokens: count }).optional().catch(undefined),
-    })
-    .nullable()
-    .catch(null),
-});
-
-function replyOf(text: string, model: string, latencyMs: number): ChatReply {
-  let completion: z.infer<typeof completionSchema> | undefined;
-  try {
-    completion = completionSchema.parse(JSON.parse(text));
-  } catch {
-    // Reported below, with the reply itself, which says more than the parser could.
-  }
-  const choice = completion?.choices[0];
-  if (!completion || !choice || choice.finish_reason === "error") {
-    throw new CallError(`The server's reply is not a chat completion: ${clip(text, 300) || "(empty)"}`);
-  }
-  const { usage } = completion;
-  return {
-    message: { role: "assistant", ...choice.message },
-    finishReason: choice.finish_reason,
-    model: completion.model || model,
-    usage: usage && {
-      inputTokens: usage.prompt_tokens,
-      outputTokens: usage.completion_tokens,
-      cachedInputTokens: usage.prompt_tokens_details?.cached_tokens || undefined,
-    },
-    latencyMs,
-  };
 }
 
 /** One try at a call to one server. Time-outs and retries are the caller's. */
@@ -87,7 +49,13 @@ export class OpenAiServer {
   async chat(request: ChatRequest, signal: AbortSignal): Promise<ChatReply> {
     const start = performance.now();
     const text = await this.#post("/chat/completions", request, signal);
-    return replyOf(text, request.model, Math.round(performance.now() - start));
+    return chatReplyOf(text, request.model, Math.round(performance.now() - start));
+  }
+
+  async embed(request: EmbeddingRequest, signal: AbortSignal): Promise<EmbeddingReply> {
+    const start = performance.now();
+    const text = await this.#post("/embeddings", request, signal);
+    return embeddingReplyOf(text, request, Math.round(performance.now() - start));
   }
 
   async #post(path: string, body: { model: string }, signal: AbortSignal): Promise<string> {
@@ -109,10 +77,14 @@ export class OpenAiServer {
     if (status === 401) return new FatalCallError(`${message} The key was refused. Check ${keySetting}.`);
     // Azure sends the same code for a passing limit, and then adds Retry-After.
     if ([error.code, error.type].includes("insufficient_quota") && !header("retry-after")) {
-      return new FatalCallError(`${message} The quota is used up. Add credit to the account, or change ${keySetting}.`);
+      return new FatalCallError(
+        `${message} The quota is used up. Add credit to the account, or change ${keySetting}.`,
+      );
     }
     if (status === 403) return new NotServedError(`${message} Check that ${keySetting} may use "${model}".`);
-    if (status === 404) return new NotServedError(`${message} Check the model's name, "${model}", and ${urlSetting}.`);
+    if (status === 404)
+      return new NotServedError(`${message} Check the model's name, "${model}", and ${urlSetting}.`);
+    if (status === 400 || status === 422) return new BadRequestError(message);
     return CallError.fromResponse(message, status, header);
   }
 }

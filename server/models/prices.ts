@@ -1,5 +1,5 @@
 import type { Price } from "../../shared/app.ts";
-import type { ChatReply } from "./types.ts";
+import type { ModelReply } from "./types.ts";
 
 type PriceTable = typeof import("@pydantic/genai-prices");
 
@@ -20,13 +20,18 @@ export class Pricer {
     this.#overrides = overrides;
   }
 
-  async costOf(model: string, { usage, model: answeredBy }: ChatReply, baseUrl?: string): Promise<number | null> {
+  async costOf(
+    model: string,
+    { usage, model: answeredBy }: ModelReply,
+    baseUrl?: string,
+  ): Promise<number | null> {
     if (!usage) return null;
     const { inputTokens, outputTokens } = usage;
     const cachedTokens = Math.min(usage.cachedInputTokens ?? 0, inputTokens);
     const price = this.#overrides[model];
     if (price) {
-      const input = (inputTokens - cachedTokens) * price.input + cachedTokens * (price.cached_input ?? price.input);
+      const input =
+        (inputTokens - cachedTokens) * price.input + cachedTokens * (price.cached_input ?? price.input);
       return (input + outputTokens * price.output) / 1e6;
     }
 
@@ -35,7 +40,11 @@ export class Pricer {
       if (this.#remembered.size >= MOST_REMEMBERED) this.#remembered.clear();
       this.#table ??= await import("@pydantic/genai-prices");
       const table = this.#table;
-      const tokens = { input_tokens: inputTokens, cache_read_tokens: cachedTokens, output_tokens: outputTokens };
+      const tokens = {
+        input_tokens: inputTokens,
+        cache_read_tokens: cachedTokens,
+        output_tokens: outputTokens,
+      };
       const lookUp = (name: string): number | undefined => {
         const atAddress = baseUrl ? table.calcPrice(tokens, name, { providerApiUrl: baseUrl }) : null;
         if (atAddress || OPEN_WEIGHTS.test(name)) return atAddress?.total_price;

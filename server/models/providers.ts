@@ -16,7 +16,9 @@ export interface Provider {
 
 function checkedUrl(text: string, setting: string): string {
   if (/^https?:\/\//i.test(text) && URL.canParse(text)) return text.replace(/\/+$/, "");
-  throw new UserError(`${setting} must be an http:// or https:// address, such as http://localhost:11434/v1.`);
+  throw new UserError(
+    `${setting} must be an http:// or https:// address, such as http://localhost:11434/v1.`,
+  );
 }
 
 export function defaultProvider(environment: Environment): Provider {
@@ -57,7 +59,8 @@ export function namedProvider(
       }),
     );
   const address = scope.at("base_url").expand(definition.base_url);
-  const apiKey = definition.api_key && scope.at("api_key").expand(definition.api_key, { secret: true }).trim();
+  const apiKey =
+    definition.api_key && scope.at("api_key").expand(definition.api_key, { secret: true }).trim();
   if (apiKey) environment.protect(apiKey);
   return {
     baseUrl: scope.at("base_url").attempt(() => checkedUrl(address, "this")),

@@ -7,12 +7,12 @@ import { canonicalJson } from "../../shared/values.ts";
 import { hashOf } from "../base/identity.ts";
 import { shownPath } from "../base/paths.ts";
 import { readLines } from "../base/text-files.ts";
-import { type ChatReply, chatReplySchema } from "./types.ts";
+import { type ModelReply, modelReplySchema } from "./types.ts";
 
 const entrySchema = z.object({
   request: z.record(z.string(), z.unknown()),
   repeat: z.number().int(),
-  reply: chatReplySchema,
+  reply: modelReplySchema,
 });
 type Entry = z.infer<typeof entrySchema>;
 
@@ -22,6 +22,10 @@ function parseEntry(text: string): Entry | undefined {
   } catch {
     return undefined;
   }
+}
+
+function contentOf(reply: ModelReply): string {
+  return canonicalJson("message" in reply ? reply.message : reply.vectors);
 }
 
 /** Model replies in a JSONL file, found by request and repeat. No address or key is in it. */
@@ -53,15 +57,15 @@ export class Recordings {
     return recordings;
   }
 
-  find(request: object, repeat: number): ChatReply | undefined {
+  find(request: object, repeat: number): ModelReply | undefined {
     return this.#entries.get(hashOf([request, repeat]))?.reply;
   }
 
-  add(request: Entry["request"], repeat: number, reply: ChatReply): void {
+  add(request: Entry["request"], repeat: number, reply: ModelReply): void {
     const key = hashOf([request, repeat]);
     const known = this.#entries.get(key)?.reply;
     // A reply that is the same keeps its line, so that a diff shows only what the model said differently.
-    const isSame = known && canonicalJson(known.message) === canonicalJson(reply.message);
+    const isSame = known && contentOf(known) === contentOf(reply);
     if (!isSame) this.#entries.set(key, { request, repeat, reply });
     this.#used.add(key);
   }

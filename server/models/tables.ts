@@ -1,6 +1,6 @@
 import { defineTables } from "../db/kit.ts";
 import { projectColumn } from "../projects/tables.ts";
-import type { ChatReply } from "./types.ts";
+import type { ModelReply } from "./types.ts";
 
 export const modelTables = defineTables((kit) => ({
   cachedReplies: kit.table(
@@ -10,7 +10,7 @@ export const modelTables = defineTables((kit) => ({
       /** A hash of the server's address, the request and the repeat. */
       key: kit.text().notNull(),
       createdAt: kit.date().notNull(),
-      reply: kit.json().$type<ChatReply>().notNull(),
+      reply: kit.json().$type<ModelReply>().notNull(),
     },
     (table) => [kit.primaryKey({ columns: [table.projectId, table.key] })],
   ),

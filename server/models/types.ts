@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { Step } from "../../shared/step.ts";
 import type { Message } from "../../shared/messages.ts";
+import type { Step } from "../../shared/step.ts";
 
 export interface ChatRequest {
   model: string;
@@ -11,14 +11,32 @@ export interface ChatRequest {
 const tokens = z.number().int().min(0);
 
 /** What is kept of a model's reply, in the cache and in recordings. */
-export const chatReplySchema = z.object({
+const chatReplySchema = z.object({
   message: z.looseObject({ role: z.string(), content: z.unknown().optional() }),
   finishReason: z.string().nullable(),
   model: z.string().describe("The model that the server says answered."),
-  usage: z.object({ inputTokens: tokens, outputTokens: tokens, cachedInputTokens: tokens.optional() }).nullable(),
+  usage: z
+    .object({ inputTokens: tokens, outputTokens: tokens, cachedInputTokens: tokens.optional() })
+    .nullable(),
   latencyMs: z.number(),
+  dropped: z.array(z.string()).optional().describe("Fields of the request that the server would not take."),
 });
 export type ChatReply = z.infer<typeof chatReplySchema>;
+
+export interface EmbeddingRequest {
+  model: string;
+  input: string[];
+}
+
+const embeddingReplySchema = chatReplySchema.pick({ model: true, usage: true, latencyMs: true }).extend({
+  vectors: z
+    .array(z.string())
+    .describe("32-bit floats in base64, a quarter of the size of a list of numbers."),
+});
+export type EmbeddingReply = z.infer<typeof embeddingReplySchema>;
+
+export const modelReplySchema = z.union([chatReplySchema, embeddingReplySchema]);
+export type ModelReply = z.infer<typeof modelReplySchema>;
 
 export interface ToolCall {
   name: string;

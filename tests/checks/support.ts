@@ -31,5 +31,3 @@ export async function verdict(definition, output, given) {
   if (!score) return "skip";
   return `${score.error ? "error" : score.passed ? "pass" : "fail"}: ${score.reason}`;
 }
-
-export const referenceData = process.env.THUMBWHEEL_REFERENCE_DATA;

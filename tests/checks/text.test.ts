@@ -2,7 +2,8 @@ import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { reasonOf, statusOf } from "../../server/checks/scoring.ts";
-import { compile, referenceData, scoreWith, verdict } from "./support.ts";
+import { describeWithReferenceData, referencePath } from "../support/reference-data.ts";
+import { compile, scoreWith, verdict } from "./support.ts";
 
 const EXPECTED = "{{ expected }}";
 
@@ -48,9 +49,11 @@ describe("number", () => {
     });
     await fc.assert(property, { seed: 1 });
   });
+});
 
-  test.skipIf(!referenceData)("agrees with every GSM8K label (needs THUMBWHEEL_REFERENCE_DATA)", async () => {
-    const lines = readFileSync(`${referenceData}/gsm8k/example_model_solutions.jsonl`, "utf8")
+describeWithReferenceData("GSM8K", () => {
+  test("number agrees with every label", async () => {
+    const lines = readFileSync(referencePath("gsm8k", "example_model_solutions.jsonl"), "utf8")
       .trim()
       .split("\n");
     const checks = await compile([{ number: EXPECTED }]);
@@ -76,6 +79,14 @@ test.each([
   [{ equals: EXPECTED }, "0", 0, 'pass: found "0"'],
   [{ equals: EXPECTED }, "", "x", 'fail: found nothing, expected "x"'],
   [{ equals: EXPECTED }, "", "", "skip"],
+  [{ equals: "4", trim: false }, "4 ", null, 'fail: found "4 ", expected "4"'],
+  [{ equals: EXPECTED, loose: true }, "The U.S.  Navy!", "us navy", 'pass: found "The U.S.  Navy!"'],
+  [{ equals: EXPECTED, loose: true }, "4.8", "-48", 'fail: found "4.8", expected "-48"'],
+  [{ equals: EXPECTED, loose: true }, "?", "A", 'fail: found "?", expected "A"'],
+  [{ starts_with: ["Yes", "No"] }, " No, never", null, 'pass: starts with "No"'],
+  [{ ends_with: "?" }, "Why? Because.", null, 'fail: does not end with "?"'],
+  [{ number: EXPECTED, tolerance: 0.1 }, "1.1", "1", "pass: found 1.1"],
+  [{ number: EXPECTED, tolerance: 0.1 }, "0.89", "1", "fail: found 0.89, expected 1 ± 0.1"],
   [{ not_equals: "no" }, "no", null, 'fail: found "no", which is not allowed'],
   [{ not_equals: "no" }, "yes", null, 'pass: found "yes", not "no"'],
   [{ contains: "MÜLLER" }, "Herr Mu\u0308ller", null, 'pass: contains "MÜLLER"'],

@@ -12,16 +12,18 @@ function expectedNumber(text: string): WrittenNumber {
   );
 }
 
-export const number: RuleMaker<"number"> = (value, { scope, inverted }) => {
+export const number: RuleMaker<"number"> = (value, { check, scope, inverted }) => {
   const texts = compileTexts(value, scope);
+  const tolerance = check.tolerance ? lastNumber(String(check.tolerance)) : undefined;
   if (!isTemplated(String(value))) scope.attempt(() => texts({}).map(expectedNumber));
 
   return ({ output, variables }) => {
     const accepted = texts(variables).map(expectedNumber);
     if (accepted.length === 0) return undefined;
     const found = lastNumber(textOf(output));
-    const holds = found !== undefined && accepted.some((expected) => isSameNumber(found, expected));
-    const shown = accepted.map(({ text }) => brief(text));
+    const holds =
+      found !== undefined && accepted.some((expected) => isSameNumber(found, expected, tolerance));
+    const shown = accepted.map(({ text }) => brief(text) + (tolerance ? ` ± ${tolerance.text}` : ""));
     return compared(holds, found ? brief(found.text) : "no number", shown, inverted);
   };
 };

@@ -1,18 +1,30 @@
+import type { NamedCheck } from "../../../shared/check.ts";
 import { canonicalJson, textOf } from "../../../shared/values.ts";
 import { tryParseJson } from "../../base/json.ts";
-import { compileList, compileTexts, compileValue, type Filled, isStructured } from "../check-value.ts";
-import { compilePatterns, withinTimeLimit } from "../patterns.ts";
+import {
+  compileList,
+  compileSeveral,
+  compileTexts,
+  compileValue,
+  type Filled,
+  isStructured,
+} from "../check-value.ts";
+import { compilePatterns, noMatch, withinTimeLimit } from "../patterns.ts";
 import { brief, compared, listed, quote, type Rule, type RuleMaker, type RuleSetup } from "../rule.ts";
+import { fold, looseWords } from "../words.ts";
 
-/** An accent or an apostrophe can be typed in two ways that look the same. */
-function fold(text: string, caseSensitive: boolean): string {
-  return caseSensitive ? text.normalize() : text.normalize().toLowerCase().replaceAll("’", "'");
+function trimmed(value: unknown, { trim = true }: NamedCheck): string {
+  return trim ? textOf(value).trim() : textOf(value);
 }
 
 export const equals: RuleMaker<"equals"> = (value, { check, scope, inverted }) => {
   const accepted = compileList(value, scope);
   const whole = compileValue(value, scope);
-  const plain = (item: unknown): string => fold(textOf(item).trim(), check.case_sensitive ?? true);
+  const plain = (item: unknown): string => {
+    const text = trimmed(item, check);
+    // An answer such as "A" or "+" has no words left, and must not equal every other such answer.
+    return (check.loose && looseWords(text).join(" ")) || fold(text, check.case_sensitive ?? !check.loose);
+  };
 
   return ({ output, variables }) => {
     const items = accepted(variables);
@@ -25,7 +37,7 @@ export const equals: RuleMaker<"equals"> = (value, { check, scope, inverted }) =
     // An answer that is itself a list is also compared with the list as a whole.
     const holds = items.some(isEqual) || (Array.isArray(json) && isEqual(whole(variables)));
     const shown = (item: unknown): string =>
-      isStructured(item) ? brief(textOf(item)) : quote(textOf(item).trim());
+      isStructured(item) ? brief(textOf(item)) : quote(trimmed(item, check));
     return compared(holds, shown(output), items.map(shown), inverted);
   };
 };
@@ -46,18 +58,6 @@ function containing(texts: Filled<string[]>, need: "any" | "all", { check }: Rul
   };
 }
 
-/** A spreadsheet's cell cannot hold a list, so it may spell one as JSON or with commas. 1,200 stays whole. */
-export function compileSeveral(value: unknown, { scope }: RuleSetup): Filled<string[]> {
-  if (typeof value !== "string") return compileTexts(value, scope);
-  const filled = compileValue(value, scope);
-  return (variables) => {
-    const given = filled(variables);
-    const list = typeof given === "string" ? tryParseJson(given) : given;
-    const items = Array.isArray(list) ? list : textOf(given).split(/(?<!\d),|,(?!\d{3}\b)/);
-    return items.map((item) => textOf(item).trim()).filter(Boolean);
-  };
-}
-
 export const contains: RuleMaker<"contains"> = (value, setup) => {
   if (Array.isArray(value) && value.length > 1 && !setup.inverted) {
     throw setup.scope.error("a list could mean one or all of its texts. Write contains_any or contains_all");
@@ -66,10 +66,28 @@ export const contains: RuleMaker<"contains"> = (value, setup) => {
 };
 
 export const containsAny: RuleMaker<"contains_any"> = (value, setup) =>
-  containing(compileSeveral(value, setup), "any", setup);
+  containing(compileSeveral(value, setup.scope), "any", setup);
 
 export const containsAll: RuleMaker<"contains_all"> = (value, setup) =>
-  containing(compileSeveral(value, setup), "all", setup);
+  containing(compileSeveral(value, setup.scope), "all", setup);
+
+function atEdge(edge: "start" | "end"): RuleMaker<"starts_with" | "ends_with"> {
+  return (value, { check, scope }) => {
+    const texts = compileTexts(value, scope);
+    const plain = (item: unknown): string => fold(trimmed(item, check), check.case_sensitive ?? true);
+    return ({ output, variables }) => {
+      const accepted = texts(variables);
+      if (accepted.length === 0) return undefined;
+      const text = plain(output);
+      const found = accepted.find((item) => text[`${edge}sWith`](plain(item)));
+      if (found !== undefined) return { holds: true, reason: `${edge}s with ${quote(found)}` };
+      return { holds: false, reason: `does not ${edge} with ${listed(accepted.map(quote), "or")}` };
+    };
+  };
+}
+
+export const startsWith = atEdge("start");
+export const endsWith = atEdge("end");
 
 export const regex: RuleMaker<"regex"> = (value, { check, scope }) => {
   const patterns = compilePatterns(String(value), scope, check.case_sensitive);
@@ -82,10 +100,6 @@ export const regex: RuleMaker<"regex"> = (value, { check, scope }) => {
       if (match)
         return { holds: true, reason: match[0] ? `found ${quote(match[0])}` : "matches the pattern" };
     }
-    return { holds: false, reason: `nothing matches ${listed(tried.map(showPattern), "or")}` };
+    return { holds: false, reason: noMatch(tried) };
   };
 };
-
-export function showPattern(pattern: RegExp): string {
-  return `/${brief(pattern.source)}/`;
-}

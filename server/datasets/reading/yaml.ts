@@ -1,4 +1,4 @@
-import { CHECK_KINDS } from "../../../shared/check.ts";
+import { takesText } from "../../../shared/check.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { valueAt } from "../../../shared/values.ts";
 import type { TextOptions } from "../../base/text-files.ts";
@@ -8,10 +8,7 @@ import { listKeyOf } from "./wrapper.ts";
 
 /** Everywhere but in a check's settings, which take real numbers. */
 function keepsDigits(keys: string[]): boolean {
-  return (
-    !keys.includes("checks") ||
-    CHECK_KINDS.some((kind) => keys.includes(kind) || keys.includes(`not_${kind}`))
-  );
+  return !keys.includes("checks") || takesText(keys.at(-1));
 }
 
 export async function readYaml(path: string, options: TextOptions, isKnown: IsKnownColumn): Promise<Row[]> {

@@ -1,0 +1,98 @@
+import type { JudgeKind } from "../../../shared/check-kinds.ts";
+import { UserError } from "../../../shared/errors.ts";
+import type { JudgeExample } from "../../../shared/judge.ts";
+import { isMessages } from "../../../shared/messages.ts";
+import { isBlank, textOf } from "../../../shared/values.ts";
+import { variable } from "../../base/template.ts";
+import { compileTexts, compileValue } from "../check-value.ts";
+import type { Finding, RuleMaker } from "../rule.ts";
+import type { Subject } from "../types.ts";
+import { CRITERIA } from "./criteria.ts";
+import { compilePanel } from "./panel.ts";
+import { evidenceOf, judgeMessages } from "./prompt.ts";
+import type { Verdict } from "./verdict.ts";
+
+/** What the app had to go on: its retrievals and tool results, or else the case's `context` column. */
+function contextOf({ steps, variables }: Subject): unknown {
+  const sources = steps.filter(
+    ({ kind, output }) => kind === "retrieval" || (kind === "tool" && output !== undefined),
+  );
+  if (sources.length === 0) return variable(variables, "context");
+  return sources.flatMap(({ kind, name, output }) =>
+    kind === "tool" ? { name, text: textOf(output) } : output,
+  );
+}
+
+function inputOf({ history = [], variables: { input } }: Subject): unknown {
+  if (history.length === 0) return input;
+  return [...history, ...(isMessages(input) ? input : [{ role: "user", content: textOf(input) }])];
+}
+
+/** An answer that is only a call of a tool has no words, so the judge is shown the call. */
+function answerOf({ output, steps }: Subject): unknown {
+  if (!isBlank(output)) return output;
+  const calls = steps.filter(({ kind }) => kind === "tool");
+  return calls.map(({ name, input }) => `(calls the tool ${name} with ${textOf(input)})`).join("\n");
+}
+
+function findingOf(verdicts: Verdict[], inverted: boolean): Finding {
+  const holding = verdicts.filter(({ passed }) => passed).length;
+  const holds = holding > verdicts.length / 2;
+  const { reason } = verdicts.find(({ passed }) => passed === holds) as Verdict;
+  const finding = { holds, value: holding / verdicts.length, reason, verbatim: true };
+  if (verdicts.length === 1) return finding;
+  const pass = inverted ? verdicts.length - holding : holding;
+  const votes = { pass, fail: verdicts.length - pass };
+  const split = votes.pass > 0 && votes.fail > 0 ? `Split vote, ${pass} of ${verdicts.length} to pass. ` : "";
+  return { ...finding, votes, reason: split + reason };
+}
+
+export function judging(kind: JudgeKind): RuleMaker<JudgeKind> {
+  const { sees, needs, task, inverseTask } = CRITERIA[kind];
+  return (value, setup) => {
+    const { check, scope, checkScope, inverted } = setup;
+    if (value === false) throw scope.error(`expected text. For the opposite, write not_${kind}`);
+    const texts = compileTexts(kind === "correct" && value === true ? "{{ expected }}" : value, scope);
+    const ownContext =
+      check.context === undefined ? undefined : compileValue(check.context, checkScope.at("context"));
+    const panel = compilePanel(setup);
+
+    const asksInverse = inverted && inverseTask !== undefined;
+    // An example gives the check's verdict, and a judge that is asked the plain question must give the other.
+    const examples = (check.examples ?? []).map(
+      (example): JudgeExample =>
+        inverted && !asksInverse
+          ? { ...example, verdict: example.verdict === "pass" ? "fail" : "pass" }
+          : example,
+    );
+
+    return async (subject, call) => {
+      const { variables } = subject;
+      const items = texts(variables);
+      const context = ownContext ? ownContext(variables) : contextOf(subject);
+      if (items.length === 0) return undefined;
+      if (needs === "context" && context === undefined && !ownContext) {
+        throw new UserError(
+          'There is no context to judge by, as nothing was retrieved. Give the check a "context".',
+        );
+      }
+      if (needs === "context" && isBlank(context)) return undefined;
+
+      const expected = needs === "expected" ? items.join("\nor\n") : variables.expected;
+      const evidence = evidenceOf(sees, {
+        input: inputOf(subject),
+        context,
+        expected,
+        output: answerOf(subject),
+      });
+      const list = items.length > 1 ? items.map((item) => `- ${item}`).join("\n") : items.join("");
+      const question = (asksInverse ? inverseTask : task).replace("{value}", () => list.trim());
+      const graded = evidence.map(([, text]) => text).join("\n");
+      const verdicts = await panel(judgeMessages(question, evidence, sees, examples), graded, call);
+      return findingOf(
+        asksInverse ? verdicts.map((verdict) => ({ ...verdict, passed: !verdict.passed })) : verdicts,
+        inverted,
+      );
+    };
+  };
+}

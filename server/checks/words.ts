@@ -1,0 +1,36 @@
+import { escapePattern } from "./patterns.ts";
+
+/** An accent or an apostrophe can be typed in two ways that look the same. */
+export function fold(text: string, caseSensitive = false): string {
+  return caseSensitive ? text.normalize() : text.normalize().toLowerCase().replaceAll("’", "'");
+}
+
+/** These scripts put no spaces between words, so each character counts as one. */
+const UNSPACED = String.raw`\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}`;
+const LETTER = String.raw`(?:(?![${UNSPACED}])[\p{L}\p{M}\p{N}])`;
+// A number keeps its sign and its point, as -4.8 is not 48.
+const WORD = new RegExp(
+  String.raw`[${UNSPACED}]|(?:(?<!${LETTER})-(?=\d))?(?:${LETTER}|(?<=\d)[.,](?=\d)|(?<=\p{L})['.](?=\p{L}))+`,
+  "gu",
+);
+
+const ARTICLES = new Set(["a", "an", "the"]);
+
+/** A text's words without letter case, punctuation or articles. */
+export function looseWords(text: string): string[] {
+  const words = fold(text).replaceAll("−", "-").match(WORD) ?? [];
+  return words.map((word) => word.replace(/[',]|\.(?!\d)/g, "")).filter((word) => !ARTICLES.has(word));
+}
+
+const SPACED_WORD = new RegExp(String.raw`[${UNSPACED}]|[\p{L}\p{N}][^\s${UNSPACED}]*`, "gu");
+
+/** As a word processor counts, except that a bullet or a dash on its own is no word. */
+export function countWords(text: string): number {
+  return text.match(SPACED_WORD)?.length ?? 0;
+}
+
+/** Whether a text holds a phrase as whole words, in any letter case: "note-1" is not in "note-12". */
+export function holdsPhrase(text: string, phrase: string): boolean {
+  const pattern = escapePattern(fold(phrase).trim()).replace(/\s+/g, String.raw`\s+`);
+  return new RegExp(`(?<!${LETTER})${pattern}(?!${LETTER})`, "u").test(fold(text));
+}
