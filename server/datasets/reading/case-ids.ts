@@ -6,13 +6,15 @@ import { hashOf } from "../../base/identity.ts";
 
 const ID_LENGTH = 12;
 
-/** Saving a file in another format or on another system changes types, line ends and padding, but no id. */
+/** Saving a file in another format or on another system changes types, line ends and accents' codes, but no id. */
 function plain(value: unknown): unknown {
-  return typeof value === "object" ? value : String(value).replaceAll("\r\n", "\n").trim();
+  return typeof value === "object" ? value : String(value).replaceAll("\r\n", "\n").normalize();
 }
 
 function idFromInput({ input }: CaseContent): string | undefined {
-  return isBlank(input) ? undefined : hashOf(plain(input)).slice(0, ID_LENGTH);
+  return isBlank(input)
+    ? undefined
+    : hashOf(plain(typeof input === "string" ? input.trim() : input)).slice(0, ID_LENGTH);
 }
 
 function idFromColumns({ input, columns, tags, checks, turns }: CaseContent): string {

@@ -23,13 +23,17 @@ function parse(text: string, dialect: Dialect, isLast: boolean): Papa.ParseResul
 async function dialectOf(sample: string, delimiters: string[], isKnown: IsKnownColumn): Promise<Dialect> {
   const newline = /^[^\n]*\r[^\r\n]/.test(sample.slice(0, 5000)) && !/\r\n/.test(sample) ? "\r" : "\n";
   let best = { delimiter: ",", score: -1 };
-  for (const delimiter of delimiters) {
+  // A quote opens a cell only straight after the delimiter, so in `a, "b"` the space must be part of that.
+  const padded = [", ", "; "].filter((delimiter) => sample.includes(`${delimiter}"`));
+  for (const delimiter of [...padded, ...delimiters]) {
     const { data } = parse(sample, { delimiter, newline }, true);
     const rows = await firstRows(data.map((cells, line) => ({ cells, line })));
     const header = findHeader(rows, isKnown);
     if (!header) continue;
     const width = header.cells.length;
-    const fitting = rows.filter(({ cells, line }) => line >= header.line && cells.length === width).length;
+    const table = rows.filter(({ line }) => line >= header.line);
+    const fitting = table.filter(({ cells }) => cells.length === width).length;
+    if (padded.includes(delimiter) && (width === 1 || fitting < table.length)) continue;
     const score = 4 * knownCount(header, isKnown) + (width > 1 ? 2 : 0) + fitting / rows.length;
     if (score > best.score) best = { delimiter, score };
   }

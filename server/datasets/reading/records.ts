@@ -64,7 +64,7 @@ export async function openRecords(source: RowSource, options: CaseFileOptions): 
       if (columns.has(key) || respellings.has(key)) continue;
       // One row's "Question" is the other rows' "question".
       const isSame = (column: string): boolean => spellingOf(column) === spellingOf(key) && !(column in row);
-      const name = (fieldOf(key) && [...columns].find(isSame)) ?? key.trim();
+      const name = (fieldOf(key) && [...columns].find(isSame)) ?? (key.trim() || "unnamed");
       columns.add(name);
       if (name !== key) respellings.set(key, name);
     }

@@ -1,5 +1,6 @@
 import type { Case } from "../../../shared/case.ts";
 import { UserError } from "../../../shared/errors.ts";
+import { plural } from "../../../shared/format.ts";
 import { CaseIds } from "./case-ids.ts";
 import { knownColumns, settleColumns } from "./columns.ts";
 import { openRecords, refuseTooManyRows } from "./records.ts";
@@ -24,7 +25,9 @@ async function casesOf(
   const lineOfId = new Map<string, number>();
   const columns = new Set<string>();
   let count = 0;
+  const withoutInput = { count: 0, firstLine: 0 };
   let hasInput = false;
+  let hasTurns = false;
   for await (const { columns: row, line } of records.rows()) {
     refuseTooManyRows(name, ++count);
     const { id, content } = toCase(row, line);
@@ -39,6 +42,9 @@ async function casesOf(
     else ids.see(content);
     for (const column of Object.keys(content.columns)) columns.add(column);
     hasInput ||= content.input !== null;
+    if (content.input === null && content.turns.length === 0 && withoutInput.count++ === 0)
+      withoutInput.firstLine = line;
+    hasTurns ||= content.turns.length > 0;
     if (count % BATCH_SIZE === 0) options.onProgress?.(count);
   }
   if (count === 0) {
@@ -61,11 +67,16 @@ async function casesOf(
     if (batch.length > 0) yield batch;
   }
 
+  const notes = [...source.notes];
+  if (hasInput && withoutInput.count > 0) {
+    const cases = plural(withoutInput.count, "case has", "cases have");
+    notes.push(`${cases} a blank "${mapping.input}", starting at ${placeOf(withoutInput.firstLine)}.`);
+  }
   const names = {
     ...(hasInput && { input: mapping.input }),
     ...(mapping.expected !== undefined && { expected: mapping.expected }),
   };
-  return { name, names, columns: [...columns], count, notes: [...source.notes], batches };
+  return { name, names, columns: [...columns], hasTurns, count, notes, batches };
 }
 
 /** Reads a file of cases through, so that any fault in it is thrown before anything is stored. */

@@ -34,15 +34,19 @@ export function findHeader(rows: CellRow[], isKnown: IsKnownColumn): CellRow | u
   const above = rows.slice(0, index);
   const startsAfresh =
     named.afterGap ||
-    knownCount(named, isKnown) > 1 ||
+    (knownCount(named, isKnown) > 1 && knownCount(firstFull, isKnown) === 0) ||
     above.every((row) => filledCount(row) < filledCount(named) || filledCount(row) === 1);
   return startsAfresh ? named : firstFull;
 }
 
 const NOTE_START =
-  /^\s*(?:[#*]|(?:notes?|sources?|nb)\s*:|(?:grand )?totals?\s*(?::|$)|(?:exported|generated|last updated)\b|end of\b)/i;
+  /^\s*(?:(?:notes?|sources?|nb)\s*:|(?:grand )?totals?\s*(?::|$)|(?:exported|generated|last updated)\b|end of\b)/i;
+
+const COMMENT_START = /^\s*(?:[#*]|```|\/\/)/;
 
 export interface TableBody {
+  /** Whether a row of the table has all its cells, blank or not, as in a CSV file. */
+  rowsAreWhole: boolean;
   /** How many columns have a name. */
   width: number;
   /** The columns by which a row shows that it belongs to the table. */
@@ -53,13 +57,13 @@ export interface TableBody {
   gaps: number;
 }
 
-function readsAsNote({ cells }: CellRow): boolean {
-  return NOTE_START.test(cells.find((cell) => cell.trim()) ?? "");
+function startsWith(pattern: RegExp, { cells }: CellRow): boolean {
+  return pattern.test(cells.find((cell) => cell.trim()) ?? "");
 }
 
 /** Whether a row would be a note if nothing but notes came after it. */
 export function mayBeNote(row: CellRow, { width }: TableBody): boolean {
-  return filledCount(row) <= Math.max(1, width / 3) || (row.afterGap === true && readsAsNote(row));
+  return filledCount(row) <= Math.max(1, width / 3) || (row.afterGap === true && startsWith(NOTE_START, row));
 }
 
 /** Where the notes begin among the sparse rows that end a table. In doubt, a row belongs to the table. */
@@ -72,8 +76,10 @@ export function firstNoteIndex(tail: CellRow[], body: TableBody): number {
   const index = tail.findIndex((row, at) => {
     const rest = tail.slice(at);
     if (rest.some(isQuestion)) return false;
-    if (row.afterGap) return readsAsNote(row) || (standsOut && gapsAreRare);
-    if (readsAsNote(row) && row.cells.length < body.width) return true;
+    if (row.afterGap)
+      return startsWith(NOTE_START, row) || (standsOut && (gapsAreRare || startsWith(COMMENT_START, row)));
+    const readsAsNote = startsWith(NOTE_START, row) || (body.rowsAreWhole && startsWith(COMMENT_START, row));
+    if (readsAsNote && row.cells.length < body.width) return true;
     return standsOut && body.width > 3 && rest.filter(lacksKey).length >= Math.max(2, rest.length / 2);
   });
   return index === -1 ? tail.length : index;

@@ -92,7 +92,14 @@ export async function openTable(grid: Grid, isKnown: IsKnownColumn): Promise<Row
     named.length > 1 && header.cells.every((cell, index) => cell === (cells[index] ?? ""));
 
   async function* rows(): AsyncGenerator<Row> {
-    const body = { width: named.length, keyColumns, rows: 0, fullRows: 0, gaps: 0 };
+    const body = {
+      rowsAreWhole: unit === "line",
+      width: named.length,
+      keyColumns,
+      rows: 0,
+      fullRows: 0,
+      gaps: 0,
+    };
     // Sparse rows wait here until it is clear whether the table goes on below them.
     const tail: CellRow[] = [];
     for await (const row of filledRows(grid.rows())) {

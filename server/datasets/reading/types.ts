@@ -8,8 +8,10 @@ export interface CaseSource {
   names: ColumnNames;
   /** The name of every other column that any case has. */
   columns: string[];
+  /** Whether any case is a conversation, whose turns are its inputs. */
+  hasTurns: boolean;
   count: number;
-  /** What was left out, such as a title above the header, in sentences to show the user. */
+  /** Sentences to show the user, such as that a title above the header was left out. */
   notes?: string[];
   /** Reads the cases again, in order, a few hundred at a time. Their ids are distinct. */
   batches(): AsyncIterable<Case[]>;

@@ -3,7 +3,7 @@ import type { Case, ColumnNames } from "../../../shared/case.ts";
 import { canonicalJson, isBlank, textOf } from "../../../shared/values.ts";
 import { CaseIds } from "../reading/case-ids.ts";
 import { JSON_MARK, readJsonCell } from "../reading/cells.ts";
-import { fieldOf } from "../reading/columns.ts";
+import { fieldOf, keptNameOf, spellingOf } from "../reading/columns.ts";
 import { expectedInCell, inputInCell, tagsInCell } from "../reading/fields.ts";
 import { type ExportFormat, fileOf } from "./write-rows.ts";
 
@@ -19,6 +19,8 @@ export interface ExportOptions {
   ownNames?: boolean;
   /** Leaves out the id column if reading the file would derive every id anyway. */
   omitDerivedIds?: boolean;
+  /** The name of the id column, where a suite names one. Such a column is never left out. */
+  idColumn?: string;
 }
 
 interface Column {
@@ -55,13 +57,18 @@ function tagsCellOf(tags: string[]): unknown {
     : tags;
 }
 
-function columnsOf(format: ExportFormat, { names, columns }: ExportedCases, ownNames: boolean): Column[] {
+function columnsOf(
+  format: ExportFormat,
+  { names, columns }: ExportedCases,
+  { ownNames, idColumn = "id" }: ExportOptions,
+): Column[] {
+  const isChat = spellingOf(names.input ?? "") === "messages";
   const main = (field: "input" | "expected", inCell: (cell: string) => unknown): Column => ({
-    name: (ownNames && names[field]) || field,
+    name: (ownNames && !columns.includes(names[field] ?? "") && names[field]) || field,
     valueIn: (item) => (format === "jsonl" ? item[field] : (item[field] ?? undefined)),
     fitsPlainCell: (value) => isBlank(value) || isSame(inCell(textOf(value)), value),
     // Without it, a column such as "prompt" would be read in its place, and a chat would lose its last message.
-    isUsed: !ownNames || !!names[field] || columns.some((column) => fieldOf(column) === field),
+    isUsed: !ownNames || !!names[field] || isChat || columns.some((column) => fieldOf(column) === field),
   });
   const list = (field: "tags" | "checks" | "turns"): Column => ({
     name: field,
@@ -73,13 +80,13 @@ function columnsOf(format: ExportFormat, { names, columns }: ExportedCases, ownN
     isUsed: false,
   });
   const other = (name: string): Column => ({
-    name,
+    name: keptNameOf(name),
     valueIn: (item) => (Object.hasOwn(item.columns, name) ? item.columns[name] : undefined),
     fitsPlainCell: (value) => typeof value === "string" && !name.endsWith(JSON_MARK),
     isUsed: true,
   });
   return [
-    { name: "id", valueIn: (item) => item.id, fitsPlainCell: () => true, isUsed: true },
+    { name: idColumn, valueIn: (item) => item.id, fitsPlainCell: () => true, isUsed: true },
     main("input", inputInCell),
     main("expected", expectedInCell),
     ...columns.map(other),
@@ -102,8 +109,8 @@ async function idsAreDerived(cases: ExportedCases): Promise<boolean> {
 }
 
 async function* caseFileOf(format: ExportFormat, cases: ExportedCases, options: ExportOptions) {
-  const all = columnsOf(format, cases, options.ownNames ?? false);
-  if (options.omitDerivedIds && (await idsAreDerived(cases))) all.shift();
+  const all = columnsOf(format, cases, options);
+  if (options.omitDerivedIds && !options.idColumn && (await idsAreDerived(cases))) all.shift();
 
   // The header depends on every case, so they are read once before it is written.
   for await (const item of casesIn(cases)) {
