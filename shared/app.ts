@@ -76,7 +76,7 @@ const httpAppSchema = z.strictObject({
       .pipe(z.enum(["GET", "POST", "PUT", "PATCH", "DELETE"]))
       .optional(),
     headers: z.record(z.string(), scalar).optional(),
-    body: z.unknown().optional().describe("Default: the case, without its expected answer."),
+    body: z.unknown().optional().describe("Default: the case's id and input, and any history."),
     output: z
       .string()
       .optional()

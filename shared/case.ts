@@ -2,7 +2,7 @@ import { z } from "zod";
 import { checkListSchema } from "./check.ts";
 
 export const turnSchema = z.strictObject({
-  input: z.unknown().refine((input) => input !== undefined, "a turn needs an input"),
+  input: z.unknown().refine((input): boolean => input !== undefined, "a turn needs an input"),
   expected: z.unknown().optional(),
   checks: checkListSchema.optional(),
 });

@@ -9,4 +9,5 @@ export const LIMITS = {
   pageSize: 1000,
   idLength: 128,
   runsInGrid: 12,
+  reviewsInRequest: 10_000,
 } as const;

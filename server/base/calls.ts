@@ -7,17 +7,28 @@ export class CallError extends Error {
   readonly rateLimited: boolean;
   readonly retryAfterMs: number | undefined;
 
-  constructor(message: string, options: { transient?: boolean; rateLimited?: boolean; retryAfterMs?: number } = {}) {
+  constructor(
+    message: string,
+    options: { transient?: boolean; rateLimited?: boolean; retryAfterMs?: number } = {},
+  ) {
     super(message);
     this.transient = options.transient ?? false;
     this.rateLimited = options.rateLimited ?? false;
     this.retryAfterMs = options.retryAfterMs;
   }
 
-  static fromResponse(message: string, status: number, header: (name: string) => string | undefined): CallError {
+  static fromResponse(
+    message: string,
+    status: number,
+    header: (name: string) => string | undefined,
+  ): CallError {
     const advice = header("x-should-retry");
     const transient = advice ? advice === "true" : [408, 409, 429].includes(status) || status >= 500;
-    return new CallError(message, { transient, rateLimited: status === 429, retryAfterMs: retryAfter(header) });
+    return new CallError(message, {
+      transient,
+      rateLimited: status === 429,
+      retryAfterMs: retryAfter(header),
+    });
   }
 }
 
@@ -47,7 +58,10 @@ const RATE_LIMIT_RETRIES = 10;
 const LONGEST_WAIT_MS = 120_000;
 
 /** Gives up on `work` at the time-out or when the policy's signal aborts, even if it ignores its signal. */
-export function withTimeout<Value>(policy: CallPolicy, work: (signal: AbortSignal) => Promise<Value>): Promise<Value> {
+export function withTimeout<Value>(
+  policy: CallPolicy,
+  work: (signal: AbortSignal) => Promise<Value>,
+): Promise<Value> {
   policy.signal.throwIfAborted();
   return new Promise((resolve, reject) => {
     const controller = new AbortController();

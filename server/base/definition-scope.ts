@@ -28,6 +28,12 @@ export class DefinitionScope {
     return new DefinitionScope(this.#options, [...this.#path, ...keys]);
   }
 
+  /** The same place, where templates may read these names too. */
+  withVariables(...names: string[]): DefinitionScope {
+    const variables = this.#options.variables && [...this.#options.variables, ...names];
+    return new DefinitionScope({ ...this.#options, variables }, this.#path);
+  }
+
   error(message: string): UserError {
     return this.#options.locate({ path: this.#path, message });
   }
@@ -51,7 +57,9 @@ export class DefinitionScope {
 
   requireVariable(name: string): void {
     if (this.hasVariable(name)) return;
-    throw this.error(`no case has "${name}". ${suggest(name, this.#options.variables ?? [], "The cases have")}`);
+    throw this.error(
+      `no case has "${name}". ${suggest(name, this.#options.variables ?? [], "The cases have")}`,
+    );
   }
 
   template(source: string, options?: { secret: boolean }): Template {

@@ -47,7 +47,8 @@ export class Environment {
   mask<Value>(value: Value): Value {
     if (this.#masks.size === 0) return value;
     return mapStrings(value, (text) => {
-      for (const [secret, mask] of this.#masks) if (text.includes(secret)) text = text.split(secret).join(mask);
+      for (const [secret, mask] of this.#masks)
+        if (text.includes(secret)) text = text.split(secret).join(mask);
       return text;
     }) as Value;
   }

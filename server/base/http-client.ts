@@ -1,4 +1,4 @@
-import { type Dispatcher, EnvHttpProxyAgent, Agent, request } from "undici";
+import { Agent, type Dispatcher, EnvHttpProxyAgent, request } from "undici";
 import { codeOf, messageOf } from "../../shared/errors.ts";
 import { LIMITS, MB } from "../../shared/limits.ts";
 import { CallError } from "./calls.ts";
@@ -32,7 +32,14 @@ function dispatcherFor(url: URL): Dispatcher {
   return proxied;
 }
 
-const NO_SERVER = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "EHOSTUNREACH", "ENETUNREACH", "UND_ERR_CONNECT_TIMEOUT"];
+const NO_SERVER = [
+  "ECONNREFUSED",
+  "ENOTFOUND",
+  "EAI_AGAIN",
+  "EHOSTUNREACH",
+  "ENETUNREACH",
+  "UND_ERR_CONNECT_TIMEOUT",
+];
 
 /** One whole request and reply. It costs about half the processor time of the built-in `fetch`. */
 export async function send(address: string, init: HttpRequest): Promise<HttpReply> {
@@ -48,7 +55,8 @@ export async function send(address: string, init: HttpRequest): Promise<HttpRepl
     if (code === "UND_ERR_RES_EXCEEDED_MAX_SIZE") {
       throw new CallError(`The reply is larger than the limit of ${LIMITS.logBytes / MB} MB a log.`);
     }
-    if (code === "UND_ERR_INVALID_ARG") throw new CallError(`The request could not be sent: ${messageOf(error)}.`);
+    if (code === "UND_ERR_INVALID_ARG")
+      throw new CallError(`The request could not be sent: ${messageOf(error)}.`);
     if (NO_SERVER.includes(code)) {
       throw new UnreachableError(`Nothing answers at ${url.origin} (${code}).`, { transient: true });
     }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isRecord, type Path, textOf, clip } from "../../shared/values.ts";
+import { clip, isRecord, type Path, textOf } from "../../shared/values.ts";
 import { suggest } from "./suggest.ts";
 
 export interface Problem {
@@ -36,7 +36,8 @@ const wording: z.core.$ZodErrorMap = (issue) => {
 function distanceOf(issues: Issue[]): number {
   return issues.reduce((total, issue) => {
     if (issue.code === "unrecognized_keys") return total + issue.keys.length;
-    if (issue.path.length === 0) return issue.code === "invalid_type" ? Number.POSITIVE_INFINITY : total + 0.01;
+    if (issue.path.length === 0)
+      return issue.code === "invalid_type" ? Number.POSITIVE_INFINITY : total + 0.01;
     return total + (issue.message.startsWith("this is missing") ? 2 : 0.01);
   }, 0);
 }
@@ -44,7 +45,8 @@ function distanceOf(issues: Issue[]): number {
 function problemsOf(issues: Issue[], parent: Path): Problem[] {
   return issues.flatMap((issue) => {
     const path = [...parent, ...(issue.path as Path)];
-    if (issue.code === "unrecognized_keys") return [{ path: [...path, textOf(issue.keys[0])], message: issue.message }];
+    if (issue.code === "unrecognized_keys")
+      return [{ path: [...path, textOf(issue.keys[0])], message: issue.message }];
     if (issue.code !== "invalid_union") return [{ path, message: issue.message }];
     const [nearest = [], next = []] = issue.errors.toSorted((a, b) => distanceOf(a) - distanceOf(b));
     const unknownKeys = nearest.filter(({ code }) => code === "unrecognized_keys");

@@ -15,7 +15,12 @@ const hasProcessGroups = process.platform !== "win32";
 /** Runs the operator's command and gives its standard output. Data goes in on stdin, never into the command. */
 export function runShell(command: string, { cwd, stdin, env, signal }: ShellOptions): Promise<string> {
   return new Promise((resolve, reject) => {
-    const child = spawn(command, { cwd, shell: true, detached: hasProcessGroups, env: { ...process.env, ...env } });
+    const child = spawn(command, {
+      cwd,
+      shell: true,
+      detached: hasProcessGroups,
+      env: { ...process.env, ...env },
+    });
     const stdout: Buffer[] = [];
     let size = 0;
     let stderr = "";

@@ -48,7 +48,9 @@ export class Template {
     if (!/\{[{%]/.test(slotted)) return;
     try {
       this.#parsed = liquid.parse(slotted);
-      this.names = liquid.globalVariablesSync(this.#parsed, { partials: false }).filter((name) => name !== ENV_SLOT);
+      this.names = liquid
+        .globalVariablesSync(this.#parsed, { partials: false })
+        .filter((name) => name !== ENV_SLOT);
     } catch (error) {
       const cause = messageOf(error).replace(/, line:\d+, col:\d+$/, "");
       throw new UserError(`${cause}. Wrap braces that are plain text in {% raw %} and {% endraw %}`);

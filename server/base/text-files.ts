@@ -25,7 +25,9 @@ function decoderFor(encoding: string): InstanceType<typeof TextDecoder> {
   try {
     return new TextDecoder(encoding, { fatal: true });
   } catch {
-    throw new UserError(`"${encoding}" is not an encoding. Common ones are utf-8, windows-1252 and utf-16le.`);
+    throw new UserError(
+      `"${encoding}" is not an encoding. Common ones are utf-8, windows-1252 and utf-16le.`,
+    );
   }
 }
 

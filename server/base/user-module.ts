@@ -12,7 +12,8 @@ async function importFile(url: string): Promise<Record<string, unknown>> {
 
 /** The exports of the operator's JavaScript or TypeScript file, whose default export must be a function. */
 export async function importUserModule(path: string): Promise<Record<string, unknown>> {
-  if (!existsSync(path)) throw new UserError(`there is no file ${shownPath(path)}. Paths are relative to the suite`);
+  if (!existsSync(path))
+    throw new UserError(`there is no file ${shownPath(path)}. Paths are relative to the suite`);
   const loaded = await importFile(pathToFileURL(path).href).catch((error: unknown) => {
     throw new UserError(`${shownPath(path)} could not be loaded: ${messageOf(error)}`);
   });

@@ -1,4 +1,14 @@
-import { type Document, isCollection, isMap, isNode, isPair, isScalar, LineCounter, parseDocument, visit } from "yaml";
+import {
+  type Document,
+  isCollection,
+  isMap,
+  isNode,
+  isPair,
+  isScalar,
+  LineCounter,
+  parseDocument,
+  visit,
+} from "yaml";
 import type { z } from "zod";
 import { messageOf, UserError } from "../../shared/errors.ts";
 import { LIMITS } from "../../shared/limits.ts";
@@ -52,7 +62,9 @@ export class YamlFile {
   /** The line of a value, or of the nearest thing around it that the file has. */
   lineOf(path: Path): number {
     const parent = this.#document.getIn(path.slice(0, -1), true);
-    const pair = isMap(parent) ? parent.items.find(({ key }) => isScalar(key) && key.value === path.at(-1)) : undefined;
+    const pair = isMap(parent)
+      ? parent.items.find(({ key }) => isScalar(key) && key.value === path.at(-1))
+      : undefined;
     const node = pair?.key ?? this.#document.getIn(path, true);
     if (isNode(node) && node.range) return this.#lines.linePos(node.range[0]).line;
     return path.length === 0 ? 1 : this.lineOf(path.slice(0, -1));
@@ -60,7 +72,9 @@ export class YamlFile {
 
   error(...problems: Problem[]): UserError {
     const located = problems.map((problem) => ({ line: this.lineOf(problem.path), problem }));
-    const lines = located.map(({ line, problem }) => `${this.name} line ${line}: ${describeProblem(problem)}`);
+    const lines = located.map(
+      ({ line, problem }) => `${this.name} line ${line}: ${describeProblem(problem)}`,
+    );
     return new UserError(lines.slice(0, 10).join("\n"));
   }
 

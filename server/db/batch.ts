@@ -4,7 +4,10 @@ import type { Db, Tx } from "./types.ts";
  * Gathers items into few large writes. The function that it returns resolves once its item is committed, and
  * items that arrive during a write share the next one.
  */
-export function batched<Item>(db: Db, write: (tx: Tx, items: Item[]) => Promise<void>): (item: Item) => Promise<void> {
+export function batched<Item>(
+  db: Db,
+  write: (tx: Tx, items: Item[]) => Promise<void>,
+): (item: Item) => Promise<void> {
   let open: { items: Item[]; committed: Promise<void> } | undefined;
   let previous: Promise<unknown> = Promise.resolve();
 

@@ -20,5 +20,8 @@ export function pendingStatements(dialect: Dialect, applied: number[], name: str
   }
   return known
     .filter(({ folderMillis }) => !applied.includes(folderMillis))
-    .flatMap(({ sql, folderMillis }) => [...sql, `insert into thumbwheel_migrations values (${folderMillis})`]);
+    .flatMap(({ sql, folderMillis }) => [
+      ...sql,
+      `insert into thumbwheel_migrations values (${folderMillis})`,
+    ]);
 }

@@ -21,14 +21,16 @@ export class SqliteConnection {
   constructor(path: string, options: Database.Options) {
     this.raw = new Database(path, options);
     // SQLite's own lower() knows only ASCII.
-    this.raw.function("lower", { deterministic: true }, (text) => (text === null ? null : String(text).toLowerCase()));
+    this.raw.function("lower", { deterministic: true }, (text) =>
+      text === null ? null : String(text).toLowerCase(),
+    );
     const query = async (sql: string, values: unknown[]): Promise<{ rows: unknown[] }> => {
       const statement = this.prepare(sql);
       if (statement.reader) return { rows: statement.raw().all(values.map(bindable)) };
       statement.run(values.map(bindable));
       return { rows: [] };
     };
-    this.orm = drizzle(query, { casing: "snake_case" }) as unknown as NodePgDatabase;
+    this.orm = drizzle(query, undefined, { casing: "snake_case" }) as unknown as NodePgDatabase;
   }
 
   prepare(sql: string): Database.Statement {
@@ -54,7 +56,9 @@ export class SqliteConnection {
     return (rows, skipConflicts) => {
       const statement = this.prepare(skipConflicts ? `${sql} on conflict do nothing` : sql);
       for (const row of rows) {
-        statement.run(columns.map(([key, column]) => (row[key] == null ? null : column.mapToDriverValue(row[key]))));
+        statement.run(
+          columns.map(([key, column]) => (row[key] == null ? null : column.mapToDriverValue(row[key]))),
+        );
       }
     };
   }

@@ -45,7 +45,8 @@ export class SqliteWriter {
     this.#connection = connection;
     this.#tx = {
       ...writerOf(connection.orm, "sqlite"),
-      insertMany: async (table, rows, options) => connection.insertMany(table, rows, options?.skipConflicts ?? false),
+      insertMany: async (table, rows, options) =>
+        connection.insertMany(table, rows, options?.skipConflicts ?? false),
       lock: async () => {},
     };
   }

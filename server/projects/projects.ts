@@ -15,6 +15,11 @@ export async function findProject(db: Reader, name: string): Promise<StoredProje
   return project;
 }
 
+export function allProjects(db: Reader): Promise<StoredProject[]> {
+  const { projects } = projectTables(db);
+  return db.select().from(projects).orderBy(projects.name);
+}
+
 export async function getProject(db: Reader, name: string): Promise<StoredProject> {
   const project = await findProject(db, name);
   if (!project) throw new UserError(`There is no project "${name}".`, "not_found");

@@ -1,0 +1,25 @@
+import { appTables } from "../server/apps/tables.ts";
+import { checkTables } from "../server/checks/tables.ts";
+import { datasetTables } from "../server/datasets/tables.ts";
+import type { Dialect } from "../server/db/kit.ts";
+import { logTables } from "../server/logs/tables.ts";
+import { modelTables } from "../server/models/tables.ts";
+import { projectTables } from "../server/projects/tables.ts";
+import { reviewTables } from "../server/review/tables.ts";
+import { runTables } from "../server/runs/tables.ts";
+
+const definitions = [
+  projectTables,
+  modelTables,
+  datasetTables,
+  appTables,
+  logTables,
+  checkTables,
+  runTables,
+  reviewTables,
+];
+
+/** Every table, as drizzle-kit wants to find them: as a module's exports. */
+export function tablesFor(dialect: Dialect): Record<string, unknown> {
+  return Object.assign({}, ...definitions.map((tablesOf) => tablesOf({ dialect })));
+}

@@ -1,0 +1,123 @@
+import { and, eq, gte, inArray, lt, max } from "drizzle-orm";
+import type { ResultStatus } from "../../shared/run.ts";
+import type { Score } from "../../shared/score.ts";
+import { datasetTables } from "../datasets/tables.ts";
+import { only, type Reader } from "../db/types.ts";
+import { scoresOf } from "../logs/logs.ts";
+import { logTables } from "../logs/tables.ts";
+import { reviewScores, standingsOf } from "../review/standing.ts";
+import { runTables, type StoredRun } from "../runs/tables.ts";
+
+/** A line of `export run`. */
+export interface RunResult {
+  caseId: string;
+  repeat: number;
+  logId: string;
+  input: unknown;
+  expected: unknown;
+  output: unknown;
+  status: ResultStatus;
+  scores: Score[];
+  error: string | null;
+  toolCalls?: { name: string; arguments: unknown }[];
+  columns: Record<string, unknown>;
+  tags: string[];
+  cached: boolean;
+  latencyMs: number | null;
+  cost: number | null;
+  usage: { inputTokens: number | null; outputTokens: number | null };
+}
+
+const RESULTS_PER_READ = 100;
+
+/** Every result of a run, whole, in case order. */
+export async function* resultsOfRun(db: Reader, run: StoredRun): AsyncGenerator<RunResult> {
+  const { results } = runTables(db);
+  const { logs } = logTables(db);
+  const { caseRevisions } = datasetTables(db);
+  const isOfRun = eq(results.runId, run.id);
+  const { last } = only(
+    await db
+      .select({ last: max(results.position) })
+      .from(results)
+      .where(isOfRun),
+  );
+  const stride = Math.ceil(RESULTS_PER_READ / run.repeats);
+
+  for (let first = 0; first <= (last ?? -1); first += stride) {
+    const rows = await db
+      .select({ result: results, log: logs, content: caseRevisions.content })
+      .from(results)
+      .innerJoin(logs, and(eq(logs.projectId, run.projectId), eq(logs.id, results.logId)))
+      .innerJoin(caseRevisions, eq(caseRevisions.seq, results.revision))
+      .where(and(isOfRun, gte(results.position, first), lt(results.position, first + stride)))
+      .orderBy(results.position, results.caseId, results.repeat);
+    const scores = await scoresOf(
+      db,
+      run.projectId,
+      rows.map(({ log }) => log.id),
+    );
+    const standings = await standingsOf(
+      db,
+      run.projectId,
+      rows.map(({ result }) => result),
+    );
+    for (const { result, log, content } of rows) {
+      const { caseId, repeat, logId, status, cached, latencyMs, cost, inputTokens, outputTokens } = result;
+      const toolCalls = log.steps
+        .filter(({ kind }) => kind === "tool")
+        .map(({ name, input }) => ({ name, arguments: input }));
+      yield {
+        ...{
+          caseId,
+          repeat,
+          logId,
+          input: log.input,
+          expected: content.turns.at(-1)?.expected ?? content.expected,
+        },
+        ...{
+          output: log.output,
+          status,
+          scores: [...(scores.get(logId) ?? []), ...reviewScores(standings.get(logId))],
+        },
+        ...{
+          error: log.error,
+          ...(toolCalls.length > 0 && { toolCalls }),
+          columns: log.variables,
+          tags: content.tags,
+        },
+        ...{ cached, latencyMs, cost, usage: { inputTokens, outputTokens } },
+      };
+    }
+  }
+}
+
+export interface Failure {
+  input: string;
+  output: string;
+  status: ResultStatus;
+  reason: string | null;
+}
+
+/** Previews of a run's first failures and errors. */
+export function firstFailures(
+  db: Reader,
+  run: { id: string },
+  projectId: number,
+  limit: number,
+): Promise<Failure[]> {
+  const { results } = runTables(db);
+  const { logs } = logTables(db);
+  return db
+    .select({
+      input: logs.inputPreview,
+      output: logs.outputPreview,
+      status: results.status,
+      reason: results.reason,
+    })
+    .from(results)
+    .innerJoin(logs, and(eq(logs.projectId, projectId), eq(logs.id, results.logId)))
+    .where(and(eq(results.runId, run.id), inArray(results.status, ["failed", "error"])))
+    .orderBy(results.position, results.repeat)
+    .limit(limit);
+}

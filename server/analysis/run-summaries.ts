@@ -1,0 +1,94 @@
+import { and, desc, eq, inArray, lt, type SQL } from "drizzle-orm";
+import type { Page, PageQuery } from "../../shared/api.ts";
+import { kindOfApp } from "../../shared/app.ts";
+import type { Run, RunDetail } from "../../shared/run.ts";
+import { appTables } from "../apps/tables.ts";
+import { shownPath } from "../base/paths.ts";
+import { datasetTables } from "../datasets/tables.ts";
+import { cursorKey, pageOf } from "../db/queries.ts";
+import type { Reader } from "../db/types.ts";
+import { HEARTBEAT_MS } from "../runs/store.ts";
+import { runTables, type StoredRun } from "../runs/tables.ts";
+import { totalsOf } from "./totals.ts";
+
+function stateOf({ status, stopReason, heartbeatAt }: StoredRun): Pick<Run, "status" | "stopReason"> {
+  const hasDied = status === "running" && Date.now() - heartbeatAt.getTime() > 10 * HEARTBEAT_MS;
+  return hasDied
+    ? { status: "stopped", stopReason: "The process that ran it has ended." }
+    : { status, stopReason };
+}
+
+async function summariesWhere(
+  db: Reader,
+  projectId: number,
+  condition: SQL | undefined,
+  limit: number,
+): Promise<RunDetail[]> {
+  const { runs } = runTables(db);
+  const { apps, appVersions } = appTables(db);
+  const { datasets } = datasetTables(db);
+  const rows = await db
+    .select({
+      run: runs,
+      app: apps.name,
+      version: appVersions.number,
+      definition: appVersions.definition,
+      dataset: datasets.name,
+    })
+    .from(runs)
+    .innerJoin(appVersions, eq(appVersions.id, runs.appVersionId))
+    .innerJoin(apps, eq(apps.id, appVersions.appId))
+    .innerJoin(datasets, eq(datasets.id, runs.datasetId))
+    .where(and(eq(runs.projectId, projectId), condition))
+    .orderBy(desc(runs.number))
+    .limit(limit);
+  const totalsOfRun = await totalsOf(
+    db,
+    projectId,
+    rows.map(({ run }) => run.id),
+  );
+
+  return rows.map(({ run, app, version, definition, dataset }) => {
+    const { id, number, name, batchId, datasetVersion, repeats, replayed, commit, total, checks, settings } =
+      run;
+    const totals = totalsOfRun(id);
+    return {
+      ...{ id, number, name, batchId, ...stateOf(run), app, version, kind: kindOfApp(definition) },
+      model: typeof definition.model === "string" ? definition.model : null,
+      ...{ dataset, datasetVersion, repeats, replayed, commit },
+      suiteFile: run.suiteFile && shownPath(run.suiteFile),
+      createdAt: run.createdAt.toISOString(),
+      finishedAt: run.finishedAt?.toISOString() ?? null,
+      total,
+      remaining: total - totals.passed - totals.failed - totals.errors - totals.unscored,
+      ...totals,
+      ...{ definition, checks, settings },
+    };
+  });
+}
+
+export function withoutDetail({ definition, checks, settings, ...run }: RunDetail): Run {
+  return run;
+}
+
+/** In the order of `ids`. A run that has been deleted is left out. */
+export async function summariseRuns(db: Reader, projectId: number, ids: string[]): Promise<RunDetail[]> {
+  const found = await summariesWhere(db, projectId, inArray(runTables(db).runs.id, ids), ids.length);
+  return ids.flatMap((id) => found.find((run) => run.id === id) ?? []);
+}
+
+export async function listRuns(
+  db: Reader,
+  projectId: number,
+  { limit, cursor, dataset, batch }: PageQuery & { dataset?: string; batch?: string },
+): Promise<Page<Run>> {
+  const { runs } = runTables(db);
+  const [before] = cursorKey(cursor);
+  const condition = and(
+    before === undefined ? undefined : lt(runs.number, before),
+    dataset === undefined ? undefined : eq(datasetTables(db).datasets.name, dataset),
+    batch === undefined ? undefined : eq(runs.batchId, batch),
+  );
+  const found = await summariesWhere(db, projectId, condition, limit + 1);
+  return pageOf(found.map(withoutDetail), limit, ({ number }) => [number]);
+}

@@ -1,0 +1,35 @@
+import type { AppDefinition, AppOf } from "../../shared/app.ts";
+import { commandApp } from "./command-app.ts";
+import { httpApp } from "./http-app.ts";
+import { modelApp } from "./model-app.ts";
+import { moduleApp } from "./module-app.ts";
+import { recordedApp } from "./recorded-app.ts";
+import { hashSources } from "./sources.ts";
+import type { Answerer, App, AppSetup } from "./types.ts";
+
+async function answererFor(definition: AppDefinition, setup: AppSetup): Promise<Answerer> {
+  if ("model" in definition) return modelApp(definition, setup);
+  if ("http" in definition) return httpApp(definition, setup);
+  if ("module" in definition) return moduleApp(definition, setup);
+  if ("command" in definition) return commandApp(definition, setup);
+  return recordedApp(definition, setup);
+}
+
+/** Readies an app to be called. Every fault in its definition is found here, before any call. */
+export async function compileApp(definition: AppDefinition, setup: AppSetup): Promise<App> {
+  const { defaultName, frozen, ...answerer } = await answererFor(definition, setup);
+  const { name = defaultName, concurrency, ...rest } = definition;
+  const { sources, module, version } = definition as Partial<AppOf<"module">>;
+  const patterns = sources ?? (module ? [module] : undefined);
+  return {
+    ...answerer,
+    name,
+    concurrency,
+    definition: setup.environment.mask({
+      ...rest,
+      ...frozen,
+      ...(version !== undefined && { version: setup.scope.at("version").expand(version) }),
+      ...(patterns && { source_hashes: await hashSources(patterns, setup) }),
+    }),
+  };
+}

@@ -1,0 +1,82 @@
+import { type AppOf, modelSettingsSchema } from "../../shared/app.ts";
+import type { CaseVariables } from "../../shared/case.ts";
+import { UserError } from "../../shared/errors.ts";
+import { isMessages, type Message } from "../../shared/messages.ts";
+import { isBlank, isRecord, textOf } from "../../shared/values.ts";
+import type { DefinitionScope } from "../base/definition-scope.ts";
+import type { Template } from "../base/template.ts";
+import type { ChatRequest } from "../models/types.ts";
+import type { Answerer, AppSetup } from "./types.ts";
+
+type Definition = AppOf<"model">;
+
+function toolsOf({ tools }: Definition, scope: DefinitionScope): object[] | undefined {
+  if (!tools?.length) return undefined;
+  return tools.map((tool, index) => {
+    if (isRecord(tool.function)) return { type: "function", ...tool };
+    if (typeof tool.name !== "string") throw scope.at("tools", index).error('a tool needs a "name"');
+    const { type: _, ...declaration } = tool;
+    return { type: "function", function: declaration };
+  });
+}
+
+function settingsOf(definition: Definition, scope: DefinitionScope): Record<string, unknown> {
+  const given = Object.entries(definition).filter(([key]) => key in modelSettingsSchema.shape);
+  const tools = toolsOf(definition, scope);
+  return { ...Object.fromEntries(given), ...(tools && { tools }), ...definition.extra_body };
+}
+
+export function modelApp(definition: Definition, { scope, providers }: AppSetup): Answerer {
+  const model = scope.at("model").expand(definition.model);
+  const templateAt = (key: "system_prompt" | "prompt"): Template | undefined =>
+    definition[key] === undefined ? undefined : scope.at(key).template(definition[key]);
+  const system = templateAt("system_prompt");
+  const prompt = templateAt("prompt");
+  if (!prompt && !scope.hasVariable("input")) {
+    throw scope.error(
+      'the cases have no input column. Name it with "cases: { file: …, input: … }", or add a "prompt"',
+    );
+  }
+  const settings = settingsOf(definition, scope);
+  const provider = providers(
+    definition.provider,
+    definition.provider ? scope.at("provider") : scope.at("model"),
+  );
+  const examples = (definition.examples ?? []).flatMap(({ input, output }): Message[] => [
+    { role: "user", content: textOf(input) },
+    { role: "assistant", content: textOf(output) },
+  ]);
+
+  function question(variables: CaseVariables, form: "fill" | "show"): Message[] {
+    const { input } = variables;
+    if (isMessages(input)) return input;
+    if (!prompt && isBlank(input)) throw new UserError("This case has no input, and the app has no prompt.");
+    return [{ role: "user", content: prompt ? prompt[form](variables) : textOf(input) }];
+  }
+
+  function requestOf(
+    variables: CaseVariables,
+    before: Message[],
+    asked: Message[],
+    form: "fill" | "show",
+  ): ChatRequest {
+    const opening = system ? [{ role: "system", content: system[form](variables) }] : [];
+    return { model, messages: [...opening, ...examples, ...before, ...asked], ...settings };
+  }
+
+  return {
+    defaultName: model.split("/").at(-1) || model,
+    frozen: { model },
+    async answer(variables, call) {
+      const asked = question(variables, "fill");
+      const request = requestOf(variables, call.history, asked, "fill");
+      const shown =
+        system?.readsEnvironment || prompt?.readsEnvironment
+          ? requestOf(variables, call.history, question(variables, "show"), "show")
+          : undefined;
+      const { text, toolCalls, reply } = await call.models.chat({ provider, request, shown }, call);
+      for (const { name, arguments: input } of toolCalls) call.step({ kind: "tool", name, input });
+      return { output: text, latencyMs: reply.latencyMs, asked };
+    },
+  };
+}

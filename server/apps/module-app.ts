@@ -1,0 +1,68 @@
+import { basename, extname, resolve } from "node:path";
+import type { AppOf } from "../../shared/app.ts";
+import type { CaseVariables } from "../../shared/case.ts";
+import { messageOf } from "../../shared/errors.ts";
+import type { Message } from "../../shared/messages.ts";
+import { type Step, stepSchema } from "../../shared/step.ts";
+import { CallError, withTimeout } from "../base/calls.ts";
+import { describeProblem, validate } from "../base/schema-problems.ts";
+import { importUserModule } from "../base/user-module.ts";
+import { type Answerer, type AppCall, type AppSetup, timed } from "./types.ts";
+
+/** The second argument of a module's default export, and of its `setup` and `teardown`. */
+export interface ModuleContext {
+  repeat: number;
+  history: Message[];
+  signal: AbortSignal;
+  /** What `setup` returned for this case. */
+  fixture: unknown;
+  step(step: Omit<Step, "kind"> & Partial<Step>): void;
+}
+
+type UserFunction = (variables: CaseVariables, context: ModuleContext) => unknown;
+
+/** A copy as JSON, taken now, since the module may go on changing its own. */
+function snapshot(value: unknown, what: string): unknown {
+  try {
+    return JSON.parse(JSON.stringify(value, (_, item) => (typeof item === "bigint" ? String(item) : item)));
+  } catch (error) {
+    throw new CallError(`${what} cannot be stored as JSON: ${messageOf(error).split("\n")[0]}`);
+  }
+}
+
+function invoke(action: UserFunction, variables: CaseVariables, call: AppCall): Promise<unknown> {
+  const { repeat, history, fixture } = call;
+  const step: ModuleContext["step"] = (given) => {
+    const checked = validate(stepSchema, snapshot({ kind: "other", ...given }, "A step"));
+    if (checked.problems) throw new CallError(`step(): ${checked.problems.map(describeProblem).join(" ")}`);
+    call.step(checked.data);
+  };
+  return withTimeout(call, async (signal) =>
+    action(structuredClone(variables), { repeat, history: structuredClone(history), signal, fixture, step }),
+  );
+}
+
+export async function moduleApp({ module }: AppOf<"module">, { scope, folder }: AppSetup): Promise<Answerer> {
+  const exports = await importUserModule(resolve(folder, module)).catch((error: unknown) => {
+    throw scope.at("module").error(messageOf(error));
+  });
+  const hook = (name: "setup" | "teardown"): Answerer["setUp"] => {
+    const action = exports[name];
+    if (typeof action !== "function") return undefined;
+    return (variables, call) =>
+      invoke(action as UserFunction, variables, call).catch((error: unknown) => {
+        throw new CallError(`The module's ${name} failed: ${messageOf(error)}`);
+      });
+  };
+  return {
+    defaultName: basename(module, extname(module)),
+    setUp: hook("setup"),
+    tearDown: hook("teardown"),
+    answer: (variables, call) =>
+      timed(async () => {
+        const output = await invoke(exports.default as UserFunction, variables, call);
+        if (output === undefined) throw new CallError(`${module} returned nothing. Return the answer.`);
+        return typeof output === "string" ? output : snapshot(output, "The answer");
+      }),
+  };
+}

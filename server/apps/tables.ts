@@ -1,0 +1,34 @@
+import { CASCADE, defineTables } from "../db/kit.ts";
+import { projectColumn } from "../projects/tables.ts";
+
+export const appTables = defineTables((kit) => {
+  const apps = kit.table(
+    "apps",
+    {
+      id: kit.serial(),
+      projectId: projectColumn(kit),
+      name: kit.text().notNull(),
+      createdAt: kit.date().notNull(),
+    },
+    (table) => [kit.uniqueIndex("apps_name").on(table.projectId, table.name)],
+  );
+  const appVersions = kit.table(
+    "app_versions",
+    {
+      id: kit.serial(),
+      appId: kit
+        .int()
+        .notNull()
+        .references(() => apps.id, CASCADE),
+      number: kit.int().notNull(),
+      hash: kit.text().notNull(),
+      createdAt: kit.date().notNull(),
+      definition: kit.json().$type<Record<string, unknown>>().notNull(),
+    },
+    (table) => [
+      kit.uniqueIndex("app_versions_number").on(table.appId, table.number),
+      kit.uniqueIndex("app_versions_hash").on(table.appId, table.hash),
+    ],
+  );
+  return { apps, appVersions };
+});

@@ -1,0 +1,59 @@
+import type { CaseVariables } from "../../shared/case.ts";
+import type { Message } from "../../shared/messages.ts";
+import type { Step } from "../../shared/step.ts";
+import type { CallPolicy } from "../base/calls.ts";
+import type { DefinitionScope } from "../base/definition-scope.ts";
+import type { Environment } from "../base/environment.ts";
+import type { ModelClient } from "../models/client.ts";
+import type { ProviderLookup } from "../models/providers.ts";
+
+/** What an app may need while it is compiled. */
+export interface AppSetup {
+  scope: DefinitionScope;
+  /** The suite's folder, to which paths are relative. */
+  folder: string;
+  environment: Environment;
+  providers: ProviderLookup;
+}
+
+export interface AppCall extends CallPolicy {
+  repeat: number;
+  /** The conversation before this turn. */
+  history: Message[];
+  /** What the app's `setUp` gave for this case. */
+  fixture?: unknown;
+  models: ModelClient;
+  step(step: Step): void;
+}
+
+export interface Answer {
+  output: unknown;
+  /** Of the try that succeeded, without waits. Null where nothing was called. */
+  latencyMs: number | null;
+  /** What the app was asked, where a prompt has made that differ from the input. Later turns build on it. */
+  asked?: Message[];
+}
+
+/** The working part of an app, as each kind supplies it. */
+export interface Answerer {
+  /** What the app is called where the suite does not say. */
+  defaultName: string;
+  /** Replaces fields of the definition in the stored version. */
+  frozen?: Record<string, unknown>;
+  answer(variables: CaseVariables, call: AppCall): Promise<Answer>;
+  setUp?(variables: CaseVariables, call: AppCall): Promise<unknown>;
+  tearDown?(variables: CaseVariables, call: AppCall): Promise<unknown>;
+}
+
+export interface App extends Omit<Answerer, "defaultName" | "frozen"> {
+  name: string;
+  /** All that identifies its version, with no secret in it. */
+  definition: Record<string, unknown>;
+  concurrency: number | undefined;
+}
+
+export async function timed(work: () => Promise<unknown>): Promise<Answer> {
+  const start = performance.now();
+  const output = await work();
+  return { output, latencyMs: Math.round(performance.now() - start) };
+}

@@ -1,0 +1,35 @@
+import { type Command, Option } from "commander";
+import { collect, seconds, wholeNumber } from "../flags.ts";
+import type { RunFlags } from "../run/run.ts";
+
+export function runCommand(program: Command): void {
+  program
+    .command("run")
+    .description("run a suite, and store its results")
+    .argument("<file>", "the suite, such as suite.eval.yaml")
+    .option("--app <name>", "run only this app; may be given more than once", collect)
+    .option("--model <name>", "use this model in every model app")
+    .option("--app-version <text>", "set the version text of every app that is not a model")
+    .option("--concurrency <number>", "calls in flight at once (default: 8)", wholeNumber(1, 1000))
+    .option("--repeats <number>", "answers to ask for per case (default: 1)", wholeNumber(1, 100))
+    .option("--timeout <seconds>", "the longest that one call may take (default: 120)", seconds)
+    .option("--retries <number>", "further tries after a passing fault (default: 2)", wholeNumber(0, 20))
+    .option("--no-cache", "neither read nor write cached model replies")
+    .option("--record", "save the model's replies to the suite's recordings file")
+    .addOption(
+      new Option("--replay", "take replies from the recordings file, with no key or network").conflicts(
+        "record",
+      ),
+    )
+    .option("--resume", "continue this file's last unfinished runs")
+    .addOption(
+      new Option("--prefer <side>", "the side that wins where a case has changed on both").choices([
+        "file",
+        "database",
+      ]),
+    )
+    .option("--json", "print the result as one JSON value")
+    .action(async (file: string, flags: RunFlags) => {
+      process.exitCode = await (await import("../run/run.ts")).run(file, flags);
+    });
+}

@@ -1,0 +1,39 @@
+import { Command, CommanderError } from "commander";
+import manifest from "../../package.json" with { type: "json" };
+import { messageOf, UserError } from "../../shared/errors.ts";
+import { exportCommand } from "./commands/export.ts";
+import { initCommand } from "./commands/init.ts";
+import { runCommand } from "./commands/run.ts";
+import { serveCommand } from "./commands/serve.ts";
+import { EXIT, flushed, note, printJson, say } from "./terminal.ts";
+
+const program = new Command("thumbwheel")
+  .description(manifest.description)
+  .version(manifest.version)
+  .exitOverride()
+  .addHelpText(
+    "after",
+    "\nTHUMBWHEEL_DB is the database: a file (default .thumbwheel/thumbwheel.db) or a postgres:// URL.",
+  );
+
+// A command's file holds only its flags, and loads its work when it runs, so that each starts quickly.
+for (const addTo of [initCommand, runCommand, serveCommand, exportCommand]) addTo(program);
+
+function report(error: unknown): void {
+  if (error instanceof CommanderError && error.exitCode === 0) return;
+  process.exitCode = EXIT.cannotRun;
+  const isExpected = error instanceof UserError || error instanceof CommanderError;
+  // A failed query's own message holds its parameters, which may be private. Its cause says what went wrong.
+  const fault = !isExpected && error instanceof Error && error.cause instanceof Error ? error.cause : error;
+  if (error instanceof UserError) say(`${note.red("error:")} ${error.message}`);
+  else if (!isExpected) say(`${note.red("error:")} ${fault instanceof Error ? fault.stack : String(fault)}`);
+  if (process.argv.includes("--json")) {
+    const code = error instanceof UserError ? error.code : isExpected ? "invalid" : "internal";
+    printJson({ ok: false, error: { code, message: messageOf(fault) } });
+  }
+}
+
+await program.parseAsync().catch(report);
+await flushed();
+// An app's module may have left a connection or a timer open.
+process.exit();

@@ -1,0 +1,152 @@
+import { and, eq, inArray, isNotNull, isNull, sql } from "drizzle-orm";
+import type { Case } from "../../shared/case.ts";
+import { previewOf } from "../../shared/messages.ts";
+import { isBlank } from "../../shared/values.ts";
+import { chunksOf, countWhere } from "../db/queries.ts";
+import { only, type Tx } from "../db/types.ts";
+import { contentOf } from "./cases.ts";
+import { type CaseRow, datasetTables, type StoredDataset } from "./tables.ts";
+
+export interface CaseWrite {
+  /** The case's row as it stands, where it has one. */
+  before: CaseRow | undefined;
+  after: Pick<CaseRow, "id" | "position" | "origin" | "hash" | "syncedHash">;
+  /** Needed where `after.hash` is a new one. */
+  content?: Case;
+}
+
+export interface Changes {
+  added: number;
+  changed: number;
+  removed: number;
+}
+
+const ROWS_PER_STATEMENT = 500;
+
+function inputPreviewOf({ input, turns, columns }: Case): string {
+  return previewOf(turns.at(-1)?.input ?? input ?? columns);
+}
+
+/** Writes changes to a locked dataset's cases, each case at most once. Together they make one version. */
+export class VersionWriter {
+  readonly changes: Changes = { added: 0, changed: 0, removed: 0 };
+  readonly #tx: Tx;
+  readonly #dataset: StoredDataset;
+  readonly #columns: Set<string>;
+
+  constructor(tx: Tx, dataset: StoredDataset) {
+    this.#tx = tx;
+    this.#dataset = dataset;
+    this.#columns = new Set(dataset.columns);
+  }
+
+  async rowsOf(ids: string[]): Promise<Map<string, CaseRow>> {
+    const { cases } = datasetTables(this.#tx);
+    const found = new Map<string, CaseRow>();
+    if (this.#dataset.version === 0) return found;
+    for (const chunk of chunksOf(ids, ROWS_PER_STATEMENT)) {
+      const isWanted = and(eq(cases.datasetId, this.#dataset.id), inArray(cases.id, chunk));
+      for (const row of await this.#tx.select().from(cases).where(isWanted)) found.set(row.id, row);
+    }
+    return found;
+  }
+
+  async write(writes: CaseWrite[]): Promise<void> {
+    for (const chunk of chunksOf(writes, ROWS_PER_STATEMENT)) {
+      await this.#writeRows(chunk);
+      await this.#writeRevisions(chunk.filter(({ before, after }) => (before?.hash ?? null) !== after.hash));
+    }
+  }
+
+  /** Records the version, unless no content has changed, and gives the dataset as it now is. */
+  async finish(about: { author?: string | null; note?: string | null }): Promise<StoredDataset> {
+    const tx = this.#tx;
+    if (Object.values(this.changes).every((count) => count === 0)) return this.#dataset;
+    const { datasets, datasetVersions, cases } = datasetTables(tx);
+    const { id: datasetId, version } = this.#dataset;
+    const held = only(
+      await tx
+        .select({ cases: countWhere(isNotNull(cases.hash)) })
+        .from(cases)
+        .where(eq(cases.datasetId, datasetId)),
+    );
+    const entry = {
+      datasetId,
+      number: version + 1,
+      ...about,
+      ...this.changes,
+      ...held,
+      createdAt: new Date(),
+    };
+    await tx.insert(datasetVersions).values(entry);
+    const update = { version: entry.number, columns: [...this.#columns] };
+    return only(await tx.update(datasets).set(update).where(eq(datasets.id, datasetId)).returning());
+  }
+
+  async #writeRows(writes: CaseWrite[]): Promise<void> {
+    const { cases } = datasetTables(this.#tx);
+    const rowOf = ({
+      after: { id, position, origin, hash, syncedHash },
+    }: CaseWrite): typeof cases.$inferInsert => ({
+      datasetId: this.#dataset.id,
+      id,
+      position,
+      origin,
+      hash,
+      syncedHash,
+    });
+    const updates = writes.filter(
+      ({ before, after }) =>
+        before &&
+        (["position", "hash", "syncedHash"] as const).some((field) => before[field] !== after[field]),
+    );
+    await this.#tx.insertMany(cases, writes.filter(({ before }) => !before).map(rowOf));
+    if (updates.length === 0) return;
+    // An upsert is the one way to give many rows different values that both databases share.
+    await this.#tx
+      .insert(cases)
+      .values(updates.map(rowOf))
+      .onConflictDoUpdate({
+        target: [cases.datasetId, cases.id],
+        set: {
+          position: sql`excluded.position`,
+          hash: sql`excluded.hash`,
+          syncedHash: sql`excluded.synced_hash`,
+        },
+      });
+  }
+
+  async #writeRevisions(writes: CaseWrite[]): Promise<void> {
+    const { caseRevisions } = datasetTables(this.#tx);
+    const datasetId = this.#dataset.id;
+    const version = this.#dataset.version + 1;
+    const ended = writes.filter(({ before }) => before?.hash).map(({ after }) => after.id);
+    if (ended.length > 0) {
+      const isCurrent = and(eq(caseRevisions.datasetId, datasetId), isNull(caseRevisions.toVersion));
+      await this.#tx
+        .update(caseRevisions)
+        .set({ toVersion: version })
+        .where(and(isCurrent, inArray(caseRevisions.caseId, ended)));
+    }
+
+    const revisions: (typeof caseRevisions.$inferInsert)[] = [];
+    for (const { before, after, content } of writes) {
+      this.changes[!after.hash ? "removed" : before?.hash ? "changed" : "added"]++;
+      if (!after.hash) continue;
+      if (!content) throw new Error(`Case ${after.id} has a new hash but no content.`);
+      for (const column in content.columns) this.#columns.add(column);
+      const expected = content.turns.at(-1)?.expected ?? content.expected;
+      revisions.push({
+        datasetId,
+        caseId: after.id,
+        fromVersion: version,
+        hash: after.hash,
+        tags: content.tags,
+        inputPreview: inputPreviewOf(content),
+        expectedPreview: isBlank(expected) ? null : previewOf(expected),
+        content: contentOf(content),
+      });
+    }
+    await this.#tx.insertMany(caseRevisions, revisions);
+  }
+}

@@ -1,0 +1,27 @@
+import { createRoute } from "@hono/zod-openapi";
+import { z } from "zod";
+import { gridRoutes } from "./routes/grid.ts";
+import { logRoutes } from "./routes/logs.ts";
+import { projectRoutes } from "./routes/projects.ts";
+import { reviewRoutes } from "./routes/reviews.ts";
+import { runRoutes } from "./routes/runs.ts";
+import { replies, routes } from "./routing.ts";
+
+export const api = routes()
+  .openapi(
+    createRoute({
+      method: "get",
+      path: "/api/health",
+      summary: "Answers once the server is ready",
+      responses: replies(z.object({ ok: z.literal(true) })),
+    }),
+    (c) => c.json({ ok: true as const }, 200),
+  )
+  .route("/", projectRoutes)
+  .route("/", runRoutes)
+  .route("/", gridRoutes)
+  .route("/", logRoutes)
+  .route("/", reviewRoutes);
+
+/** For a typed client: `hc<Api>(url)`. */
+export type Api = typeof api;

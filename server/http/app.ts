@@ -1,0 +1,60 @@
+import { type Context, Hono } from "hono";
+import { HTTPException } from "hono/http-exception";
+import { secureHeaders } from "hono/secure-headers";
+import manifest from "../../package.json" with { type: "json" };
+import { ERROR_STATUS, UserError } from "../../shared/errors.ts";
+import type { Db } from "../db/types.ts";
+import { api } from "./api.ts";
+import { dashboard } from "./dashboard.ts";
+import { localOnly, requestSizeLimit } from "./guards.ts";
+import type { Env } from "./routing.ts";
+
+function errorReply(error: Error, c: Context): Response {
+  if (error instanceof UserError) {
+    return c.json({ error: { code: error.code, message: error.message } }, ERROR_STATUS[error.code]);
+  }
+  if (error instanceof HTTPException && error.status < 500) {
+    return c.json({ error: { code: "invalid", message: error.message } }, error.status);
+  }
+  console.error(`${c.req.method} ${c.req.path} failed:`, error.cause ?? error);
+  return c.json(
+    { error: { code: "internal", message: "Something went wrong. The server's output has the cause." } },
+    500,
+  );
+}
+
+function noSuchRoute(c: Context): Response {
+  const message = `There is no ${c.req.method} ${c.req.path}. /api/openapi.json lists the routes.`;
+  return errorReply(new UserError(message, "not_found"), c);
+}
+
+// Answers are untrusted, so the page may load nothing from elsewhere even if one slips past the renderer.
+const contentSecurityPolicy = {
+  defaultSrc: ["'self'"],
+  styleSrc: ["'self'", "'unsafe-inline'"],
+  imgSrc: ["'self'", "data:", "blob:"],
+  objectSrc: ["'none'"],
+  baseUri: ["'none'"],
+  frameAncestors: ["'none'"],
+};
+
+export function createApp(db: Db): Hono<Env> {
+  const info = { title: "Thumbwheel", version: manifest.version };
+  return new Hono<Env>()
+    .use(
+      secureHeaders({ contentSecurityPolicy, strictTransportSecurity: false }),
+      localOnly,
+      requestSizeLimit,
+    )
+    .use((c, next) => {
+      c.set("db", db);
+      return next();
+    })
+    .route("/", api)
+    .get("/api/openapi.json", (c) => c.json(api.getOpenAPI31Document({ openapi: "3.1.0", info })))
+    .all("/api/*", noSuchRoute)
+    .all("/v1/*", noSuchRoute)
+    .route("/", dashboard())
+    .notFound(noSuchRoute)
+    .onError(errorReply);
+}

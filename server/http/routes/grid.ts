@@ -1,0 +1,53 @@
+import { createRoute } from "@hono/zod-openapi";
+import type { Context } from "hono";
+import { z } from "zod";
+import { pageQuerySchema, pageSchema } from "../../../shared/api.ts";
+import { gridCountsSchema, gridFilterSchema, gridRowSchema } from "../../../shared/grid.ts";
+import { gridPage } from "../../analysis/grid.ts";
+import { countGrid, type LineUp, lineUp } from "../../analysis/grid-filters.ts";
+import { type Env, P, projectParams as params, projectOf, replies, routes } from "../routing.ts";
+
+const gridQuery = z.object({
+  runs: z.string().describe("Ids or numbers of runs of one dataset, separated by commas."),
+  q: z
+    .string()
+    .trim()
+    .max(1000)
+    .optional()
+    .describe("Text in the input, expected answer, tags, output or reason."),
+});
+
+async function lineUpOf(c: Context<Env>, runs: string): Promise<LineUp> {
+  return lineUp(c.var.db, (await projectOf(c)).id, runs.split(",").filter(Boolean));
+}
+
+export const gridRoutes = routes()
+  .openapi(
+    createRoute({
+      method: "get",
+      path: `${P}/grid`,
+      summary: "List cases with the answers of several runs side by side",
+      request: {
+        params,
+        query: gridQuery.extend({ filter: gridFilterSchema.default("all"), ...pageQuerySchema.shape }),
+      },
+      responses: replies(pageSchema(gridRowSchema)),
+    }),
+    async (c) => {
+      const query = c.req.valid("query");
+      return c.json(await gridPage(c.var.db, await lineUpOf(c, query.runs), query), 200);
+    },
+  )
+  .openapi(
+    createRoute({
+      method: "get",
+      path: `${P}/grid/counts`,
+      summary: "Count the cases that each of the grid's filters keeps",
+      request: { params, query: gridQuery },
+      responses: replies(gridCountsSchema),
+    }),
+    async (c) => {
+      const { runs, q } = c.req.valid("query");
+      return c.json(await countGrid(c.var.db, await lineUpOf(c, runs), q), 200);
+    },
+  );

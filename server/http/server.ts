@@ -1,0 +1,39 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { getRequestListener } from "@hono/node-server";
+import { codeOf, messageOf, UserError } from "../../shared/errors.ts";
+import type { Db } from "../db/types.ts";
+import { createApp } from "./app.ts";
+import { isLoopback } from "./guards.ts";
+
+export interface RunningServer {
+  url: string;
+  /** Lets the requests under way finish first. */
+  close(): Promise<void>;
+}
+
+const GRACE_MS = 5000;
+
+export async function startServer(db: Db, host: string, port: number): Promise<RunningServer> {
+  if (!isLoopback(host)) {
+    throw new UserError(
+      `Thumbwheel has no sign-in, so it listens only on this machine, not on ${host}. ` +
+        `To use it from another, open a tunnel: ssh -L ${port}:127.0.0.1:${port} HOST`,
+    );
+  }
+  const server = createServer(getRequestListener(createApp(db).fetch));
+  await once(server.listen(port, host), "listening").catch((error: unknown) => {
+    const cause =
+      codeOf(error) === "EADDRINUSE" ? "it is in use, perhaps by Thumbwheel itself" : messageOf(error);
+    throw new UserError(`Cannot listen on port ${port}: ${cause}. Choose another with --port.`);
+  });
+  return {
+    url: `http://${host.includes(":") ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
+    async close() {
+      const impatience = setTimeout(() => server.closeAllConnections(), GRACE_MS);
+      await once(server.close(), "close");
+      clearTimeout(impatience);
+    },
+  };
+}

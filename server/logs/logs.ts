@@ -1,0 +1,134 @@
+import { and, eq, inArray, not, type SQLWrapper } from "drizzle-orm";
+import { UserError } from "../../shared/errors.ts";
+import type { Log } from "../../shared/log.ts";
+import { previewOf } from "../../shared/messages.ts";
+import type { Score } from "../../shared/score.ts";
+import { appTables } from "../apps/tables.ts";
+import { groupBy } from "../db/queries.ts";
+import type { Reader, Tx } from "../db/types.ts";
+import { outputPreviewOf } from "./answers.ts";
+import { logTables } from "./tables.ts";
+
+type Tables = ReturnType<typeof logTables>;
+
+export type NewLog = Omit<
+  Tables["logs"]["$inferInsert"],
+  "kept" | "inputPreview" | "outputPreview" | "truncated"
+> & {
+  output: unknown;
+  scores: Score[];
+};
+
+function scoreRow(log: NewLog, score: Score): Tables["scores"]["$inferInsert"] {
+  const {
+    name,
+    source,
+    value,
+    passed,
+    reason,
+    error = false,
+    ofCase = false,
+    informational = false,
+    ...rest
+  } = score;
+  const { projectId, id: logId, createdAt } = log;
+  const detail = Object.keys(rest).length > 0 ? rest : null;
+  return {
+    projectId,
+    logId,
+    createdAt,
+    name,
+    source,
+    value,
+    passed,
+    reason,
+    error,
+    ofCase,
+    informational,
+    detail,
+  };
+}
+
+export async function insertLogs(tx: Tx, entries: NewLog[]): Promise<void> {
+  const { logs, scores } = logTables(tx);
+  const rows = entries.map((log) => ({
+    ...log,
+    kept: false,
+    inputPreview: previewOf(log.input ?? log.variables),
+    ...outputPreviewOf(log),
+  }));
+  await tx.insertMany(logs, rows);
+  await tx.insertMany(
+    scores,
+    entries.flatMap((log) => log.scores.map((score) => scoreRow(log, score))),
+  );
+}
+
+/** The scores of each of these logs, in the order in which they were given. */
+export async function scoresOf(
+  db: Reader,
+  projectId: number,
+  logIds: string[],
+): Promise<Map<string, Score[]>> {
+  const { scores } = logTables(db);
+  const rows = await db
+    .select()
+    .from(scores)
+    .where(and(eq(scores.projectId, projectId), inArray(scores.logId, logIds)))
+    .orderBy(scores.seq);
+  const scoreOf = ({ name, source, value, passed, reason, ...row }: (typeof rows)[number]): Score => ({
+    name,
+    source,
+    value,
+    passed,
+    reason,
+    ...(row.error && { error: true }),
+    ...(row.ofCase && { ofCase: true }),
+    ...(row.informational && { informational: true }),
+    ...row.detail,
+  });
+  return new Map([...groupBy(rows, (row) => row.logId)].map(([logId, group]) => [logId, group.map(scoreOf)]));
+}
+
+export type StoredLog = Omit<Log, "review"> & { answerKey: string | null };
+
+export async function getLog(db: Reader, projectId: number, id: string): Promise<StoredLog> {
+  const { logs } = logTables(db);
+  const { apps, appVersions } = appTables(db);
+  const [row] = await db
+    .select({ log: logs, app: apps.name, version: appVersions.number })
+    .from(logs)
+    .leftJoin(appVersions, eq(appVersions.id, logs.appVersionId))
+    .leftJoin(apps, eq(apps.id, appVersions.appId))
+    .where(and(eq(logs.projectId, projectId), eq(logs.id, id)));
+  if (!row) throw new UserError(`There is no log "${id}" in this project.`, "not_found");
+  const { log, app, version } = row;
+  const { runId, input, variables, output, error, steps, cost, latencyMs, cached, answerKey } = log;
+  return {
+    id,
+    createdAt: log.createdAt.toISOString(),
+    runId,
+    app,
+    version,
+    input,
+    variables,
+    output,
+    error,
+    steps,
+    usage: { inputTokens: log.inputTokens, outputTokens: log.outputTokens },
+    cost,
+    latencyMs,
+    cached,
+    scores: (await scoresOf(db, projectId, [id])).get(id) ?? [],
+    answerKey,
+  };
+}
+
+/** Deletes the logs whose ids a query selects, with their scores, but for those that are kept. */
+export async function deleteLogs(tx: Tx, projectId: number, ids: SQLWrapper): Promise<void> {
+  const { logs, scores } = logTables(tx);
+  const goes = and(eq(logs.projectId, projectId), inArray(logs.id, ids), not(logs.kept));
+  const going = tx.select({ id: logs.id }).from(logs).where(goes);
+  await tx.delete(scores).where(and(eq(scores.projectId, projectId), inArray(scores.logId, going)));
+  await tx.delete(logs).where(goes);
+}

@@ -1,0 +1,106 @@
+import { and, eq, inArray } from "drizzle-orm";
+import { UserError } from "../../shared/errors.ts";
+import { jointVerdict, type NewReview, type Retraction } from "../../shared/review.ts";
+import { newId } from "../base/identity.ts";
+import { chunksOf } from "../db/queries.ts";
+import type { Db, Tx } from "../db/types.ts";
+import { logTables } from "../logs/tables.ts";
+import { latestOfEachReviewer, liveReviews, type Reviewable } from "./standing.ts";
+import { reviewTables } from "./tables.ts";
+
+type ReviewedLog = Reviewable & { runNumber: number | null };
+
+/** Marks logs as kept, so that they outlive their run, and gives what a review notes of each. */
+async function keepLogs(tx: Tx, projectId: number, ids: string[]): Promise<(id: string) => ReviewedLog> {
+  const { logs } = logTables(tx);
+  const rows = await tx
+    .update(logs)
+    .set({ kept: true })
+    .where(and(eq(logs.projectId, projectId), inArray(logs.id, ids)))
+    .returning({ logId: logs.id, answerKey: logs.answerKey, runNumber: logs.runNumber });
+  const found = new Map(rows.map((row) => [row.logId, row]));
+  return (id) => {
+    const log = found.get(id);
+    if (!log)
+      throw new UserError(`There is no log "${id}" in this project. No review was saved.`, "not_found");
+    return log;
+  };
+}
+
+async function refreshVerdicts(tx: Tx, projectId: number, touched: Reviewable[]): Promise<void> {
+  const { verdicts } = reviewTables(tx);
+  for (const [about, by] of [
+    ["log", "logId"],
+    ["answer", "answerKey"],
+  ] as const) {
+    const subjects = [...new Set(touched.flatMap((log) => log[by] ?? []))];
+    const live = await liveReviews(tx, projectId, by, subjects);
+    for (const chunk of chunksOf(subjects, 5000)) {
+      const isStale = and(
+        eq(verdicts.projectId, projectId),
+        eq(verdicts.about, about),
+        inArray(verdicts.subject, chunk),
+      );
+      await tx.delete(verdicts).where(isStale);
+    }
+    const rows = subjects.flatMap((subject) => {
+      const verdict = jointVerdict(latestOfEachReviewer(live.get(subject)));
+      return verdict ? { projectId, about, subject, verdict } : [];
+    });
+    await tx.insertMany(verdicts, rows);
+  }
+}
+
+/** Saves all of the reviews or none, and gives their ids. One whose id is known already is left as it is. */
+export function addReviews(db: Db, projectId: number, given: NewReview[]): Promise<string[]> {
+  return db.tx(async (tx) => {
+    await tx.lock(`reviews ${projectId}`);
+    const logOf = await keepLogs(
+      tx,
+      projectId,
+      given.map(({ logId }) => logId),
+    );
+    const createdAt = new Date();
+    const rows = given.map(({ id = newId(), logId, reviewer, verdict, comment, correction }) => ({
+      id,
+      projectId,
+      ...logOf(logId),
+      reviewer,
+      verdict,
+      comment: comment || null,
+      correction: correction || null,
+      createdAt,
+    }));
+    await tx.insertMany(reviewTables(tx).reviews, rows, { skipConflicts: true });
+    await refreshVerdicts(tx, projectId, rows);
+    return rows.map(({ id }) => id);
+  });
+}
+
+/** Takes back one review, or all that the reviewer has said of this answer wherever it appeared. */
+export function retractReviews(
+  db: Db,
+  projectId: number,
+  { logId, reviewer, reviewId }: Retraction,
+): Promise<void> {
+  return db.tx(async (tx) => {
+    await tx.lock(`reviews ${projectId}`);
+    const { answerKey } = (await keepLogs(tx, projectId, [logId]))(logId);
+    const [by, subject] = answerKey ? (["answerKey", answerKey] as const) : (["logId", logId] as const);
+    const live = (await liveReviews(tx, projectId, by, [subject])).get(subject) ?? [];
+    const undone = live.filter(
+      (review) => review.reviewer === reviewer && (reviewId ?? review.id) === review.id,
+    );
+    const rows = undone.map((review) => ({
+      id: newId(),
+      projectId,
+      logId: review.logId,
+      answerKey,
+      reviewer,
+      retracts: review.id,
+      createdAt: new Date(),
+    }));
+    await tx.insertMany(reviewTables(tx).reviews, rows);
+    await refreshVerdicts(tx, projectId, rows);
+  });
+}

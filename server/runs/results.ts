@@ -1,0 +1,57 @@
+import { clip } from "../../shared/values.ts";
+import { newId } from "../base/identity.ts";
+import { reasonOf, statusOf } from "../checks/scoring.ts";
+import { answerKeyOf, hashOfOutput } from "../logs/answers.ts";
+import { usageOfSteps } from "../logs/usage.ts";
+import type { Attempt } from "./attempt.ts";
+import type { NewResult, PendingCase } from "./store.ts";
+import type { StoredRun } from "./tables.ts";
+
+/** A result's reason is read in lists. The log has the whole of it. */
+const REASON_LENGTH = 500;
+
+export function resultOf(
+  run: StoredRun,
+  { case: item, revision, position }: PendingCase,
+  repeat: number,
+  attempt: Attempt,
+  recordedColumns: string[],
+): NewResult {
+  const { input, expected, output, error, steps, scores, latencyMs } = attempt;
+  const given = Object.entries(item.columns).filter(
+    ([name]) => !recordedColumns.includes(name.toLowerCase()),
+  );
+  const variables = Object.fromEntries(given);
+  const outputHash = error === null ? hashOfOutput(attempt) : null;
+  const answerKey = outputHash && answerKeyOf({ input, variables, expected }, outputHash);
+  const common = { runId: run.id, answerKey, latencyMs, ...usageOfSteps(steps) };
+  const reason = error ?? reasonOf(scores);
+  const logId = newId();
+  return {
+    log: {
+      id: logId,
+      projectId: run.projectId,
+      createdAt: new Date(),
+      runNumber: run.number,
+      appVersionId: run.appVersionId,
+      input,
+      variables,
+      output,
+      error,
+      steps,
+      scores,
+      ...common,
+    },
+    result: {
+      caseId: item.id,
+      repeat,
+      position,
+      revision,
+      logId,
+      status: error === null ? statusOf(scores) : "error",
+      outputHash,
+      reason: reason && clip(reason, REASON_LENGTH),
+      ...common,
+    },
+  };
+}

@@ -1,0 +1,118 @@
+import { setMaxListeners } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { ColumnNames } from "../../shared/case.ts";
+import { messageOf } from "../../shared/errors.ts";
+import type { RunSettings } from "../../shared/suite.ts";
+import type { Environment } from "../base/environment.ts";
+import type { ModelClient } from "../models/client.ts";
+import type { Candidate } from "../suites/compile.ts";
+import { attemptCase } from "./attempt.ts";
+import { resultOf } from "./results.ts";
+import { Slots } from "./slots.ts";
+import { HEARTBEAT_MS, type NewResult, type PendingCase, type RunStore } from "./store.ts";
+import type { StoredRun } from "./tables.ts";
+
+/** A run, and the app that answers in it. */
+export interface Lane {
+  run: StoredRun;
+  candidate: Candidate;
+}
+
+export interface Execution {
+  lanes: Lane[];
+  store: RunStore;
+  models: ModelClient;
+  environment: Environment;
+  settings: RunSettings;
+  names: ColumnNames;
+  recordedColumns: string[];
+  /** Aborting stops the runs, so that they can be resumed. Its reason is stored with them. */
+  signal: AbortSignal;
+  /** Called once a result is on disk. */
+  onResult?: (result: NewResult) => void;
+}
+
+/** Calls that are backing off give up their place. This bounds how many can pile up behind a busy server. */
+function mostInFlight(concurrency: number): number {
+  return Math.max(8 * concurrency, 64);
+}
+
+/** Runs every lane to its end, side by side. It gives the fault that stopped them early, if one did. */
+export async function execute(execution: Execution): Promise<{ stoppedBy?: unknown }> {
+  const { lanes, store, models, settings, environment } = execution;
+  const failure = new AbortController();
+  const signal = AbortSignal.any([execution.signal, failure.signal]);
+  setMaxListeners(0, signal);
+  const fail = (error: unknown): void => failure.abort(error);
+  const calls = new Slots(settings.concurrency);
+  // Cases that set something up would trample on each other, even across apps, unless the suite says otherwise.
+  const oneAtATime = new Slots(1);
+
+  async function pause(ms: number): Promise<void> {
+    calls.giveBack();
+    await sleep(ms, undefined, { signal }).finally(() => calls.take());
+  }
+  const policy = { signal, timeoutMs: settings.timeout * 1000, retries: settings.retries, pause, models };
+
+  async function runOne({ run, candidate }: Lane, pending: PendingCase, repeat: number): Promise<void> {
+    signal.throwIfAborted();
+    const attempt = await attemptCase(candidate, pending.case, execution.names, { ...policy, repeat });
+    const result = resultOf(run, pending, repeat, environment.mask(attempt), execution.recordedColumns);
+    // The place is held until then, so a crash loses no more than the calls in flight.
+    await store.save(result);
+    execution.onResult?.(result);
+  }
+
+  async function runLane(lane: Lane): Promise<boolean> {
+    const { app } = lane.candidate;
+    const own =
+      app.setUp && !app.concurrency
+        ? oneAtATime
+        : new Slots(app.concurrency ?? mostInFlight(settings.concurrency));
+    const inFlight = new Set<Promise<void>>();
+    let isWhole = true;
+    const miss = (error: unknown): void => {
+      isWhole = false;
+      fail(error);
+    };
+    try {
+      for await (const pending of store.pending(lane.run)) {
+        for (const repeat of pending.repeats) {
+          signal.throwIfAborted();
+          await own.take();
+          await calls.take();
+          const work = runOne(lane, pending, repeat)
+            .catch(miss)
+            .finally(() => {
+              inFlight.delete(work);
+              calls.giveBack();
+              own.giveBack();
+            });
+          inFlight.add(work);
+        }
+      }
+    } catch (error) {
+      miss(error);
+    }
+    await Promise.all(inFlight);
+    return isWhole;
+  }
+
+  const active = new Set(lanes.map(({ run }) => run.id));
+  const heartbeat = setInterval(() => store.beat([...active]).catch(fail), HEARTBEAT_MS);
+  let stoppedBy: unknown;
+  await Promise.all(
+    lanes.map(async (lane) => {
+      const isWhole = await runLane(lane);
+      if (!isWhole) stoppedBy = signal.reason;
+      active.delete(lane.run.id);
+      await store
+        .end(lane.run, isWhole ? undefined : environment.mask(messageOf(signal.reason)))
+        .catch((error) => {
+          stoppedBy ??= error;
+        });
+    }),
+  );
+  clearInterval(heartbeat);
+  return { stoppedBy };
+}

@@ -1,0 +1,75 @@
+import { and, desc, eq, ne, sql } from "drizzle-orm";
+import { UserError } from "../../shared/errors.ts";
+import { type Db, only, type Reader, type Tx } from "../db/types.ts";
+import { deleteLogs } from "../logs/logs.ts";
+import { projectTables } from "../projects/tables.ts";
+import { runTables, type StoredRun } from "./tables.ts";
+
+/** A run is known by its id, or within a project by its number. */
+export async function getRun(db: Reader, projectId: number | undefined, id: string): Promise<StoredRun> {
+  const { runs } = runTables(db);
+  const isNumber = projectId !== undefined && /^\d{1,9}$/.test(id);
+  const [run] = await db
+    .select()
+    .from(runs)
+    .where(
+      and(
+        projectId === undefined ? undefined : eq(runs.projectId, projectId),
+        isNumber ? eq(runs.number, Number(id)) : eq(runs.id, id),
+      ),
+    );
+  if (!run) throw new UserError(`There is no run "${id}". It may have been deleted.`, "not_found");
+  return run;
+}
+
+export async function takeRunNumber(tx: Tx, projectId: number): Promise<number> {
+  const { projects } = projectTables(tx);
+  const taken = await tx
+    .update(projects)
+    .set({ lastRunNumber: sql`${projects.lastRunNumber} + 1` })
+    .where(eq(projects.id, projectId))
+    .returning({ number: projects.lastRunNumber });
+  return only(taken).number;
+}
+
+/** All the runs of the newest batch from this suite that has an unfinished one. */
+export async function lastUnfinishedBatch(
+  db: Reader,
+  projectId: number,
+  suiteFile: string,
+): Promise<StoredRun[]> {
+  const { runs } = runTables(db);
+  const isOfSuite = and(eq(runs.projectId, projectId), eq(runs.suiteFile, suiteFile));
+  const [last] = await db
+    .select({ batchId: runs.batchId })
+    .from(runs)
+    .where(and(isOfSuite, ne(runs.status, "finished")))
+    .orderBy(desc(runs.number))
+    .limit(1);
+  if (!last) return [];
+  return db
+    .select()
+    .from(runs)
+    .where(and(isOfSuite, eq(runs.batchId, last.batchId)))
+    .orderBy(runs.number);
+}
+
+export async function renameRun(db: Db, run: StoredRun, name: string | null): Promise<void> {
+  const { runs } = runTables(db);
+  await db.tx((tx) => tx.update(runs).set({ name }).where(eq(runs.id, run.id)));
+}
+
+/** Reviews stay, and so do the logs that they were given on. */
+export async function deleteRun(db: Db, run: StoredRun): Promise<void> {
+  const { runs, results } = runTables(db);
+  await db.tx(async (tx) => {
+    // Taking the row first keeps a runner from adding results meanwhile.
+    await tx.update(runs).set({ runner: "" }).where(eq(runs.id, run.id));
+    await deleteLogs(
+      tx,
+      run.projectId,
+      tx.select({ id: results.logId }).from(results).where(eq(results.runId, run.id)),
+    );
+    await tx.delete(runs).where(eq(runs.id, run.id));
+  });
+}

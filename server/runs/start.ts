@@ -1,0 +1,156 @@
+import { and, eq, inArray, ne } from "drizzle-orm";
+import type { Case } from "../../shared/case.ts";
+import { UserError } from "../../shared/errors.ts";
+import type { RunSettings } from "../../shared/suite.ts";
+import { canonicalJson } from "../../shared/values.ts";
+import { appTables } from "../apps/tables.ts";
+import { ensureAppVersion } from "../apps/versions.ts";
+import { hashOf, newShortId } from "../base/identity.ts";
+import { shownPath } from "../base/paths.ts";
+import { ensureCheckVersion } from "../checks/store.ts";
+import { listRevisions } from "../datasets/cases.ts";
+import { getDataset } from "../datasets/datasets.ts";
+import { type Side, type Synced, syncCases } from "../datasets/sync.ts";
+import { only, type Tx } from "../db/types.ts";
+import { ensureProject, findProject } from "../projects/projects.ts";
+import type { CompiledSuite } from "../suites/compile.ts";
+import type { Suite } from "../suites/suite-file.ts";
+import type { Lane } from "./runner.ts";
+import { lastUnfinishedBatch, takeRunNumber } from "./runs.ts";
+import { runTables, type StoredRun } from "./tables.ts";
+
+export interface Start {
+  suite: Suite;
+  compiled: CompiledSuite;
+  settings: RunSettings;
+  runner: string;
+  replayed: boolean;
+  commit: string | null;
+  prefer?: Side;
+}
+
+export interface Batch {
+  projectId: number;
+  /** All of them, in the suite's order. */
+  runs: StoredRun[];
+  /** Those that have work left. */
+  lanes: Lane[];
+  synced?: Synced;
+}
+
+async function checkOwnChecks({ candidates }: CompiledSuite, cases: Case[]): Promise<void> {
+  for (const item of cases) {
+    for (const candidate of candidates) {
+      if (item.checks.length > 0) await candidate.checksOfCase(item, item.checks, ["checks"]);
+      for (const [index, { checks }] of item.turns.entries()) {
+        if (checks) await candidate.checksOfCase(item, checks, ["turns", index, "checks"]);
+      }
+    }
+  }
+}
+
+/** Stores the suite's cases, versions and new runs. In one transaction, a fault leaves nothing behind. */
+export async function startBatch(tx: Tx, start: Start): Promise<Batch> {
+  const { suite, compiled, settings, runner, replayed, commit, prefer } = start;
+  const { id: projectId } = await ensureProject(tx, suite.project);
+  const inspect = (cases: Case[]): Promise<void> => checkOwnChecks(compiled, cases);
+  const synced =
+    suite.cases &&
+    (await syncCases(tx, {
+      projectId,
+      dataset: suite.dataset,
+      suite: suite.path,
+      ...suite.cases,
+      prefer,
+      inspect,
+    }));
+  const dataset = synced?.dataset ?? (await getDataset(tx, projectId, suite.dataset));
+  const selection = { datasetId: dataset.id, datasetVersion: dataset.version };
+  const count = (await listRevisions(tx, selection)).length;
+  if (count === 0)
+    throw new UserError(`The dataset "${dataset.name}" has no cases. Add some, and run again.`);
+
+  const checks = [];
+  for (const check of compiled.checks) checks.push(await ensureCheckVersion(tx, projectId, check));
+  const now = new Date();
+  const { repeats } = settings;
+  const common = {
+    projectId,
+    batchId: newShortId(),
+    ...selection,
+    repeats,
+    total: count * repeats,
+    checks,
+    settings,
+  };
+  const state = {
+    status: "running",
+    runner,
+    replayed,
+    commit,
+    suiteFile: suite.path,
+    createdAt: now,
+    heartbeatAt: now,
+  } as const;
+  const lanes: Lane[] = [];
+  for (const candidate of compiled.candidates) {
+    const version = await ensureAppVersion(tx, projectId, candidate.app.name, candidate.app.definition);
+    const run = {
+      id: newShortId(),
+      number: await takeRunNumber(tx, projectId),
+      appVersionId: version.id,
+      ...common,
+      ...state,
+    };
+    lanes.push({ candidate, run: only(await tx.insert(runTables(tx).runs).values(run).returning()) });
+  }
+  return { projectId, runs: lanes.map(({ run }) => run), lanes, synced };
+}
+
+/** Takes over the suite's last unfinished runs. They go on with the cases and repeats that they began with. */
+export async function resumeBatch(tx: Tx, { suite, compiled, runner }: Start): Promise<Batch> {
+  const project = await findProject(tx, suite.project);
+  const batch = project ? await lastUnfinishedBatch(tx, project.id, suite.path) : [];
+  if (!project || batch.length === 0) {
+    throw new UserError(`${shownPath(suite.path)} has no unfinished run to resume. Run it without --resume.`);
+  }
+  const { apps, appVersions } = appTables(tx);
+  const refuse = (what: string, run: StoredRun): UserError =>
+    new UserError(
+      `${what} since run ${run.number} began, so its results would not belong together. ` +
+        "Undo the change and pass the same flags, or run without --resume: cached replies are not paid for again.",
+    );
+
+  const lanes: Lane[] = [];
+  for (const run of batch.filter(({ status }) => status !== "finished")) {
+    const version = only(
+      await tx
+        .select({ name: apps.name, hash: appVersions.hash })
+        .from(appVersions)
+        .innerJoin(apps, eq(apps.id, appVersions.appId))
+        .where(eq(appVersions.id, run.appVersionId)),
+    );
+    const candidate = compiled.candidates.find(
+      ({ app }) => app.name === version.name && hashOf(app.definition) === version.hash,
+    );
+    if (!candidate) throw refuse(`The app "${version.name}" has changed or been left out`, run);
+    const frozen = run.checks.map(({ definition }) => definition);
+    if (canonicalJson(frozen) !== canonicalJson(compiled.checks))
+      throw refuse("The checks have changed", run);
+    lanes.push({ run, candidate });
+  }
+  const { runs } = runTables(tx);
+  await tx
+    .update(runs)
+    .set({ runner, status: "running", stopReason: null, heartbeatAt: new Date() })
+    .where(
+      and(
+        inArray(
+          runs.id,
+          batch.map(({ id }) => id),
+        ),
+        ne(runs.status, "finished"),
+      ),
+    );
+  return { projectId: project.id, runs: batch, lanes };
+}

@@ -1,0 +1,91 @@
+import { and, eq, inArray } from "drizzle-orm";
+import { FatalCallError } from "../base/calls.ts";
+import { listRevisions, readRevisions, type StoredCase } from "../datasets/cases.ts";
+import { batched } from "../db/batch.ts";
+import type { Db, Tx } from "../db/types.ts";
+import { insertLogs, type NewLog } from "../logs/logs.ts";
+import { runTables, type StoredResult, type StoredRun } from "./tables.ts";
+
+export interface NewResult {
+  result: StoredResult;
+  log: NewLog;
+}
+
+export interface PendingCase extends StoredCase {
+  position: number;
+  /** The repeats that have no result yet. */
+  repeats: number[];
+}
+
+/** All that the runner needs of storage. */
+export interface RunStore {
+  pending(run: StoredRun): AsyncIterable<PendingCase>;
+  /** Resolves once the result is on disk. It fails if the run has been deleted or resumed elsewhere. */
+  save(result: NewResult): Promise<void>;
+  /** Shows that these runs are alive while no result arrives. */
+  beat(runIds: string[]): Promise<void>;
+  /** Without a reason, the run is finished. */
+  end(run: StoredRun, stopReason?: string): Promise<void>;
+}
+
+/** A runner beats this often. One that has been silent for several beats is taken to have died. */
+export const HEARTBEAT_MS = 3000;
+
+export function databaseRunStore(db: Db, runner: string): RunStore {
+  const { runs, results } = runTables(db);
+
+  async function hold(tx: Tx, runIds: string[]): Promise<void> {
+    const held = await tx
+      .update(runs)
+      .set({ heartbeatAt: new Date() })
+      .where(and(inArray(runs.id, runIds), eq(runs.runner, runner)))
+      .returning({ id: runs.id });
+    if (held.length < runIds.length)
+      throw new FatalCallError("The run was deleted, or resumed by another process.");
+  }
+
+  return {
+    async *pending(run) {
+      const saved = await db
+        .select({ revision: results.revision, repeat: results.repeat })
+        .from(results)
+        .where(eq(results.runId, run.id));
+      const done = new Set(saved.map(({ revision, repeat }) => revision * run.repeats + repeat));
+      const repeats = [...Array(run.repeats).keys()];
+      let position = 0;
+      for await (const batch of readRevisions(db, await listRevisions(db, run))) {
+        for (const item of batch) {
+          const left = repeats.filter((repeat) => !done.has(item.revision * run.repeats + repeat));
+          position++;
+          if (left.length > 0) yield { ...item, position, repeats: left };
+        }
+      }
+    },
+
+    save: batched<NewResult>(db, async (tx, items) => {
+      await hold(tx, [...new Set(items.map(({ result }) => result.runId))]);
+      await insertLogs(
+        tx,
+        items.map(({ log }) => log),
+      );
+      await tx.insertMany(
+        results,
+        items.map(({ result }) => result),
+      );
+    }),
+
+    beat: (runIds) => db.tx((tx) => hold(tx, runIds)),
+
+    async end(run, stopReason) {
+      const ending = stopReason
+        ? ({ status: "stopped", stopReason } as const)
+        : ({ status: "finished", finishedAt: new Date() } as const);
+      await db.tx((tx) =>
+        tx
+          .update(runs)
+          .set(ending)
+          .where(and(eq(runs.id, run.id), eq(runs.runner, runner))),
+      );
+    },
+  };
+}

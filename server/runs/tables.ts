@@ -1,0 +1,80 @@
+import type { ResultStatus, Run } from "../../shared/run.ts";
+import { appTables } from "../apps/tables.ts";
+import type { CheckVersion } from "../checks/store.ts";
+import { datasetTables } from "../datasets/tables.ts";
+import { CASCADE, defineTables } from "../db/kit.ts";
+import { projectColumn } from "../projects/tables.ts";
+
+export const runTables = defineTables((kit) => {
+  const runs = kit.table(
+    "runs",
+    {
+      id: kit.text().primaryKey(),
+      projectId: projectColumn(kit),
+      number: kit.int().notNull(),
+      name: kit.text(),
+      batchId: kit.text().notNull(),
+      appVersionId: kit
+        .int()
+        .notNull()
+        .references(() => appTables(kit).appVersions.id, CASCADE),
+      datasetId: kit
+        .int()
+        .notNull()
+        .references(() => datasetTables(kit).datasets.id, CASCADE),
+      datasetVersion: kit.int().notNull(),
+      /** The run covers the cases with any of these tags. Null: all of them. */
+      tags: kit.json().$type<string[]>(),
+      repeats: kit.int().notNull(),
+      total: kit.int().notNull(),
+      status: kit.text().$type<Run["status"]>().notNull(),
+      stopReason: kit.text(),
+      /** The process that may add results. Resuming takes this over. */
+      runner: kit.text().notNull(),
+      heartbeatAt: kit.date().notNull(),
+      replayed: kit.bool().notNull(),
+      suiteFile: kit.text(),
+      commit: kit.text(),
+      createdAt: kit.date().notNull(),
+      finishedAt: kit.date(),
+      checks: kit.json().$type<CheckVersion[]>().notNull(),
+      settings: kit.json().$type<Record<string, unknown>>().notNull(),
+    },
+    (table) => [kit.uniqueIndex("runs_number").on(table.projectId, table.number)],
+  );
+
+  /** Narrow on purpose. It repeats a few fields of the log, so that totals and filters never read a log. */
+  const results = kit.table(
+    "results",
+    {
+      runId: kit
+        .text()
+        .notNull()
+        .references(() => runs.id, CASCADE),
+      caseId: kit.text().notNull(),
+      repeat: kit.int().notNull(),
+      position: kit.int().notNull(),
+      revision: kit.int().notNull(),
+      logId: kit.text().notNull(),
+      status: kit.text().$type<ResultStatus>().notNull(),
+      answerKey: kit.text(),
+      outputHash: kit.text(),
+      cached: kit.bool().notNull(),
+      inputTokens: kit.int(),
+      outputTokens: kit.int(),
+      cost: kit.real(),
+      latencyMs: kit.real(),
+      reason: kit.text(),
+    },
+    (table) => [
+      kit.primaryKey({ columns: [table.runId, table.caseId, table.repeat] }),
+      kit.index("results_order").on(table.runId, table.position),
+    ],
+  );
+
+  return { runs, results };
+});
+
+type Tables = ReturnType<typeof runTables>;
+export type StoredRun = Tables["runs"]["$inferSelect"];
+export type StoredResult = Tables["results"]["$inferSelect"];

@@ -1,0 +1,117 @@
+import { dirname } from "node:path";
+import type { AppDefinition } from "../../shared/app.ts";
+import type { Case, ColumnNames } from "../../shared/case.ts";
+import { type CheckDefinition, type NamedCheck, nameChecks } from "../../shared/check.ts";
+import { UserError } from "../../shared/errors.ts";
+import { previewOf } from "../../shared/messages.ts";
+import { canonicalJson, clip, type Path } from "../../shared/values.ts";
+import { compileApp } from "../apps/compile.ts";
+import { recordedColumn } from "../apps/recorded-app.ts";
+import type { App } from "../apps/types.ts";
+import { DefinitionScope } from "../base/definition-scope.ts";
+import type { Environment } from "../base/environment.ts";
+import { describeProblem } from "../base/schema-problems.ts";
+import { suggest } from "../base/suggest.ts";
+import { compileChecks } from "../checks/compile.ts";
+import type { Check, CheckSetup } from "../checks/types.ts";
+import { providerLookup } from "./providers.ts";
+import type { Suite } from "./suite-file.ts";
+
+export interface CompileOptions {
+  environment: Environment;
+  /** What the dataset's cases are known to have. */
+  names: ColumnNames;
+  columns: string[];
+  hasInput: boolean;
+  /** Keeps only the apps of these names. */
+  apps?: string[];
+  model?: string;
+  appVersion?: string;
+  replay?: boolean;
+}
+
+/** One app of a suite, ready to be called and scored. */
+export interface Candidate {
+  app: App;
+  checks: Check[];
+  /** Compiles checks that a case carries. `path` leads to them within the case. */
+  checksOfCase(item: Case, checks: CheckDefinition[], path: Path): Promise<Check[]>;
+}
+
+export interface CompiledSuite {
+  candidates: Candidate[];
+  checks: NamedCheck[];
+  /** The columns that hold answers. They are no part of what an app is given. */
+  recordedColumns: string[];
+}
+
+function withOverrides(app: AppDefinition, { model, appVersion }: CompileOptions): AppDefinition {
+  if ("model" in app) return model === undefined ? app : { ...app, model };
+  return appVersion === undefined ? app : { ...app, version: appVersion };
+}
+
+export async function compileSuite(suite: Suite, options: CompileOptions): Promise<CompiledSuite> {
+  const { environment, names, columns, hasInput } = options;
+  const { definition, locate } = suite;
+  const known = [
+    ...(hasInput ? ["input"] : []),
+    "expected",
+    "id",
+    "tags",
+    ...Object.values(names),
+    ...columns,
+  ];
+  const variables = [...new Set(known.filter(Boolean))];
+  const scope = new DefinitionScope({ environment, variables, locate });
+  const folder = dirname(suite.path);
+  const providers = providerLookup(definition.providers, scope, environment, options.replay ?? false);
+  const checks = nameChecks(definition.checks);
+
+  async function candidateAt(index: number, given: AppDefinition): Promise<Candidate> {
+    const app = await compileApp(given, { scope: scope.at("apps", index), folder, environment, providers });
+    const own =
+      "model" in given ? { model: String(app.definition.model), provider: given.provider } : undefined;
+    const setup: Omit<CheckSetup, "scope"> = { providers, judge: own };
+    return {
+      app,
+      checks: await compileChecks(checks, { ...setup, folder, scope: scope.at("checks") }),
+      checksOfCase(item, list, path) {
+        const place = `Case ${item.id} (${clip(previewOf(item.input), 40)})`;
+        const inCase = new DefinitionScope({
+          variables,
+          locate: (problem) => new UserError(`${place}: ${describeProblem(problem)}`),
+        });
+        const taken = checks.map(({ name }) => name);
+        return compileChecks(nameChecks(list, taken), { ...setup, scope: inCase.at(...path) });
+      },
+    };
+  }
+
+  const candidates: Candidate[] = [];
+  const appNames = new Set<string>();
+  const isWanted = (name: string): boolean => options.apps?.includes(name) ?? true;
+  for (const [index, given] of definition.apps.entries()) {
+    if (given.name) appNames.add(given.name);
+    // An app that was not asked for may need a key or a file that this machine lacks.
+    if (given.name && !isWanted(given.name)) continue;
+    const candidate = await candidateAt(index, withOverrides(given, options));
+    const identity = ({ app }: Candidate): string => canonicalJson([app.name, app.definition]);
+    if (candidates.some((other) => identity(other) === identity(candidate))) {
+      const remedy = 'Remove one, or give it another "name". To ask twice, use --repeats 2';
+      throw scope.at("apps", index).error(`this app is the same as an earlier one. ${remedy}`);
+    }
+    appNames.add(candidate.app.name);
+    if (isWanted(candidate.app.name)) candidates.push(candidate);
+  }
+  const unknown = options.apps?.find((name) => !appNames.has(name));
+  if (unknown !== undefined) {
+    throw new UserError(
+      `The suite has no app "${unknown}". ${suggest(unknown, [...appNames], "Its apps are")}`,
+    );
+  }
+
+  const recordedColumns = definition.apps.flatMap((app) =>
+    "recorded" in app ? recordedColumn(app.recorded, (name) => scope.hasVariable(name))[0].toLowerCase() : [],
+  );
+  return { candidates, checks, recordedColumns };
+}

@@ -1,0 +1,75 @@
+import { basename, dirname, resolve } from "node:path";
+import { nameSchema } from "../../shared/api.ts";
+import { UserError } from "../../shared/errors.ts";
+import { DEFAULT_PROJECT } from "../../shared/project.ts";
+import { type SuiteDefinition, suiteSchema } from "../../shared/suite.ts";
+import { isRecord } from "../../shared/values.ts";
+import type { Problem } from "../base/schema-problems.ts";
+import { YamlFile } from "../base/yaml-file.ts";
+import { inlineCases, openCaseFile } from "../datasets/reading/source.ts";
+import type { CaseSource } from "../datasets/reading/types.ts";
+
+/** A suite that has been read and found well formed, with its cases. */
+export interface Suite {
+  /** Absolute. */
+  path: string;
+  project: string;
+  name: string;
+  dataset: string;
+  definition: SuiteDefinition;
+  /** Absent where the suite runs a stored dataset. */
+  cases?: { source: CaseSource; file: string };
+  /** Turns a fault in the definition into an error with its file and line. */
+  locate(problem: Problem): UserError;
+}
+
+/** `00501` and `1.50` stay as typed in a case, in what a check looks for, and in a version. */
+function keepsDigits(keys: string[]): boolean {
+  const [top, key = ""] = keys;
+  if (keys.includes("checks"))
+    return /^(not_)?(equals|contains|number|regex|starts_with)/.test(keys.at(-1) ?? "");
+  return top === "cases" || (top === "apps" && ["version", "examples"].includes(key));
+}
+
+async function casesOf(
+  cases: SuiteDefinition["cases"],
+  file: YamlFile,
+  path: string,
+): Promise<Suite["cases"]> {
+  if (Array.isArray(cases)) {
+    const placeOf = (index: number): string => `${file.name} line ${file.lineOf(["cases", index])}`;
+    return { source: await inlineCases(cases, { name: file.name, placeOf }), file: path };
+  }
+  if (typeof cases !== "string" && "dataset" in cases) return undefined;
+  const { file: name, ...options } = typeof cases === "string" ? { file: cases } : cases;
+  const casesPath = resolve(dirname(path), name);
+  try {
+    return { source: await openCaseFile(casesPath, options), file: casesPath };
+  } catch (error) {
+    if (!(error instanceof UserError && error.message.startsWith("Cannot read"))) throw error;
+    throw file.error({ path: ["cases"], message: `${error.message} Paths are relative to the suite` });
+  }
+}
+
+export async function readSuite(given: string): Promise<Suite> {
+  const path = resolve(given);
+  const file = await YamlFile.read(path, { keepsDigits });
+  if (!isRecord(file.value)) {
+    throw new UserError(
+      `${file.name} is not a suite, which needs "cases" and "apps". "thumbwheel init" writes one.`,
+    );
+  }
+  const definition = file.parse(suiteSchema);
+  const { cases, project = DEFAULT_PROJECT } = definition;
+  const name =
+    definition.name ?? nameSchema.catch("suite").parse(basename(path).replace(/(\.eval)?\.\w+$/, ""));
+  return {
+    path,
+    project,
+    name,
+    dataset: isRecord(cases) && "dataset" in cases ? cases.dataset : name,
+    definition,
+    cases: await casesOf(cases, file, path),
+    locate: (problem) => file.error(problem),
+  };
+}
