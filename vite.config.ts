@@ -1,0 +1,17 @@
+import react from "@vitejs/plugin-react";
+import { defineConfig } from "vite";
+
+export default defineConfig({
+  root: "web",
+  plugins: [react()],
+  build: {
+    outDir: "../dist/web",
+    emptyOutDir: true,
+    // A strict content security policy refuses data: URLs.
+    assetsInlineLimit: 0,
+  },
+  server: {
+    // The source files in web/api share the prefix, so they are left out. Host stays as it is, to match Origin.
+    proxy: { "^/api/(?!.*\\.ts(\\?|$))": { target: "http://127.0.0.1:4700", changeOrigin: false } },
+  },
+});

@@ -1,0 +1,49 @@
+import { type ClientResponse, hc } from "hono/client";
+import type { Api } from "../../server/http/api.ts";
+import { isRecord } from "../../shared/values.ts";
+
+export class ApiError extends Error {
+  /** Zero where no reply came. */
+  readonly status: number;
+
+  constructor(message: string, status: number) {
+    super(message);
+    this.status = status;
+  }
+}
+
+export function isNotFound(error: unknown): boolean {
+  return error instanceof ApiError && error.status === 404;
+}
+
+async function fetchOrThrow(input: RequestInfo | URL, init?: RequestInit): Promise<Response> {
+  const response = await fetch(input, init).catch((error: unknown) => {
+    if (init?.signal?.aborted) throw error;
+    throw new ApiError("The server is not answering. Check that thumbwheel serve is running.", 0);
+  });
+  if (response.ok) return response;
+  const body: unknown = await response.json().catch(() => null);
+  const message = isRecord(body) && isRecord(body.error) ? body.error.message : undefined;
+  throw new ApiError(
+    String(message ?? `The server answered with status ${response.status}.`),
+    response.status,
+  );
+}
+
+export const projectsApi = hc<Api>("/", { fetch: fetchOrThrow }).api.projects;
+export const projectApi = projectsApi[":project"];
+
+/** The client puts path parameters in as they are, and a name may hold a space, `#` or `?`. */
+export function encoded<Params extends Record<string, string>>(params: Params): Params {
+  const entries = Object.entries(params).map(([name, value]) => [name, encodeURIComponent(value)]);
+  return Object.fromEntries(entries) as Params;
+}
+
+type SuccessBody<Reply> = Reply extends ClientResponse<infer Body, 200 | 201, string> ? Body : never;
+
+/** The body of a reply. Any but a successful one has already thrown. */
+export async function bodyOf<Reply extends ClientResponse<unknown, number, string>>(
+  reply: Promise<Reply>,
+): Promise<SuccessBody<Reply>> {
+  return (await (await reply).json()) as SuccessBody<Reply>;
+}

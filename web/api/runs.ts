@@ -1,0 +1,91 @@
+import {
+  skipToken,
+  type UseInfiniteQueryResult,
+  type UseQueryResult,
+  useInfiniteQuery,
+  useQueries,
+  useQuery,
+} from "@tanstack/react-query";
+import type { Page } from "../../shared/api.ts";
+import type { Case } from "../../shared/case.ts";
+import type { Run, RunDetail } from "../../shared/run.ts";
+import { bodyOf, encoded, projectApi } from "./client.ts";
+import { POLL_MS, queryClient } from "./query-client.ts";
+
+const runApi = projectApi.runs[":run"];
+
+export function isRunning(run: Run): boolean {
+  return run.status === "running";
+}
+
+/** A project's runs, or one dataset's, newest first. */
+export function useRuns(project: string, dataset?: string): UseInfiniteQueryResult<Run[]> {
+  return useInfiniteQuery({
+    queryKey: ["project", project, "runs", "list", dataset],
+    queryFn: ({ pageParam: cursor }): Promise<Page<Run>> =>
+      bodyOf(projectApi.runs.$get({ param: encoded({ project }), query: { dataset, cursor, limit: 50 } })),
+    initialPageParam: undefined as string | undefined,
+    getNextPageParam: (page) => page.nextCursor ?? undefined,
+    select: ({ pages }) => pages.flatMap((page) => page.items),
+    refetchInterval: ({ state }) => {
+      if (!state.data) return false;
+      return state.data.pages.some((page) => page.items.some(isRunning)) ? POLL_MS.live : POLL_MS.idle;
+    },
+  });
+}
+
+export interface RunDetails {
+  /** Those that have loaded, in the order asked for. */
+  runs: RunDetail[];
+  /** Why each of the others has not. */
+  failures: Error[];
+}
+
+function combineDetails(queries: UseQueryResult<RunDetail>[]): RunDetails {
+  return {
+    runs: queries.flatMap(({ data }) => data ?? []),
+    failures: queries.flatMap(({ data, error }) => (!data && error ? error : [])),
+  };
+}
+
+export function useRunDetails(project: string, runIds: string[]): RunDetails {
+  return useQueries({
+    queries: runIds.map((run) => ({
+      queryKey: ["project", project, "runs", "detail", run],
+      queryFn: (): Promise<RunDetail> => bodyOf(runApi.$get({ param: encoded({ project, run }) })),
+      // A stopped run may be resumed at any time.
+      refetchInterval: ({ state }: { state: { data?: RunDetail } }) =>
+        state.data
+          ? { running: POLL_MS.live, stopped: POLL_MS.idle, finished: false as const }[state.data.status]
+          : false,
+    })),
+    combine: combineDetails,
+  });
+}
+
+/** A case as that run saw it, which never changes. Nothing is fetched until there is a run. */
+export function useCase(project: string, run: string | undefined, id: string): UseQueryResult<Case> {
+  return useQuery({
+    queryKey: ["project", project, "case", run, id],
+    queryFn:
+      run === undefined
+        ? skipToken
+        : (): Promise<Case> => bodyOf(runApi.case.$get({ param: encoded({ project, run }), query: { id } })),
+    staleTime: Number.POSITIVE_INFINITY,
+  });
+}
+
+export function refreshRuns(project: string): Promise<void> {
+  return queryClient.invalidateQueries({ queryKey: ["project", project, "runs"] });
+}
+
+export async function renameRun(project: string, run: string, name: string | null): Promise<void> {
+  await runApi.$patch({ param: encoded({ project, run }), json: { name } });
+  await refreshRuns(project);
+}
+
+export async function deleteRun(project: string, run: string): Promise<void> {
+  await runApi.$delete({ param: encoded({ project, run }) });
+  queryClient.removeQueries({ queryKey: ["project", project, "runs", "detail", run] });
+  await refreshRuns(project);
+}

@@ -1,0 +1,55 @@
+import type { ReactNode } from "react";
+import type { GridRow } from "../../../shared/grid.ts";
+import { contentText, isMessages, PREVIEW_LENGTH } from "../../../shared/messages.ts";
+import { textOf } from "../../../shared/values.ts";
+import { useCase } from "../../api/runs.ts";
+import { useProject } from "../../paths.ts";
+import { Clamp } from "../../ui/clamp.tsx";
+import { PlainText } from "../../ui/model-text.tsx";
+import { Badge, Faint } from "../../ui/text.tsx";
+import styles from "./cells.module.css";
+import { useControls } from "./use-grid-controls.ts";
+
+/** Previews are cut to this length, less one where the cut would split an emoji. */
+function isCut(preview: string | null): boolean {
+  return preview !== null && preview.length >= PREVIEW_LENGTH - 1 && preview.endsWith("…");
+}
+
+function wholeText(value: unknown): string {
+  if (!isMessages(value)) return textOf(value);
+  return value.map(({ role, content }) => `${role}: ${contentText(content)}`).join("\n");
+}
+
+export function CaseCell({ row }: { row: GridRow }): ReactNode {
+  const { isExpanded, toggleExpanded } = useControls();
+  const expanded = isExpanded(row.caseId);
+  const partial = isCut(row.input) || isCut(row.expected);
+  const { data: whole, error } = useCase(
+    useProject(),
+    expanded && partial ? row.runId : undefined,
+    row.caseId,
+  );
+  const input = (isCut(row.input) && wholeText(whole?.input)) || row.input;
+  const expected = whole ? textOf(whole.expected) : row.expected;
+
+  return (
+    <div className={styles.case}>
+      <Clamp lines={5} expanded={expanded} partial={partial} onToggle={() => toggleExpanded(row.caseId)}>
+        {input === "" ? <Faint>{row.caseId}</Faint> : <PlainText text={input} />}
+        {(expected || row.tags.length > 0) && (
+          <div className={styles.expected}>
+            {expected && (
+              <>
+                expected <span>{expected}</span>
+              </>
+            )}
+            {row.tags.map((tag) => (
+              <Badge key={tag}>{tag}</Badge>
+            ))}
+          </div>
+        )}
+      </Clamp>
+      {error && <p className={styles.fault}>The rest could not be loaded. {error.message}</p>}
+    </div>
+  );
+}

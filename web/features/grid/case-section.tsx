@@ -1,0 +1,39 @@
+import type { ReactNode } from "react";
+import { plural } from "../../../shared/format.ts";
+import type { Log } from "../../../shared/log.ts";
+import { isBlank } from "../../../shared/values.ts";
+import { useCase } from "../../api/runs.ts";
+import { useProject } from "../../paths.ts";
+import { DrawerSection } from "../../ui/drawer.tsx";
+import { Notice } from "../../ui/states.tsx";
+import { Facts, Faint } from "../../ui/text.tsx";
+import { ValueView } from "../logs/value-view.tsx";
+import styles from "./case-section.module.css";
+
+/** The case as the log's run saw it. The input comes from the log, which holds a conversation's earlier answers. */
+export function CaseSection({ caseId, log }: { caseId: string; log: Log }): ReactNode {
+  const { data: item, error } = useCase(useProject(), log.runId ?? undefined, caseId);
+  const columns = Object.entries(item?.columns ?? {});
+  return (
+    <DrawerSection title="Case" actions={<code className={styles.id}>{caseId}</code>}>
+      <div className={styles.input}>
+        {isBlank(log.input) ? <Faint>No input</Faint> : <ValueView value={log.input} />}
+      </div>
+      {error && <Notice tone="warn">{error.message}</Notice>}
+      {item && (
+        <Facts
+          facts={[
+            ["Expected", !isBlank(item.expected) && <ValueView value={item.expected} />],
+            ["Tags", item.tags.length > 0 && item.tags.join(", ")],
+          ]}
+        />
+      )}
+      {columns.length > 0 && (
+        <details className={styles.columns} open={isBlank(log.input)}>
+          <summary>{plural(columns.length, "other column")}</summary>
+          <Facts facts={columns.map(([name, value]) => [name, <ValueView key={name} value={value} />])} />
+        </details>
+      )}
+    </DrawerSection>
+  );
+}

@@ -1,0 +1,93 @@
+import { useTable } from "@tanstack/react-table";
+import { defaultRangeExtractor, type Range, useVirtualizer } from "@tanstack/react-virtual";
+import { type CSSProperties, type ReactNode, useCallback, useEffect, useRef, useState } from "react";
+import type { RunDetail } from "../../../shared/run.ts";
+import { columnsFor, features, RunsContext } from "./columns.tsx";
+import styles from "./grid-table.module.css";
+import { useControls } from "./use-grid-controls.ts";
+import type { Row } from "./use-grid-rows.ts";
+
+const ONE_LINE_ROW_PX = 56;
+
+export type RowRange = [first: number, last: number];
+
+interface GridTableProps {
+  /** The same runs for as long as it is mounted. */
+  runs: RunDetail[];
+  rows: Row[];
+  total: number;
+  onRangeChange: (range: RowRange) => void;
+  /** Shown below the rows. */
+  children: ReactNode;
+}
+
+export function GridTable({ runs, rows, total, onRangeChange, children }: GridTableProps): ReactNode {
+  const scroller = useRef<HTMLDivElement>(null);
+  const [columns] = useState(() => columnsFor(runs.map(({ id }) => id)));
+  const table = useTable({ features, columns, data: rows, getRowId: (row) => row.caseId });
+  const tableRows = table.getRowModel().rows;
+  const cursorRow = useControls().place?.row;
+
+  const virtualizer = useVirtualizer({
+    count: rows.length,
+    getScrollElement: () => scroller.current,
+    getItemKey: useCallback((index: number) => rows[index]?.caseId ?? index, [rows]),
+    estimateSize: () => ONE_LINE_ROW_PX,
+    overscan: 6,
+    useFlushSync: false,
+    // The cursor's row stays mounted, so that scrolling loses neither the focus nor a half-written comment.
+    rangeExtractor: useCallback(
+      (range: Range) => {
+        const indexes = new Set([...defaultRangeExtractor(range), cursorRow ?? range.startIndex]);
+        return [...indexes].sort((a, b) => a - b);
+      },
+      [cursorRow],
+    ),
+  });
+  const items = virtualizer.getVirtualItems();
+  const { startIndex = 0, endIndex = 0 } = virtualizer.range ?? {};
+  useEffect(() => onRangeChange([startIndex, endIndex]), [onRangeChange, startIndex, endIndex]);
+
+  return (
+    <RunsContext value={runs}>
+      <div ref={scroller} className={styles.scroller} style={{ "--runs": runs.length } as CSSProperties}>
+        <table aria-label="Answers by case and run" aria-rowcount={total + 1} className={styles.table}>
+          <thead>
+            {table.getHeaderGroups().map((group) => (
+              <tr key={group.id} aria-rowindex={1} className={styles.row}>
+                {group.headers.map((header) => (
+                  <th key={header.id} scope="col">
+                    <table.FlexRender header={header} />
+                  </th>
+                ))}
+              </tr>
+            ))}
+          </thead>
+          <tbody style={{ height: virtualizer.getTotalSize() }}>
+            {items.map(({ key, index, start }) => (
+              <tr
+                key={key}
+                ref={virtualizer.measureElement}
+                data-index={index}
+                aria-rowindex={index + 2}
+                className={styles.row}
+                style={{ top: start }}
+              >
+                {tableRows[index]?.getAllCells().map((cell, column) => {
+                  const content = <table.FlexRender cell={cell} />;
+                  if (column > 0) return <td key={cell.id}>{content}</td>;
+                  return (
+                    <th key={cell.id} scope="row">
+                      {content}
+                    </th>
+                  );
+                })}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+        <div className={styles.below}>{children}</div>
+      </div>
+    </RunsContext>
+  );
+}

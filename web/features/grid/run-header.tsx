@@ -1,0 +1,62 @@
+import { ChevronDown, X } from "lucide-react";
+import type { ReactNode } from "react";
+import { formatCount, plural } from "../../../shared/format.ts";
+import type { RunDetail } from "../../../shared/run.ts";
+import { IconButton } from "../../ui/button.tsx";
+import { Popover } from "../../ui/popover.tsx";
+import { Progress } from "../../ui/states.tsx";
+import { runSource, runTitle } from "../runs/naming.ts";
+import { PassRate, scoredOf } from "../runs/pass-rate.tsx";
+import { RunDefinition } from "../runs/run-definition.tsx";
+import styles from "./run-header.module.css";
+import { useGridView } from "./use-grid-view.ts";
+
+function describeCounts(run: RunDetail): string {
+  const counts = [
+    run.passRate !== null && `${formatCount(run.passed)} of ${formatCount(scoredOf(run))}`,
+    run.errors > 0 && plural(run.errors, "error"),
+    run.status === "stopped" && "stopped",
+  ];
+  return counts.filter(Boolean).join(" · ");
+}
+
+export function RunHeader({ run }: { run: RunDetail }): ReactNode {
+  const [{ runIds }, changeView] = useGridView();
+  const source = `Run ${run.number} · ${runSource(run)}`;
+  return (
+    <div className={styles.header}>
+      <div className={styles.line}>
+        <Popover
+          wide
+          title={`${runTitle(run)}, run ${run.number}`}
+          trigger={
+            <button type="button" className={styles.title} title="Show the prompt and settings">
+              <span>{runTitle(run)}</span>
+              <ChevronDown />
+            </button>
+          }
+        >
+          <RunDefinition run={run} />
+        </Popover>
+        {runIds.length > 1 && (
+          <IconButton
+            small
+            icon={X}
+            label={`Remove run ${run.number} from the grid`}
+            className={styles.remove}
+            onClick={() => changeView({ runIds: runIds.filter((id) => id !== run.id), open: null })}
+          />
+        )}
+      </div>
+      <p title={source} className={styles.source}>
+        {source}
+      </p>
+      <div className={styles.figures}>
+        <PassRate run={run} /> <span className={styles.counts}>{describeCounts(run)}</span>
+      </div>
+      {run.status === "running" && (
+        <Progress label={`Progress of run ${run.number}`} value={run.total - run.remaining} max={run.total} />
+      )}
+    </div>
+  );
+}

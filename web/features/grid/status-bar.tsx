@@ -1,0 +1,54 @@
+import { Undo2 } from "lucide-react";
+import type { ReactNode } from "react";
+import { Button } from "../../ui/button.tsx";
+import { Badge, Key } from "../../ui/text.tsx";
+import type { Edit } from "../review/edits.ts";
+import { useReviewing } from "../review/reviewing.tsx";
+import styles from "./grid.module.css";
+import { useControls } from "./use-grid-controls.ts";
+
+const HINTS = {
+  Move: ["J", "K"],
+  Approve: ["U"],
+  Reject: ["D"],
+  Comment: ["C"],
+  Details: ["Enter"],
+  "All keys": ["?"],
+};
+
+function describeEdit({ write }: Edit): string {
+  if ("retraction" in write) return "Verdict taken back";
+  return `${write.review.verdict === "up" ? "Approved" : "Rejected"}${write.review.comment ? " with a comment" : ""}`;
+}
+
+/** The main keys, and the last verdict with its undo. A toast for each verdict would cover the answers. */
+export function StatusBar({ isStale }: { isStale: boolean }): ReactNode {
+  const { last } = useReviewing();
+  const { undo } = useControls();
+  return (
+    <div className={styles.status}>
+      <ul aria-label="Keys" className={styles.hints}>
+        {Object.entries(HINTS).map(([action, keys]) => (
+          <li key={action}>
+            {keys.map((key) => (
+              <Key key={key}>{key}</Key>
+            ))}
+            {action}
+          </li>
+        ))}
+      </ul>
+      {isStale && (
+        <span role="alert">
+          <Badge tone="warn">These rows could not be refreshed</Badge>
+        </span>
+      )}
+      <span role="status">{last && describeEdit(last)}</span>
+      {last && (
+        <Button small variant="quiet" aria-label="Undo" onClick={undo}>
+          <Undo2 />
+          Undo <Key>Z</Key>
+        </Button>
+      )}
+    </div>
+  );
+}

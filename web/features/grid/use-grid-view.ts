@@ -1,0 +1,52 @@
+import { useMemo } from "react";
+import { useLocation, useNavigate } from "react-router";
+import type { GridFilter } from "../../../shared/grid.ts";
+import { isFilter } from "./filters.ts";
+
+/** One answer's place in the grid. */
+export interface Spot {
+  caseId: string;
+  logId: string;
+}
+
+/** All that the grid's URL holds. */
+export interface GridView {
+  runIds: string[];
+  filter: GridFilter;
+  q: string;
+  /** The answer in the drawer. */
+  open: Spot | null;
+}
+
+export type ChangeView = (change: Partial<GridView>, options?: { replace: boolean }) => void;
+
+function readView(search: string): GridView {
+  const params = new URLSearchParams(search);
+  const [filter, caseId, logId] = [params.get("filter") ?? "", params.get("case"), params.get("log")];
+  return {
+    runIds: [...new Set(params.get("runs")?.split(",").filter(Boolean))],
+    filter: isFilter(filter) ? filter : "all",
+    q: params.get("q") ?? "",
+    open: caseId && logId ? { caseId, logId } : null,
+  };
+}
+
+function writeView({ runIds, filter, q, open }: GridView): string {
+  const params = new URLSearchParams({
+    runs: runIds.join(","),
+    ...(filter !== "all" && { filter }),
+    ...(q !== "" && { q }),
+    ...(open && { case: open.caseId, log: open.logId }),
+  });
+  return `?${params.toString().replaceAll("%2C", ",")}`;
+}
+
+export function useGridView(): [GridView, ChangeView] {
+  const { search } = useLocation();
+  const navigate = useNavigate();
+  const view = useMemo(() => readView(search), [search]);
+  // Rendered at once, or a quick J then U would give the verdict to the answer that the drawer is leaving.
+  const change: ChangeView = (changed, options) =>
+    void navigate(writeView({ ...readView(location.search), ...changed }), { ...options, flushSync: true });
+  return [view, change];
+}

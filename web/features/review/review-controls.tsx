@@ -1,0 +1,110 @@
+import { MessageSquare, ThumbsDown, ThumbsUp } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { Verdict } from "../../../shared/review.ts";
+import { Popover } from "../../ui/popover.tsx";
+import { useShortcut } from "../../ui/use-shortcut.ts";
+import { CommentForm } from "./comment-form.tsx";
+import { type Answer, reviewBy } from "./edits.ts";
+import styles from "./review.module.css";
+import { useReviewing } from "./reviewing.tsx";
+
+const THUMBS = [
+  { verdict: "up", label: "Approve", key: "U", icon: ThumbsUp },
+  { verdict: "down", label: "Reject", key: "D", icon: ThumbsDown },
+] as const;
+
+function ReviewKeys({
+  onThumb,
+  onComment,
+}: {
+  onThumb: (verdict: Verdict) => void;
+  onComment: () => void;
+}): null {
+  useShortcut("u", () => onThumb("up"));
+  useShortcut("d", () => onThumb("down"));
+  useShortcut("c", onComment);
+  return null;
+}
+
+interface ReviewControlsProps {
+  answer: Answer;
+  /** True for the one answer on screen that the review keys act on. */
+  hasKeys: boolean;
+  /** Called after a key or a comment, for the owner to bring the answer into view and take the focus back. */
+  onReviewed?: () => void;
+}
+
+/** Plain buttons, with a popover only once it is open: the grid shows hundreds of these at a time. */
+export function ReviewControls({ answer, hasKeys, onReviewed }: ReviewControlsProps): ReactNode {
+  const { reviewer, give } = useReviewing();
+  const [commenting, setCommenting] = useState(false);
+  const mine = reviewBy(reviewer, answer.review);
+
+  function press(verdict: Verdict): void {
+    give(answer, mine?.verdict === verdict ? null : { verdict });
+  }
+
+  const commentButton = (
+    <button
+      type="button"
+      aria-label="Comment"
+      title="Comment (C)"
+      className={styles.control}
+      data-comment
+      onClick={commenting ? undefined : () => setCommenting(true)}
+    >
+      <MessageSquare />
+    </button>
+  );
+
+  return (
+    <div className={styles.controls}>
+      {commenting ? (
+        <Popover
+          open
+          onOpenChange={setCommenting}
+          onCloseAutoFocus={onReviewed}
+          title="Comment"
+          align="end"
+          trigger={commentButton}
+        >
+          <CommentForm
+            review={mine}
+            onSave={(opinion) => {
+              give(answer, opinion);
+              setCommenting(false);
+            }}
+          />
+        </Popover>
+      ) : (
+        commentButton
+      )}
+      {THUMBS.map(({ verdict, label, key, icon: Icon }) => (
+        <button
+          key={verdict}
+          type="button"
+          aria-label={label}
+          aria-pressed={mine?.verdict === verdict}
+          title={`${label} (${key})`}
+          className={styles.control}
+          data-verdict={verdict}
+          onClick={() => press(verdict)}
+        >
+          <Icon />
+        </button>
+      ))}
+      {hasKeys && (
+        <ReviewKeys
+          onThumb={(verdict) => {
+            press(verdict);
+            onReviewed?.();
+          }}
+          onComment={() => {
+            onReviewed?.();
+            setCommenting(true);
+          }}
+        />
+      )}
+    </div>
+  );
+}

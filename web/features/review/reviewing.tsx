@@ -1,0 +1,133 @@
+import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { createContext, type ReactNode, use, useState } from "react";
+import { useBeforeUnload } from "react-router";
+import { toast } from "sonner";
+import { retryOnce } from "../../api/query-client.ts";
+import { writeReview } from "../../api/reviews.ts";
+import { useProject } from "../../paths.ts";
+import {
+  type Answer,
+  applyEdit,
+  type Edit,
+  isSameAnswer,
+  type Opinion,
+  retractionEdit,
+  retractsAll,
+  reviewEdit,
+  undoEdit,
+} from "./edits.ts";
+import { useReviewer } from "./reviewer.tsx";
+
+interface Reviewing {
+  reviewer: string;
+  /** An answer as the server gave it at `askedAt`, with every edit that the server may not have had by then. */
+  current: (answer: Answer, askedAt: number) => Answer;
+  /** Null takes the reviewer's verdict back. */
+  give: (answer: Answer, opinion: Opinion | null) => void;
+  /** What `undo` would take back. */
+  last: Edit | undefined;
+  undo: () => void;
+}
+
+const ReviewingContext = createContext<Reviewing | null>(null);
+
+export function useReviewing(): Reviewing {
+  const reviewing = use(ReviewingContext);
+  if (!reviewing) throw new Error("useReviewing was called outside a ReviewingProvider.");
+  return reviewing;
+}
+
+interface Sent {
+  edit: Edit;
+  /** Absent until the server has answered. */
+  savedAt?: number;
+}
+
+interface Undoable {
+  edit: Edit;
+  wiped: boolean;
+}
+
+/**
+ * Saves verdicts in the order given. Each is laid over the server's replies at once, and never written into
+ * them, so a slow reply cannot wipe a verdict from the screen, and a refused one is rolled back by dropping it.
+ */
+export function ReviewingProvider({ children }: { children: ReactNode }): ReactNode {
+  const project = useProject();
+  const reviewer = useReviewer();
+  const queryClient = useQueryClient();
+  const [sent, setSent] = useState<Sent[]>([]);
+  const [history, setHistory] = useState<Undoable[]>([]);
+  const mutationKey = ["reviews", project];
+
+  const { mutate } = useMutation({
+    mutationKey,
+    scope: { id: "reviews" },
+    mutationFn: (edit: Edit) => writeReview(project, edit.write),
+    retry: retryOnce,
+    onSuccess: (_, edit) => {
+      const savedAt = performance.now();
+      setSent((all) => all.map((entry) => (entry.edit === edit ? { edit, savedAt } : entry)));
+    },
+    onError: (error, edit) => {
+      setSent((all) => all.filter((entry) => entry.edit !== edit));
+      setHistory((all) => all.filter((entry) => entry.edit !== edit));
+      const comment = "review" in edit.write && edit.write.review.comment;
+      const description = comment ? `${error.message} Your comment was: ${comment}` : error.message;
+      toast.error("Your review was not saved", { description, duration: comment ? 60_000 : 10_000 });
+    },
+    onSettled: () => {
+      const isLast = queryClient.isMutating({ mutationKey }) === 1;
+      if (isLast)
+        void queryClient.invalidateQueries({ queryKey: ["project", project], predicate: holdsReviews });
+    },
+  });
+
+  function send(edit: Edit): void {
+    setSent((all) => [...all, { edit }]);
+    mutate(edit);
+  }
+
+  function remember(edit: Edit, isUndoable: boolean): void {
+    const wipes = (entry: Undoable): boolean =>
+      retractsAll(edit) && isSameAnswer(entry.edit.answer, edit.answer);
+    setHistory((all) => {
+      const marked = all.map((entry) => (wipes(entry) ? { ...entry, wiped: true } : entry));
+      return isUndoable ? [...marked, { edit, wiped: false }] : marked.slice(0, -1);
+    });
+  }
+
+  const last = history.at(-1);
+  const reviewing: Reviewing = {
+    reviewer,
+    current: (answer, askedAt) =>
+      sent
+        .filter(({ edit, savedAt = Infinity }) => savedAt >= askedAt && isSameAnswer(edit.answer, answer))
+        .reduce((edited, { edit }) => applyEdit(edited, edit), answer),
+    give(answer, opinion) {
+      const edit = opinion ? reviewEdit(answer, reviewer, opinion) : retractionEdit(answer, reviewer);
+      send(edit);
+      remember(edit, true);
+    },
+    last: last?.edit,
+    undo() {
+      if (!last) return;
+      const edit = undoEdit(last.edit, last.wiped);
+      send(edit);
+      remember(edit, false);
+    },
+  };
+
+  useLeaveWarning(sent.some(({ savedAt }) => savedAt === undefined));
+  return <ReviewingContext value={reviewing}>{children}</ReviewingContext>;
+}
+
+function holdsReviews({ queryKey }: { queryKey: readonly unknown[] }): boolean {
+  return queryKey[2] !== "case";
+}
+
+function useLeaveWarning(unsaved: boolean): void {
+  useBeforeUnload((event) => {
+    if (unsaved) event.preventDefault();
+  });
+}

@@ -1,0 +1,85 @@
+import { ThumbsDown, ThumbsUp } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Standing } from "../../../shared/review.ts";
+import { Badge, Faint, Mark, Time } from "../../ui/text.tsx";
+import styles from "./review.module.css";
+
+export const VERDICT_WORDS = { up: "approved", down: "rejected", disputed: "disputed" };
+
+function origin(runNumber: number | null | undefined): string {
+  return typeof runNumber === "number" ? `in run ${runNumber}` : "earlier";
+}
+
+/** What the reviewer's own thumbs do not show: a verdict carried over, someone else's, or a dispute. */
+export function StandingNote({
+  standing,
+  reviewer,
+}: {
+  standing: Standing | null;
+  reviewer: string;
+}): ReactNode {
+  if (!standing) return null;
+  const { verdict, carried, reviews } = standing;
+  const title = reviews.map((review) => `${review.reviewer} ${VERDICT_WORDS[review.verdict]}`).join(", ");
+  const others = reviews.filter((review) => review.reviewer !== reviewer).map((review) => review.reviewer);
+  if (verdict !== "disputed" && !carried && others.length === 0) return null;
+
+  const by = others.length < reviews.length ? ["you", ...others] : others;
+  const source = carried
+    ? origin(reviews[0]?.runNumber)
+    : verdict === "disputed"
+      ? ""
+      : `by ${by.join(", ")}`;
+  const words = `${VERDICT_WORDS[verdict]} ${source}`.trim();
+  return (
+    <span title={title} className={styles.note}>
+      {verdict === "disputed" ? <Badge tone="warn">{words}</Badge> : words}
+    </span>
+  );
+}
+
+export function Comments({ standing }: { standing: Standing | null }): ReactNode {
+  return standing?.reviews
+    .filter(({ comment }) => comment)
+    .map(({ id, reviewer, comment }) => (
+      <p key={id} title={comment ?? undefined} className={styles.comment}>
+        <Faint>{reviewer}:</Faint> {comment}
+      </p>
+    ));
+}
+
+export function ReviewList({ standing }: { standing: Standing | null }): ReactNode {
+  if (!standing) return <Faint>Nobody has reviewed this answer yet.</Faint>;
+  return (
+    <>
+      {standing.verdict === "disputed" && (
+        <p>
+          <Badge tone="warn">disputed</Badge>{" "}
+          <Faint>Reviewers disagree, so it stays out of the approval rate.</Faint>
+        </p>
+      )}
+      {standing.reviews.map(({ id, reviewer, verdict, comment, correction, runNumber, createdAt }) => (
+        <div key={id} className={styles.review}>
+          <Mark
+            icon={verdict === "up" ? ThumbsUp : ThumbsDown}
+            tone={verdict === "up" ? "good" : "bad"}
+            label={VERDICT_WORDS[verdict]}
+          />
+          <div>
+            {reviewer}{" "}
+            <Faint>
+              {VERDICT_WORDS[verdict]} {standing.carried ? `the same answer ${origin(runNumber)}` : "this"} ·{" "}
+              <Time value={createdAt} />
+            </Faint>
+            {comment && <p>{comment}</p>}
+            {correction && (
+              <p>
+                <Faint>Should have been:</Faint> {correction}
+              </p>
+            )}
+          </div>
+        </div>
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,28 @@
+import { versionLabel } from "../../../shared/format.ts";
+import type { Run } from "../../../shared/run.ts";
+
+export function runTitle(run: Run): string {
+  return run.name ?? versionLabel(run);
+}
+
+const KIND_LABELS = {
+  model: "Model",
+  http: "HTTP app",
+  module: "Module",
+  command: "Command",
+  recorded: "Recorded answers",
+};
+
+/** What gave the answers. A replay says so, lest it be taken for a live model. */
+export function runSource(run: Run): string {
+  const source = run.model ?? KIND_LABELS[run.kind];
+  return [run.name !== null && versionLabel(run), run.replayed ? `${source}, recorded` : source]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+export function resumeCommand({ suiteFile, replayed }: Run): string {
+  const file = suiteFile ?? "FILE";
+  const quoted = /^[\w./@:+-]+$/.test(file) ? file : `'${file.replaceAll("'", "'\\''")}'`;
+  return `thumbwheel run ${quoted} --resume${replayed ? " --replay" : ""}`;
+}

@@ -1,0 +1,73 @@
+import type { ReactNode } from "react";
+import { formatCount, formatInterval, formatRate, plural } from "../../../shared/format.ts";
+import type { Run } from "../../../shared/run.ts";
+import type { Interval } from "../../../shared/statistics/rate.ts";
+import { Popover } from "../../ui/popover.tsx";
+import { Facts, Faint } from "../../ui/text.tsx";
+import styles from "./pass-rate.module.css";
+
+function describeRate(rate: number, interval: Interval | null): string {
+  return interval ? `${formatRate(rate)} (${formatInterval(interval)})` : formatRate(rate);
+}
+
+export function scoredOf(run: Run): number {
+  return run.passed + run.failed + run.errors;
+}
+
+function Explanation({ run, interval }: { run: Run; interval: Interval }): ReactNode {
+  const { review, approvalRate } = run;
+  return (
+    <>
+      <p className={styles.explanation}>
+        These cases are a sample. On many more like them, the pass rate would probably lie between{" "}
+        {formatInterval(interval).replace("–", "% and ")}%. That is a 95% Wilson interval, and more cases make
+        it narrower.{run.repeats > 1 && " It allows for repeats of one case being alike."}
+      </p>
+      <Facts
+        facts={[
+          ["Passed", formatCount(run.passed)],
+          ["Failed", formatCount(run.failed)],
+          ["Errors", run.errors > 0 && `${formatCount(run.errors)}, counted as not passed`],
+          ["Unscored", run.unscored > 0 && `${formatCount(run.unscored)}, left out of the rate`],
+          [
+            "Approved",
+            approvalRate !== null &&
+              `${describeRate(approvalRate, run.approvalInterval)} of ${plural(review.up + review.down, "reviewed answer")}. Reviews never change the pass rate.`,
+          ],
+        ]}
+      />
+    </>
+  );
+}
+
+/** A run's pass rate and its interval, explained on a click. */
+export function PassRate({ run }: { run: Run }): ReactNode {
+  const { passRate, interval } = run;
+  if (passRate === null || interval === null) {
+    return <Faint>{run.remaining === run.total ? "No answers yet" : "Not scored"}</Faint>;
+  }
+  return (
+    <Popover
+      title={`${formatRate(passRate)} passed`}
+      trigger={
+        <button type="button" className={styles.rate} title="What does this mean?">
+          <strong>{formatRate(passRate)}</strong> <span>({formatInterval(interval)})</span>
+        </button>
+      }
+    >
+      <Explanation run={run} interval={interval} />
+    </Popover>
+  );
+}
+
+/** The same figures on a line from 0 to 100%, so that the eye can compare the runs of a list. */
+export function RateLine({ run: { passRate, interval } }: { run: Run }): ReactNode {
+  if (passRate === null || interval === null) return null;
+  const [low, high] = interval;
+  return (
+    <div aria-hidden className={styles.line}>
+      <div className={styles.band} style={{ left: `${low * 100}%`, width: `${(high - low) * 100}%` }} />
+      <div className={styles.point} style={{ left: `${passRate * 100}%` }} />
+    </div>
+  );
+}

@@ -1,0 +1,42 @@
+import type { ReactNode } from "react";
+import { formatCost, formatCount, formatDuration } from "../../../shared/format.ts";
+import type { RunDetail } from "../../../shared/run.ts";
+import { textOf } from "../../../shared/values.ts";
+import { CodeBlock } from "../../ui/code.tsx";
+import { Facts, Time } from "../../ui/text.tsx";
+import { describeUsage } from "../logs/usage.ts";
+import { runSource } from "./naming.ts";
+
+function describeCheck({ name, definition }: RunDetail["checks"][number]): string {
+  const rules = Object.entries(definition).filter(([key]) => key !== "name");
+  const rule = rules.map(([key, value]) => `${key}: ${textOf(value)}`).join(", ");
+  return name in definition ? rule : `${name} (${rule})`;
+}
+
+/** What was run: the app's frozen definition, prompts first, and the run's own facts. */
+export function RunDefinition({ run }: { run: RunDetail }): ReactNode {
+  const { name: _name, system_prompt: systemPrompt, prompt, ...settings } = run.definition;
+  return (
+    <>
+      <Facts
+        facts={[
+          ["Answers from", runSource(run)],
+          ["Started", <Time key="started" value={run.createdAt} />],
+          ["Dataset", `${run.dataset} v${run.datasetVersion}`],
+          ["Checks", run.checks.map(describeCheck).join("\n") || "None for the whole suite"],
+          ["Commit", run.commit],
+          ["Tokens", describeUsage(run.usage)],
+          ["Cost", run.cost !== null && formatCost(run.cost)],
+          ["Mean latency", run.meanLatencyMs !== null && formatDuration(run.meanLatencyMs)],
+          [
+            "Cached",
+            !run.replayed && run.cached > 0 && `${formatCount(run.cached)} of ${formatCount(run.total)}`,
+          ],
+        ]}
+      />
+      {systemPrompt !== undefined && <CodeBlock label="System prompt" value={systemPrompt} />}
+      {prompt !== undefined && <CodeBlock label="Prompt" value={prompt} />}
+      <CodeBlock label="Definition" value={settings} />
+    </>
+  );
+}

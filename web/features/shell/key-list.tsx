@@ -1,0 +1,54 @@
+import type { ReactNode } from "react";
+import { Dialog } from "../../ui/dialog.tsx";
+import { Key } from "../../ui/text.tsx";
+import styles from "./key-list.module.css";
+
+const GROUPS: Record<string, [action: string, ...keys: string[]][]> = {
+  Review: [
+    ["Approve, or take it back", "U"],
+    ["Reject, or take it back", "D"],
+    ["Comment", "C"],
+    ["Undo", "Z"],
+  ],
+  Move: [
+    ["Next answer down", "J", "↓"],
+    ["Next answer up", "K", "↑"],
+    ["Run to the left", "H", "←"],
+    ["Run to the right", "L", "→"],
+  ],
+  Look: [
+    ["Open the details", "Enter"],
+    ["Close the details", "Esc"],
+    ["Expand or collapse the row", "E"],
+    ["Search", "/"],
+    ["Show this list", "?"],
+  ],
+};
+
+export function KeyList({ onClose }: { onClose: () => void }): ReactNode {
+  return (
+    <Dialog
+      title="Keyboard shortcuts"
+      description="In the grid, keys act on the outlined answer."
+      onClose={onClose}
+    >
+      {Object.entries(GROUPS).map(([group, shortcuts]) => (
+        <section key={group} className={styles.group}>
+          <h3>{group}</h3>
+          <dl>
+            {shortcuts.map(([action, ...keys]) => (
+              <div key={action}>
+                <dt>{action}</dt>
+                {keys.map((key) => (
+                  <dd key={key}>
+                    <Key>{key}</Key>
+                  </dd>
+                ))}
+              </div>
+            ))}
+          </dl>
+        </section>
+      ))}
+    </Dialog>
+  );
+}

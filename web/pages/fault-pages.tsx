@@ -1,0 +1,34 @@
+import { SearchX } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link, useRouteError } from "react-router";
+import { messageOf } from "../../shared/errors.ts";
+import { PROJECTS_PATH } from "../paths.ts";
+import { Button } from "../ui/button.tsx";
+import { DocumentTitle } from "../ui/page.tsx";
+import { EmptyState, ErrorState } from "../ui/states.tsx";
+
+interface NotFoundProps {
+  title?: string;
+  description?: string;
+  way?: { to: string; label: string };
+}
+
+export function NotFoundPage({
+  title = "Page not found",
+  description = "Nothing lives at this address. The link may be mistyped or out of date.",
+  way = { to: PROJECTS_PATH, label: "See all projects" },
+}: NotFoundProps): ReactNode {
+  return (
+    <EmptyState icon={SearchX} title={title} description={description}>
+      <DocumentTitle>{title}</DocumentTitle>
+      <Button asChild>
+        <Link to={way.to}>{way.label}</Link>
+      </Button>
+    </EmptyState>
+  );
+}
+
+/** Reloading also cures the usual cause: an upgrade has replaced the script that this page asked for. */
+export function CrashPage(): ReactNode {
+  return <ErrorState error={new Error(messageOf(useRouteError()))} onRetry={() => location.reload()} />;
+}

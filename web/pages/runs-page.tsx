@@ -1,0 +1,40 @@
+import type { ReactNode } from "react";
+import { isNotFound } from "../api/client.ts";
+import { useRuns } from "../api/runs.ts";
+import { FirstRun } from "../features/runs/first-run.tsx";
+import { batchesOf, RunList } from "../features/runs/run-list.tsx";
+import { summarise, summariseReview } from "../features/runs/summary.ts";
+import { useProject } from "../paths.ts";
+import { Button } from "../ui/button.tsx";
+import { Page } from "../ui/page.tsx";
+import { ErrorState, LoadingState, Notice } from "../ui/states.tsx";
+import { NotFoundPage } from "./fault-pages.tsx";
+
+export function RunsPage(): ReactNode {
+  const project = useProject();
+  const { data: runs, error, refetch, hasNextPage, fetchNextPage, isFetchingNextPage } = useRuns(project);
+  if (isNotFound(error)) {
+    return (
+      <NotFoundPage title="Project not found" description={`${project} may have been renamed or deleted.`} />
+    );
+  }
+  if (!runs) return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState />;
+
+  const batches = batchesOf(runs, hasNextPage);
+  const [latest] = batches;
+  if (!latest) return <FirstRun project={project} />;
+  return (
+    <Page
+      title="Runs"
+      summary={`Latest, on ${latest[0].dataset}. ${summarise(latest)} ${summariseReview(latest)}`}
+    >
+      {error && <Notice tone="warn">This list may be out of date. {error.message}</Notice>}
+      <RunList batches={batches} />
+      {hasNextPage && (
+        <Button disabled={isFetchingNextPage} onClick={() => fetchNextPage()}>
+          Show older runs
+        </Button>
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,37 @@
+import { createBrowserRouter, Navigate } from "react-router";
+import { Shell } from "./features/shell/shell.tsx";
+import { CrashPage, NotFoundPage } from "./pages/fault-pages.tsx";
+import { LoadingState } from "./ui/states.tsx";
+
+export const router = createBrowserRouter([
+  {
+    Component: Shell,
+    ErrorBoundary: CrashPage,
+    children: [
+      {
+        ErrorBoundary: CrashPage,
+        HydrateFallback: LoadingState,
+        children: [
+          {
+            index: true,
+            lazy: async () => ({ Component: (await import("./pages/projects-page.tsx")).HomePage }),
+          },
+          {
+            path: "projects",
+            lazy: async () => ({ Component: (await import("./pages/projects-page.tsx")).ProjectsPage }),
+          },
+          { path: "projects/:project", element: <Navigate to="runs" replace /> },
+          {
+            path: "projects/:project/runs",
+            lazy: async () => ({ Component: (await import("./pages/runs-page.tsx")).RunsPage }),
+          },
+          {
+            path: "projects/:project/grid",
+            lazy: async () => ({ Component: (await import("./pages/grid-page.tsx")).GridPage }),
+          },
+          { path: "*", Component: NotFoundPage },
+        ],
+      },
+    ],
+  },
+]);

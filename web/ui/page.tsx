@@ -1,0 +1,25 @@
+import type { ReactNode } from "react";
+import styles from "./page.module.css";
+
+interface PageProps {
+  title: string;
+  /** What the screen comes to, in one plain sentence. */
+  summary?: ReactNode;
+  children: ReactNode;
+}
+
+/** A centred column that scrolls, for every screen but those that need the whole width. */
+export function Page({ title, summary, children }: PageProps): ReactNode {
+  return (
+    <div className={styles.page}>
+      <DocumentTitle>{title}</DocumentTitle>
+      <h1 className={styles.title}>{title}</h1>
+      <p className={styles.summary}>{summary}</p>
+      {children}
+    </div>
+  );
+}
+
+export function DocumentTitle({ children }: { children: string }): ReactNode {
+  return <title>{`${children} · Thumbwheel`}</title>;
+}

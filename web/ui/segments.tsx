@@ -1,0 +1,45 @@
+import { ToggleGroup } from "radix-ui";
+import type { ReactNode } from "react";
+import { formatCount } from "../../shared/format.ts";
+import styles from "./segments.module.css";
+
+export interface Segment<Value> {
+  value: Value;
+  label: string;
+  count?: number;
+  hint?: string;
+}
+
+interface SegmentsProps<Value> {
+  label: string;
+  options: Segment<Value>[];
+  value: Value;
+  small?: boolean;
+  onChange: (value: Value) => void;
+}
+
+/** One choice from a short row, such as a list's filters with their counts. */
+export function Segments<Value extends string>(props: SegmentsProps<Value>): ReactNode {
+  const { label, options, value, small, onChange } = props;
+  return (
+    <ToggleGroup.Root
+      type="single"
+      aria-label={label}
+      className={styles.segments}
+      data-small={small}
+      value={value}
+      onValueChange={(chosen) => chosen && onChange(chosen as Value)}
+    >
+      {options.map((option) => (
+        <ToggleGroup.Item
+          key={option.value}
+          value={option.value}
+          title={option.hint}
+          className={styles.segment}
+        >
+          {option.label} {option.count !== undefined && <span>{formatCount(option.count)}</span>}
+        </ToggleGroup.Item>
+      ))}
+    </ToggleGroup.Root>
+  );
+}

@@ -1,0 +1,31 @@
+import { useHotkeys } from "react-hotkeys-hook";
+
+/** Keys that already mean something on a control or in a scrolling panel. */
+function belongsToTarget({ key }: KeyboardEvent, target: Element): boolean {
+  if (key === "Enter") return target.closest("a, button, summary, [data-drawer]") !== null;
+  return key.startsWith("Arrow") && target.closest("[data-drawer], [role=radio]") !== null;
+}
+
+function isForSomethingElse(event: KeyboardEvent): boolean {
+  const { target } = event;
+  if (event.ctrlKey || event.metaKey || event.altKey) return true;
+  if (!(target instanceof Element)) return false;
+  return (
+    target.closest("[role=menu], [role=dialog]:not([data-drawer])") !== null || belongsToTarget(event, target)
+  );
+}
+
+/**
+ * Binds keys by the character that they type, so that `?` and `/` work on any keyboard layout. They rest while
+ * a field, a menu or a dialog has the focus. List each one in `features/shell/key-list.tsx`.
+ */
+export function useShortcut(keys: string, action: () => void, { repeats = false } = {}): void {
+  useHotkeys(
+    keys,
+    (event) => {
+      event.preventDefault();
+      if (repeats || !event.repeat) action();
+    },
+    { useKey: true, ignoreModifiers: true, enableOnFormTags: ["radio"], ignoreEventWhen: isForSomethingElse },
+  );
+}
