@@ -64,6 +64,8 @@ describe("no case is taken for a title or a note", () => {
   test.each([
     ["last cases with no answer yet", `${CLEAN}Name a colour,\nName a tree\n`, 5],
     ["a question after a blank row", `${CLEAN}\nWhy?,\n`, 4],
+    ["a sum after a blank row", `${CLEAN}\n3 + 3,\n`, 4],
+    ["a block of new cases after a blank row", `${CLEAN}\n${"Name a tree,\n".repeat(5)}`, 8],
     ["one column with blank rows", "question\nName a tree\n\nName a city\n", 2],
     ["mostly blank answers", "question,answer\na,\nb,\nc,1\n\nd,\n", 4],
     ["a blank row between all cases", "question,answer\n\na,1\n\nb,2\n\nc,3\n\nd,\n", 4],

@@ -71,13 +71,17 @@ export function firstNoteIndex(tail: CellRow[], body: TableBody): number {
   const standsOut = body.width > 1 && body.fullRows > body.rows / 2;
   const gapsAreRare = body.gaps <= body.rows / 2;
   const isQuestion = ({ cells }: CellRow): boolean => cells.some((cell) => /[?？]\s*$/.test(cell));
+  const hasWords = ({ cells }: CellRow): boolean => cells.some((cell) => /\p{L}{2}/u.test(cell));
   const lacksKey = ({ cells }: CellRow): boolean => body.keyColumns.every((index) => !cells[index]?.trim());
 
   const index = tail.findIndex((row, at) => {
     const rest = tail.slice(at);
     if (rest.some(isQuestion)) return false;
-    if (row.afterGap)
-      return startsWith(NOTE_START, row) || (standsOut && (gapsAreRare || startsWith(COMMENT_START, row)));
+    if (row.afterGap) {
+      // A longer block, or one without words, is new cases whose other cells are still to be filled in.
+      const isRemark = gapsAreRare && rest.length <= 4 && hasWords(row);
+      return startsWith(NOTE_START, row) || (standsOut && (isRemark || startsWith(COMMENT_START, row)));
+    }
     const readsAsNote = startsWith(NOTE_START, row) || (body.rowsAreWhole && startsWith(COMMENT_START, row));
     if (readsAsNote && row.cells.length < body.width) return true;
     return standsOut && body.width > 3 && rest.filter(lacksKey).length >= Math.max(2, rest.length / 2);
