@@ -93,7 +93,14 @@ async function converse(
     if (latencyMs !== null) attempt.latencyMs = (attempt.latencyMs ?? 0) + latencyMs;
 
     const steps = attempt.steps.slice(stepsBefore);
-    const subject = { variables, output, steps, latencyMs, cost: usageOfSteps(steps).cost };
+    const subject = {
+      variables,
+      history: transcript.slice(0, -asMessages(turn.input).length),
+      output,
+      steps,
+      latencyMs,
+      cost: usageOfSteps(steps).cost,
+    };
     attempt.scores.push(
       ...(await scoreTurn(candidate, item, turn, subject, call, isLast ? undefined : index + 1)),
     );

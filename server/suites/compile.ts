@@ -66,12 +66,16 @@ export async function compileSuite(suite: Suite, options: CompileOptions): Promi
   const folder = dirname(suite.path);
   const providers = providerLookup(definition.providers, scope, environment, options.replay ?? false);
   const checks = nameChecks(definition.checks);
+  const judge = { ...definition.judge };
+  for (const key of ["model", "embedding_model"] as const) {
+    if (judge[key]) judge[key] = scope.at("judge", key).expand(judge[key]);
+  }
 
   async function candidateAt(index: number, given: AppDefinition): Promise<Candidate> {
     const app = await compileApp(given, { scope: scope.at("apps", index), folder, environment, providers });
     const own =
       "model" in given ? { model: String(app.definition.model), provider: given.provider } : undefined;
-    const setup: Omit<CheckSetup, "scope"> = { providers, judge: own };
+    const setup: Omit<CheckSetup, "scope"> = { providers, judge: judge.model ? judge : { ...own, ...judge } };
     return {
       app,
       checks: await compileChecks(checks, { ...setup, folder, scope: scope.at("checks") }),

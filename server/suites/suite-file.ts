@@ -1,5 +1,6 @@
 import { basename, dirname, resolve } from "node:path";
 import { nameSchema } from "../../shared/api.ts";
+import { takesText } from "../../shared/check.ts";
 import { UserError } from "../../shared/errors.ts";
 import { DEFAULT_PROJECT } from "../../shared/project.ts";
 import { type SuiteDefinition, suiteSchema } from "../../shared/suite.ts";
@@ -26,8 +27,7 @@ export interface Suite {
 /** `00501` and `1.50` stay as typed in a case, in what a check looks for, and in a version. */
 function keepsDigits(keys: string[]): boolean {
   const [top, key = ""] = keys;
-  if (keys.includes("checks"))
-    return /^(not_)?(equals|contains|number|regex|starts_with)/.test(keys.at(-1) ?? "");
+  if (keys.includes("checks")) return takesText(keys.at(-1));
   return top === "cases" || (top === "apps" && ["version", "examples"].includes(key));
 }
 
