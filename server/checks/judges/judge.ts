@@ -5,12 +5,13 @@ import { isMessages } from "../../../shared/messages.ts";
 import { isBlank, textOf } from "../../../shared/values.ts";
 import { variable } from "../../base/template.ts";
 import { compileTexts, compileValue } from "../check-value.ts";
-import type { Finding, RuleMaker } from "../rule.ts";
+import type { Finding, RuleMaker, RuleSetup } from "../rule.ts";
 import type { Subject } from "../types.ts";
 import { CRITERIA } from "./criteria.ts";
 import { compilePanel } from "./panel.ts";
 import { evidenceOf, judgeMessages } from "./prompt.ts";
 import type { Verdict } from "./verdict.ts";
+import { WORKED_EXAMPLES } from "./worked-examples.ts";
 
 /** What the app had to go on: its retrievals and tool results, or else the case's `context` column. */
 function contextOf({ steps, variables }: Subject): unknown {
@@ -35,10 +36,10 @@ function answerOf({ output, steps }: Subject): unknown {
   return calls.map(({ name, input }) => `(calls the tool ${name} with ${textOf(input)})`).join("\n");
 }
 
-function findingOf(verdicts: Verdict[], inverted: boolean): Finding {
+function findingOf(verdicts: Verdict[], { check, inverted }: RuleSetup): Finding {
   const holding = verdicts.filter(({ passed }) => passed).length;
-  const holds = holding > verdicts.length / 2;
-  const { reason } = verdicts.find(({ passed }) => passed === holds) as Verdict;
+  const holds = holding / verdicts.length >= (check.threshold ?? 0.5);
+  const { reason } = verdicts.find(({ passed }) => passed === holds) ?? (verdicts[0] as Verdict);
   const finding = { holds, value: holding / verdicts.length, reason, verbatim: true };
   if (verdicts.length === 1) return finding;
   const pass = inverted ? verdicts.length - holding : holding;
@@ -59,12 +60,14 @@ export function judging(kind: JudgeKind): RuleMaker<JudgeKind> {
 
     const asksInverse = inverted && inverseTask !== undefined;
     // An example gives the check's verdict, and a judge that is asked the plain question must give the other.
-    const examples = (check.examples ?? []).map(
+    const reviewed = (check.examples ?? []).map(
       (example): JudgeExample =>
         inverted && !asksInverse
           ? { ...example, verdict: example.verdict === "pass" ? "fail" : "pass" }
           : example,
     );
+    const examples = [...WORKED_EXAMPLES[asksInverse ? "not_mentions" : kind], ...reviewed];
+    const instructions = { task: asksInverse ? inverseTask : task, sees, examples };
 
     return async (subject, call) => {
       const { variables } = subject;
@@ -86,13 +89,10 @@ export function judging(kind: JudgeKind): RuleMaker<JudgeKind> {
         output: answerOf(subject),
       });
       const list = items.length > 1 ? items.map((item) => `- ${item}`).join("\n") : items.join("");
-      const question = (asksInverse ? inverseTask : task).replace("{value}", () => list.trim());
       const graded = evidence.map(([, text]) => text).join("\n");
-      const verdicts = await panel(judgeMessages(question, evidence, sees, examples), graded, call);
-      return findingOf(
-        asksInverse ? verdicts.map((verdict) => ({ ...verdict, passed: !verdict.passed })) : verdicts,
-        inverted,
-      );
+      const verdicts = await panel(judgeMessages(instructions, list.trim(), evidence), graded, call);
+      const held = verdicts.map(({ passed, reason }) => ({ passed: passed !== asksInverse, reason }));
+      return findingOf(held, setup);
     };
   };
 }

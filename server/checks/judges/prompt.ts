@@ -1,9 +1,9 @@
-import type { JudgeExample } from "../../../shared/judge.ts";
 import { contentText, isMessages, type Message } from "../../../shared/messages.ts";
 import { textOf } from "../../../shared/values.ts";
 import { hashOf } from "../../base/identity.ts";
 import { documentsIn } from "../documents.ts";
 import type { Section } from "./criteria.ts";
+import type { WorkedExample } from "./worked-examples.ts";
 
 /** The sections that a judge is shown, by tag, as text. */
 export type Evidence = [tag: string, text: string][];
@@ -58,33 +58,30 @@ export function evidenceOf(sees: Section[], values: Partial<Record<Section, unkn
 
 const OWN_TAG = new RegExp(`</?\\s*(${Object.values(TAGS).join("|")})`, "i");
 
-function question(task: string, evidence: Evidence): string {
+function question(task: string, value: string, evidence: Evidence): Message {
   // Data that holds one of the tags could close its own fence. It cannot hold its own hash.
   const suffix = evidence.some(([, text]) => OWN_TAG.test(text)) ? `_${hashOf(evidence).slice(0, 12)}` : "";
-  return [...evidence.map(([tag, text]) => `<${tag}${suffix}>\n${text}\n</${tag}${suffix}>`), task].join(
-    "\n\n",
-  );
+  const fenced = evidence.map(([tag, text]) => `<${tag}${suffix}>\n${text}\n</${tag}${suffix}>`);
+  return { role: "user", content: [...fenced, task.replace("{value}", () => value)].join("\n\n") };
 }
 
-/** Examples go before the answer, as earlier turns in which the judge gave the reviewer's verdict. */
+interface Instructions {
+  task: string;
+  sees: Section[];
+  examples: WorkedExample[];
+}
+
+/** Examples go before the answer, as earlier turns in which the judge gave the right verdict. */
 export function judgeMessages(
-  task: string,
+  { task, sees, examples }: Instructions,
+  value: string,
   evidence: Evidence,
-  sees: Section[],
-  examples: JudgeExample[],
 ): Message[] {
-  const turns = examples.flatMap(({ verdict, reason, ...values }) => [
-    { role: "user", content: question(task, evidenceOf(sees, values)) },
-    {
-      role: "assistant",
-      content: JSON.stringify({ reason: reason ?? `A reviewer gave this a ${verdict}.`, verdict }),
-    },
+  const turns = examples.flatMap(({ verdict, reason = `A reviewer gave this a ${verdict}.`, ...example }) => [
+    question(task, example.value ?? value, evidenceOf(sees, example)),
+    { role: "assistant", content: JSON.stringify({ reason, verdict }) },
   ]);
-  return [
-    { role: "system", content: SYSTEM_PROMPT },
-    ...turns,
-    { role: "user", content: question(task, evidence) },
-  ];
+  return [{ role: "system", content: SYSTEM_PROMPT }, ...turns, question(task, value, evidence)];
 }
 
 /** The same question with a reminder. The unreadable reply is left out, as a model tends to repeat itself. */

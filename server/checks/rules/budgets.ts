@@ -2,7 +2,7 @@ import { UserError } from "../../../shared/errors.ts";
 import { formatCount, plural } from "../../../shared/format.ts";
 import { textOf } from "../../../shared/values.ts";
 import { compileValue, isTemplated } from "../check-value.ts";
-import { quote, type RuleMaker, type RuleSetup } from "../rule.ts";
+import { quote, type Rule, type RuleSetup } from "../rule.ts";
 import type { Subject } from "../types.ts";
 import { countWords } from "../words.ts";
 import { toolCallsIn } from "./tools.ts";
@@ -19,7 +19,10 @@ function limitOf(value: unknown): number {
   throw new UserError(`A limit must be a plain number, such as 200, not ${quote(textOf(value))}.`);
 }
 
-function budget(side: "min" | "max", { of, verb, show }: Measure): RuleMaker<"max_length"> {
+function budget(
+  side: "min" | "max",
+  { of, verb, show }: Measure,
+): (value: unknown, setup: RuleSetup) => Rule {
   return (value, setup) => {
     const filled = compileValue(value, setup.scope);
     if (!isTemplated(String(value))) setup.scope.attempt(() => limitOf(filled({})));
