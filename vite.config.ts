@@ -7,8 +7,14 @@ export default defineConfig({
   build: {
     outDir: "../dist/web",
     emptyOutDir: true,
-    // A strict content security policy refuses data: URLs.
+    // The content security policy refuses fonts in data: URLs.
     assetsInlineLimit: 0,
+    rolldownOptions: {
+      // React changes less often than the dashboard, so browsers keep it across upgrades.
+      output: {
+        codeSplitting: { groups: [{ name: "react", test: /node_modules[\\/]react(-dom|-router)?[\\/]/ }] },
+      },
+    },
   },
   server: {
     // The source files in web/api share the prefix, so they are left out. Host stays as it is, to match Origin.

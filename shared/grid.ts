@@ -47,6 +47,7 @@ export const gridRowSchema = z
     input: z.string().describe("A preview."),
     expected: z.string().nullable().describe("A preview."),
     tags: z.array(z.string()),
+    turns: z.number().int().describe("How often the user speaks. Above 1, `input` is the last time."),
     cells: z.array(gridCellSchema).describe("In the order of `runs`."),
   })
   .meta({ id: "GridRow" });

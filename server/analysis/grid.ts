@@ -1,16 +1,19 @@
-import { and, eq, inArray, sql } from "drizzle-orm";
+import { and, eq, inArray, not, or, sql } from "drizzle-orm";
 import type { Page, PageQuery } from "../../shared/api.ts";
+import type { CaseContent } from "../../shared/case.ts";
 import type { GridCell, GridFilter, GridResult, GridRow } from "../../shared/grid.ts";
+import { isMessages } from "../../shared/messages.ts";
 import { isSelected } from "../datasets/cases.ts";
 import { datasetTables } from "../datasets/tables.ts";
-import { cursorKey, groupBy, pageOf } from "../db/queries.ts";
+import { cursorKey, groupBy, holdsText, pageOf } from "../db/queries.ts";
 import type { Reader } from "../db/types.ts";
 import { logTables } from "../logs/tables.ts";
 import { standingsOf } from "../review/standing.ts";
+import { turnsOf } from "../runs/attempt.ts";
 import { runTables, type StoredRun } from "../runs/tables.ts";
 import { fitsFilter, isInGrid, type LineUp } from "./grid-filters.ts";
 
-type CasePreview = Pick<GridRow, "input" | "expected" | "tags"> & { hash: string };
+type CasePreview = Pick<GridRow, "input" | "expected" | "tags" | "turns"> & { hash: string };
 
 /** One run's side of a page of cases, by case id. */
 interface Column {
@@ -19,16 +22,36 @@ interface Column {
   results: Map<string, GridResult[]>;
 }
 
-async function columnOf(db: Reader, run: StoredRun, caseIds: string[]): Promise<Column> {
+function countTurns(content: CaseContent): number {
+  return turnsOf(content).flatMap(({ input }) =>
+    isMessages(input) ? input.filter(({ role }) => role === "user") : [input],
+  ).length;
+}
+
+async function previewsOf(db: Reader, run: StoredRun, caseIds: string[]): Promise<Column["previews"]> {
   const { caseRevisions } = datasetTables(db);
-  const { results } = runTables(db);
-  const { logs } = logTables(db);
-  const { caseId, hash, inputPreview, expectedPreview, tags } = caseRevisions;
+  const { caseId, hash, inputPreview, expectedPreview, tags, content } = caseRevisions;
+  const isOnPage = and(isSelected(db, run), inArray(caseId, caseIds));
   const previews = await db
     .select({ caseId, hash, input: inputPreview, expected: expectedPreview, tags })
     .from(caseRevisions)
-    .where(and(isSelected(db, run), inArray(caseId, caseIds)));
+    .where(isOnPage);
 
+  // A case may be megabytes long, so only those that could be conversations are fetched whole.
+  const mayConverse = or(not(holdsText(db, content, '"turns":[]')), holdsText(db, content, '"role":'));
+  const conversations = await db
+    .select({ caseId, content })
+    .from(caseRevisions)
+    .where(and(isOnPage, mayConverse));
+  const turns = new Map(conversations.map((row) => [row.caseId, countTurns(row.content)]));
+  return new Map(
+    previews.map(({ caseId: id, ...preview }) => [id, { ...preview, turns: turns.get(id) || 1 }]),
+  );
+}
+
+async function columnOf(db: Reader, run: StoredRun, caseIds: string[]): Promise<Column> {
+  const { results } = runTables(db);
+  const { logs } = logTables(db);
   const { logId, repeat, status, reason, answerKey } = results;
   const rows = await db
     .select({
@@ -58,7 +81,7 @@ async function columnOf(db: Reader, run: StoredRun, caseIds: string[]): Promise<
   });
   return {
     run,
-    previews: new Map(previews.map(({ caseId: id, ...preview }) => [id, preview])),
+    previews: await previewsOf(db, run, caseIds),
     results: new Map([...groupBy(rows, (row) => row.caseId)].map(([id, group]) => [id, group.map(reviewed)])),
   };
 }
@@ -74,9 +97,8 @@ function rowOf(caseId: string, columns: Column[]): GridRow[] {
     const state = !own ? "absent" : own.hash === shown.hash ? "same" : "edited";
     return { runId: run.id, state, results: results.get(caseId) ?? [] };
   });
-  return [
-    { caseId, runId: newest.run.id, input: shown.input, expected: shown.expected, tags: shown.tags, cells },
-  ];
+  const { input, expected, tags, turns } = shown;
+  return [{ caseId, runId: newest.run.id, input, expected, tags, turns, cells }];
 }
 
 /** A page of cases in the dataset's order, with each run's answers. It carries previews only. */

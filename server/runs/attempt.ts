@@ -35,7 +35,7 @@ function asMessages(input: unknown): Message[] {
 }
 
 /** A plain case is a conversation of one turn. A case with both an input and turns opens with its input. */
-function turnsOf({ input, turns }: Case): Turn[] {
+export function turnsOf({ input, turns }: Pick<Case, "input" | "turns">): Turn[] {
   const opens = turns.length === 0 || (!isBlank(input) && textOf(input) !== textOf(turns[0]?.input));
   return opens ? [{ input }, ...turns] : turns;
 }

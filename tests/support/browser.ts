@@ -59,8 +59,8 @@ export async function openPage(url, { expectedErrors, ...options } = {}) {
 }
 
 /** `expect` for a value that the page reaches in its own time: `await eventually(() => rows.count()).toBe(3)`. */
-export function eventually(read) {
-  return expect.poll(read, { timeout: PATIENCE_MS });
+export function eventually(read, options) {
+  return expect.poll(read, { timeout: PATIENCE_MS, ...options });
 }
 
 const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");

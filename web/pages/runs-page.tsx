@@ -26,7 +26,7 @@ export function RunsPage(): ReactNode {
   return (
     <Page
       title="Runs"
-      summary={`Latest, on ${latest[0].dataset}. ${summarise(latest)} ${summariseReview(latest)}`}
+      summary={`Last run: ${latest[0].dataset}. ${summarise(latest)} ${summariseReview(latest)}`}
     >
       {error && <Notice tone="warn">This list may be out of date. {error.message}</Notice>}
       <RunList batches={batches} />

@@ -1,3 +1,4 @@
+import { ChevronDown, ChevronUp } from "lucide-react";
 import { type ReactNode, useLayoutEffect, useRef, useState } from "react";
 import styles from "./clamp.module.css";
 
@@ -27,13 +28,14 @@ export function Clamp({ lines, expanded, partial, onToggle, children }: ClampPro
   }, [lines]);
 
   return (
-    <div className={styles.clamp} data-cut={long && !expanded}>
+    <div className={styles.clamp} data-cut={long && !expanded} data-expanded={expanded}>
       <div className={styles.window} style={expanded ? undefined : { maxHeight: `${lines + 0.25}lh` }}>
         <div ref={content}>{children}</div>
       </div>
       {(long || partial) && (
         <button type="button" className={styles.toggle} aria-expanded={expanded} onClick={onToggle}>
-          {expanded ? "Show less" : "Show more"}
+          {expanded ? "Less" : "More"}
+          {expanded ? <ChevronUp /> : <ChevronDown />}
         </button>
       )}
     </div>

@@ -59,6 +59,7 @@ export function SearchField({ label, value, onChange }: SearchFieldProps): React
         className={styles.input}
         aria-label={label}
         placeholder={label}
+        maxLength={1000}
         value={draft ?? value}
         onChange={(event) => setDraft(event.target.value)}
         onKeyDown={(event) => ["Enter", "Escape"].includes(event.key) && event.currentTarget.blur()}

@@ -1,3 +1,4 @@
+import type { LucideIcon } from "lucide-react";
 import { ToggleGroup } from "radix-ui";
 import type { ReactNode } from "react";
 import { formatCount } from "../../shared/format.ts";
@@ -6,6 +7,7 @@ import styles from "./segments.module.css";
 export interface Segment<Value> {
   value: Value;
   label: string;
+  icon?: LucideIcon;
   count?: number;
   hint?: string;
 }
@@ -37,6 +39,7 @@ export function Segments<Value extends string>(props: SegmentsProps<Value>): Rea
           title={option.hint}
           className={styles.segment}
         >
+          {option.icon && <option.icon />}
           {option.label} {option.count !== undefined && <span>{formatCount(option.count)}</span>}
         </ToggleGroup.Item>
       ))}

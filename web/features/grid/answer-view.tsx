@@ -65,9 +65,11 @@ export function AnswerView({ row, run, result }: { row: Row; run: Run; result: G
       {hasAnswer && (
         <div className={styles.verdicts}>
           <div className={styles.footer}>
-            <span title={reason ?? undefined} className={styles.reason}>
-              {reason}
-            </span>
+            {reason && (
+              <span title={reason} className={styles.reason}>
+                {reason}
+              </span>
+            )}
             <StandingNote standing={answer.review} reviewer={reviewer} />
             <ReviewControls answer={answer} hasKeys={isCursor && !isDrawerOpen} onReviewed={reveal} />
           </div>

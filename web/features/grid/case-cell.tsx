@@ -1,3 +1,4 @@
+import { MessagesSquare } from "lucide-react";
 import type { ReactNode } from "react";
 import type { GridRow } from "../../../shared/grid.ts";
 import { contentText, isMessages, PREVIEW_LENGTH } from "../../../shared/messages.ts";
@@ -34,21 +35,24 @@ export function CaseCell({ row }: { row: GridRow }): ReactNode {
 
   return (
     <div className={styles.case}>
-      <Clamp lines={5} expanded={expanded} partial={partial} onToggle={() => toggleExpanded(row.caseId)}>
+      <Clamp lines={4} expanded={expanded} partial={partial} onToggle={() => toggleExpanded(row.caseId)}>
         {input === "" ? <Faint>{row.caseId}</Faint> : <PlainText text={input} />}
-        {(expected || row.tags.length > 0) && (
-          <div className={styles.expected}>
-            {expected && (
-              <>
-                expected <span>{expected}</span>
-              </>
-            )}
-            {row.tags.map((tag) => (
-              <Badge key={tag}>{tag}</Badge>
-            ))}
-          </div>
-        )}
       </Clamp>
+      <div className={styles.about}>
+        {expected && (
+          <p title={expanded ? undefined : expected} className={styles.expected} data-expanded={expanded}>
+            <Faint>expected</Faint> {expected}
+          </p>
+        )}
+        {row.turns > 1 && (
+          <span title="The details of an answer show the whole conversation" className={styles.turns}>
+            <MessagesSquare /> last of {row.turns} turns
+          </span>
+        )}
+        {row.tags.map((tag) => (
+          <Badge key={tag}>{tag}</Badge>
+        ))}
+      </div>
       {error && <p className={styles.fault}>The rest could not be loaded. {error.message}</p>}
     </div>
   );

@@ -26,7 +26,8 @@ export function GridTable({ runs, rows, total, onRangeChange, children }: GridTa
   const [columns] = useState(() => columnsFor(runs.map(({ id }) => id)));
   const table = useTable({ features, columns, data: rows, getRowId: (row) => row.caseId });
   const tableRows = table.getRowModel().rows;
-  const cursorRow = useControls().place?.row;
+  const { place, isDrawerOpen } = useControls();
+  const cursorRow = place?.row;
 
   const virtualizer = useVirtualizer({
     count: rows.length,
@@ -50,7 +51,12 @@ export function GridTable({ runs, rows, total, onRangeChange, children }: GridTa
 
   return (
     <RunsContext value={runs}>
-      <div ref={scroller} className={styles.scroller} style={{ "--runs": runs.length } as CSSProperties}>
+      <div
+        ref={scroller}
+        className={styles.scroller}
+        data-beside-drawer={isDrawerOpen}
+        style={{ "--runs": runs.length } as CSSProperties}
+      >
         <table aria-label="Answers by case and run" aria-rowcount={total + 1} className={styles.table}>
           <thead>
             {table.getHeaderGroups().map((group) => (

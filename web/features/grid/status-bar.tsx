@@ -24,9 +24,9 @@ function describeEdit({ write }: Edit): string {
 /** The main keys, and the last verdict with its undo. A toast for each verdict would cover the answers. */
 export function StatusBar({ isStale }: { isStale: boolean }): ReactNode {
   const { last } = useReviewing();
-  const { undo } = useControls();
+  const { undo, isDrawerOpen } = useControls();
   return (
-    <div className={styles.status}>
+    <div className={styles.status} data-beside-drawer={isDrawerOpen}>
       <ul aria-label="Keys" className={styles.hints}>
         {Object.entries(HINTS).map(([action, keys]) => (
           <li key={action}>

@@ -10,6 +10,7 @@ const MARKS = {
   unscored: { icon: Minus, tone: "neutral", label: "Not scored" },
 } as const;
 
-export function StatusMark({ status }: { status: ResultStatus }): ReactNode {
-  return <Mark {...MARKS[status]} />;
+/** `quiet` is for a verdict that does not count, and so gets no colour. */
+export function StatusMark({ status, quiet }: { status: ResultStatus; quiet?: boolean }): ReactNode {
+  return <Mark {...MARKS[status]} {...(quiet && { tone: "neutral" })} />;
 }

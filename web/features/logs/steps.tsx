@@ -1,11 +1,11 @@
 import { Box, ChevronRight, FileSearch, Sparkle, Wrench } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { formatDuration } from "../../../shared/format.ts";
 import type { Step } from "../../../shared/step.ts";
 import { CodeBlock } from "../../ui/code.tsx";
 import { Notice } from "../../ui/states.tsx";
-import { Badge, Faint } from "../../ui/text.tsx";
+import { Badge } from "../../ui/text.tsx";
 import styles from "./log.module.css";
+import { describeSpend } from "./usage.ts";
 
 const KINDS = {
   model: { icon: Sparkle, input: "Request", output: "Reply" },
@@ -24,7 +24,8 @@ function StepView({ step, startsOpen }: { step: Step; startsOpen: boolean }): Re
         <Icon aria-label={step.kind} />
         <span className={styles.stepName}>{step.name}</span>
         {step.error !== undefined && <Badge tone="warn">error</Badge>}
-        {step.latencyMs !== undefined && <Faint>{formatDuration(step.latencyMs)}</Faint>}
+        {step.cached && <Badge>cached or replayed</Badge>}
+        <span className={styles.spend}>{describeSpend(step)}</span>
       </summary>
       {open && (
         <div className={styles.stepBody}>
@@ -37,6 +38,8 @@ function StepView({ step, startsOpen }: { step: Step; startsOpen: boolean }): Re
   );
 }
 
-export function Steps({ steps }: { steps: Step[] }): ReactNode {
-  return steps.map((step, index) => <StepView key={index} step={step} startsOpen={index === 0} />);
+export function Steps({ steps, opensFirst = false }: { steps: Step[]; opensFirst?: boolean }): ReactNode {
+  return steps.map((step, index) => (
+    <StepView key={index} step={step} startsOpen={opensFirst && index === 0} />
+  ));
 }

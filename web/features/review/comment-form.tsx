@@ -1,3 +1,4 @@
+import { CornerDownLeft, ThumbsDown, ThumbsUp } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useState } from "react";
 import type { Review, Verdict } from "../../../shared/review.ts";
 import { Button } from "../../ui/button.tsx";
@@ -15,13 +16,14 @@ function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
 interface CommentFormProps {
   /** The reviewer's own, if there is one. */
   review: Review | undefined;
+  comment: string;
+  onCommentChange: (comment: string) => void;
   onSave: (opinion: Opinion) => void;
 }
 
 /** A comment belongs to a verdict. Where there is none yet it starts as a rejection, the usual cause of one. */
-export function CommentForm({ review, onSave }: CommentFormProps): ReactNode {
+export function CommentForm({ review, comment, onCommentChange, onSave }: CommentFormProps): ReactNode {
   const [verdict, setVerdict] = useState<Verdict>(review?.verdict ?? "down");
-  const [comment, setComment] = useState(review?.comment ?? "");
   return (
     <form
       className={styles.form}
@@ -37,7 +39,7 @@ export function CommentForm({ review, onSave }: CommentFormProps): ReactNode {
         }
         maxLength={20_000}
         value={comment}
-        onChange={(event) => setComment(event.target.value)}
+        onChange={(event) => onCommentChange(event.target.value)}
         onFocus={({ target }) => target.setSelectionRange(comment.length, comment.length)}
         onKeyDown={submitOnEnter}
       />
@@ -45,14 +47,14 @@ export function CommentForm({ review, onSave }: CommentFormProps): ReactNode {
         small
         label="Verdict"
         options={[
-          { value: "up", label: "Approve" },
-          { value: "down", label: "Reject" },
+          { value: "up", label: "Approve", icon: ThumbsUp },
+          { value: "down", label: "Reject", icon: ThumbsDown },
         ]}
         value={verdict}
         onChange={setVerdict}
       />
       <Button small type="submit" variant="primary">
-        Save
+        Save <CornerDownLeft />
       </Button>
     </form>
   );

@@ -39,9 +39,14 @@ export function ReviewControls({ answer, hasKeys, onReviewed }: ReviewControlsPr
   const { reviewer, give } = useReviewing();
   const [commenting, setCommenting] = useState(false);
   const mine = reviewBy(reviewer, answer.review);
+  const isCarried = answer.review?.carried === true;
+  // Kept here, so that a stray click outside the popover does not lose what was typed.
+  const [draft, setDraft] = useState<string>();
 
+  /** A carried verdict is confirmed, as taking it back would also strip the answer that it came from. */
   function press(verdict: Verdict): void {
-    give(answer, mine?.verdict === verdict ? null : { verdict });
+    if (mine?.verdict !== verdict) give(answer, { verdict });
+    else give(answer, isCarried ? mine : null);
   }
 
   const commentButton = (
@@ -70,8 +75,11 @@ export function ReviewControls({ answer, hasKeys, onReviewed }: ReviewControlsPr
         >
           <CommentForm
             review={mine}
+            comment={draft ?? mine?.comment ?? ""}
+            onCommentChange={setDraft}
             onSave={(opinion) => {
               give(answer, opinion);
+              setDraft(undefined);
               setCommenting(false);
             }}
           />
@@ -84,7 +92,7 @@ export function ReviewControls({ answer, hasKeys, onReviewed }: ReviewControlsPr
           key={verdict}
           type="button"
           aria-label={label}
-          aria-pressed={mine?.verdict === verdict}
+          aria-pressed={mine?.verdict === verdict && (isCarried ? "mixed" : true)}
           title={`${label} (${key})`}
           className={styles.control}
           data-verdict={verdict}

@@ -32,7 +32,7 @@ export function StandingNote({
       : `by ${by.join(", ")}`;
   const words = `${VERDICT_WORDS[verdict]} ${source}`.trim();
   return (
-    <span title={title} className={styles.note}>
+    <span title={title} className={styles.note} data-verdict={verdict}>
       {verdict === "disputed" ? <Badge tone="warn">{words}</Badge> : words}
     </span>
   );

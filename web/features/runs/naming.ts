@@ -16,7 +16,7 @@ const KIND_LABELS = {
 /** What gave the answers. A replay says so, lest it be taken for a live model. */
 export function runSource(run: Run): string {
   const source = run.model ?? KIND_LABELS[run.kind];
-  return [run.name !== null && versionLabel(run), run.replayed ? `${source}, recorded` : source]
+  return [run.name !== null && versionLabel(run), run.replayed ? `${source}, replayed` : source]
     .filter(Boolean)
     .join(" · ");
 }

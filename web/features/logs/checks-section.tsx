@@ -1,0 +1,55 @@
+import type { ReactNode } from "react";
+import type { ResultStatus } from "../../../shared/run.ts";
+import type { Score } from "../../../shared/score.ts";
+import { DrawerSection } from "../../ui/drawer.tsx";
+import { Badge, Faint } from "../../ui/text.tsx";
+import styles from "./log.module.css";
+import { StatusMark } from "./status-mark.tsx";
+import { Steps } from "./steps.tsx";
+
+function statusOf({ error, passed }: Score): ResultStatus {
+  if (error) return "error";
+  if (passed === null) return "unscored";
+  return passed ? "passed" : "failed";
+}
+
+/** A value of 0 or 1 beside a verdict would only repeat the mark. */
+function describeValue({ value, passed }: Score): string | undefined {
+  if (value === null || (passed !== null && value === Number(passed))) return undefined;
+  return value.toLocaleString("en-US", { maximumFractionDigits: 3 });
+}
+
+function ScoreView({ score }: { score: Score }): ReactNode {
+  const { name, reason, error, informational, ofCase, votes, steps } = score;
+  const value = describeValue(score);
+  return (
+    <div className={styles.score}>
+      <StatusMark status={statusOf(score)} quiet={informational} />
+      <div>
+        <p className={styles.scoreName}>
+          <strong>{name}</strong>
+          {value && <Faint>{value}</Faint>}
+          {error && <Badge tone="warn">could not answer</Badge>}
+          {informational && <Badge>informational, does not count</Badge>}
+          {ofCase && <Badge>this case only</Badge>}
+          {votes && <Badge>{`${votes.pass} of ${votes.pass + votes.fail} votes to pass`}</Badge>}
+        </p>
+        {reason && <p className={styles.reason}>{reason}</p>}
+        {steps && <Steps steps={steps} />}
+      </div>
+    </div>
+  );
+}
+
+/** What each check made of an answer, with the model calls behind a judge's verdict. */
+export function ChecksSection({ scores }: { scores: Score[] }): ReactNode {
+  const checked = scores.filter(({ source }) => source === "check" || source === "api");
+  return (
+    <DrawerSection title="Checks">
+      {checked.length === 0 && <Faint>No check scored this answer.</Faint>}
+      {checked.map((score, index) => (
+        <ScoreView key={index} score={score} />
+      ))}
+    </DrawerSection>
+  );
+}
