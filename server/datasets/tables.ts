@@ -18,6 +18,8 @@ export const datasetTables = defineTables((kit) => {
       sourceFile: kit.text(),
       createdAt: kit.date().notNull(),
       archivedAt: kit.date(),
+      /** Suites and scripts that still use one of these reach this dataset. */
+      formerNames: kit.json().$type<string[]>(),
     },
     (table) => [kit.uniqueIndex("datasets_name").on(table.projectId, table.name)],
   );
@@ -57,6 +59,8 @@ export const datasetTables = defineTables((kit) => {
       hash: kit.text(),
       /** Of the content that the source file last held: the base for telling which side has changed. */
       syncedHash: kit.text(),
+      /** The file that an import took `syncedHash` from, before any suite had claimed the dataset. */
+      importedFrom: kit.text(),
     },
     (table) => [
       kit.uniqueIndex("cases_id").on(table.datasetId, table.id),
@@ -89,3 +93,4 @@ export const datasetTables = defineTables((kit) => {
 type Tables = ReturnType<typeof datasetTables>;
 export type StoredDataset = Tables["datasets"]["$inferSelect"];
 export type CaseRow = Tables["cases"]["$inferSelect"];
+export type StoredVersion = Tables["datasetVersions"]["$inferSelect"];
