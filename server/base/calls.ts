@@ -32,6 +32,9 @@ export class CallError extends Error {
   }
 }
 
+/** No server answered at that address. */
+export class UnreachableError extends CallError {}
+
 /** A fault that every further call would meet too, such as a refused key. It stops the run. */
 export class FatalCallError extends UserError {}
 

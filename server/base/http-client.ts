@@ -1,7 +1,7 @@
 import { Agent, type Dispatcher, EnvHttpProxyAgent, request } from "undici";
 import { codeOf, messageOf } from "../../shared/errors.ts";
 import { LIMITS, MB } from "../../shared/limits.ts";
-import { CallError } from "./calls.ts";
+import { CallError, UnreachableError } from "./calls.ts";
 
 export interface HttpRequest {
   method: string;
@@ -15,9 +15,6 @@ export interface HttpReply {
   headers: Record<string, string>;
   text: string;
 }
-
-/** No server answered at that address. */
-export class UnreachableError extends CallError {}
 
 // Callers set their own time-outs, which may be longer than undici's.
 const options = { headersTimeout: 0, bodyTimeout: 0, maxResponseSize: LIMITS.logBytes };

@@ -1,6 +1,6 @@
 import { Liquid, type Template as ParsedTemplate, UndefinedVariableError } from "liquidjs";
 import { messageOf, UserError } from "../../shared/errors.ts";
-import { mapStrings, type Path, textOf } from "../../shared/values.ts";
+import { mapStrings, type Path, textOf, valueAt } from "../../shared/values.ts";
 import { ENV_REFERENCE, type Environment } from "./environment.ts";
 
 const liquid = new Liquid({
@@ -47,7 +47,8 @@ export class Template {
         });
     if (!/\{[{%]/.test(slotted)) return;
     try {
-      this.#parsed = liquid.parse(slotted);
+      // To Liquid these two are keywords, but at the start of an output only a column can be meant.
+      this.#parsed = liquid.parse(slotted.replace(/(\{\{-?\s*)(blank|empty)\b/g, '$1["$2"]'));
       this.names = liquid
         .globalVariablesSync(this.#parsed, { partials: false })
         .filter((name) => name !== ENV_SLOT);
@@ -74,7 +75,8 @@ export class Template {
   value(variables: Variables): unknown {
     const text = this.fill(variables);
     const path = /^\{\{\s*([\w.]+)\s*\}\}$/.exec(this.#source)?.[1];
-    return path && this.names.length > 0 ? liquid.evalValueSync(path, this.#scope(variables)) : text;
+    const value = path === undefined ? undefined : valueAt(this.#scope(variables), path);
+    return value === undefined ? text : value;
   }
 
   #scope(variables: Variables): Variables {

@@ -1,14 +1,14 @@
 import type { Price } from "../../shared/app.ts";
 import { messageOf } from "../../shared/errors.ts";
 import type { Step } from "../../shared/step.ts";
-import { CallError, type CallPolicy, FatalCallError, withRetries } from "../base/calls.ts";
+import { CallError, type CallPolicy, FatalCallError, UnreachableError, withRetries } from "../base/calls.ts";
 import type { Environment } from "../base/environment.ts";
-import { UnreachableError } from "../base/http-client.ts";
 import { hashOf } from "../base/identity.ts";
 import { answerOf } from "./answer.ts";
 import type { ReplyCache } from "./cache.ts";
+import { NotServedError } from "./errors.ts";
 import { withFallBack, without } from "./fall-back.ts";
-import { NotServedError, OpenAiServer } from "./openai.ts";
+import type { OpenAiServer } from "./openai.ts";
 import { Pricer } from "./prices.ts";
 import type { Provider } from "./providers.ts";
 import type { Recordings } from "./recordings.ts";
@@ -63,7 +63,7 @@ function pairOf(provider: Provider, model: string): string {
 export class ModelClient {
   readonly #options: ModelClientOptions;
   readonly #pricer: Pricer;
-  readonly #servers = new Map<Provider, OpenAiServer>();
+  readonly #servers = new Map<Provider, Promise<OpenAiServer>>();
   /** The address and model pairs that have answered at least once. */
   readonly #proven = new Set<string>();
   /** The dispensable fields that each pair has refused. */
@@ -165,8 +165,11 @@ export class ModelClient {
     policy: CallPolicy,
     send: (server: OpenAiServer, signal: AbortSignal) => Promise<Reply>,
   ): Promise<Reply> {
-    const server = this.#servers.get(provider) ?? new OpenAiServer(provider);
-    this.#servers.set(provider, server);
+    // Loaded at the first call, as a cached or replayed run makes none.
+    const loading =
+      this.#servers.get(provider) ?? import("./openai.ts").then((it) => new it.OpenAiServer(provider));
+    this.#servers.set(provider, loading);
+    const server = await loading;
     const pair = pairOf(provider, model);
     try {
       const reply = await withRetries(policy, (signal) => send(server, signal));

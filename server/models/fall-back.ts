@@ -1,5 +1,5 @@
 import { CallError } from "../base/calls.ts";
-import { BadRequestError } from "./openai.ts";
+import { BadRequestError } from "./errors.ts";
 import type { ChatReply, ChatRequest } from "./types.ts";
 
 export function without(request: ChatRequest, fields: string[]): ChatRequest {

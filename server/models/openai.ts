@@ -2,15 +2,10 @@ import OpenAI, { APIError } from "openai";
 import { clip } from "../../shared/values.ts";
 import { CallError, FatalCallError } from "../base/calls.ts";
 import { send } from "../base/http-client.ts";
+import { BadRequestError, NotServedError } from "./errors.ts";
 import type { Provider } from "./providers.ts";
 import { chatReplyOf, embeddingReplyOf } from "./replies.ts";
 import type { ChatReply, ChatRequest, EmbeddingReply, EmbeddingRequest } from "./types.ts";
-
-/** A refusal that, on a first call, shows that the address or the model's name is wrong. */
-export class NotServedError extends CallError {}
-
-/** The server will not take the request as it is written. */
-export class BadRequestError extends CallError {}
 
 /** The parts of `fetch` that the client uses for a whole reply, without the cost of web streams. */
 async function leanFetch(url: string | URL | Request, init: RequestInit = {}): Promise<Response> {
