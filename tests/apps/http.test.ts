@@ -1,0 +1,99 @@
+import { expect, test } from "vitest";
+import { startModelServer } from "../support/model-server.ts";
+import { suiteWorkspace } from "../support/suites.ts";
+
+const AWKWARD = 'say "hi"\n\\ & #?/ é';
+
+test("a case's text arrives exactly in the body, the query and a header", async () => {
+  const server = await startModelServer(({ body }) => ({ body: { reply: { text: body.msg } } }));
+  const http = {
+    url: `${server.url}/chat?q={{ q }}`,
+    headers: { authorization: "Bearer ${CHAT_TOKEN}", "x-q": "{{ q }}" },
+    output: "reply.text",
+  };
+  const apps = [
+    { name: "text", http: { ...http, body: '{"msg": "{{ q }}"}' } },
+    { name: "yaml", http: { ...http, body: { msg: "{{ q }}", user: "{{ user }}", n: 2 } } },
+  ];
+  const suite = {
+    cases: [{ q: AWKWARD, user: { id: 1 } }],
+    apps,
+    concurrency: 1,
+    checks: [{ equals: "{{ q }}" }],
+  };
+  const workspace = await suiteWorkspace(suite, { env: { CHAT_TOKEN: "token-0123456789" } });
+  const { json } = await workspace.runSuite();
+  expect(json.ok).toBe(true);
+
+  expect(server.requests.map(({ body }) => body)).toEqual([
+    { msg: AWKWARD },
+    { msg: AWKWARD, user: { id: 1 }, n: 2 },
+  ]);
+  const [{ path, headers }] = server.requests;
+  expect(new URL(path, server.url).searchParams.get("q")).toBe(AWKWARD);
+  expect(decodeURIComponent(headers["x-q"])).toBe(AWKWARD);
+  expect(headers).toMatchObject({
+    authorization: "Bearer token-0123456789",
+    "content-type": "application/json",
+  });
+
+  const { api } = await workspace.serve();
+  const [{ logId }] = await workspace.resultsOf(json.runs[0]);
+  const { steps } = await api.get(`/api/projects/default/logs/${logId}`);
+  expect(steps[0].input.headers.authorization).toBe("Bearer ${CHAT_TOKEN}");
+});
+
+test("it is called on every run, and its sources and version text make versions", async () => {
+  const server = await startModelServer(({ index }) => ({
+    body: `answer ${index}`,
+    headers: { "content-type": "text/plain" },
+  }));
+  const app = {
+    http: { url: server.url, headers: { "x-api-key": "typed-out-secret" } },
+    sources: ["prompts/**"],
+  };
+  const workspace = await suiteWorkspace(
+    { cases: [{ id: "c", input: "q", expected: "hidden" }], apps: [app] },
+    { files: { "prompts/a.txt": "one\n" } },
+  );
+  const seen = [];
+  const runOnce = async (...flags) => {
+    const [run] = (await workspace.runSuite(...flags)).json.runs;
+    seen.push([run.version, (await workspace.resultsOf(run))[0].output]);
+  };
+  await runOnce();
+  workspace.write("prompts/a.txt", "one\r\n");
+  await runOnce();
+  workspace.write("prompts/a.txt", "two\n");
+  await runOnce();
+  await runOnce("--app-version", "1.10");
+  expect(seen).toEqual([
+    [1, "answer 0"],
+    [1, "answer 1"],
+    [2, "answer 2"],
+    [3, "answer 3"],
+  ]);
+  expect(server.requests[0].body).toEqual({ id: "c", input: "q" });
+  const stored = await workspace.query(
+    "select definition from app_versions union all select steps from logs",
+  );
+  expect(JSON.stringify(stored)).not.toContain("typed-out-secret");
+});
+
+test("a reply without the answer is an error that shows the reply", async () => {
+  const replies = {
+    missing: { body: { other: 1 } },
+    html: { body: "<p>" },
+    refused: { status: 403, body: "No entry" },
+  };
+  const server = await startModelServer(({ body }) => replies[body.input]);
+  const workspace = await suiteWorkspace({
+    cases: Object.keys(replies),
+    apps: [{ http: { url: server.url, output: "reply" } }],
+  });
+  expect((await workspace.results()).map(({ error }) => error)).toEqual([
+    expect.stringMatching(/has no "reply".*\{"other":1\}/),
+    expect.stringContaining("is not JSON"),
+    expect.stringContaining("HTTP 403: No entry"),
+  ]);
+});
