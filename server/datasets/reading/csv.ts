@@ -76,12 +76,13 @@ export async function openCsv(
   path: string,
   options: TextOptions & { name: string; prefersTabs: boolean },
   isKnown: IsKnownColumn,
-): Promise<Grid> {
+): Promise<Grid & Dialect> {
   let sample = "";
   for await (const piece of readTextPieces(path, options)) {
     sample += piece;
     if (sample.length > SAMPLE_LENGTH) break;
   }
   const dialect = await dialectOf(sample, options.prefersTabs ? ["\t", ...DELIMITERS] : DELIMITERS, isKnown);
-  return { name: options.name, unit: "line", rows: () => readCells(path, options.name, dialect, options) };
+  const { name } = options;
+  return { name, unit: "line", ...dialect, rows: () => readCells(path, name, dialect, options) };
 }

@@ -40,14 +40,14 @@ function isSame(a: unknown, b: unknown): boolean {
   return a === b || canonicalJson(a) === canonicalJson(b);
 }
 
-function jsonCellOf(value: unknown): string {
+export function jsonCellOf(value: unknown): string {
   if (value === undefined) return "";
   if (typeof value === "string" && value.trim() && !FRAGILE.test(value) && readJsonCell(value) === value)
     return value;
   return JSON.stringify(value);
 }
 
-function tagsCellOf(tags: string[]): unknown {
+export function tagsCellOf(tags: string[]): unknown {
   const cell = tags.join(", ");
   return isSame(
     tagsInCell(cell).map((tag) => textOf(tag).trim()),

@@ -4,7 +4,7 @@ import { UserError } from "../../../shared/errors.ts";
 import { formatCount } from "../../../shared/format.ts";
 import { textOf } from "../../../shared/values.ts";
 
-const MAX_CELL_LENGTH = 32_767;
+export const MAX_CELL_LENGTH = 32_767;
 const MAX_ROWS = 1_048_576;
 
 const XML = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n';
@@ -51,7 +51,7 @@ ${partType("workbook.xml", "sheet.main")}${partType("worksheets/sheet1.xml", "wo
 };
 
 /** What XML cannot hold becomes `_x0007_`, and so does the underscore of text that already looks like that. */
-function escapeText(text: string): string {
+export function escapeText(text: string): string {
   const hexOf = (character: string): string =>
     character.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0");
   return text
@@ -59,7 +59,7 @@ function escapeText(text: string): string {
     .replace(/[&<>\r]/g, (found) => `&#${found.charCodeAt(0)};`);
 }
 
-function lettersOf(index: number): string {
+export function lettersOf(index: number): string {
   return (index < 26 ? "" : lettersOf(Math.floor(index / 26) - 1)) + String.fromCharCode(65 + (index % 26));
 }
 

@@ -31,7 +31,7 @@ export function textGatherer() {
 }
 
 /** 0 for `A7`, and 27 for `AB7`. */
-function columnOf(reference: string): number {
+export function columnOf(reference: string): number {
   const [letters = "A"] = /^[A-Z]{1,3}/.exec(reference) ?? [];
   return [...letters].reduce((index, letter) => index * 26 + letter.charCodeAt(0) - 64, 0) - 1;
 }

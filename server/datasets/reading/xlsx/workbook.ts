@@ -87,7 +87,7 @@ async function chooseSheet(archive: Archive, sheets: Sheet[], options: FileOptio
 export async function openSheet(
   path: string,
   options: FileOptions & { name: string },
-): Promise<{ grid: Grid; sheets: string[]; sheet: string }> {
+): Promise<{ grid: Grid; sheets: string[]; sheet: string; part: string }> {
   const archive = await openArchive(path, options.name);
   const main = (await linksOf(archive, "")).get("officeDocument") ?? "xl/workbook.xml";
   const links = await linksOf(archive, main);
@@ -117,5 +117,6 @@ export async function openSheet(
   };
   const name = sheets.length > 1 ? `${options.name} sheet "${sheet.name}"` : options.name;
   const rows = await readSheet(workbook, sheet.part, name);
-  return { grid: { name, unit: "row", rows }, sheets: sheets.map((each) => each.name), sheet: sheet.name };
+  const names = sheets.map((each) => each.name);
+  return { grid: { name, unit: "row", rows }, sheets: names, sheet: sheet.name, part: sheet.part };
 }
