@@ -2,8 +2,7 @@ import type { CaseVariables } from "../../shared/case.ts";
 import { askingKeys, type CheckKey, kindOfKey, type NamedCheck } from "../../shared/check.ts";
 import { CODE_KINDS, PART_KINDS } from "../../shared/check-kinds.ts";
 import type { Score } from "../../shared/score.ts";
-import { isRecord } from "../../shared/values.ts";
-import { compileList } from "./check-value.ts";
+import { compileList, isTemplated } from "./check-value.ts";
 import { MAKERS } from "./makers.ts";
 import type { Finding, Rule, RuleSetup } from "./rule.ts";
 import { onPart } from "./rules/parts.ts";
@@ -22,7 +21,8 @@ async function compileRule(setup: RuleSetup): Promise<Rule> {
     (inner, part) => onPart(part, check[part] as string, inner, setup),
     rule,
   );
-  if (parts.length === 0 || CODE_KINDS.includes(kind) || isRecord(value)) return narrowed;
+  const varies = [value].flat().some((item) => typeof item === "string" && isTemplated(item));
+  if (parts.length === 0 || CODE_KINDS.includes(kind) || !varies) return narrowed;
   // A case for which the value is blank stays skipped, whether or not its answer has the part.
   const values = compileList(value, scope);
   return (subject, call) => (values(subject.variables).length > 0 ? narrowed(subject, call) : undefined);

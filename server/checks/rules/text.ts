@@ -13,12 +13,16 @@ import { compilePatterns, noMatch, withinTimeLimit } from "../patterns.ts";
 import { brief, compared, listed, quote, type Rule, type RuleMaker, type RuleSetup } from "../rule.ts";
 import { fold, looseWords } from "../words.ts";
 
-function trimmed(value: unknown, { trim = true }: NamedCheck): string {
-  return trim ? textOf(value).trim() : textOf(value);
+function trimmed(value: unknown, { trim = true, path }: NamedCheck): string {
+  const text = value === null && path !== undefined ? "null" : textOf(value);
+  return trim ? text.trim() : text;
 }
 
 export const equals: RuleMaker<"equals"> = (value, { check, scope, inverted }) => {
-  const accepted = compileList(value, scope);
+  // Written out, an empty list is no blank but a value to ask for, and so is null at a path.
+  const isEmpty =
+    (Array.isArray(value) && value.length === 0) || (value === null && check.path !== undefined);
+  const accepted = isEmpty ? () => [value ?? "null"] : compileList(value, scope);
   const whole = compileValue(value, scope);
   const plain = (item: unknown): string => {
     const text = trimmed(item, check);
