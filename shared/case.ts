@@ -22,7 +22,9 @@ export const caseSchema = z
 export type Case = z.infer<typeof caseSchema>;
 export type CaseContent = Omit<Case, "id">;
 
-export type CaseOrigin = "file" | "browser" | "promotion";
+/** `file` is the file of the suite that syncs the dataset, and `import` any other. */
+export const CASE_ORIGINS = ["file", "import", "browser", "promotion"] as const;
+export type CaseOrigin = (typeof CASE_ORIGINS)[number];
 
 /** What a dataset's file calls the input and the expected answer, such as `question` and `answer`. */
 export interface ColumnNames {

@@ -2,7 +2,9 @@ import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { messageOf, UserError } from "../../shared/errors.ts";
 import { exportCommand } from "./commands/export.ts";
+import { importCommand } from "./commands/import.ts";
 import { initCommand } from "./commands/init.ts";
+import { pullCommand } from "./commands/pull.ts";
 import { runCommand } from "./commands/run.ts";
 import { serveCommand } from "./commands/serve.ts";
 import { EXIT, flushed, note, printJson, say } from "./terminal.ts";
@@ -10,6 +12,8 @@ import { EXIT, flushed, note, printJson, say } from "./terminal.ts";
 const program = new Command("thumbwheel")
   .description(manifest.description)
   .version(manifest.version)
+  // So that a command can have a --version of its own.
+  .enablePositionalOptions()
   .exitOverride()
   .addHelpText(
     "after",
@@ -17,7 +21,8 @@ const program = new Command("thumbwheel")
   );
 
 // A command's file holds only its flags, and loads its work when it runs, so that each starts quickly.
-for (const addTo of [initCommand, runCommand, serveCommand, exportCommand]) addTo(program);
+for (const addTo of [initCommand, runCommand, serveCommand, importCommand, exportCommand, pullCommand])
+  addTo(program);
 
 function report(error: unknown): void {
   if (error instanceof CommanderError && error.exitCode === 0) return;

@@ -1,9 +1,9 @@
-import { and, eq, gt, inArray, isNull, lte, ne, or, type SQL } from "drizzle-orm";
+import { and, eq, gt, inArray, isNotNull, isNull, lte, ne, or, type SQL } from "drizzle-orm";
 import type { Case, CaseContent } from "../../shared/case.ts";
 import { hashOf } from "../base/identity.ts";
-import { chunksOf, holdsText } from "../db/queries.ts";
-import type { Reader } from "../db/types.ts";
-import { datasetTables } from "./tables.ts";
+import { chunksOf, countWhere, holdsText } from "../db/queries.ts";
+import { only, type Reader } from "../db/types.ts";
+import { datasetTables, type StoredDataset } from "./tables.ts";
 
 /** Some or all of the cases of one version of a dataset. */
 export interface CaseSelection {
@@ -11,6 +11,10 @@ export interface CaseSelection {
   datasetVersion: number;
   /** Keeps the cases that have any of these tags, in any letter case. */
   tags?: string[] | null;
+}
+
+export function newestOf({ id, version }: StoredDataset): CaseSelection {
+  return { datasetId: id, datasetVersion: version };
 }
 
 export function contentOf({ input, expected, columns, tags, checks, turns }: CaseContent): CaseContent {
@@ -84,7 +88,10 @@ export async function columnsBeyondFile(db: Reader, datasetId: number): Promise<
     .from(cases)
     .innerJoin(caseRevisions, and(isCurrent, eq(caseRevisions.caseId, cases.id)))
     .where(
-      and(eq(cases.datasetId, datasetId), or(isNull(cases.syncedHash), ne(cases.hash, cases.syncedHash))),
+      and(
+        eq(cases.datasetId, datasetId),
+        or(isNull(cases.syncedHash), ne(cases.hash, cases.syncedHash), isNotNull(cases.importedFrom)),
+      ),
     );
   const columns = new Set<string>();
   for await (const batch of readRevisions(
@@ -94,4 +101,27 @@ export async function columnsBeyondFile(db: Reader, datasetId: number): Promise<
     for (const stored of batch) for (const column in stored.case.columns) columns.add(column);
   }
   return [...columns];
+}
+
+export async function countCases(db: Reader, datasetId: number): Promise<number> {
+  const { cases } = datasetTables(db);
+  const rows = await db
+    .select({ held: countWhere(isNotNull(cases.hash)) })
+    .from(cases)
+    .where(eq(cases.datasetId, datasetId));
+  return only(rows).held;
+}
+
+/** The cases of these revisions, all at once, by revision. */
+export async function casesOf(db: Reader, revisions: number[]): Promise<Map<number, Case>> {
+  const found = new Map<number, Case>();
+  for await (const batch of readRevisions(db, revisions)) {
+    for (const stored of batch) found.set(stored.revision, stored.case);
+  }
+  return found;
+}
+
+/** The names that a template may read in cases with these columns. */
+export function variableNames({ names, columns }: Pick<StoredDataset, "names" | "columns">): string[] {
+  return ["input", "expected", "id", "tags", ...Object.values(names), ...columns];
 }

@@ -4,6 +4,7 @@ import type { Case } from "../../shared/case.ts";
 import { UserError } from "../../shared/errors.ts";
 import { shownPath } from "../base/paths.ts";
 import type { Tx } from "../db/types.ts";
+import { systemUser } from "./author.ts";
 import { hashOfCase } from "./cases.ts";
 import { type Conflict, conflictError } from "./conflicts.ts";
 import { lockDataset } from "./datasets.ts";
@@ -68,6 +69,13 @@ async function* rowsInUse(tx: Tx, datasetId: number): AsyncGenerator<CaseRow[]> 
   }
 }
 
+/** Where a suite's file was imported before its first run, that import counts as the last sync. No other does. */
+function asSeenFrom(file: string, row: CaseRow): CaseRow {
+  if (row.importedFrom === null) return row;
+  if (row.importedFrom !== file) return { ...row, syncedHash: null };
+  return row.origin === "import" ? { ...row, origin: "file" } : row;
+}
+
 /** Brings a suite's file into its dataset, as a three-way merge in which neither side's changes are lost. */
 export async function syncCases(tx: Tx, sync: Sync): Promise<Synced> {
   const { source, prefer } = sync;
@@ -95,11 +103,12 @@ export async function syncCases(tx: Tx, sync: Sync): Promise<Synced> {
     const writes = batch.map((content): CaseWrite => {
       const { id } = content;
       const before = rows.get(id);
+      const row = before && asSeenFrom(sync.file, before);
       const syncedHash = hashOfCase(content);
-      const hash = takesFile(id, content, syncedHash, before) ? syncedHash : (before?.hash ?? null);
+      const hash = takesFile(id, content, syncedHash, row) ? syncedHash : (row?.hash ?? null);
       if (hash !== syncedHash) counts.outdated++;
       const position = seen.add(id).size;
-      return { before, content, after: { id, position, origin: before?.origin ?? "file", hash, syncedHash } };
+      return { before, content, after: { id, position, origin: row?.origin ?? "file", hash, syncedHash } };
     });
     await writer.write(writes);
   }
@@ -110,11 +119,13 @@ export async function syncCases(tx: Tx, sync: Sync): Promise<Synced> {
   }
   absent.sort((a, b) => a.position - b.position || a.seq - b.seq);
   const writes = absent.map((before): CaseWrite => {
+    const row = asSeenFrom(sync.file, before);
+    const { id, origin } = row;
     // Only a case that came from this file may go with it: an older checkout lacks what was pulled later.
-    const cameFromFile = before.origin === "file" && before.syncedHash !== null;
-    const isRemoved = !before.hash || (cameFromFile && takesFile(before.id, undefined, null, before));
-    const position = isRemoved ? before.position : seen.size + ++counts.lacking;
-    return { before, after: { ...before, position, hash: isRemoved ? null : before.hash, syncedHash: null } };
+    const cameFromFile = origin === "file" && row.syncedHash !== null;
+    const isRemoved = !row.hash || (cameFromFile && takesFile(id, undefined, null, row));
+    const position = isRemoved ? row.position : seen.size + ++counts.lacking;
+    return { before, after: { id, origin, position, hash: isRemoved ? null : row.hash, syncedHash: null } };
   });
   if (conflicts.length > 0) throw await conflictError(tx, locked, source.name, conflicts);
   await writer.write(writes);
@@ -122,6 +133,6 @@ export async function syncCases(tx: Tx, sync: Sync): Promise<Synced> {
   const { datasets } = datasetTables(tx);
   const claim = { names: source.names, sourceSuite: sync.suite, sourceFile: sync.file };
   await tx.update(datasets).set(claim).where(eq(datasets.id, locked.id));
-  const dataset = await writer.finish({ note: `Synced from ${source.name}` });
+  const dataset = await writer.finish({ author: systemUser(), note: `Synced from ${source.name}` });
   return { dataset: { ...dataset, ...claim }, changes: writer.changes, ...counts };
 }

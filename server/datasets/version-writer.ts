@@ -1,16 +1,19 @@
-import { and, eq, inArray, isNotNull, isNull, sql } from "drizzle-orm";
+import { and, eq, inArray, isNull, max, sql } from "drizzle-orm";
 import type { Case } from "../../shared/case.ts";
+import { inputPreviewOf } from "../../shared/dataset-changes.ts";
 import { previewOf } from "../../shared/messages.ts";
 import { isBlank } from "../../shared/values.ts";
-import { chunksOf, countWhere } from "../db/queries.ts";
-import { only, type Tx } from "../db/types.ts";
-import { contentOf } from "./cases.ts";
+import { chunksOf } from "../db/queries.ts";
+import { only, type Reader, type Tx } from "../db/types.ts";
+import { contentOf, countCases } from "./cases.ts";
 import { type CaseRow, datasetTables, type StoredDataset } from "./tables.ts";
 
 export interface CaseWrite {
   /** The case's row as it stands, where it has one. */
   before: CaseRow | undefined;
-  after: Pick<CaseRow, "id" | "position" | "origin" | "hash" | "syncedHash">;
+  after: Pick<CaseRow, "id" | "position" | "origin" | "hash" | "syncedHash"> & {
+    importedFrom?: string | null;
+  };
   /** Needed where `after.hash` is a new one. */
   content?: Case;
 }
@@ -21,10 +24,27 @@ export interface Changes {
   removed: number;
 }
 
-const ROWS_PER_STATEMENT = 500;
+/** Who made a version, and why. */
+export interface About {
+  author?: string | null;
+  note?: string | null;
+}
 
-function inputPreviewOf({ input, turns, columns }: Case): string {
-  return previewOf(turns.at(-1)?.input ?? input ?? columns);
+const ROWS_PER_STATEMENT = 500;
+const MUTABLE = ["position", "origin", "hash", "syncedHash", "importedFrom"] as const;
+
+export async function caseRowsOf(
+  db: Reader,
+  datasetId: number,
+  ids: string[],
+): Promise<Map<string, CaseRow>> {
+  const { cases } = datasetTables(db);
+  const found = new Map<string, CaseRow>();
+  for (const chunk of chunksOf(ids, ROWS_PER_STATEMENT)) {
+    const isWanted = and(eq(cases.datasetId, datasetId), inArray(cases.id, chunk));
+    for (const row of await db.select().from(cases).where(isWanted)) found.set(row.id, row);
+  }
+  return found;
 }
 
 /** Writes changes to a locked dataset's cases, each case at most once. Together they make one version. */
@@ -41,14 +61,16 @@ export class VersionWriter {
   }
 
   async rowsOf(ids: string[]): Promise<Map<string, CaseRow>> {
+    return this.#dataset.version === 0 ? new Map() : caseRowsOf(this.#tx, this.#dataset.id, ids);
+  }
+
+  async lastPosition(): Promise<number> {
     const { cases } = datasetTables(this.#tx);
-    const found = new Map<string, CaseRow>();
-    if (this.#dataset.version === 0) return found;
-    for (const chunk of chunksOf(ids, ROWS_PER_STATEMENT)) {
-      const isWanted = and(eq(cases.datasetId, this.#dataset.id), inArray(cases.id, chunk));
-      for (const row of await this.#tx.select().from(cases).where(isWanted)) found.set(row.id, row);
-    }
-    return found;
+    const rows = await this.#tx
+      .select({ position: max(cases.position) })
+      .from(cases)
+      .where(eq(cases.datasetId, this.#dataset.id));
+    return only(rows).position ?? 0;
   }
 
   async write(writes: CaseWrite[]): Promise<void> {
@@ -59,46 +81,34 @@ export class VersionWriter {
   }
 
   /** Records the version, unless no content has changed, and gives the dataset as it now is. */
-  async finish(about: { author?: string | null; note?: string | null }): Promise<StoredDataset> {
+  async finish({ author, note }: About): Promise<StoredDataset> {
     const tx = this.#tx;
     if (Object.values(this.changes).every((count) => count === 0)) return this.#dataset;
-    const { datasets, datasetVersions, cases } = datasetTables(tx);
+    const { datasets, datasetVersions } = datasetTables(tx);
     const { id: datasetId, version } = this.#dataset;
-    const held = only(
-      await tx
-        .select({ cases: countWhere(isNotNull(cases.hash)) })
-        .from(cases)
-        .where(eq(cases.datasetId, datasetId)),
-    );
     const entry = {
       datasetId,
       number: version + 1,
-      ...about,
+      author,
+      note,
       ...this.changes,
-      ...held,
+      cases: await countCases(tx, datasetId),
       createdAt: new Date(),
     };
     await tx.insert(datasetVersions).values(entry);
-    const update = { version: entry.number, columns: [...this.#columns] };
+    // A dataset that is in use again must not stay out of sight.
+    const update = { version: entry.number, columns: [...this.#columns], archivedAt: null };
     return only(await tx.update(datasets).set(update).where(eq(datasets.id, datasetId)).returning());
   }
 
   async #writeRows(writes: CaseWrite[]): Promise<void> {
     const { cases } = datasetTables(this.#tx);
-    const rowOf = ({
-      after: { id, position, origin, hash, syncedHash },
-    }: CaseWrite): typeof cases.$inferInsert => ({
-      datasetId: this.#dataset.id,
-      id,
-      position,
-      origin,
-      hash,
-      syncedHash,
-    });
+    const rowOf = ({ after }: CaseWrite): typeof cases.$inferInsert => {
+      const { id, position, origin, hash, syncedHash, importedFrom } = after;
+      return { datasetId: this.#dataset.id, id, position, origin, hash, syncedHash, importedFrom };
+    };
     const updates = writes.filter(
-      ({ before, after }) =>
-        before &&
-        (["position", "hash", "syncedHash"] as const).some((field) => before[field] !== after[field]),
+      ({ before, after }) => before && MUTABLE.some((field) => before[field] !== (after[field] ?? null)),
     );
     await this.#tx.insertMany(cases, writes.filter(({ before }) => !before).map(rowOf));
     if (updates.length === 0) return;
@@ -110,6 +120,8 @@ export class VersionWriter {
         target: [cases.datasetId, cases.id],
         set: {
           position: sql`excluded.position`,
+          origin: sql`excluded.origin`,
+          importedFrom: sql`excluded.imported_from`,
           hash: sql`excluded.hash`,
           syncedHash: sql`excluded.synced_hash`,
         },

@@ -1,6 +1,9 @@
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
+import { caseRoutes } from "./routes/cases.ts";
+import { datasetRoutes } from "./routes/datasets.ts";
 import { gridRoutes } from "./routes/grid.ts";
+import { importRoutes } from "./routes/imports.ts";
 import { logRoutes } from "./routes/logs.ts";
 import { projectRoutes } from "./routes/projects.ts";
 import { reviewRoutes } from "./routes/reviews.ts";
@@ -18,6 +21,9 @@ export const api = routes()
     (c) => c.json({ ok: true as const }, 200),
   )
   .route("/", projectRoutes)
+  .route("/", datasetRoutes)
+  .route("/", caseRoutes)
+  .route("/", importRoutes)
   .route("/", runRoutes)
   .route("/", gridRoutes)
   .route("/", logRoutes)

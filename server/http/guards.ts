@@ -36,7 +36,7 @@ export const localOnly: MiddlewareHandler = (c, next) => {
   return next();
 };
 
-export const requestSizeLimit: MiddlewareHandler = bodyLimit({
+const generalLimit = bodyLimit({
   maxSize: LIMITS.requestBytes,
   onError() {
     throw new UserError(
@@ -45,3 +45,9 @@ export const requestSizeLimit: MiddlewareHandler = bodyLimit({
     );
   },
 });
+
+/** A file of cases streams to disk, under the larger limit of an import. */
+const UPLOAD_PATH = /^\/api\/projects\/[^/]+\/imports$/;
+
+export const requestSizeLimit: MiddlewareHandler = (c, next) =>
+  UPLOAD_PATH.test(c.req.path) ? next() : generalLimit(c, next);

@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import type { ExportFlags } from "../export/output.ts";
+import { wholeNumber } from "../flags.ts";
 
 function withExportFlags(command: Command): Command {
   return command
@@ -21,5 +22,12 @@ export function exportCommand(program: Command): void {
     .argument("<id>", "the run's id, or its number within the project")
     .action(async (id: string, flags: ExportFlags) =>
       (await import("../export/run.ts")).exportRun(id, flags),
+    );
+  withExportFlags(parent.command("dataset"))
+    .description("a line per case, in the dataset's order")
+    .argument("<name>", "the dataset")
+    .option("--version <number>", "an older version", wholeNumber(1, 1_000_000_000))
+    .action(async (name: string, flags: ExportFlags) =>
+      (await import("../export/dataset.ts")).exportDataset(name, flags),
     );
 }

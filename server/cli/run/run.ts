@@ -1,10 +1,12 @@
 import { messageOf, UserError } from "../../../shared/errors.ts";
 import { plural } from "../../../shared/format.ts";
 import { gridLink } from "../../../shared/links.ts";
+import { shellWord } from "../../../shared/shell-words.ts";
 import { judgeRun } from "../../analysis/gate.ts";
 import { firstFailures } from "../../analysis/run-results.ts";
 import { summariseRuns, withoutDetail } from "../../analysis/run-summaries.ts";
 import { Environment } from "../../base/environment.ts";
+import { shownPath } from "../../base/paths.ts";
 import type { Synced } from "../../datasets/sync.ts";
 import type { Db } from "../../db/types.ts";
 import { type Outcome, type RunOptions, runSuite } from "../../runs/run-suite.ts";
@@ -34,6 +36,8 @@ function describeSync(suite: Suite, { dataset, changes, lacking, outdated }: Syn
   if (lacking > 0)
     lines.push(`${file} lacks ${plural(lacking, "case")} that the dataset holds and this run covers.`);
   if (outdated > 0) lines.push(`${file} is behind the dataset on ${plural(outdated, "case")}.`);
+  if (lacking + outdated > 0)
+    lines.push(`To bring ${file} up to date: thumbwheel pull ${shellWord(shownPath(suite.path))}`);
   return lines;
 }
 

@@ -1,0 +1,23 @@
+import type { Command } from "commander";
+import type { ImportFlags } from "../import/cases.ts";
+
+export function importCommand(program: Command): void {
+  const parent = program.command("import").description("bring a file into the database");
+  parent
+    .command("cases")
+    .description("add a file's cases to a dataset, and update those that it has by id")
+    .argument("<file>", "CSV, TSV, xlsx, JSON, JSONL or YAML")
+    .requiredOption("--dataset <name>", "the dataset, which is made if need be")
+    .option("--project <name>", "the project, which is made if need be (default: default)")
+    .option("--sheet <name>", "the sheet to read, where a workbook has several")
+    .option("--encoding <name>", "the file's encoding (default: utf-8)")
+    .option("--input <column>", "the column that holds the input")
+    .option("--expected <column>", "the column that holds the expected answer")
+    .option("--id <column>", "the column that holds each case's id")
+    .option("--note <text>", "a note for the dataset's history")
+    .option("--dry-run", "say what would change, and store nothing")
+    .option("--json", "print the result as one JSON value")
+    .action(async (file: string, flags: ImportFlags) =>
+      (await import("../import/cases.ts")).importFile(file, flags),
+    );
+}

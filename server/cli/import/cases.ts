@@ -1,0 +1,80 @@
+import { resolve } from "node:path";
+import { nameSchema } from "../../../shared/api.ts";
+import type { ImportChoices, ImportOutcome, ImportProgress } from "../../../shared/dataset-import.ts";
+import { UserError } from "../../../shared/errors.ts";
+import { formatCount, plural } from "../../../shared/format.ts";
+import { DEFAULT_PROJECT } from "../../../shared/project.ts";
+import { shownPath } from "../../base/paths.ts";
+import { validateCaseChecks } from "../../checks/case-checks.ts";
+import { systemUser } from "../../datasets/author.ts";
+import { type Import, importCases, planImport } from "../../datasets/import-cases.ts";
+import { withDatabase } from "../database.ts";
+import { note, oneLine, print, printJson, say } from "../terminal.ts";
+
+export interface ImportFlags extends ImportChoices {
+  project?: string;
+  note?: string;
+  dryRun?: boolean;
+  json?: boolean;
+}
+
+const STAGES = { reading: "Reading", comparing: "Comparing", saving: "Saving" };
+
+/** Redraws one line on a terminal. In a log, a line now and then shows that the import is alive. */
+function progressLine(): { show(progress: ImportProgress): void; clear(): void } {
+  const { isTTY } = process.stderr;
+  let shownAt = performance.now();
+  return {
+    show({ stage, rows, total }) {
+      if (performance.now() - shownAt < (isTTY ? 100 : 2000)) return;
+      shownAt = performance.now();
+      const line = `${STAGES[stage]}: ${formatCount(rows)}${total === null ? "" : ` of ${formatCount(total)}`} cases`;
+      process.stderr.write(isTTY ? `\r${line}\x1b[K` : `${line}\n`);
+    },
+    clear: () => isTTY && process.stderr.write("\r\x1b[K"),
+  };
+}
+
+function nameFrom(flag: string, given: string): string {
+  const { data, error } = nameSchema.safeParse(given);
+  if (error) throw new UserError(`${flag}: ${error.issues[0]?.message}.`);
+  return data;
+}
+
+function summaryOf(outcome: ImportOutcome, project: string, dryRun: boolean): string {
+  const { dataset, version, added, changed, unchanged, others, changes } = outcome;
+  const subject = `Dataset ${dataset} in project ${project}`;
+  if (added + changed === 0)
+    return `${subject} stays at v${version}: it holds the file's ${plural(unchanged, "case")} already.`;
+  const counts = `${plural(added, "case")} added, ${formatCount(changed)} changed, ${formatCount(unchanged + others)} left alone`;
+  if (!dryRun) return `${subject} is now at v${version}: ${counts}.`;
+  return [
+    `${subject} would be at v${version}: ${counts}. Nothing was stored.`,
+    ...changes.map(
+      ({ input, fields }) =>
+        `  ${oneLine(`${oneLine(input, 60)}: changes ${fields.map(({ name }) => name).join(", ")}`, 120)}`,
+    ),
+  ].join("\n");
+}
+
+export async function importFile(file: string, flags: ImportFlags): Promise<void> {
+  const { sheet, encoding, input, expected, id, dryRun = false } = flags;
+  const path = resolve(file);
+  const progress = progressLine();
+  const job: Import = {
+    project: nameFrom("--project", flags.project ?? DEFAULT_PROJECT),
+    dataset: nameFrom("--dataset", flags.dataset),
+    path,
+    options: { sheet, encoding, input, expected, id, name: shownPath(path), remedies: "flags" },
+    author: systemUser(),
+    note: flags.note,
+    inspect: validateCaseChecks,
+    onProgress: progress.show,
+  };
+  const outcome = await withDatabase((db) => (dryRun ? planImport(db, job) : importCases(db, job))).finally(
+    progress.clear,
+  );
+  for (const line of outcome.notes) say(note.dim(line));
+  if (flags.json) printJson({ ok: true, dryRun, project: job.project, ...outcome });
+  else print(summaryOf(outcome, job.project, dryRun));
+}

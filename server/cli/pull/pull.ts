@@ -1,0 +1,68 @@
+import { UserError } from "../../../shared/errors.ts";
+import { formatCount, plural } from "../../../shared/format.ts";
+import { shellWord } from "../../../shared/shell-words.ts";
+import { isRecord } from "../../../shared/values.ts";
+import { getDataset } from "../../datasets/datasets.ts";
+import { type Pull, pullCases } from "../../datasets/pull/pull.ts";
+import { openCaseFile } from "../../datasets/reading/source.ts";
+import type { CaseSource } from "../../datasets/reading/types.ts";
+import type { Side } from "../../datasets/sync.ts";
+import { readSuite, type Suite } from "../../suites/suite-file.ts";
+import { withDatabase } from "../database.ts";
+import { projectNamed } from "../lookup.ts";
+import { print, printJson } from "../terminal.ts";
+
+export interface PullFlags {
+  prefer?: Side;
+  json?: boolean;
+}
+
+function layoutOf(
+  { definition: { cases } }: Suite,
+  name: string,
+): Pick<Pull, "options" | "inline" | "readLike"> {
+  if (Array.isArray(cases)) {
+    return {
+      options: {},
+      inline: cases,
+      readLike: async (path) => (await readSuite(path)).cases?.source as CaseSource,
+    };
+  }
+  const options = { ...(isRecord(cases) && cases), name };
+  return { options, readLike: (path) => openCaseFile(path, options) };
+}
+
+export async function pull(file: string, { prefer, json }: PullFlags): Promise<void> {
+  const suite = await readSuite(file);
+  const { project, dataset, cases } = suite;
+  if (!cases) {
+    throw new UserError(
+      `${file} runs the stored dataset "${dataset}", and has no file of cases to write to. To make one:\n` +
+        `  thumbwheel export dataset ${shellWord(dataset)} --project ${shellWord(project)} --out cases.jsonl`,
+    );
+  }
+  const { name } = cases.source;
+  const pulled = await withDatabase(async (db) => {
+    // Were the dataset made here, pulling from the wrong database would say that all is well.
+    const { projectId } = await getDataset(db, (await projectNamed(db, project)).id, dataset);
+    const job = {
+      project,
+      projectId,
+      dataset,
+      suite: suite.path,
+      prefer,
+      ...cases,
+      ...layoutOf(suite, name),
+    };
+    return db.tx((tx) => pullCases(tx, job));
+  });
+
+  const { added, changed, removed } = pulled;
+  if (json) printJson({ ok: true, file: name, ...pulled });
+  else if (added + changed + removed === 0)
+    print(`${name} is up to date with the dataset ${pulled.dataset}.`);
+  else
+    print(
+      `Wrote ${name}: ${plural(added, "case")} added, ${formatCount(changed)} changed, ${formatCount(removed)} removed.`,
+    );
+}

@@ -1,0 +1,125 @@
+import { basename } from "node:path";
+import type { Case } from "../../shared/case.ts";
+import { changeOf } from "../../shared/dataset-changes.ts";
+import type { ImportOutcome, ImportProgress } from "../../shared/dataset-import.ts";
+import { UserError } from "../../shared/errors.ts";
+import type { Db, Reader } from "../db/types.ts";
+import { ensureProject, findProject } from "../projects/projects.ts";
+import { countCases, findCase, hashOfCase, newestOf, variableNames } from "./cases.ts";
+import { findDataset, lockDataset, updateDataset } from "./datasets.ts";
+import { howToSet, listOf } from "./reading/remedies.ts";
+import { inspectCaseFile, openCaseFile } from "./reading/source.ts";
+import type { CaseFileOptions, CaseSource } from "./reading/types.ts";
+import type { CaseRow, StoredDataset } from "./tables.ts";
+import { type About, type CaseWrite, caseRowsOf, VersionWriter } from "./version-writer.ts";
+
+export interface Import extends About {
+  project: string;
+  dataset: string;
+  /** Absolute. */
+  path: string;
+  options: Omit<CaseFileOptions, "onProgress"> & { name: string };
+  /** Sees each batch with the names that its templates may read, and may refuse it. */
+  inspect(cases: Case[], variables: string[]): Promise<void>;
+  onProgress?(progress: ImportProgress): void;
+}
+
+const CHANGES_SHOWN = 5;
+
+/** A suite's prompt can make an input of any columns. An import has no prompt, so it must be told. */
+async function openWithInput({ path, options, onProgress }: Import): Promise<CaseSource> {
+  const source = await openCaseFile(path, {
+    ...options,
+    onProgress: (rows) => onProgress?.({ stage: "reading", rows, total: null }),
+  });
+  if (source.names.input !== undefined || source.hasTurns || options.input === "") return source;
+  // The export of a dataset whose cases are only columns has an input column with nothing in it.
+  if ((await inspectCaseFile(path, options)).mapping.input !== undefined) return source;
+  throw new UserError(
+    `${source.name} has no column that is recognised as the input, such as "input" or "question". ` +
+      `Name one of ${listOf(source.columns)} ${howToSet("input", source.columns[0] ?? "COLUMN", options)}.`,
+  );
+}
+
+type Store = (item: Case, hash: string, before: CaseRow | undefined) => CaseWrite;
+
+/** Goes through the file beside the dataset, and writes each batch if it is given the means. */
+async function merge(
+  db: Reader,
+  dataset: StoredDataset | undefined,
+  source: CaseSource,
+  { inspect, onProgress }: Import,
+  saving?: { writer: VersionWriter; store: Store },
+): Promise<Omit<ImportOutcome, "dataset" | "version">> {
+  const held = dataset ? await countCases(db, dataset.id) : 0;
+  const variables = [source, dataset].flatMap((known) => (known ? variableNames(known) : []));
+  const counts = { added: 0, changed: 0, unchanged: 0 };
+  const changes: ImportOutcome["changes"] = [];
+  let done = 0;
+  for await (const batch of source.batches()) {
+    await inspect(batch, variables);
+    const rows = dataset?.version
+      ? await caseRowsOf(
+          db,
+          dataset.id,
+          batch.map(({ id }) => id),
+        )
+      : undefined;
+    const writes: CaseWrite[] = [];
+    for (const item of batch) {
+      const before = rows?.get(item.id);
+      const hash = hashOfCase(item);
+      const kind = !before?.hash ? "added" : before.hash === hash ? "unchanged" : "changed";
+      counts[kind]++;
+      if (dataset && kind === "changed" && changes.length < CHANGES_SHOWN)
+        changes.push(changeOf(await findCase(db, newestOf(dataset), item.id), item));
+      if (saving && kind !== "unchanged") writes.push(saving.store(item, hash, before));
+    }
+    await saving?.writer.write(writes);
+    done += batch.length;
+    onProgress?.({ stage: saving ? "saving" : "comparing", rows: done, total: source.count });
+  }
+  return { ...counts, others: held - counts.changed - counts.unchanged, changes, notes: source.notes ?? [] };
+}
+
+/** What `importCases` would do. */
+export async function planImport(db: Reader, job: Import): Promise<ImportOutcome> {
+  const source = await openWithInput(job);
+  const project = await findProject(db, job.project);
+  const dataset = project && (await findDataset(db, project.id, job.dataset));
+  const plan = await merge(db, dataset, source, job);
+  const version = (dataset?.version ?? 0) + (plan.added + plan.changed > 0 ? 1 : 0);
+  return { dataset: dataset?.name ?? job.dataset, version, ...plan };
+}
+
+function storeIn({ sourceFile }: StoredDataset, path: string, lastPosition: number): Store {
+  let position = lastPosition;
+  const isSource = sourceFile === path;
+  return (content, hash, before) => {
+    const after = {
+      id: content.id,
+      position: before?.position ?? ++position,
+      origin: before?.hash ? before.origin : isSource ? ("file" as const) : ("import" as const),
+      hash,
+      // Another file says nothing of what the suite's file holds.
+      syncedHash: isSource || !sourceFile ? hash : (before?.syncedHash ?? null),
+      importedFrom: sourceFile ? null : path,
+    };
+    return { before, after, content };
+  };
+}
+
+/** Adds the file's cases and replaces those with the same ids, as one version or not at all. */
+export async function importCases(db: Db, job: Import): Promise<ImportOutcome> {
+  const source = await openWithInput(job);
+  return db.tx(async (tx) => {
+    const locked = await lockDataset(tx, (await ensureProject(tx, job.project)).id, job.dataset);
+    const writer = new VersionWriter(tx, locked);
+    const store = storeIn(locked, job.path, await writer.lastPosition());
+    const outcome = await merge(tx, locked, source, job, { writer, store });
+    if (!locked.sourceFile) await updateDataset(tx, locked, { names: { ...source.names, ...locked.names } });
+    const note = job.note || `Imported ${basename(job.options.name)}`;
+    const { name, version } = await writer.finish({ author: job.author, note });
+    return { dataset: name, version, ...outcome };
+  });
+}

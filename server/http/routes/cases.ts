@@ -1,0 +1,160 @@
+import { createRoute } from "@hono/zod-openapi";
+import type { Context } from "hono";
+import { z } from "zod";
+import { pageQuerySchema } from "../../../shared/api.ts";
+import {
+  aboutSchema,
+  bulkActionSchema,
+  caseDetailSchema,
+  caseFilterSchema,
+  casePreviewSchema,
+  newCaseSchema,
+} from "../../../shared/dataset.ts";
+import { messageOf, UserError } from "../../../shared/errors.ts";
+import { parseJson } from "../../base/json.ts";
+import { describeProblem, validate } from "../../base/schema-problems.ts";
+import { validateCaseChecks } from "../../checks/case-checks.ts";
+import { countMatches, listCases, matchingIds } from "../../datasets/case-list.ts";
+import { variableNames } from "../../datasets/cases.ts";
+import { lockDataset, relock } from "../../datasets/datasets.ts";
+import { addCases, changeCases, editCase, getCase } from "../../datasets/edits.ts";
+import { ensureProject } from "../../projects/projects.ts";
+import { type Env, jsonBody, replies, routes } from "../routing.ts";
+import { D, datasetOf, newNameOf, datasetParams as params } from "./datasets.ts";
+
+const MOST_CASES = 10_000;
+const count = z.number().int();
+const byId = z.object({ id: z.string() });
+
+const additionSchema = aboutSchema.extend({
+  cases: z
+    .array(newCaseSchema)
+    .min(1)
+    .max(MOST_CASES, `a request can add at most ${MOST_CASES} cases. Import a file`),
+});
+const editSchema = aboutSchema.extend({ case: newCaseSchema, revision: z.string() });
+const selectionSchema = z.union(
+  [z.object({ ids: z.array(z.string()) }), z.object({ filter: caseFilterSchema })],
+  "give ids or a filter",
+);
+
+/** The body read as a file would be, so that a long number keeps every digit. */
+async function exactBody<Schema extends z.ZodType>(
+  c: Context<Env>,
+  schema: Schema,
+): Promise<z.output<Schema>> {
+  const body = await c.req
+    .text()
+    .then(parseJson)
+    .catch((error: unknown) => {
+      throw new UserError(`The request cannot be read: ${messageOf(error)}.`);
+    });
+  const result = validate(schema, body);
+  if (result.problems) throw new UserError(result.problems.slice(0, 5).map(describeProblem).join(" "));
+  return result.data;
+}
+
+export const caseRoutes = routes()
+  .openapi(
+    createRoute({
+      method: "get",
+      path: `${D}/cases`,
+      summary: "List previews of a dataset's cases. The first page says how many match",
+      request: { params, query: pageQuerySchema.extend(caseFilterSchema.shape) },
+      responses: replies(
+        z.object({
+          items: z.array(casePreviewSchema),
+          nextCursor: z.string().nullable(),
+          total: count.nullable(),
+        }),
+      ),
+    }),
+    async (c) => {
+      const dataset = await datasetOf(c);
+      const query = c.req.valid("query");
+      const page = await listCases(c.var.db, dataset, query);
+      if (query.cursor) return c.json({ ...page, total: null }, 200);
+      return c.json(
+        {
+          ...page,
+          total: page.nextCursor ? await countMatches(c.var.db, dataset, query) : page.items.length,
+        },
+        200,
+      );
+    },
+  )
+  .openapi(
+    createRoute({
+      method: "post",
+      path: `${D}/cases`,
+      summary: "Add cases, and make the dataset if need be. A case that it holds already is not added again",
+      request: { params, body: jsonBody(additionSchema) },
+      responses: replies(
+        z.object({ version: count, cases: z.array(z.object({ id: z.string(), added: z.boolean() })) }),
+      ),
+    }),
+    async (c) => {
+      const { cases, ...about } = await exactBody(c, additionSchema);
+      const added = await c.var.db.tx(async (tx) => {
+        const project = await ensureProject(tx, newNameOf(c, "project"));
+        const dataset = await lockDataset(tx, project.id, newNameOf(c, "dataset"));
+        await validateCaseChecks(cases, variableNames(dataset));
+        return addCases(tx, dataset, cases, { ...about, origin: "browser" });
+      });
+      return c.json(added, 200);
+    },
+  )
+  .openapi(
+    createRoute({
+      method: "patch",
+      path: `${D}/cases`,
+      summary: "Tag, untag, archive or restore cases, chosen by id or by a filter",
+      request: { params, body: jsonBody(aboutSchema.and(bulkActionSchema).and(selectionSchema)) },
+      responses: replies(z.object({ version: count, cases: count.describe("How many it changed.") })),
+    }),
+    async (c) => {
+      const dataset = await datasetOf(c);
+      const bulk = c.req.valid("json");
+      const changed = await c.var.db.tx(async (tx) => {
+        const locked = await relock(tx, dataset);
+        return changeCases(
+          tx,
+          locked,
+          "ids" in bulk ? bulk.ids : await matchingIds(tx, locked, bulk.filter),
+          bulk,
+        );
+      });
+      return c.json(changed, 200);
+    },
+  )
+  .openapi(
+    createRoute({
+      method: "get",
+      path: `${D}/case`,
+      summary: "Get a whole case",
+      request: { params, query: byId },
+      responses: replies(caseDetailSchema),
+    }),
+    async (c) => c.json(await getCase(c.var.db, await datasetOf(c), c.req.valid("query").id), 200),
+  )
+  .openapi(
+    createRoute({
+      method: "put",
+      path: `${D}/case`,
+      summary: "Replace a case, which keeps its id. Gives 409 if someone has changed it since `revision`",
+      request: { params, query: byId, body: jsonBody(editSchema) },
+      responses: replies(caseDetailSchema),
+    }),
+    async (c) => {
+      const dataset = await datasetOf(c);
+      const { id } = c.req.valid("query");
+      const { case: item, ...edit } = await exactBody(c, editSchema);
+      if ((item.id ?? id) !== id)
+        throw new UserError("A case keeps its id. To give it another, add it anew.");
+      await validateCaseChecks([item], variableNames(dataset));
+      return c.json(
+        await c.var.db.tx(async (tx) => editCase(tx, await relock(tx, dataset), { ...item, id }, edit)),
+        200,
+      );
+    },
+  );
