@@ -1,6 +1,7 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { messageOf, UserError } from "../../shared/errors.ts";
+import { compareCommand } from "./commands/compare.ts";
 import { exportCommand } from "./commands/export.ts";
 import { importCommand } from "./commands/import.ts";
 import { initCommand } from "./commands/init.ts";
@@ -21,7 +22,15 @@ const program = new Command("thumbwheel")
   );
 
 // A command's file holds only its flags, and loads its work when it runs, so that each starts quickly.
-for (const addTo of [initCommand, runCommand, serveCommand, importCommand, exportCommand, pullCommand])
+for (const addTo of [
+  initCommand,
+  runCommand,
+  serveCommand,
+  compareCommand,
+  importCommand,
+  exportCommand,
+  pullCommand,
+])
   addTo(program);
 
 function report(error: unknown): void {

@@ -1,6 +1,7 @@
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import { caseRoutes } from "./routes/cases.ts";
+import { comparisonRoutes } from "./routes/comparisons.ts";
 import { datasetRoutes } from "./routes/datasets.ts";
 import { gridRoutes } from "./routes/grid.ts";
 import { importRoutes } from "./routes/imports.ts";
@@ -26,6 +27,7 @@ export const api = routes()
   .route("/", importRoutes)
   .route("/", runRoutes)
   .route("/", gridRoutes)
+  .route("/", comparisonRoutes)
   .route("/", logRoutes)
   .route("/", reviewRoutes);
 

@@ -1,0 +1,127 @@
+import { and, eq, inArray } from "drizzle-orm";
+import type { ComparisonDetail, Difference, Measure } from "../../../shared/comparison.ts";
+import { canonicalJson } from "../../../shared/values.ts";
+import { appTables } from "../../apps/tables.ts";
+import type { CheckVersion } from "../../checks/store.ts";
+import { only, type Reader } from "../../db/types.ts";
+import { runTables, type StoredRun } from "../../runs/tables.ts";
+import { type CaseOutcome, type CheckOutcomes, checkOutcomesOf, outcomesOf } from "./outcomes.ts";
+import { compareOutcomes, type Pair, pairsOf, verdictsOn } from "./verdict.ts";
+
+/** By the checks where they scored something in every one of these runs, and otherwise by the reviewers. */
+export async function defaultMeasure(db: Reader, runs: StoredRun[]): Promise<Measure> {
+  const { results } = runTables(db);
+  for (const run of runs.filter(({ checks }) => checks.length === 0)) {
+    const isScored = and(eq(results.runId, run.id), inArray(results.status, ["passed", "failed"]));
+    const scored = await db.select({ id: results.caseId }).from(results).where(isScored).limit(1);
+    if (scored.length === 0) return "reviews";
+  }
+  return "checks";
+}
+
+/** What makes the two runs' pass rates mean different things. */
+export function checkWarnings(
+  base: Pick<CheckVersion, "name" | "definition">[],
+  next: typeof base,
+): string[] {
+  return [...new Set([...base, ...next].map(({ name }) => name))].flatMap((name) => {
+    const [before, after] = [base, next].map((checks) => checks.find((check) => check.name === name));
+    if (canonicalJson(before?.definition) === canonicalJson(after?.definition)) return [];
+    const change = !before ? "is new" : !after ? "has been removed" : "has changed";
+    return `The check "${name}" ${change}, which may itself explain a difference.`;
+  });
+}
+
+async function sideOf(
+  db: Reader,
+  { id, number, appVersionId }: StoredRun,
+): Promise<ComparisonDetail["base"]> {
+  const { apps, appVersions } = appTables(db);
+  const version = await db
+    .select({ app: apps.name, version: appVersions.number })
+    .from(appVersions)
+    .innerJoin(apps, eq(apps.id, appVersions.appId))
+    .where(eq(appVersions.id, appVersionId));
+  return { id, number, ...only(version) };
+}
+
+function differencesOf<Row extends { pairs: Pair[] }>(rows: Row[]): (Omit<Row, "pairs"> & Difference)[] {
+  const verdicts = verdictsOn(rows.map(({ pairs }) => pairs));
+  return rows.flatMap(({ pairs: _, ...row }, index) => {
+    const verdict = verdicts[index];
+    if (!verdict?.compared) return [];
+    const { test, withheld, detectable, casesNeeded, ...difference } = verdict;
+    return { ...row, ...difference };
+  });
+}
+
+function perCheck(base: Map<string | null, CheckOutcomes>, next: typeof base): ComparisonDetail["checks"] {
+  const rows = [...next].flatMap(([name, after]) => {
+    const before = base.get(name);
+    if (!before) return [];
+    const graded = before.graded || after.graded;
+    const pairs = pairsOf(before.cases, after.cases).map(
+      (pair) => (graded ? pair.map((side) => ({ ...side, passed: side.value })) : pair) as Pair,
+    );
+    return { name: name ?? "case checks", graded, pairs };
+  });
+  return differencesOf(rows.sort((a, b) => a.name.localeCompare(b.name)));
+}
+
+const MOST_TAGS = 100;
+
+function perTag(shared: Pair<CaseOutcome>[]): ComparisonDetail["tags"] {
+  const tagged = new Map<string, Pair[]>();
+  for (const pair of shared) {
+    for (const tag of pair[1].tags ?? []) if (!tagged.get(tag)?.push(pair)) tagged.set(tag, [pair]);
+  }
+  const largestFirst = [...tagged].sort(
+    ([a, some], [b, others]) => others.length - some.length || a.localeCompare(b),
+  );
+  return differencesOf(largestFirst.slice(0, MOST_TAGS).map(([name, pairs]) => ({ name, pairs })));
+}
+
+function meansOf(shared: Pair<CaseOutcome>[], field: "cost" | "latencyMs"): ComparisonDetail["meanCost"] {
+  const known = shared.filter((pair) => pair.every((side) => typeof side[field] === "number"));
+  const mean = (side: 0 | 1): number =>
+    known.reduce((sum, pair) => sum + (pair[side][field] ?? 0), 0) / known.length;
+  return known.length > 0 ? { base: mean(0), new: mean(1) } : null;
+}
+
+/** Compares each of `runs` with `base`. Several take Holm's correction. */
+export async function compareRuns(
+  db: Reader,
+  base: StoredRun,
+  runs: StoredRun[],
+  measure?: Measure,
+): Promise<ComparisonDetail[]> {
+  const by = measure ?? (await defaultMeasure(db, [base, ...runs]));
+  const before = await outcomesOf(db, base, by);
+  const baseChecks = by === "checks" ? await checkOutcomesOf(db, base) : undefined;
+  const sides = await Promise.all(runs.map(async (run) => ({ run, after: await outcomesOf(db, run, by) })));
+  const comparisons = compareOutcomes(
+    sides.map(({ after }) => [before, after]),
+    by,
+  );
+
+  return Promise.all(
+    comparisons.map(async (comparison, index) => {
+      const { run, after } = sides[index] as (typeof sides)[number];
+      const shared = pairsOf(before, after);
+      const unfinished = [base, run].filter(({ status }) => status !== "finished");
+      return {
+        ...comparison,
+        base: await sideOf(db, base),
+        new: await sideOf(db, run),
+        checks: baseChecks ? perCheck(baseChecks, await checkOutcomesOf(db, run)) : [],
+        tags: perTag(shared),
+        meanCost: meansOf(shared, "cost"),
+        meanLatencyMs: meansOf(shared, "latencyMs"),
+        warnings: [
+          ...unfinished.map(({ number }) => `Run ${number} has not finished.`),
+          ...(by === "checks" ? checkWarnings(base.checks, run.checks) : []),
+        ],
+      };
+    }),
+  );
+}

@@ -1,0 +1,128 @@
+import { and, eq, inArray, isNull, not, type SQL, type SQLWrapper, sql } from "drizzle-orm";
+import type { Measure } from "../../../shared/comparison.ts";
+import { isSelected } from "../../datasets/cases.ts";
+import { datasetTables } from "../../datasets/tables.ts";
+import { countWhere, groupBy, sumOf } from "../../db/queries.ts";
+import type { Reader } from "../../db/types.ts";
+import { logTables } from "../../logs/tables.ts";
+import { verdictOf } from "../../review/standing.ts";
+import { runTables, type StoredRun } from "../../runs/tables.ts";
+
+/** How one case fared in one run, over its repeats. */
+export interface Outcome {
+  /** How many passed, or the sum of graded scores. */
+  passed: number;
+  /** Passes and failures. Errors are counted apart. */
+  scored: number;
+  errors: number;
+}
+
+export interface CaseOutcome extends Outcome {
+  /** Of the case's content. */
+  hash: string;
+  tags?: string[];
+  /** Means over the answers. */
+  cost?: number | null;
+  latencyMs?: number | null;
+}
+
+/** By case id. It has every case that the run covers, whether or not its results have arrived. */
+export type Outcomes = Map<string, CaseOutcome>;
+
+export async function outcomesOf(db: Reader, run: StoredRun, by: Measure): Promise<Outcomes> {
+  const { results } = runTables(db);
+  const { caseRevisions } = datasetTables(db);
+  const verdict = verdictOf(db, run.projectId, results);
+  const isPass = by === "checks" ? eq(results.status, "passed") : eq(verdict, "up");
+  const isScored =
+    by === "checks" ? inArray(results.status, ["passed", "failed"]) : inArray(verdict, ["up", "down"]);
+  // A check that could not answer keeps no reviewer from judging the answer.
+  const isError = by === "checks" ? eq(results.status, "error") : isNull(results.answerKey);
+  const mean = (column: SQLWrapper): SQL<number | null> => sql`avg(${column})`.mapWith(Number);
+  const rows = await db
+    .select({
+      id: results.caseId,
+      passed: countWhere(and(isPass, not(isError))),
+      scored: countWhere(and(isScored, not(isError))),
+      errors: countWhere(isError),
+      cost: mean(results.cost),
+      latencyMs: mean(results.latencyMs),
+    })
+    .from(results)
+    .where(eq(results.runId, run.id))
+    .groupBy(results.caseId);
+  const arrived = new Map(rows.map((row) => [row.id, row]));
+  const cases = await db
+    .select({ id: caseRevisions.caseId, hash: caseRevisions.hash, tags: caseRevisions.tags })
+    .from(caseRevisions)
+    .where(isSelected(db, run));
+  return new Map(
+    cases.map(({ id, hash, tags }) => {
+      const { passed = 0, scored = 0, errors = 0, cost, latencyMs } = arrived.get(id) ?? {};
+      return [id, { hash, tags, passed, scored, errors, cost, latencyMs }];
+    }),
+  );
+}
+
+export interface CheckOutcomes {
+  /** Some of its scores lie between 0 and 1. */
+  graded: boolean;
+  /** By case id. `value` is the sum of the scores. */
+  cases: Map<string, Outcome & { value: number }>;
+}
+
+/** By check name. A case's own checks count as one, under the name `null`, which passes where all of them do. */
+export async function checkOutcomesOf(
+  db: Reader,
+  run: StoredRun,
+): Promise<Map<string | null, CheckOutcomes>> {
+  const { results } = runTables(db);
+  const { scores } = logTables(db);
+  const name = sql<string | null>`case when ${scores.ofCase} then null else ${scores.name} end`;
+  const perResult = db
+    .select({
+      caseId: results.caseId,
+      name: name.as("check_name"),
+      failures: countWhere(not(scores.passed)).as("failures"),
+      errors: countWhere(scores.error).as("errors"),
+      value: sql`avg(${scores.value})`.as("mean_value"),
+    })
+    .from(results)
+    .innerJoin(scores, and(eq(scores.projectId, run.projectId), eq(scores.logId, results.logId)))
+    .where(
+      and(
+        eq(results.runId, run.id),
+        eq(scores.source, "check"),
+        not(sql`(${scores.ofCase} and ${scores.informational})`),
+      ),
+    )
+    .groupBy(results.caseId, results.repeat, name)
+    .as("per_result");
+  const isScored = eq(perResult.errors, 0);
+  const rows = await db
+    .select({
+      caseId: perResult.caseId,
+      name: perResult.name,
+      passed: countWhere(and(isScored, eq(perResult.failures, 0))),
+      scored: countWhere(isScored),
+      errors: countWhere(not(isScored)),
+      value: sumOf(sql`case when ${isScored} then ${perResult.value} end`),
+      fractions: countWhere(sql`${perResult.value} > 0 and ${perResult.value} < 1`),
+    })
+    .from(perResult)
+    .groupBy(perResult.caseId, sql`${perResult.name}`);
+  return new Map(
+    [...groupBy(rows, (row) => row.name)].map(([check, group]) => [
+      check,
+      {
+        graded: check !== null && group.some(({ fractions }) => fractions > 0),
+        cases: new Map(
+          group.map(({ caseId, passed, scored, errors, value }) => [
+            caseId,
+            { passed, scored, errors, value: value ?? 0 },
+          ]),
+        ),
+      },
+    ]),
+  );
+}

@@ -1,0 +1,79 @@
+import type { Comparison, ComparisonDetail, Difference, Measure } from "../../shared/comparison.ts";
+import {
+  comparisonAdvice,
+  comparisonFigures,
+  comparisonScope,
+  comparisonTitle,
+  formatDifference,
+} from "../../shared/comparison-words.ts";
+import { formatCost, formatCount, formatDuration, formatRate } from "../../shared/format.ts";
+import { gridLink } from "../../shared/links.ts";
+import { compareRuns } from "../analysis/comparison/compare-runs.ts";
+import { only } from "../db/types.ts";
+import { allProjects } from "../projects/projects.ts";
+import { withDatabase } from "./database.ts";
+import { runNamed } from "./lookup.ts";
+import { ink, oneLine, print, printJson, table } from "./terminal.ts";
+
+export interface CompareFlags {
+  by?: Measure;
+  project?: string;
+  json?: boolean;
+}
+
+const PAINT = { better: ink.green, worse: ink.red, inconclusive: ink.yellow };
+const TAGS_SHOWN = 12;
+
+/** The verdict in one sentence, and then what qualifies it. */
+export function comparisonLines(title: string, comparison: Comparison & { warnings: string[] }): string[] {
+  const { verdict, warnings } = comparison;
+  const notes = [comparisonAdvice(comparison), comparisonScope(comparison)].flatMap((line) => line ?? []);
+  return [
+    `${title}: ${ink.bold(PAINT[verdict](verdict))}, ${comparisonFigures(comparison)}`,
+    ...notes.map(ink.dim),
+    ...warnings.map((warning) => `${ink.yellow("!")} ${warning}`),
+  ];
+}
+
+function breakdown(heading: string, rows: (Difference & { name: string; graded?: boolean })[]): string[] {
+  const header = [heading, "Cases", "Base", "New", "Difference", ""].map(ink.dim);
+  const lines = rows.map((row) => {
+    const rate = (value = 0): string => (row.graded ? value.toFixed(2) : formatRate(value));
+    const verdict = row.verdict === "inconclusive" ? "" : PAINT[row.verdict](row.verdict);
+    return [
+      oneLine(row.name, 40),
+      formatCount(row.compared),
+      rate(row.rates?.base),
+      rate(row.rates?.new),
+      formatDifference(row),
+      verdict,
+    ];
+  });
+  return ["", table([header, ...lines])];
+}
+
+function describe(detail: ComparisonDetail): string[] {
+  const { checks, tags, meanCost: cost, meanLatencyMs: latency } = detail;
+  const usage = [
+    cost && `Cost an answer: ${formatCost(cost.base)} → ${formatCost(cost.new)}.`,
+    latency && `Latency: ${formatDuration(latency.base)} → ${formatDuration(latency.new)}.`,
+  ].filter(Boolean);
+  return [
+    ...comparisonLines(comparisonTitle(detail.base, detail.new), detail),
+    ...(checks.length > 1 || checks[0]?.graded ? breakdown("Check", checks) : []),
+    ...(tags.length > 0 ? breakdown("Tag", tags.slice(0, TAGS_SHOWN)) : []),
+    ...(usage.length > 0 ? ["", usage.join(" ")] : []),
+  ];
+}
+
+export function compare(baseId: string, newId: string, { by, project, json }: CompareFlags): Promise<void> {
+  return withDatabase(async (db) => {
+    const [base, next] = [await runNamed(db, baseId, project), await runNamed(db, newId, project)];
+    const detail = only(await compareRuns(db, base, [next], by));
+    if (json) return printJson(detail);
+    print(describe(detail).join("\n"));
+    const home = (await allProjects(db)).find(({ id }) => id === next.projectId);
+    if (home && base.datasetId === next.datasetId)
+      print(`\nSide by side: ${ink.cyan(gridLink(home.name, [base.id, next.id]))}`);
+  });
+}

@@ -1,0 +1,40 @@
+import { createRoute } from "@hono/zod-openapi";
+import { z } from "zod";
+import { pageSchema } from "../../../shared/api.ts";
+import { comparisonDetailSchema, measureSchema } from "../../../shared/comparison.ts";
+import { LIMITS } from "../../../shared/limits.ts";
+import { compareRuns } from "../../analysis/comparison/compare-runs.ts";
+import { getRun } from "../../runs/runs.ts";
+import { P, projectParams as params, projectOf, replies, routes } from "../routing.ts";
+
+const query = z.object({
+  base: z.string().describe("The id or number of the run to compare against."),
+  runs: z
+    .string()
+    .refine(
+      (ids) => ids.split(",").length <= LIMITS.runsInGrid,
+      `at most ${LIMITS.runsInGrid} runs can be compared`,
+    )
+    .describe("Ids or numbers, separated by commas. Several take Holm's correction."),
+  by: measureSchema.optional().describe("Default: checks, where both runs have any."),
+});
+
+export const comparisonRoutes = routes().openapi(
+  createRoute({
+    method: "get",
+    path: `${P}/comparisons`,
+    summary: "Compare runs with another, case by case",
+    request: { params, query },
+    responses: replies(pageSchema(comparisonDetailSchema)),
+  }),
+  async (c) => {
+    const { db } = c.var;
+    const project = await projectOf(c);
+    const { base, runs, by } = c.req.valid("query");
+    const others = await Promise.all(runs.split(",").map((id) => getRun(db, project.id, id)));
+    return c.json(
+      { items: await compareRuns(db, await getRun(db, project.id, base), others, by), nextCursor: null },
+      200,
+    );
+  },
+);
