@@ -1,5 +1,6 @@
 import { appTables } from "../server/apps/tables.ts";
 import { checkTables } from "../server/checks/tables.ts";
+import { attachmentTables } from "../server/datasets/attachments/tables.ts";
 import { datasetTables } from "../server/datasets/tables.ts";
 import type { Dialect } from "../server/db/kit.ts";
 import { logTables } from "../server/logs/tables.ts";
@@ -12,6 +13,7 @@ const definitions = [
   projectTables,
   modelTables,
   datasetTables,
+  attachmentTables,
   appTables,
   logTables,
   checkTables,

@@ -3,6 +3,7 @@ export const MB = 1024 * 1024;
 export const LIMITS = {
   requestBytes: 32 * MB,
   logBytes: 8 * MB,
+  attachmentBytes: 25 * MB,
   importBytes: 500 * MB,
   importRows: 1_000_000,
   jsonDepth: 100,

@@ -30,6 +30,7 @@ const postgresKit = {
   date: () => pg.timestamp({ withTimezone: true, precision: 3 }),
   text: () => pg.customType<{ data: string; driverData: string }>(textType)(),
   json: () => pg.customType<{ data: unknown; driverData: string }>(jsonType)(),
+  bytes: () => pg.customType<{ data: Buffer }>({ dataType: () => "bytea" })(),
 };
 
 /** Column and table builders. PostgreSQL's supply the types, and SQLite's behave the same at run time. */
@@ -48,6 +49,7 @@ const sqliteKit = {
   date: () => sqlite.integer({ mode: "timestamp_ms" }),
   text: () => sqlite.customType<{ data: string; driverData: string }>(textType)(),
   json: () => sqlite.customType<{ data: unknown; driverData: string }>(jsonType)(),
+  bytes: () => sqlite.blob({ mode: "buffer" }),
 } satisfies Record<keyof Kit, unknown> as unknown as Kit;
 
 /**
