@@ -76,7 +76,15 @@ const httpAppSchema = z.strictObject({
       .pipe(z.enum(["GET", "POST", "PUT", "PATCH", "DELETE"]))
       .optional(),
     headers: z.record(z.string(), scalar).optional(),
-    body: z.unknown().optional().describe("Default: the case's id and input, and any history."),
+    body: z
+      .unknown()
+      .optional()
+      .describe("Default: the case's id and input, and any history and attachments."),
+    files: z
+      .string()
+      .min(1)
+      .optional()
+      .describe("Sends a multipart form: the body's fields, and the case's attachments under this name."),
     output: z
       .string()
       .optional()

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { attachmentSchema, attachmentsField } from "./attachment.ts";
 import { checkListSchema } from "./check.ts";
 
 export const turnSchema = z.strictObject({
@@ -17,6 +18,7 @@ export const caseSchema = z
     tags: z.array(z.string()),
     checks: checkListSchema,
     turns: z.array(turnSchema).describe("Not empty where the case is a conversation."),
+    attachments: z.array(attachmentSchema).optional().describe("Absent where there are none."),
   })
   .meta({ id: "Case" });
 export type Case = z.infer<typeof caseSchema>;
@@ -42,6 +44,7 @@ export function variablesOf(item: Case, names: ColumnNames): CaseVariables {
     ...(names.expected && { [names.expected]: expected }),
     ...columns,
     ...(tags.length > 0 && { tags }),
+    ...attachmentsField(item.attachments),
     id,
     input,
     expected,

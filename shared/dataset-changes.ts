@@ -1,3 +1,4 @@
+import { type Attachment, describeAttachment } from "./attachment.ts";
 import type { Case, CaseContent } from "./case.ts";
 import type { CaseChange } from "./dataset.ts";
 import { previewOf } from "./messages.ts";
@@ -5,8 +6,10 @@ import { canonicalJson, clip, textOf } from "./values.ts";
 
 const SHOWN_LENGTH = 2000;
 
-export function inputPreviewOf({ input, turns, columns }: CaseContent): string {
-  return previewOf(turns.at(-1)?.input ?? input ?? columns);
+export function inputPreviewOf({ input, turns, columns, attachments }: CaseContent): string {
+  return previewOf(
+    turns.at(-1)?.input ?? input ?? attachments?.map(({ name }) => name).join(", ") ?? columns,
+  );
 }
 
 /** A case as one flat row, without the fields that it leaves empty. */
@@ -17,14 +20,16 @@ export function fieldsOf({
   tags,
   checks,
   turns,
+  attachments = [],
 }: CaseContent): Map<string, unknown> {
   const main = Object.entries({ input, expected }).filter(([, value]) => value !== null);
-  const lists = Object.entries({ tags, checks, turns }).filter(([, list]) => list.length > 0);
+  const lists = Object.entries({ tags, checks, turns, attachments }).filter(([, list]) => list.length > 0);
   return new Map([...main, ...Object.entries(columns), ...lists]);
 }
 
 function shown(name: string, value: unknown): string {
   if (!Array.isArray(value)) return textOf(value);
+  if (name === "attachments") return (value as Attachment[]).map(describeAttachment).join("\n");
   return value.map(textOf).join(name === "tags" ? ", " : "\n");
 }
 

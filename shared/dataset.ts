@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { idSchema, timestampSchema } from "./api.ts";
+import { attachmentSchema } from "./attachment.ts";
 import { CASE_ORIGINS, caseSchema, turnSchema } from "./case.ts";
 import { checkListSchema } from "./check.ts";
 import { isBlank } from "./values.ts";
@@ -93,7 +94,7 @@ const columnNameSchema = z
   .string()
   .refine((name) => name === name.trim() && name !== "", "a column needs a name, with no space around it")
   .refine(
-    (name) => !/^(id|input|expected|tags|checks|turns)$/i.test(name),
+    (name) => !/^(id|input|expected|tags|checks|turns|attachments)$/i.test(name),
     "this name is taken by a field of the case",
   );
 
@@ -115,10 +116,11 @@ export const newCaseSchema = z
       .transform((tags) => [...new Set(tags)]),
     checks: checkListSchema.default([]),
     turns: z.array(turnSchema).default([]),
+    attachments: z.array(attachmentSchema).optional().describe("Each as its upload gave it."),
   })
   .refine(
-    ({ input, turns, columns }) =>
-      input !== null || turns.length > 0 || !Object.values(columns).every(isBlank),
+    ({ input, turns, columns, attachments = [] }) =>
+      input !== null || turns.length + attachments.length > 0 || !Object.values(columns).every(isBlank),
     "a case needs an input",
   );
 export type NewCase = z.output<typeof newCaseSchema>;

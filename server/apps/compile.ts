@@ -1,4 +1,5 @@
 import type { AppDefinition, AppOf } from "../../shared/app.ts";
+import { withFiles } from "./attachments.ts";
 import { commandApp } from "./command-app.ts";
 import { modelApp } from "./model-app.ts";
 import { moduleApp } from "./module-app.ts";
@@ -9,8 +10,8 @@ import type { Answerer, App, AppSetup } from "./types.ts";
 async function answererFor(definition: AppDefinition, setup: AppSetup): Promise<Answerer> {
   if ("model" in definition) return modelApp(definition, setup);
   if ("http" in definition) return (await import("./http-app.ts")).httpApp(definition, setup);
-  if ("module" in definition) return moduleApp(definition, setup);
-  if ("command" in definition) return commandApp(definition, setup);
+  if ("module" in definition) return withFiles(await moduleApp(definition, setup));
+  if ("command" in definition) return withFiles(commandApp(definition, setup));
   return recordedApp(definition, setup);
 }
 

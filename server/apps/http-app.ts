@@ -6,6 +6,7 @@ import { CallError, withRetries } from "../base/calls.ts";
 import { HIDDEN, isTypedSecret } from "../base/environment.ts";
 import { type HttpReply, send } from "../base/http-client.ts";
 import { tryParseJson } from "../base/json.ts";
+import { uploadForm, withData, withReferences } from "./http-attachments.ts";
 import { compileRequest } from "./http-request.ts";
 import { type Answer, type Answerer, type AppCall, type AppSetup, timed } from "./types.ts";
 
@@ -32,17 +33,23 @@ export function httpApp({ http }: AppOf<"http">, setup: AppSetup): Answerer {
   const requestOf = compileRequest(http, setup.scope.at("http"));
 
   async function answer(variables: CaseVariables, call: AppCall): Promise<Answer> {
-    const { url, method, headers, body } = requestOf(variables, call, "fill");
-    const shown = requestOf(variables, call, "show");
+    const { files } = http;
+    const sent = files ? { attachments: [], ...variables } : await withData(variables, call);
+    const { url, method, headers, body } = requestOf(sent, call, "fill");
+    const shown = requestOf(withReferences(variables, { hasData: !files }), call, "show");
     const input = { ...shown, headers: { ...shown.headers } };
     for (const [name] of typed) input.headers[name.toLowerCase()] = HIDDEN;
     const step = { kind: "other", name: `${method} ${shown.url.replace(/\?.*/s, "")}`, input } as const;
     const isJson = isRecord(body) || Array.isArray(body);
-    const init = {
-      method,
-      headers: { ...(isJson && { "content-type": "application/json" }), ...headers },
-      body: body === undefined ? undefined : textOf(body),
-    };
+    // A form has a content type of its own, which names the boundary between its parts.
+    const { "content-type": _, ...formHeaders } = headers;
+    const init = files
+      ? { method, headers: formHeaders, body: await uploadForm(body as object, files, variables, call) }
+      : {
+          method,
+          headers: { ...(isJson && { "content-type": "application/json" }), ...headers },
+          body: body === undefined ? undefined : textOf(body),
+        };
     let output: unknown;
     try {
       const answered = await withRetries(call, (signal) =>

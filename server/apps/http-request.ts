@@ -1,9 +1,12 @@
 import type { AppOf } from "../../shared/app.ts";
+import { attachmentsField } from "../../shared/attachment.ts";
 import type { CaseVariables } from "../../shared/case.ts";
 import { UserError } from "../../shared/errors.ts";
+import type { Message } from "../../shared/messages.ts";
 import { isRecord } from "../../shared/values.ts";
 import type { DefinitionScope } from "../base/definition-scope.ts";
 import { tryParseJson } from "../base/json.ts";
+import { attachmentsIn } from "./attachments.ts";
 import type { AppCall } from "./types.ts";
 
 export interface AppRequest {
@@ -35,6 +38,18 @@ function parsedBody(body: unknown, scope: DefinitionScope): unknown {
   );
 }
 
+/** Where the files go as parts of a form, its fields need only say which are selected. */
+function defaultBody(variables: CaseVariables, history: Message[], isUpload: boolean): object {
+  const attachments = attachmentsIn(variables);
+  const selected = attachments.filter((it) => it.selected).map(({ name }) => name);
+  return {
+    id: variables.id,
+    input: variables.input,
+    ...(history.length > 0 && { history }),
+    ...(isUpload ? { selected } : attachmentsField(attachments)),
+  };
+}
+
 export function compileRequest(http: AppOf<"http">["http"], outer: DefinitionScope): RequestMaker {
   const scope = outer.withVariables("history", "repeat");
   const method = http.method ?? "POST";
@@ -47,7 +62,13 @@ export function compileRequest(http: AppOf<"http">["http"], outer: DefinitionSco
   );
   const source = parsedBody(http.body, scope.at("body"));
   const body = scope.at("body").jsonTemplate(source);
-  const isForm = Object.values(http.headers ?? {}).some((value) => value.includes("x-www-form-urlencoded"));
+  const isUpload = http.files !== undefined;
+  if (isUpload && (method === "GET" || !isRecord(source ?? {})))
+    throw scope
+      .at("files")
+      .error('files go in a form, which needs a method such as POST, and fields as its "body"');
+  const isForm =
+    !isUpload && Object.values(http.headers ?? {}).some((value) => value.includes("x-www-form-urlencoded"));
 
   return (given, { history, repeat }, form) => {
     const variables = { history, repeat, ...given };
@@ -57,9 +78,7 @@ export function compileRequest(http: AppOf<"http">["http"], outer: DefinitionSco
 
     const bodyOf = (): unknown => {
       if (source === undefined) {
-        return method === "GET"
-          ? undefined
-          : { id: given.id, input: given.input, ...(history.length > 0 && { history }) };
+        return method === "GET" ? undefined : defaultBody(given, history, isUpload);
       }
       if (isForm && typeof source === "string")
         return body.map((template) => template[form](variables, urlText));

@@ -6,6 +6,8 @@ import { isBlank, isRecord, textOf } from "../../shared/values.ts";
 import type { DefinitionScope } from "../base/definition-scope.ts";
 import type { Template } from "../base/template.ts";
 import type { ChatRequest } from "../models/types.ts";
+import { attachmentsIn } from "./attachments.ts";
+import { partsOf, withParts } from "./model-attachments.ts";
 import type { Answerer, AppSetup } from "./types.ts";
 
 type Definition = AppOf<"model">;
@@ -26,7 +28,7 @@ function settingsOf(definition: Definition, scope: DefinitionScope): Record<stri
   return { ...Object.fromEntries(given), ...(tools && { tools }), ...definition.extra_body };
 }
 
-export function modelApp(definition: Definition, { scope, providers }: AppSetup): Answerer {
+export function modelApp(definition: Definition, { scope, providers, environment }: AppSetup): Answerer {
   const model = scope.at("model").expand(definition.model);
   const templateAt = (key: "system_prompt" | "prompt"): Template | undefined =>
     definition[key] === undefined ? undefined : scope.at(key).template(definition[key]);
@@ -50,29 +52,34 @@ export function modelApp(definition: Definition, { scope, providers }: AppSetup)
   function question(variables: CaseVariables, form: "fill" | "show"): Message[] {
     const { input } = variables;
     if (isMessages(input)) return input;
-    if (!prompt && isBlank(input)) throw new UserError("This case has no input, and the app has no prompt.");
+    if (!prompt && isBlank(input) && !attachmentsIn(variables).some(({ selected }) => selected))
+      throw new UserError("This case has no input, and the app has no prompt.");
     return [{ role: "user", content: prompt ? prompt[form](variables) : textOf(input) }];
   }
 
-  function requestOf(
-    variables: CaseVariables,
-    before: Message[],
-    asked: Message[],
-    form: "fill" | "show",
-  ): ChatRequest {
-    const opening = system ? [{ role: "system", content: system[form](variables) }] : [];
-    return { model, messages: [...opening, ...examples, ...before, ...asked], ...settings };
+  function openingOf(variables: CaseVariables, form: "fill" | "show"): Message[] {
+    return system ? [{ role: "system", content: system[form](variables) }] : [];
   }
 
   return {
     defaultName: model.split("/").at(-1) || model,
     frozen: { model },
-    async answer(variables, call) {
+    async answer(given, call) {
+      const variables = { attachments: [], ...given };
+      const opening = openingOf(variables, "fill");
       const asked = question(variables, "fill");
-      const request = requestOf(variables, call.history, asked, "fill");
+      const parts = await partsOf(attachmentsIn(variables), [...opening, ...call.history, ...asked], call);
+      const requestOf = (first: Message[], last: Message[], form: "fill" | "show"): ChatRequest => {
+        const conversation = withParts(
+          [...call.history, ...last],
+          parts.map((part) => part[form]),
+        );
+        return { model, messages: [...first, ...examples, ...conversation], ...settings };
+      };
+      const request = requestOf(opening, asked, "fill");
       const shown =
-        system?.readsEnvironment || prompt?.readsEnvironment
-          ? requestOf(variables, call.history, question(variables, "show"), "show")
+        system?.readsEnvironment || prompt?.readsEnvironment || parts.length > 0
+          ? environment.mask(requestOf(openingOf(variables, "show"), question(variables, "show"), "show"))
           : undefined;
       const { text, toolCalls, reply } = await call.models.chat({ provider, request, shown }, call);
       for (const { name, arguments: input } of toolCalls) call.step({ kind: "tool", name, input });

@@ -4,6 +4,7 @@ import type { Step } from "../../shared/step.ts";
 import type { CallPolicy } from "../base/calls.ts";
 import type { DefinitionScope } from "../base/definition-scope.ts";
 import type { Environment } from "../base/environment.ts";
+import type { AttachmentContents } from "../datasets/attachments/for-runs.ts";
 import type { ModelClient } from "../models/client.ts";
 import type { ProviderLookup } from "../models/providers.ts";
 
@@ -23,6 +24,7 @@ export interface AppCall extends CallPolicy {
   /** What the app's `setUp` gave for this case. */
   fixture?: unknown;
   models: ModelClient;
+  attachments: AttachmentContents;
   step(step: Step): void;
 }
 

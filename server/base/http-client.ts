@@ -1,4 +1,4 @@
-import { Agent, type Dispatcher, EnvHttpProxyAgent, request } from "undici";
+import { Agent, type Dispatcher, EnvHttpProxyAgent, type FormData, request } from "undici";
 import { codeOf, messageOf } from "../../shared/errors.ts";
 import { LIMITS, MB } from "../../shared/limits.ts";
 import { CallError, UnreachableError } from "./calls.ts";
@@ -6,7 +6,7 @@ import { CallError, UnreachableError } from "./calls.ts";
 export interface HttpRequest {
   method: string;
   headers: Record<string, string>;
-  body?: string;
+  body?: string | FormData;
   signal?: AbortSignal;
 }
 

@@ -1,4 +1,5 @@
 import { and, eq, gt, inArray, isNotNull, isNull, lte, ne, or, type SQL } from "drizzle-orm";
+import { attachmentsField } from "../../shared/attachment.ts";
 import type { Case, CaseContent } from "../../shared/case.ts";
 import { hashOf } from "../base/identity.ts";
 import { chunksOf, countWhere, holdsText } from "../db/queries.ts";
@@ -17,8 +18,9 @@ export function newestOf({ id, version }: StoredDataset): CaseSelection {
   return { datasetId: id, datasetVersion: version };
 }
 
-export function contentOf({ input, expected, columns, tags, checks, turns }: CaseContent): CaseContent {
-  return { input, expected, columns, tags, checks, turns };
+export function contentOf(item: CaseContent): CaseContent {
+  const { input, expected, columns, tags, checks, turns } = item;
+  return { input, expected, columns, tags, checks, turns, ...attachmentsField(item.attachments) };
 }
 
 export function hashOfCase(item: CaseContent): string {
@@ -123,5 +125,5 @@ export async function casesOf(db: Reader, revisions: number[]): Promise<Map<numb
 
 /** The names that a template may read in cases with these columns. */
 export function variableNames({ names, columns }: Pick<StoredDataset, "names" | "columns">): string[] {
-  return ["input", "expected", "id", "tags", ...Object.values(names), ...columns];
+  return ["input", "expected", "id", "tags", "attachments", ...Object.values(names), ...columns];
 }

@@ -32,7 +32,8 @@ async function openWithInput({ path, options, onProgress }: Import): Promise<Cas
     ...options,
     onProgress: (rows) => onProgress?.({ stage: "reading", rows, total: null }),
   });
-  if (source.names.input !== undefined || source.hasTurns || options.input === "") return source;
+  if (source.names.input !== undefined || source.hasTurns || source.hasAttachments || options.input === "")
+    return source;
   // The export of a dataset whose cases are only columns has an input column with nothing in it.
   if ((await inspectCaseFile(path, options)).mapping.input !== undefined) return source;
   throw new UserError(
@@ -114,7 +115,7 @@ export async function importCases(db: Db, job: Import): Promise<ImportOutcome> {
   const source = await openWithInput(job);
   return db.tx(async (tx) => {
     const locked = await lockDataset(tx, (await ensureProject(tx, job.project)).id, job.dataset);
-    const writer = new VersionWriter(tx, locked);
+    const writer = new VersionWriter(tx, locked, source.files);
     const store = storeIn(locked, job.path, await writer.lastPosition());
     const outcome = await merge(tx, locked, source, job, { writer, store });
     if (!locked.sourceFile) await updateDataset(tx, locked, { names: { ...source.names, ...locked.names } });

@@ -81,7 +81,7 @@ export async function syncCases(tx: Tx, sync: Sync): Promise<Synced> {
   const { source, prefer } = sync;
   const locked = await lockDataset(tx, sync.projectId, sync.dataset);
   refuseSecondFile(locked, sync);
-  const writer = new VersionWriter(tx, locked);
+  const writer = new VersionWriter(tx, locked, source.files);
   const conflicts: Conflict[] = [];
   const counts = { lacking: 0, outdated: 0 };
   const seen = new Set<string>();

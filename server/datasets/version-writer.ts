@@ -5,6 +5,7 @@ import { previewOf } from "../../shared/messages.ts";
 import { isBlank } from "../../shared/values.ts";
 import { chunksOf } from "../db/queries.ts";
 import { only, type Reader, type Tx } from "../db/types.ts";
+import { type AttachedFiles, attachmentKeeper } from "./attachments/store.ts";
 import { contentOf, countCases } from "./cases.ts";
 import { type CaseRow, datasetTables, type StoredDataset } from "./tables.ts";
 
@@ -53,8 +54,10 @@ export class VersionWriter {
   readonly #tx: Tx;
   readonly #dataset: StoredDataset;
   readonly #columns: Set<string>;
+  readonly #keepAttachments: (cases: Case[]) => Promise<void>;
 
-  constructor(tx: Tx, dataset: StoredDataset) {
+  constructor(tx: Tx, dataset: StoredDataset, files?: AttachedFiles) {
+    this.#keepAttachments = attachmentKeeper(tx, dataset.projectId, files);
     this.#tx = tx;
     this.#dataset = dataset;
     this.#columns = new Set(dataset.columns);
@@ -141,6 +144,7 @@ export class VersionWriter {
         .where(and(isCurrent, inArray(caseRevisions.caseId, ended)));
     }
 
+    await this.#keepAttachments(writes.flatMap(({ after, content }) => (after.hash && content) || []));
     const revisions: (typeof caseRevisions.$inferInsert)[] = [];
     for (const { before, after, content } of writes) {
       this.changes[!after.hash ? "removed" : before?.hash ? "changed" : "added"]++;
@@ -154,7 +158,7 @@ export class VersionWriter {
         fromVersion: version,
         hash: after.hash,
         tags: content.tags,
-        inputPreview: inputPreviewOf(content),
+        inputPreview: inputPreviewOf(contentOf(content)),
         expectedPreview: isBlank(expected) ? null : previewOf(expected),
         content: contentOf(content),
       });

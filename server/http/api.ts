@@ -1,5 +1,6 @@
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
+import { attachmentRoutes } from "./routes/attachments.ts";
 import { caseRoutes } from "./routes/cases.ts";
 import { comparisonRoutes } from "./routes/comparisons.ts";
 import { datasetRoutes } from "./routes/datasets.ts";
@@ -25,6 +26,7 @@ export const api = routes()
   .route("/", datasetRoutes)
   .route("/", caseRoutes)
   .route("/", importRoutes)
+  .route("/", attachmentRoutes)
   .route("/", runRoutes)
   .route("/", gridRoutes)
   .route("/", comparisonRoutes)

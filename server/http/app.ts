@@ -7,6 +7,7 @@ import type { Db } from "../db/types.ts";
 import { api } from "./api.ts";
 import { dashboard } from "./dashboard.ts";
 import { localOnly, requestSizeLimit } from "./guards.ts";
+import { sandboxed } from "./routes/attachments.ts";
 import type { Env } from "./routing.ts";
 
 function errorReply(error: Error, c: Context): Response {
@@ -41,6 +42,7 @@ const contentSecurityPolicy = {
 export function createApp(db: Db): Hono<Env> {
   const info = { title: "Thumbwheel", version: manifest.version };
   return new Hono<Env>()
+    .use("/api/projects/:project/attachments/*", sandboxed)
     .use(
       secureHeaders({ contentSecurityPolicy, strictTransportSecurity: false }),
       localOnly,

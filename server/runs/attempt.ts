@@ -116,7 +116,7 @@ export async function attemptCase(
   candidate: Candidate,
   item: Case,
   names: ColumnNames,
-  policy: CheckCall,
+  policy: CheckCall & Pick<AppCall, "attachments">,
 ): Promise<Attempt> {
   const { app } = candidate;
   const { input, expected } = item;

@@ -1,3 +1,4 @@
+import { attachmentsField } from "../../shared/attachment.ts";
 import { clip } from "../../shared/values.ts";
 import { newId } from "../base/identity.ts";
 import { reasonOf, statusOf } from "../checks/scoring.ts";
@@ -21,7 +22,7 @@ export function resultOf(
   const given = Object.entries(item.columns).filter(
     ([name]) => !recordedColumns.includes(name.toLowerCase()),
   );
-  const variables = Object.fromEntries(given);
+  const variables = { ...Object.fromEntries(given), ...attachmentsField(item.attachments) };
   const outputHash = error === null ? hashOfOutput(attempt) : null;
   const answerKey = outputHash && answerKeyOf({ input, variables, expected }, outputHash);
   const common = { runId: run.id, answerKey, latencyMs, ...usageOfSteps(steps) };

@@ -63,7 +63,7 @@ async function columnsOf(
     columns: source
       ? [...source.columns, ...(dataset ? await columnsBeyondFile(db, dataset.id) : [])]
       : (dataset?.columns ?? []),
-    hasInput: !source || source.names.input !== undefined || source.hasTurns,
+    hasInput: !source || source.names.input !== undefined || source.hasTurns || source.hasAttachments,
   };
 }
 
@@ -116,7 +116,7 @@ export async function runSuite(db: Db, suite: Suite, options: RunOptions): Promi
   let hasErrors = false;
   const { stoppedBy } = await execute({
     lanes: batch.lanes,
-    store: databaseRunStore(db, runner),
+    store: databaseRunStore(db, batch.projectId, runner),
     names: columns.names,
     recordedColumns: compiled.recordedColumns,
     models,

@@ -56,7 +56,9 @@ export async function execute(execution: Execution): Promise<{ stoppedBy?: unkno
 
   async function runOne({ run, candidate }: Lane, pending: PendingCase, repeat: number): Promise<void> {
     signal.throwIfAborted();
-    const attempt = await attemptCase(candidate, pending.case, execution.names, { ...policy, repeat });
+    const { attachments } = store;
+    const item = await attachments.withTexts(pending.case);
+    const attempt = await attemptCase(candidate, item, execution.names, { ...policy, repeat, attachments });
     const result = resultOf(run, pending, repeat, environment.mask(attempt), execution.recordedColumns);
     // The place is held until then, so a crash loses no more than the calls in flight.
     await store.save(result);

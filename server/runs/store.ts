@@ -1,5 +1,6 @@
 import { and, eq, inArray } from "drizzle-orm";
 import { FatalCallError } from "../base/calls.ts";
+import { type AttachmentContents, attachmentContents } from "../datasets/attachments/for-runs.ts";
 import { listRevisions, readRevisions, type StoredCase } from "../datasets/cases.ts";
 import { batched } from "../db/batch.ts";
 import type { Db, Tx } from "../db/types.ts";
@@ -19,6 +20,7 @@ export interface PendingCase extends StoredCase {
 
 /** All that the runner needs of storage. */
 export interface RunStore {
+  attachments: AttachmentContents;
   pending(run: StoredRun): AsyncIterable<PendingCase>;
   /** Resolves once the result is on disk. It fails if the run has been deleted or resumed elsewhere. */
   save(result: NewResult): Promise<void>;
@@ -31,7 +33,7 @@ export interface RunStore {
 /** A runner beats this often. One that has been silent for several beats is taken to have died. */
 export const HEARTBEAT_MS = 3000;
 
-export function databaseRunStore(db: Db, runner: string): RunStore {
+export function databaseRunStore(db: Db, projectId: number, runner: string): RunStore {
   const { runs, results } = runTables(db);
 
   async function hold(tx: Tx, runIds: string[]): Promise<void> {
@@ -45,6 +47,8 @@ export function databaseRunStore(db: Db, runner: string): RunStore {
   }
 
   return {
+    attachments: attachmentContents(db, projectId),
+
     async *pending(run) {
       const saved = await db
         .select({ revision: results.revision, repeat: results.repeat })

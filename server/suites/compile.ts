@@ -58,6 +58,7 @@ export async function compileSuite(suite: Suite, options: CompileOptions): Promi
     "expected",
     "id",
     "tags",
+    "attachments",
     ...Object.values(names),
     ...columns,
   ];

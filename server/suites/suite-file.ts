@@ -38,13 +38,19 @@ async function casesOf(
 ): Promise<Suite["cases"]> {
   if (Array.isArray(cases)) {
     const placeOf = (index: number): string => `${file.name} line ${file.lineOf(["cases", index])}`;
-    return { source: await inlineCases(cases, { name: file.name, placeOf }), file: path };
+    return {
+      source: await inlineCases(cases, { name: file.name, placeOf, folder: dirname(path) }),
+      file: path,
+    };
   }
   if (typeof cases !== "string" && "dataset" in cases) return undefined;
   const { file: name, ...options } = typeof cases === "string" ? { file: cases } : cases;
   const casesPath = resolve(dirname(path), name);
   try {
-    return { source: await openCaseFile(casesPath, options), file: casesPath };
+    return {
+      source: await openCaseFile(casesPath, { ...options, folder: dirname(casesPath) }),
+      file: casesPath,
+    };
   } catch (error) {
     if (!(error instanceof UserError && error.message.startsWith("Cannot read"))) throw error;
     throw file.error({ path: ["cases"], message: `${error.message} Paths are relative to the suite` });

@@ -1,3 +1,5 @@
+import { dirname, resolve } from "node:path";
+import { AttachmentFolder } from "../../datasets/attachments/folder.ts";
 import { getDataset } from "../../datasets/datasets.ts";
 import { casesToExport } from "../../datasets/export-dataset.ts";
 import { exportCases } from "../../datasets/writing/export-cases.ts";
@@ -9,6 +11,14 @@ export function exportDataset(name: string, flags: ExportFlags & { version?: num
   return withDatabase(async (db) => {
     const dataset = await getDataset(db, (await projectNamed(db, flags.project)).id, name);
     const cases = await casesToExport(db, dataset, flags.version);
-    await writeExport(flags, (format) => exportCases(format, cases));
+    const beside = flags.out
+      ? new AttachmentFolder(db, dataset.projectId, dirname(resolve(flags.out)))
+      : undefined;
+    await writeExport(flags, (format) => exportCases(format, cases, { beside })).catch(
+      async (error: unknown) => {
+        await beside?.undo();
+        throw error;
+      },
+    );
   });
 }

@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import { nameSchema } from "../../../shared/api.ts";
 import type { ImportChoices, ImportOutcome, ImportProgress } from "../../../shared/dataset-import.ts";
 import { UserError } from "../../../shared/errors.ts";
@@ -65,7 +65,16 @@ export async function importFile(file: string, flags: ImportFlags): Promise<void
     project: nameFrom("--project", flags.project ?? DEFAULT_PROJECT),
     dataset: nameFrom("--dataset", flags.dataset),
     path,
-    options: { sheet, encoding, input, expected, id, name: shownPath(path), remedies: "flags" },
+    options: {
+      sheet,
+      encoding,
+      input,
+      expected,
+      id,
+      name: shownPath(path),
+      remedies: "flags",
+      folder: dirname(path),
+    },
     author: systemUser(),
     note: flags.note,
     inspect: validateCaseChecks,

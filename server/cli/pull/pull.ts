@@ -1,3 +1,4 @@
+import { dirname } from "node:path";
 import { UserError } from "../../../shared/errors.ts";
 import { formatCount, plural } from "../../../shared/format.ts";
 import { shellWord } from "../../../shared/shell-words.ts";
@@ -20,6 +21,7 @@ export interface PullFlags {
 function layoutOf(
   { definition: { cases } }: Suite,
   name: string,
+  file: string,
 ): Pick<Pull, "options" | "inline" | "readLike"> {
   if (Array.isArray(cases)) {
     return {
@@ -28,7 +30,7 @@ function layoutOf(
       readLike: async (path) => (await readSuite(path)).cases?.source as CaseSource,
     };
   }
-  const options = { ...(isRecord(cases) && cases), name };
+  const options = { ...(isRecord(cases) && cases), name, folder: dirname(file) };
   return { options, readLike: (path) => openCaseFile(path, options) };
 }
 
@@ -52,7 +54,7 @@ export async function pull(file: string, { prefer, json }: PullFlags): Promise<v
       suite: suite.path,
       prefer,
       ...cases,
-      ...layoutOf(suite, name),
+      ...layoutOf(suite, name, cases.file),
     };
     return db.tx((tx) => pullCases(tx, job));
   });

@@ -1,5 +1,6 @@
 import type { Case } from "../../../shared/case.ts";
 import { isRecord } from "../../../shared/values.ts";
+import type { PathOf } from "../attachments/entries.ts";
 import { knownColumns } from "../reading/columns.ts";
 import { openCsv } from "../reading/csv.ts";
 import { spansLines } from "../reading/json-lines.ts";
@@ -20,6 +21,7 @@ export interface SuiteCases {
   source: CaseSource;
   options: CaseFileOptions;
   inline?: unknown[];
+  pathOf?: PathOf;
 }
 
 async function rowsOf({ file, source: { name }, options, inline }: SuiteCases): Promise<RowSource> {

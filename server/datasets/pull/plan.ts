@@ -2,6 +2,7 @@ import type { Case } from "../../../shared/case.ts";
 import { fieldsOf } from "../../../shared/dataset-changes.ts";
 import { isMessages } from "../../../shared/messages.ts";
 import { canonicalJson, isBlank } from "../../../shared/values.ts";
+import { entriesOf, type PathOf } from "../attachments/entries.ts";
 import { CaseIds } from "../reading/case-ids.ts";
 import { chooseColumns, FIELDS, keptNameOf, type Mapping, spellingOf } from "../reading/columns.ts";
 import { openRecords } from "../reading/records.ts";
@@ -50,7 +51,13 @@ function assignIds(entries: Entry[], isWritten: (entry: Entry) => boolean): void
   }
 }
 
-function valuesOf(item: Case, known: Mapping, mapping: Required<Mapping>, columns: string[]): Values {
+function valuesOf(
+  item: Case,
+  known: Mapping,
+  mapping: Required<Mapping>,
+  columns: string[],
+  pathOf?: PathOf,
+): Values {
   const isWholeChat =
     !known.expected && spellingOf(mapping.input) === "messages" && typeof item.expected === "string";
   const written =
@@ -61,12 +68,14 @@ function valuesOf(item: Case, known: Mapping, mapping: Required<Mapping>, column
     const field = FIELDS.find((other) => other === name);
     return field ? mapping[field] : (columns.find((column) => keptNameOf(column) === name) ?? name);
   };
-  return new Map([...fieldsOf(written)].map(([name, value]) => [columnOf(name), value]));
+  const fields = fieldsOf(written);
+  if (item.attachments) fields.set("attachments", entriesOf(item.attachments, pathOf));
+  return new Map([...fields].map(([name, value]) => [columnOf(name), value]));
 }
 
 /** `pulled` has the cases that the file lacks or is behind on, in order, and undefined for an archived one. */
 export async function planPull(
-  file: { rows: RowSource; source: CaseSource; options: CaseFileOptions },
+  file: { rows: RowSource; source: CaseSource; options: CaseFileOptions; pathOf?: PathOf },
   pulled: Map<string, Case | undefined>,
 ): Promise<Plan> {
   const records = await openRecords(file.rows, file.options);
@@ -105,12 +114,12 @@ export async function planPull(
   for (const { wanted, inFile: row, needsId } of entries) {
     if (!needsId && !pulled.has(wanted.id)) continue;
     const id: [string, unknown][] = needsId ? [[mapping.id, wanted.id]] : [];
-    const whole: Values = new Map([...id, ...valuesOf(wanted, known, mapping, records.columns)]);
+    const whole: Values = new Map([...id, ...valuesOf(wanted, known, mapping, records.columns, file.pathOf)]);
     if (!row) {
       plan.added.push(whole);
       continue;
     }
-    const before = valuesOf(row.case, known, mapping, records.columns);
+    const before = valuesOf(row.case, known, mapping, records.columns, file.pathOf);
     const differing = [...new Set([...whole.keys(), ...before.keys()])].filter(
       (column) => canonicalJson(whole.get(column)) !== canonicalJson(before.get(column)),
     );

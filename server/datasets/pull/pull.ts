@@ -6,6 +6,7 @@ import { messageOf, UserError } from "../../../shared/errors.ts";
 import { shellWord } from "../../../shared/shell-words.ts";
 import { canonicalJson, clip, textOf } from "../../../shared/values.ts";
 import type { Tx } from "../../db/types.ts";
+import { AttachmentFolder } from "../attachments/folder.ts";
 import { heldCases, matchingIds } from "../case-list.ts";
 import { hashOfCase } from "../cases.ts";
 import type { CaseSource } from "../reading/types.ts";
@@ -79,8 +80,10 @@ export async function pullCases(tx: Tx, pull: Pull): Promise<Pulled> {
     return { dataset: dataset.name, version: dataset.version, added: 0, changed: 0, removed: 0 };
 
   const draft = join(dirname(path), `.thumbwheel-pull-${process.pid}${extname(pull.file)}`);
+  const beside = new AttachmentFolder(tx, pull.projectId, dirname(pull.file), pull.source.files);
   try {
-    const { plan, edited } = await editFile(pull, bytes, pulled);
+    await beside.add(pulled.values());
+    const { plan, edited } = await editFile({ ...pull, pathOf: beside.pathOf }, bytes, pulled);
     if (plan.cases.length === 0)
       throw new UserError(
         `Every case is archived, so ${pull.source.name} would be empty. Add or restore a case first.`,
@@ -107,6 +110,7 @@ export async function pullCases(tx: Tx, pull: Pull): Promise<Pulled> {
       removed: plan.removed.length,
     };
   } catch (error) {
+    await beside.undo();
     throw explain(error, pull, dataset.name);
   } finally {
     await rm(draft, { force: true });

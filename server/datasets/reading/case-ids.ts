@@ -17,18 +17,24 @@ function idFromInput({ input }: CaseContent): string | undefined {
     : hashOf(plain(typeof input === "string" ? input.trim() : input)).slice(0, ID_LENGTH);
 }
 
-function idFromColumns({ input, columns, tags, checks, turns }: CaseContent): string {
+/** Attachments count by name, so that an edited file keeps its case, unless only their contents tell cases apart. */
+function idFromColumns(content: CaseContent, { byContents = false } = {}): string {
+  const { input, columns, tags, checks, turns, attachments = [] } = content;
+  const files = attachments.map(({ name, selected, hash }) => [plain(name), selected, byContents && hash]);
   const filled = Object.entries(columns).filter(([, value]) => !isBlank(value));
   const plainColumns = Object.fromEntries(filled.map(([name, value]) => [name, plain(value)]));
-  return hashOf([plain(input ?? ""), plainColumns, tags, checks, turns]).slice(0, ID_LENGTH);
+  return hashOf([plain(input ?? ""), plainColumns, tags, checks, turns, ...files]).slice(0, ID_LENGTH);
 }
 
 /** Derives ids for cases that have none. It must first `see` them all, to know which inputs are shared. */
 export class CaseIds {
   /** Hashes are kept as numbers, which take a fraction of the memory of strings. */
   readonly #inputIsShared = new Map<number, boolean>();
+  readonly #namesAreShared = new Map<string, boolean>();
 
   see(content: CaseContent): void {
+    const byNames = content.attachments && idFromColumns(content);
+    if (byNames) this.#namesAreShared.set(byNames, this.#namesAreShared.has(byNames));
     const id = idFromInput(content);
     if (id === undefined) return;
     const key = Number.parseInt(id, 16);
@@ -43,7 +49,8 @@ export class CaseIds {
       const isOwn = fromInput !== undefined && !this.#inputIsShared.get(Number.parseInt(fromInput, 16));
       if (isOwn && !taken.has(fromInput)) return fromInput;
 
-      const base = idFromColumns(content);
+      const byNames = idFromColumns(content);
+      const base = this.#namesAreShared.get(byNames) ? idFromColumns(content, { byContents: true }) : byNames;
       let occurrence = occurrences.get(base) ?? 0;
       let id: string;
       do {

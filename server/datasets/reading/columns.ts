@@ -11,6 +11,7 @@ const RECOGNISED = {
   tags: ["tags"],
   checks: ["checks"],
   turns: ["turns"],
+  attachments: ["attachments"],
 };
 
 export type Field = keyof typeof RECOGNISED;

@@ -1,6 +1,7 @@
 import type { Case } from "../../../shared/case.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { plural } from "../../../shared/format.ts";
+import { AttachmentReader } from "../attachments/entries.ts";
 import { CaseIds } from "./case-ids.ts";
 import { knownColumns, settleColumns } from "./columns.ts";
 import { openRecords, refuseTooManyRows } from "./records.ts";
@@ -19,7 +20,8 @@ async function casesOf(
   const { name, placeOf } = source;
   const records = await openRecords(source, options);
   const mapping = settleColumns(records.columns, { ...options, name: options.name ?? name });
-  const toCase = caseMaker(source, mapping);
+  const attachments = new AttachmentReader(options.folder);
+  const toCase = caseMaker(source, mapping, attachments);
 
   const ids = new CaseIds();
   const lineOfId = new Map<string, number>();
@@ -28,9 +30,10 @@ async function casesOf(
   const withoutInput = { count: 0, firstLine: 0 };
   let hasInput = false;
   let hasTurns = false;
+  let hasAttachments = false;
   for await (const { columns: row, line } of records.rows()) {
     refuseTooManyRows(name, ++count);
-    const { id, content } = toCase(row, line);
+    const { id, content } = await toCase(row, line);
     const earlier = id === undefined ? undefined : lineOfId.get(id);
     if (earlier !== undefined) {
       throw new UserError(
@@ -42,7 +45,13 @@ async function casesOf(
     else ids.see(content);
     for (const column of Object.keys(content.columns)) columns.add(column);
     hasInput ||= content.input !== null;
-    if (content.input === null && content.turns.length === 0 && withoutInput.count++ === 0)
+    hasAttachments ||= content.attachments !== undefined;
+    if (
+      content.input === null &&
+      content.turns.length === 0 &&
+      !content.attachments &&
+      withoutInput.count++ === 0
+    )
       withoutInput.firstLine = line;
     hasTurns ||= content.turns.length > 0;
     if (count % BATCH_SIZE === 0) options.onProgress?.(count);
@@ -59,7 +68,7 @@ async function casesOf(
     const derive = ids.deriver(lineOfId);
     let batch: Case[] = [];
     for await (const { columns: row, line } of records.rows()) {
-      const { id, content } = toCase(row, line);
+      const { id, content } = await toCase(row, line);
       if (batch.push({ id: id ?? derive(content), ...content }) < BATCH_SIZE) continue;
       yield batch;
       batch = [];
@@ -76,7 +85,8 @@ async function casesOf(
     ...(hasInput && { input: mapping.input }),
     ...(mapping.expected !== undefined && { expected: mapping.expected }),
   };
-  return { name, names, columns: [...columns], hasTurns, count, notes, batches };
+  const { files } = attachments;
+  return { name, names, columns: [...columns], hasTurns, hasAttachments, files, count, notes, batches };
 }
 
 /** Reads a file of cases through, so that any fault in it is thrown before anything is stored. */
@@ -87,8 +97,8 @@ export async function openCaseFile(path: string, options: CaseFileOptions = {}):
 /** The cases of a suite's own list, or of rows that were pasted or posted. */
 export function inlineCases(
   rows: unknown[],
-  { name, placeOf }: { name: string; placeOf: (index: number) => string },
+  { name, placeOf, folder }: { name: string; placeOf: (index: number) => string; folder?: string },
 ): Promise<CaseSource> {
   const numbered = rows.map((value, line) => ({ value, line }));
-  return casesOf({ name, placeOf, notes: new Set(), rows: () => numbered }, { isInline: true });
+  return casesOf({ name, placeOf, notes: new Set(), rows: () => numbered }, { isInline: true, folder });
 }

@@ -1,9 +1,11 @@
 import type { z } from "zod";
+import { attachmentsField } from "../../../shared/attachment.ts";
 import type { CaseContent } from "../../../shared/case.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { LIMITS } from "../../../shared/limits.ts";
 import { isBlank, isRecord, textOf } from "../../../shared/values.ts";
 import { describeProblem, validate } from "../../base/schema-problems.ts";
+import type { AttachmentReader } from "../attachments/entries.ts";
 import { type Field, keptNameOf, type Mapping, spellingOf } from "./columns.ts";
 import { expectedInCell, inputInCell, LIST_SCHEMAS } from "./fields.ts";
 import { splitChat } from "./shapes.ts";
@@ -19,11 +21,12 @@ export interface Draft {
 export function caseMaker(
   source: Pick<RowSource, "placeOf" | "textColumns">,
   mapping: Mapping,
-): (row: Record<string, unknown>, line: number) => Draft {
+  attachments: AttachmentReader,
+): (row: Record<string, unknown>, line: number) => Promise<Draft> {
   const mapped = new Set(Object.values(mapping));
   const holdsWholeChats = !mapping.expected && spellingOf(mapping.input ?? "") === "messages";
 
-  return (row, line) => {
+  return async (row, line) => {
     const fault = (field: Field, message: string): UserError =>
       new UserError(`${source.placeOf(line)}, column "${mapping[field]}": ${message}`);
 
@@ -42,6 +45,13 @@ export function caseMaker(
       return result.data;
     }
 
+    const listed = read("attachments");
+    const attached =
+      listed === null
+        ? []
+        : await attachments.read(listed).catch((error: unknown) => {
+            throw error instanceof UserError ? fault("attachments", error.message) : error;
+          });
     const input = read("input", inputInCell);
     const others = Object.entries(row).filter(([name, value]) => !mapped.has(name) && value !== undefined);
     const content: CaseContent = {
@@ -50,8 +60,13 @@ export function caseMaker(
       tags: list("tags", LIST_SCHEMAS.tags),
       checks: list("checks", LIST_SCHEMAS.checks),
       turns: list("turns", LIST_SCHEMAS.turns),
+      ...attachmentsField(attached),
     };
-    if (input === null && content.turns.length === 0 && others.every(([, value]) => isBlank(value))) {
+    if (
+      input === null &&
+      content.turns.length + attached.length === 0 &&
+      others.every(([, value]) => isBlank(value))
+    ) {
       if (mapping.input) throw fault("input", "the case has no input. Fill it in, or remove the row.");
       throw new UserError(
         `${source.placeOf(line)}: the case has no input. Add an "input", or remove the row.`,

@@ -1,5 +1,6 @@
 import type { Case, ColumnNames } from "../../../shared/case.ts";
 import type { CaseFile } from "../../../shared/suite.ts";
+import type { AttachedFiles } from "../attachments/store.ts";
 
 /** Cases that have been read through once and found sound, so that storing them cannot fail halfway. */
 export interface CaseSource {
@@ -10,6 +11,8 @@ export interface CaseSource {
   columns: string[];
   /** Whether any case is a conversation, whose turns are its inputs. */
   hasTurns: boolean;
+  hasAttachments: boolean;
+  files: AttachedFiles;
   count: number;
   /** Sentences to show the user, such as that a title above the header was left out. */
   notes?: string[];
@@ -29,6 +32,8 @@ export interface FileOptions extends Pick<CaseFile, "encoding" | "sheet"> {
 }
 
 export interface CaseFileOptions extends FileOptions, Omit<CaseFile, "file"> {
+  /** Where attachments' paths start from. Without it, as for an upload, no path is ever read. */
+  folder?: string;
   onProgress?: (rows: number) => void;
 }
 

@@ -1,6 +1,8 @@
 import { Readable } from "node:stream";
 import type { Case, ColumnNames } from "../../../shared/case.ts";
 import { canonicalJson, isBlank, textOf } from "../../../shared/values.ts";
+import { entriesOf } from "../attachments/entries.ts";
+import type { AttachmentFolder } from "../attachments/folder.ts";
 import { CaseIds } from "../reading/case-ids.ts";
 import { JSON_MARK, readJsonCell } from "../reading/cells.ts";
 import { fieldOf, keptNameOf, spellingOf } from "../reading/columns.ts";
@@ -21,6 +23,8 @@ export interface ExportOptions {
   omitDerivedIds?: boolean;
   /** The name of the id column, where a suite names one. Such a column is never left out. */
   idColumn?: string;
+  /** Takes the attachments as files. Without it they are references, which only their own project can follow. */
+  beside?: AttachmentFolder;
 }
 
 interface Column {
@@ -60,7 +64,7 @@ export function tagsCellOf(tags: string[]): unknown {
 function columnsOf(
   format: ExportFormat,
   { names, columns }: ExportedCases,
-  { ownNames, idColumn = "id" }: ExportOptions,
+  { ownNames, idColumn = "id", beside }: ExportOptions,
 ): Column[] {
   const isChat = spellingOf(names.input ?? "") === "messages";
   const main = (field: "input" | "expected", inCell: (cell: string) => unknown): Column => ({
@@ -93,6 +97,12 @@ function columnsOf(
     list("tags"),
     list("checks"),
     list("turns"),
+    {
+      name: "attachments",
+      valueIn: (item) => entriesOf(item.attachments, beside?.pathOf),
+      fitsPlainCell: () => true,
+      isUsed: false,
+    },
   ];
 }
 
@@ -114,6 +124,7 @@ async function* caseFileOf(format: ExportFormat, cases: ExportedCases, options: 
 
   // The header depends on every case, so they are read once before it is written.
   for await (const item of casesIn(cases)) {
+    await options.beside?.add([item]);
     for (const column of all) {
       const value = column.valueIn(item);
       column.isUsed ||= !isBlank(value);

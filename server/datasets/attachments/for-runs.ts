@@ -1,0 +1,57 @@
+import { type Attachment, PDF, TEXT } from "../../../shared/attachment.ts";
+import type { Case } from "../../../shared/case.ts";
+import type { Reader } from "../../db/types.ts";
+import { getAttachment } from "./store.ts";
+
+/** An attachment as templates and apps see it. */
+export interface ReadAttachment extends Attachment {
+  /** Null for an image, and for a PDF that has no text or cannot be opened. */
+  text: string | null;
+}
+
+/** All that a run needs of a project's attachments. */
+export interface AttachmentContents {
+  bytesOf(attachment: Attachment): Promise<Buffer>;
+  /** The case, with a `text` in each of its attachments. */
+  withTexts(item: Case): Promise<Case>;
+}
+
+async function textOfPdf(bytes: Buffer): Promise<string | null> {
+  const { extractText, getDocumentProxy } = await import("unpdf");
+  // At any higher verbosity, pdf.js prints its warnings to stdout.
+  const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 }).catch(() => undefined);
+  if (!pdf) return null;
+  const { text: pages } = await extractText(pdf)
+    .catch(() => ({ text: [] }))
+    .finally(() => pdf.destroy());
+  if (!pages.some((page) => page.trim())) return null;
+  return pages.map((page, index) => `[Page ${index + 1}]\n${page.trim() || "(no text)"}`).join("\n\n");
+}
+
+/** Cases often share their documents, and every app and repeat of a run reads each again. */
+const TEXTS_KEPT = 16;
+
+export function attachmentContents(db: Reader, projectId: number): AttachmentContents {
+  const texts = new Map<string, Promise<string | null>>();
+  const bytesOf = async ({ hash }: Attachment): Promise<Buffer> =>
+    (await getAttachment(db, projectId, hash)).bytes;
+
+  async function extract(attachment: Attachment): Promise<string | null> {
+    if (attachment.type === TEXT) return new TextDecoder().decode(await bytesOf(attachment));
+    return attachment.type === PDF ? textOfPdf(await bytesOf(attachment)) : null;
+  }
+
+  async function read(attachment: Attachment): Promise<ReadAttachment> {
+    const text = texts.get(attachment.hash) ?? extract(attachment);
+    texts.delete(attachment.hash);
+    texts.set(attachment.hash, text);
+    for (const oldest of texts.keys()) if (texts.size > TEXTS_KEPT) texts.delete(oldest);
+    return { ...attachment, text: await text };
+  }
+
+  return {
+    bytesOf,
+    withTexts: async (item) =>
+      item.attachments ? { ...item, attachments: await Promise.all(item.attachments.map(read)) } : item,
+  };
+}
