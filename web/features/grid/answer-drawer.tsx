@@ -13,13 +13,20 @@ import { ReviewControls } from "../review/review-controls.tsx";
 import { useReviewing } from "../review/reviewing.tsx";
 import { runTitle } from "../runs/naming.ts";
 import { CaseSection } from "./case-section.tsx";
-import { resultAt } from "./cursor.ts";
-import { useControls } from "./use-grid-controls.ts";
+import { useGridActions } from "./contexts.ts";
+import { type Place, resultAt } from "./cursor.ts";
 import type { Row } from "./use-grid-rows.ts";
 import type { Spot } from "./use-grid-view.ts";
 
-export function AnswerDrawer({ spot, runs, rows }: { spot: Spot; runs: Run[]; rows: Row[] }): ReactNode {
-  const { place, move, closeDrawer } = useControls();
+interface AnswerDrawerProps {
+  spot: Spot;
+  place: Place | undefined;
+  runs: Run[];
+  rows: Row[];
+}
+
+export function AnswerDrawer({ spot, place, runs, rows }: AnswerDrawerProps): ReactNode {
+  const { move, closeDrawer } = useGridActions();
   const { current } = useReviewing();
   const { data: log, error, refetch } = useLog(useProject(), spot.logId);
   const row = place && rows[place.row];

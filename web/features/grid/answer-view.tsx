@@ -1,4 +1,4 @@
-import type { MouseEvent, ReactNode } from "react";
+import { type MouseEvent, type ReactNode, use } from "react";
 import type { GridResult } from "../../../shared/grid.ts";
 import type { Run } from "../../../shared/run.ts";
 import { useLog } from "../../api/logs.ts";
@@ -11,7 +11,7 @@ import { ReviewControls } from "../review/review-controls.tsx";
 import { useReviewing } from "../review/reviewing.tsx";
 import { Comments, StandingNote } from "../review/standing.tsx";
 import styles from "./cells.module.css";
-import { useControls } from "./use-grid-controls.ts";
+import { RowContext, useGridActions } from "./contexts.ts";
 import type { Row } from "./use-grid-rows.ts";
 
 function WholeOutput({ result }: { result: GridResult }): ReactNode {
@@ -31,13 +31,13 @@ function isPlainClick({ target, currentTarget }: MouseEvent): boolean {
 }
 
 export function AnswerView({ row, run, result }: { row: Row; run: Run; result: GridResult }): ReactNode {
-  const { cursor, isDrawerOpen, select, openDrawer, reveal, isExpanded, toggleExpanded } = useControls();
+  const { select, openDrawer, reveal, toggleExpanded } = useGridActions();
+  const { cursorLogId, expanded, isDrawerOpen } = use(RowContext);
   const { reviewer, current } = useReviewing();
   const { logId, answerKey, review, reason, truncated } = result;
   const answer = current({ logId, answerKey, review, runNumber: run.number }, row.askedAt);
   const spot = { caseId: row.caseId, logId };
-  const isCursor = cursor?.logId === logId;
-  const expanded = isExpanded(row.caseId);
+  const isCursor = cursorLogId === logId;
   const hasAnswer = answerKey !== null;
 
   function output(): ReactNode {

@@ -1,5 +1,5 @@
 import { MessagesSquare } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, use } from "react";
 import type { GridRow } from "../../../shared/grid.ts";
 import { contentText, isMessages, PREVIEW_LENGTH } from "../../../shared/messages.ts";
 import { textOf } from "../../../shared/values.ts";
@@ -9,7 +9,7 @@ import { Clamp } from "../../ui/clamp.tsx";
 import { PlainText } from "../../ui/model-text.tsx";
 import { Badge, Faint } from "../../ui/text.tsx";
 import styles from "./cells.module.css";
-import { useControls } from "./use-grid-controls.ts";
+import { RowContext, useGridActions } from "./contexts.ts";
 
 /** Previews are cut to this length, less one where the cut would split an emoji. */
 function isCut(preview: string | null): boolean {
@@ -22,8 +22,8 @@ function wholeText(value: unknown): string {
 }
 
 export function CaseCell({ row }: { row: GridRow }): ReactNode {
-  const { isExpanded, toggleExpanded } = useControls();
-  const expanded = isExpanded(row.caseId);
+  const { toggleExpanded } = useGridActions();
+  const { expanded } = use(RowContext);
   const partial = isCut(row.input) || isCut(row.expected);
   const { data: whole, error } = useCase(
     useProject(),

@@ -6,10 +6,11 @@ import { isRunning } from "../../api/runs.ts";
 import { Button } from "../../ui/button.tsx";
 import { EmptyState, ErrorState, LoadingState } from "../../ui/states.tsx";
 import { AnswerDrawer } from "./answer-drawer.tsx";
+import { GridActionsContext } from "./contexts.ts";
 import { FILTERS } from "./filters.ts";
 import { GridTable, type RowRange } from "./grid-table.tsx";
 import { StatusBar } from "./status-bar.tsx";
-import { GridControlsContext, useGridControls } from "./use-grid-controls.ts";
+import { useGridControls } from "./use-grid-controls.ts";
 import { useGridRows } from "./use-grid-rows.ts";
 import { useGridView } from "./use-grid-view.ts";
 
@@ -40,7 +41,7 @@ interface GridBodyProps {
 export function GridBody({ query, runs, total }: GridBodyProps): ReactNode {
   const [range, setRange] = useState<RowRange>([0, 0]);
   const { rows, complete, error } = useGridRows(query, range, runs.some(isRunning));
-  const controls = useGridControls(rows, range[0]);
+  const [state, actions] = useGridControls(rows, range[0]);
 
   function belowRows(): ReactNode {
     if (complete) return rows.length === 0 && <NoRows query={query} />;
@@ -49,14 +50,20 @@ export function GridBody({ query, runs, total }: GridBodyProps): ReactNode {
   }
 
   return (
-    <GridControlsContext value={controls}>
-      <GridTable runs={runs} rows={rows} total={Math.max(total ?? 0, rows.length)} onRangeChange={setRange}>
+    <GridActionsContext value={actions}>
+      <GridTable
+        state={state}
+        runs={runs}
+        rows={rows}
+        total={Math.max(total ?? 0, rows.length)}
+        onRangeChange={setRange}
+      >
         {belowRows()}
       </GridTable>
-      <StatusBar isStale={error !== null && rows.length > 0} />
-      {controls.isDrawerOpen && controls.cursor && (
-        <AnswerDrawer spot={controls.cursor} runs={runs} rows={rows} />
+      <StatusBar isDrawerOpen={state.isDrawerOpen} isStale={error !== null && rows.length > 0} />
+      {state.isDrawerOpen && state.cursor && (
+        <AnswerDrawer spot={state.cursor} place={state.place} runs={runs} rows={rows} />
       )}
-    </GridControlsContext>
+    </GridActionsContext>
   );
 }

@@ -1,17 +1,40 @@
-import { useTable } from "@tanstack/react-table";
+import { FlexRender, type Row as TableRow, useTable } from "@tanstack/react-table";
 import { defaultRangeExtractor, type Range, useVirtualizer } from "@tanstack/react-virtual";
-import { type CSSProperties, type ReactNode, useCallback, useEffect, useRef, useState } from "react";
+import { type CSSProperties, memo, type ReactNode, useCallback, useEffect, useRef, useState } from "react";
 import type { RunDetail } from "../../../shared/run.ts";
 import { columnsFor, features, RunsContext } from "./columns.tsx";
+import { RowContext, type RowState } from "./contexts.ts";
 import styles from "./grid-table.module.css";
-import { useControls } from "./use-grid-controls.ts";
+import type { GridState } from "./use-grid-controls.ts";
 import type { Row } from "./use-grid-rows.ts";
 
 const ONE_LINE_ROW_PX = 56;
 
 export type RowRange = [first: number, last: number];
 
+const RowCells = memo(function RowCells({
+  row,
+  ...state
+}: RowState & { row: TableRow<typeof features, Row> }): ReactNode {
+  return (
+    <RowContext value={state}>
+      {row.getAllCells().map((cell, column) =>
+        column === 0 ? (
+          <th key={cell.id} scope="row">
+            <FlexRender cell={cell} />
+          </th>
+        ) : (
+          <td key={cell.id}>
+            <FlexRender cell={cell} />
+          </td>
+        ),
+      )}
+    </RowContext>
+  );
+});
+
 interface GridTableProps {
+  state: GridState;
   /** The same runs for as long as it is mounted. */
   runs: RunDetail[];
   rows: Row[];
@@ -21,12 +44,12 @@ interface GridTableProps {
   children: ReactNode;
 }
 
-export function GridTable({ runs, rows, total, onRangeChange, children }: GridTableProps): ReactNode {
+export function GridTable({ state, runs, rows, total, onRangeChange, children }: GridTableProps): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   const [columns] = useState(() => columnsFor(runs.map(({ id }) => id)));
   const table = useTable({ features, columns, data: rows, getRowId: (row) => row.caseId });
   const tableRows = table.getRowModel().rows;
-  const { place, isDrawerOpen } = useControls();
+  const { cursor, place, isDrawerOpen, expandedCases } = state;
   const cursorRow = place?.row;
 
   const virtualizer = useVirtualizer({
@@ -63,33 +86,35 @@ export function GridTable({ runs, rows, total, onRangeChange, children }: GridTa
               <tr key={group.id} aria-rowindex={1} className={styles.row}>
                 {group.headers.map((header) => (
                   <th key={header.id} scope="col">
-                    <table.FlexRender header={header} />
+                    <FlexRender header={header} />
                   </th>
                 ))}
               </tr>
             ))}
           </thead>
           <tbody style={{ height: virtualizer.getTotalSize() }}>
-            {items.map(({ key, index, start }) => (
-              <tr
-                key={key}
-                ref={virtualizer.measureElement}
-                data-index={index}
-                aria-rowindex={index + 2}
-                className={styles.row}
-                style={{ top: start }}
-              >
-                {tableRows[index]?.getAllCells().map((cell, column) => {
-                  const content = <table.FlexRender cell={cell} />;
-                  if (column > 0) return <td key={cell.id}>{content}</td>;
-                  return (
-                    <th key={cell.id} scope="row">
-                      {content}
-                    </th>
-                  );
-                })}
-              </tr>
-            ))}
+            {items.map(({ key, index, start }) => {
+              const row = tableRows[index];
+              return (
+                <tr
+                  key={key}
+                  ref={virtualizer.measureElement}
+                  data-index={index}
+                  aria-rowindex={index + 2}
+                  className={styles.row}
+                  style={{ top: start }}
+                >
+                  {row && (
+                    <RowCells
+                      row={row}
+                      cursorLogId={index === cursorRow ? cursor?.logId : undefined}
+                      expanded={expandedCases.includes(row.id)}
+                      isDrawerOpen={isDrawerOpen}
+                    />
+                  )}
+                </tr>
+              );
+            })}
           </tbody>
         </table>
         <div className={styles.below}>{children}</div>

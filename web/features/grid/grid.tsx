@@ -72,7 +72,7 @@ export function Grid({ runs, missing }: GridProps): ReactNode {
         />
         <div className={styles.search}>
           <SearchField
-            label="Search cases and answers"
+            label="Search the grid"
             value={q}
             onChange={(q) => changeView({ q }, { replace: true })}
           />

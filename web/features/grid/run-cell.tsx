@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from "react";
+import { type ReactNode, use, useState } from "react";
 import { plural } from "../../../shared/format.ts";
 import type { GridCell } from "../../../shared/grid.ts";
 import type { Run } from "../../../shared/run.ts";
@@ -6,7 +6,7 @@ import { Badge } from "../../ui/text.tsx";
 import { runTitle } from "../runs/naming.ts";
 import { AnswerView } from "./answer-view.tsx";
 import styles from "./cells.module.css";
-import { useControls } from "./use-grid-controls.ts";
+import { RowContext } from "./contexts.ts";
 import type { Row } from "./use-grid-rows.ts";
 
 const REPEATS_SHOWN = 3;
@@ -26,14 +26,14 @@ function describeRepeats({ results }: GridCell, { repeats }: Run): string {
 
 /** One run's answers to one case. */
 export function RunCell({ row, run }: { row: Row; run: Run }): ReactNode {
-  const { cursor } = useControls();
+  const { cursorLogId } = use(RowContext);
   const [showsAll, setShowsAll] = useState(false);
   const cell = row.cells.find(({ runId }) => runId === run.id);
   if (!cell) return null;
 
   const { results, state } = cell;
   const hidden = showsAll ? [] : results.slice(REPEATS_SHOWN);
-  if (hidden.some(({ logId }) => logId === cursor?.logId)) setShowsAll(true);
+  if (hidden.some(({ logId }) => logId === cursorLogId)) setShowsAll(true);
   const hasRepeats = run.repeats > 1 && results.length > 0;
   return (
     <>

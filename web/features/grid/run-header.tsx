@@ -1,5 +1,5 @@
 import { ChevronDown, X } from "lucide-react";
-import type { ReactNode } from "react";
+import { memo, type ReactNode } from "react";
 import { formatCount, plural } from "../../../shared/format.ts";
 import type { RunDetail } from "../../../shared/run.ts";
 import { IconButton } from "../../ui/button.tsx";
@@ -20,7 +20,7 @@ function describeCounts(run: RunDetail): string {
   return counts.filter(Boolean).join(" · ");
 }
 
-export function RunHeader({ run }: { run: RunDetail }): ReactNode {
+export const RunHeader = memo(function RunHeader({ run }: { run: RunDetail }): ReactNode {
   const [{ runIds }, changeView] = useGridView();
   const source = `Run ${run.number} · ${runSource(run)}`;
   return (
@@ -59,4 +59,4 @@ export function RunHeader({ run }: { run: RunDetail }): ReactNode {
       )}
     </div>
   );
-}
+});

@@ -4,8 +4,8 @@ import { Button } from "../../ui/button.tsx";
 import { Badge, Key } from "../../ui/text.tsx";
 import type { Edit } from "../review/edits.ts";
 import { useReviewing } from "../review/reviewing.tsx";
+import { useGridActions } from "./contexts.ts";
 import styles from "./grid.module.css";
-import { useControls } from "./use-grid-controls.ts";
 
 const HINTS = {
   Move: ["J", "K"],
@@ -22,9 +22,9 @@ function describeEdit({ write }: Edit): string {
 }
 
 /** The main keys, and the last verdict with its undo. A toast for each verdict would cover the answers. */
-export function StatusBar({ isStale }: { isStale: boolean }): ReactNode {
+export function StatusBar({ isStale, isDrawerOpen }: { isStale: boolean; isDrawerOpen: boolean }): ReactNode {
   const { last } = useReviewing();
-  const { undo, isDrawerOpen } = useControls();
+  const { undo } = useGridActions();
   return (
     <div className={styles.status} data-beside-drawer={isDrawerOpen}>
       <ul aria-label="Keys" className={styles.hints}>
@@ -44,7 +44,7 @@ export function StatusBar({ isStale }: { isStale: boolean }): ReactNode {
       )}
       <span role="status">{last && describeEdit(last)}</span>
       {last && (
-        <Button small variant="quiet" aria-label="Undo" onClick={undo}>
+        <Button small variant="quiet" onClick={undo}>
           <Undo2 />
           Undo <Key>Z</Key>
         </Button>

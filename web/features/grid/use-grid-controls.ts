@@ -1,15 +1,19 @@
-import { createContext, use, useLayoutEffect, useState } from "react";
+import { useLayoutEffect, useRef, useState } from "react";
 import type { GridRow } from "../../../shared/grid.ts";
 import { useShortcut } from "../../ui/use-shortcut.ts";
 import { useReviewing } from "../review/reviewing.tsx";
 import { type Direction, firstSpot, nextSpot, type Place, placeOf, spotAt } from "./cursor.ts";
 import { type Spot, useGridView } from "./use-grid-view.ts";
 
-export interface GridControls {
+export interface GridState {
   /** The answer that the keys act on, and where it is if its row has loaded. */
   cursor: Spot | undefined;
   place: Place | undefined;
   isDrawerOpen: boolean;
+  expandedCases: string[];
+}
+
+export interface GridActions {
   select: (spot: Spot) => void;
   openDrawer: (spot: Spot) => void;
   closeDrawer: () => void;
@@ -17,34 +21,36 @@ export interface GridControls {
   /** Scrolls to the cursor, and gives it the focus. */
   reveal: () => void;
   undo: () => void;
-  isExpanded: (caseId: string) => boolean;
   toggleExpanded: (caseId: string) => void;
 }
 
-export const GridControlsContext = createContext<GridControls | null>(null);
-
-export function useControls(): GridControls {
-  const controls = use(GridControlsContext);
-  if (!controls) throw new Error("useControls was called outside the grid.");
-  return controls;
+/** One object for the component's whole life, whose actions are always those of the latest render. */
+function useStable(actions: GridActions): GridActions {
+  const latest = useRef(actions);
+  useLayoutEffect(() => {
+    latest.current = actions;
+  });
+  const [stable] = useState<GridActions>({
+    select: (spot) => latest.current.select(spot),
+    openDrawer: (spot) => latest.current.openDrawer(spot),
+    closeDrawer: () => latest.current.closeDrawer(),
+    move: (direction) => latest.current.move(direction),
+    reveal: () => latest.current.reveal(),
+    undo: () => latest.current.undo(),
+    toggleExpanded: (caseId) => latest.current.toggleExpanded(caseId),
+  });
+  return stable;
 }
 
 /** The grid's cursor and its keys. With the drawer open, the cursor is the answer in the URL. */
-export function useGridControls(rows: GridRow[], topRow: number): GridControls {
+export function useGridControls(rows: GridRow[], topRow: number): [GridState, GridActions] {
   const [{ open }, changeView] = useGridView();
   const reviewing = useReviewing();
   const [selected, setSelected] = useState<Spot>();
   const [reveals, setReveals] = useState(0);
-  const [expanded, setExpanded] = useState<string[]>([]);
+  const [expandedCases, setExpandedCases] = useState<string[]>([]);
   const cursor = open ?? selected;
   const place = placeOf(rows, cursor?.logId);
-
-  // It runs when asked to, and not as the rows change.
-  useLayoutEffect(() => {
-    const element = document.querySelector<HTMLElement>("[data-cursor=true]");
-    element?.scrollIntoView({ block: "nearest", inline: "nearest" });
-    if (reveals > 0 && !open) element?.focus({ preventScroll: true });
-  }, [reveals, open?.logId, open !== null && place !== undefined]);
 
   const reveal = (): void => setReveals((count) => count + 1);
 
@@ -58,10 +64,7 @@ export function useGridControls(rows: GridRow[], topRow: number): GridControls {
     reveal();
   }
 
-  const controls: GridControls = {
-    cursor,
-    place,
-    isDrawerOpen: open !== null,
+  const actions = useStable({
     select,
     reveal,
     openDrawer(spot) {
@@ -79,17 +82,25 @@ export function useGridControls(rows: GridRow[], topRow: number): GridControls {
       reviewing.undo();
       if (undone) goTo(spotAt(rows, undone));
     },
-    isExpanded: (caseId) => expanded.includes(caseId),
     toggleExpanded: (caseId) =>
-      setExpanded((ids) => (ids.includes(caseId) ? ids.filter((id) => id !== caseId) : [...ids, caseId])),
-  };
+      setExpandedCases((ids) =>
+        ids.includes(caseId) ? ids.filter((id) => id !== caseId) : [...ids, caseId],
+      ),
+  });
 
-  useShortcut("j, arrowdown", () => controls.move("down"), { repeats: true });
-  useShortcut("k, arrowup", () => controls.move("up"), { repeats: true });
-  useShortcut("h, arrowleft", () => controls.move("left"), { repeats: true });
-  useShortcut("l, arrowright", () => controls.move("right"), { repeats: true });
-  useShortcut("enter", () => cursor && controls.openDrawer(cursor));
-  useShortcut("e", () => cursor && controls.toggleExpanded(cursor.caseId));
-  useShortcut("z", controls.undo);
-  return controls;
+  // It runs when asked to, and not as the rows change.
+  useLayoutEffect(() => {
+    const element = document.querySelector<HTMLElement>("[data-cursor=true]");
+    element?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    if (reveals > 0 && !open) element?.focus({ preventScroll: true });
+  }, [reveals, open?.logId, open !== null && place !== undefined]);
+
+  useShortcut("j, arrowdown", () => actions.move("down"), { repeats: true });
+  useShortcut("k, arrowup", () => actions.move("up"), { repeats: true });
+  useShortcut("h, arrowleft", () => actions.move("left"), { repeats: true });
+  useShortcut("l, arrowright", () => actions.move("right"), { repeats: true });
+  useShortcut("enter", () => cursor && actions.openDrawer(cursor));
+  useShortcut("e", () => cursor && actions.toggleExpanded(cursor.caseId));
+  useShortcut("z", actions.undo);
+  return [{ cursor, place, isDrawerOpen: open !== null, expandedCases }, actions];
 }

@@ -12,7 +12,7 @@ export function readable(value: unknown): string {
 export function ValueView({ value }: { value: unknown }): ReactNode {
   const [expanded, setExpanded] = useState(false);
   return (
-    <Clamp lines={12} expanded={expanded} onToggle={() => setExpanded(!expanded)}>
+    <Clamp lines={isMessages(value) ? 40 : 12} expanded={expanded} onToggle={() => setExpanded(!expanded)}>
       {isMessages(value) ? (
         <ol className={styles.messages}>
           {value.map(({ role, content, tool_calls: calls }, index) => (

@@ -1,5 +1,5 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
-import { createContext, type ReactNode, use, useState } from "react";
+import { createContext, type ReactNode, use, useRef, useState } from "react";
 import { useBeforeUnload } from "react-router";
 import { toast } from "sonner";
 import { retryOnce } from "../../api/query-client.ts";
@@ -37,6 +37,9 @@ export function useReviewing(): Reviewing {
   return reviewing;
 }
 
+/** Totals are fetched again only in a pause, so that their queries do not hold up a quick run of verdicts. */
+const REFRESH_PAUSE_MS = 400;
+
 interface Sent {
   edit: Edit;
   /** Absent until the server has answered. */
@@ -58,10 +61,9 @@ export function ReviewingProvider({ children }: { children: ReactNode }): ReactN
   const queryClient = useQueryClient();
   const [sent, setSent] = useState<Sent[]>([]);
   const [history, setHistory] = useState<Undoable[]>([]);
-  const mutationKey = ["reviews", project];
+  const refresh = useRef<ReturnType<typeof setTimeout>>(undefined);
 
   const { mutate } = useMutation({
-    mutationKey,
     scope: { id: "reviews" },
     mutationFn: (edit: Edit) => writeReview(project, edit.write),
     retry: retryOnce,
@@ -77,9 +79,11 @@ export function ReviewingProvider({ children }: { children: ReactNode }): ReactN
       toast.error("Your review was not saved", { description, duration: comment ? 60_000 : 10_000 });
     },
     onSettled: () => {
-      const isLast = queryClient.isMutating({ mutationKey }) === 1;
-      if (isLast)
-        void queryClient.invalidateQueries({ queryKey: ["project", project], predicate: holdsReviews });
+      clearTimeout(refresh.current);
+      refresh.current = setTimeout(
+        () => queryClient.invalidateQueries({ queryKey: ["project", project], predicate: holdsReviews }),
+        REFRESH_PAUSE_MS,
+      );
     },
   });
 

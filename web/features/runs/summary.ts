@@ -29,7 +29,7 @@ function describeRates(scored: Run[], runs: Run[]): string | undefined {
   if (low === high) return describeOne(low, runs);
   if (formatRate(low.passRate) === formatRate(high.passRate)) {
     const kind = scored.length < runs.length ? "scored runs" : "runs";
-    return `${scored.length === 2 ? "Both" : `All ${scored.length}`} ${kind} have a pass rate of ${formatRate(low.passRate)}.`;
+    return `${scored.length === 2 ? "Both" : `All ${scored.length}`} ${kind} have a pass rate of ${formatRate(low.passRate)}${scored.some((run) => run.remaining > 0) ? " so far" : ""}.`;
   }
   const rateFor = (run: Run): string =>
     `${formatRate(run.passRate)} for ${nameAmong(run, runs)}${run.status === "stopped" ? " (unfinished)" : ""}`;

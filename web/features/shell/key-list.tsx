@@ -11,8 +11,8 @@ const GROUPS: Record<string, [action: string, ...keys: string[]][]> = {
     ["Undo", "Z"],
   ],
   Move: [
-    ["Next answer down", "J", "↓"],
-    ["Next answer up", "K", "↑"],
+    ["Next answer", "J", "↓"],
+    ["Previous answer", "K", "↑"],
     ["Run to the left", "H", "←"],
     ["Run to the right", "L", "→"],
   ],
