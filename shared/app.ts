@@ -50,16 +50,30 @@ export const modelSettingsSchema = z
   })
   .partial();
 
-const modelAppSchema = z.strictObject({
-  ...common,
+const modelChoice = {
   model: z.string().min(1),
   provider: z
     .string()
     .optional()
     .describe("A key of `providers`. Default: OPENAI_BASE_URL with OPENAI_API_KEY."),
+};
+
+export const transformSchema = z
+  .union([z.string().min(1), z.array(z.string().min(1))], "expected code, a file:// path or a list of these")
+  .describe("JavaScript over `output` and `context`, or file://PATH, that reshapes the output.");
+
+const modelAppSchema = z.strictObject({
+  ...common,
+  ...modelChoice,
   system_prompt: z.string().optional(),
   examples: z.array(z.strictObject({ input: z.unknown(), output: z.unknown() })).optional(),
   prompt: z.string().optional().describe("The user's message. Default: the input."),
+  messages: z
+    .union([z.array(z.looseObject({ role: z.string() })).min(1), z.string()], "expected a list of messages")
+    .optional()
+    .describe("In place of `prompt`: chat messages, or a template that gives them as JSON or YAML."),
+  template_language: z.enum(["liquid", "nunjucks"]).optional().describe("Default: liquid."),
+  transform: transformSchema.optional(),
   tools: z.array(record).optional().describe("Function tools, in OpenAI's shape or as {name, parameters}."),
   ...modelSettingsSchema.shape,
   extra_body: record.optional().describe("Any other fields that the server takes."),
@@ -92,7 +106,15 @@ const httpAppSchema = z.strictObject({
   }),
 });
 
-const moduleAppSchema = z.strictObject({ ...common, ...outOfSight, module: z.string().min(1) });
+const moduleAppSchema = z.strictObject({
+  ...common,
+  ...outOfSight,
+  module: z.string().min(1),
+  chat: z
+    .strictObject({ ...modelChoice, ...modelSettingsSchema.shape })
+    .optional()
+    .describe("The model that the module calls with context.chat(), and its settings."),
+});
 const commandAppSchema = z.strictObject({ ...common, ...outOfSight, command: z.string().min(1) });
 const recordedAppSchema = z.strictObject({
   ...common,

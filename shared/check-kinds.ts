@@ -26,6 +26,7 @@ const textKinds = {
     .describe("With true, the output declines to answer. With false, it does not."),
   token_f1: texts.describe("The output shares enough words with this text. Default threshold: 0.75."),
   edit_distance: texts.describe("Few edits turn the output into this text. Default threshold: 0.8."),
+  bleu: texts.describe("The output shares enough runs of words with this text. Default threshold: 0.5."),
   similar: texts.describe("The output's embedding is close to this text's. Default threshold: 0.75."),
   is_json: yes.describe("The output is JSON and nothing else."),
   contains_json: z
@@ -58,6 +59,8 @@ const codeKinds = {
   module: z.string().min(1).describe("A TypeScript or JavaScript file whose default export gives the score."),
   command: z.string().min(1).describe("Gets the answer as JSON on stdin, and prints the score."),
   javascript: z.string().min(1).describe("An expression, or a function's body, that gives the score."),
+  promptfoo_javascript: z.string().min(1).describe("A javascript assertion as promptfoo takes it."),
+  promptfoo_python: z.string().min(1).describe("A python assertion as promptfoo takes it."),
 };
 
 const judgeKinds = {
@@ -86,6 +89,10 @@ export const kindValues = {
   ...codeKinds,
   ...judgeKinds,
   ...partKinds,
+  group: z
+    .array(z.looseObject({ weight: z.number().min(0).optional() }))
+    .min(1)
+    .describe("Checks that must all pass or, with a threshold, whose mean by `weight` must reach it."),
 };
 
 export type CheckKind = keyof typeof kindValues;

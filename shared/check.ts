@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { nameSchema } from "./api.ts";
+import { transformSchema } from "./app.ts";
 import {
   CHECK_KINDS,
   type CheckKind,
@@ -70,6 +71,7 @@ const checkFields = z
     ...invertedValues,
     ...options,
     threshold: z.number().describe("The check holds when its value is at least this."),
+    transform: transformSchema,
     informational: z.boolean().describe("Scored and shown, but without effect on whether a case passes."),
     tags: z.array(z.string()).describe("Lets a run select this check."),
     only: z

@@ -5,10 +5,11 @@ import { modelApp } from "./model-app.ts";
 import { moduleApp } from "./module-app.ts";
 import { recordedApp } from "./recorded-app.ts";
 import { hashSources } from "./sources.ts";
+import { withTransform } from "./transform.ts";
 import type { Answerer, App, AppSetup } from "./types.ts";
 
 async function answererFor(definition: AppDefinition, setup: AppSetup): Promise<Answerer> {
-  if ("model" in definition) return modelApp(definition, setup);
+  if ("model" in definition) return withTransform(await modelApp(definition, setup), definition, setup);
   if ("http" in definition) return (await import("./http-app.ts")).httpApp(definition, setup);
   if ("module" in definition) return withFiles(await moduleApp(definition, setup));
   if ("command" in definition) return withFiles(commandApp(definition, setup));

@@ -4,10 +4,10 @@ import { UserError } from "../../shared/errors.ts";
 import { isMessages, type Message } from "../../shared/messages.ts";
 import { isBlank, isRecord, textOf } from "../../shared/values.ts";
 import type { DefinitionScope } from "../base/definition-scope.ts";
-import type { Template } from "../base/template.ts";
 import type { ChatRequest } from "../models/types.ts";
 import { attachmentsIn } from "./attachments.ts";
 import { partsOf, withParts } from "./model-attachments.ts";
+import { compileMessages, type Prompt, promptCompiler } from "./prompts.ts";
 import type { Answerer, AppSetup } from "./types.ts";
 
 type Definition = AppOf<"model">;
@@ -28,13 +28,19 @@ function settingsOf(definition: Definition, scope: DefinitionScope): Record<stri
   return { ...Object.fromEntries(given), ...(tools && { tools }), ...definition.extra_body };
 }
 
-export function modelApp(definition: Definition, { scope, providers, environment }: AppSetup): Answerer {
+export async function modelApp(definition: Definition, setup: AppSetup): Promise<Answerer> {
+  const { scope, providers, environment } = setup;
+  const compile = await promptCompiler(definition, setup);
   const model = scope.at("model").expand(definition.model);
-  const templateAt = (key: "system_prompt" | "prompt"): Template | undefined =>
-    definition[key] === undefined ? undefined : scope.at(key).template(definition[key]);
+  const templateAt = (key: "system_prompt" | "prompt"): Prompt | undefined =>
+    definition[key] === undefined ? undefined : compile(definition[key], scope.at(key));
   const system = templateAt("system_prompt");
   const prompt = templateAt("prompt");
-  if (!prompt && !scope.hasVariable("input")) {
+  const messages = definition.messages
+    ? compileMessages(definition.messages, scope.at("messages"), compile)
+    : undefined;
+  if (prompt && messages) throw scope.at("messages").error('give either this or "prompt"');
+  if (!prompt && !messages && !scope.hasVariable("input")) {
     throw scope.error(
       'the cases have no input column. Name it with "cases: { file: …, input: … }", or add a "prompt"',
     );
@@ -50,6 +56,7 @@ export function modelApp(definition: Definition, { scope, providers, environment
   ]);
 
   function question(variables: CaseVariables, form: "fill" | "show"): Message[] {
+    if (messages) return messages.render(variables, form);
     const { input } = variables;
     if (isMessages(input)) return input;
     if (!prompt && isBlank(input) && !attachmentsIn(variables).some(({ selected }) => selected))
@@ -78,7 +85,7 @@ export function modelApp(definition: Definition, { scope, providers, environment
       };
       const request = requestOf(opening, asked, "fill");
       const shown =
-        system?.readsEnvironment || prompt?.readsEnvironment || parts.length > 0
+        system?.readsEnvironment || prompt?.readsEnvironment || messages?.readsEnvironment || parts.length > 0
           ? environment.mask(requestOf(openingOf(variables, "show"), question(variables, "show"), "show"))
           : undefined;
       const { text, toolCalls, reply } = await call.models.chat({ provider, request, shown }, call);

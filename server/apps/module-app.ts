@@ -4,9 +4,10 @@ import type { CaseVariables } from "../../shared/case.ts";
 import { messageOf } from "../../shared/errors.ts";
 import type { Message } from "../../shared/messages.ts";
 import { type Step, stepSchema } from "../../shared/step.ts";
-import { CallError, withTimeout } from "../base/calls.ts";
+import { CallError, FatalCallError, withTimeout } from "../base/calls.ts";
 import { describeProblem, validate } from "../base/schema-problems.ts";
 import { importUserModule } from "../base/user-module.ts";
+import { compileChat, type ModuleChat } from "./module-chat.ts";
 import { type Answerer, type AppCall, type AppSetup, timed } from "./types.ts";
 
 /** The second argument of a module's default export, and of its `setup` and `teardown`. */
@@ -17,6 +18,7 @@ export interface ModuleContext {
   /** What `setup` returned for this case. */
   fixture: unknown;
   step(step: Omit<Step, "kind"> & Partial<Step>): void;
+  chat: ModuleChat;
 }
 
 type UserFunction = (variables: CaseVariables, context: ModuleContext) => unknown;
@@ -30,7 +32,12 @@ function snapshot(value: unknown, what: string): unknown {
   }
 }
 
-function invoke(action: UserFunction, variables: CaseVariables, call: AppCall): Promise<unknown> {
+function invoke(
+  action: UserFunction,
+  variables: CaseVariables,
+  call: AppCall,
+  chatFor: (call: AppCall) => ModuleChat,
+): Promise<unknown> {
   const { repeat, history, fixture } = call;
   const step: ModuleContext["step"] = (given) => {
     const checked = validate(stepSchema, snapshot({ kind: "other", ...given }, "A step"));
@@ -38,11 +45,21 @@ function invoke(action: UserFunction, variables: CaseVariables, call: AppCall): 
     call.step(checked.data);
   };
   return withTimeout(call, async (signal) =>
-    action(structuredClone(variables), { repeat, history: structuredClone(history), signal, fixture, step }),
+    action(structuredClone(variables), {
+      repeat,
+      history: structuredClone(history),
+      signal,
+      fixture,
+      step,
+      chat: chatFor({ ...call, signal }),
+    }),
   );
 }
 
-export async function moduleApp({ module }: AppOf<"module">, { scope, folder }: AppSetup): Promise<Answerer> {
+export async function moduleApp(definition: AppOf<"module">, setup: AppSetup): Promise<Answerer> {
+  const { module } = definition;
+  const { scope, folder } = setup;
+  const chatFor = compileChat(definition, setup);
   const exports = await importUserModule(resolve(folder, module)).catch((error: unknown) => {
     throw scope.at("module").error(messageOf(error));
   });
@@ -50,7 +67,8 @@ export async function moduleApp({ module }: AppOf<"module">, { scope, folder }: 
     const action = exports[name];
     if (typeof action !== "function") return undefined;
     return (variables, call) =>
-      invoke(action as UserFunction, variables, call).catch((error: unknown) => {
+      invoke(action as UserFunction, variables, call, chatFor).catch((error: unknown) => {
+        if (error instanceof FatalCallError) throw error;
         throw new CallError(`The module's ${name} failed: ${messageOf(error)}`);
       });
   };
@@ -60,7 +78,7 @@ export async function moduleApp({ module }: AppOf<"module">, { scope, folder }: 
     tearDown: hook("teardown"),
     answer: (variables, call) =>
       timed(async () => {
-        const output = await invoke(exports.default as UserFunction, variables, call);
+        const output = await invoke(exports.default as UserFunction, variables, call, chatFor);
         if (output === undefined) throw new CallError(`${module} returned nothing. Return the answer.`);
         return typeof output === "string" ? output : snapshot(output, "The answer");
       }),

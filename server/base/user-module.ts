@@ -10,15 +10,20 @@ async function importFile(url: string): Promise<Record<string, unknown>> {
   return tsImport(url, import.meta.url);
 }
 
-/** The exports of the operator's JavaScript or TypeScript file, whose default export must be a function. */
-export async function importUserModule(path: string): Promise<Record<string, unknown>> {
+/** The exports of the operator's JavaScript or TypeScript file. */
+export async function importUserExports(path: string): Promise<Record<string, unknown>> {
   if (!existsSync(path))
     throw new UserError(`there is no file ${shownPath(path)}. Paths are relative to the suite`);
   const loaded = await importFile(pathToFileURL(path).href).catch((error: unknown) => {
     throw new UserError(`${shownPath(path)} could not be loaded: ${messageOf(error)}`);
   });
   // Outside a package of type "module", the file is compiled to CommonJS and its exports arrive one level down.
-  const exports = isRecord(loaded.default) ? loaded.default : loaded;
+  return isRecord(loaded.default) ? loaded.default : loaded;
+}
+
+/** The same, for a file whose default export must be a function. */
+export async function importUserModule(path: string): Promise<Record<string, unknown>> {
+  const exports = await importUserExports(path);
   if (typeof exports.default !== "function") {
     throw new UserError(`${shownPath(path)} needs a function as its default export`);
   }

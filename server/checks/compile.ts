@@ -6,6 +6,7 @@ import { compileList, isTemplated } from "./check-value.ts";
 import { MAKERS } from "./makers.ts";
 import type { Finding, Rule, RuleSetup } from "./rule.ts";
 import { onPart } from "./rules/parts.ts";
+import { onTransformed } from "./rules/scripts.ts";
 import type { Check, CheckSetup } from "./types.ts";
 
 async function compileRule(setup: RuleSetup): Promise<Rule> {
@@ -62,7 +63,7 @@ export async function compileChecks(definitions: NamedCheck[], setup: CheckSetup
     const inverted = key.startsWith("not_");
     const ruleSetup = { ...setup, check, key, inverted, checkScope, scope: checkScope.at(key) };
     const applies = compileOnly(ruleSetup);
-    const rule = await compileRule(ruleSetup);
+    const rule = await onTransformed(await compileRule(ruleSetup), ruleSetup);
     checks.push({
       definition: check,
       async score(subject, call) {

@@ -1,13 +1,16 @@
 import type { CheckKind } from "../../shared/check-kinds.ts";
 import { judging } from "./judges/judge.ts";
 import type { RuleMaker } from "./rule.ts";
+import { bleu } from "./rules/bleu.ts";
 import { BUDGETS } from "./rules/budgets.ts";
 import { editDistance, similar, tokenF1 } from "./rules/closeness.ts";
 import { commandCheck, javascriptCheck, moduleCheck } from "./rules/code.ts";
+import { group } from "./rules/group.ts";
 import { containsJson, isJson, jsonSchema } from "./rules/json.ts";
 import { number } from "./rules/number.ts";
 import { hasPart } from "./rules/parts.ts";
 import { refusal } from "./rules/refusal.ts";
+import { promptfooCode } from "./rules/scripts.ts";
 import { cites, retrieved } from "./rules/sources.ts";
 import { contains, containsAll, containsAny, endsWith, equals, regex, startsWith } from "./rules/text.ts";
 import { toolCalled, toolOrder, toolSequence } from "./rules/tools.ts";
@@ -24,6 +27,7 @@ export const MAKERS: { [Kind in CheckKind]: RuleMaker<Kind> } = {
   refusal,
   token_f1: tokenF1,
   edit_distance: editDistance,
+  bleu,
   similar,
   is_json: isJson,
   contains_json: containsJson,
@@ -37,6 +41,8 @@ export const MAKERS: { [Kind in CheckKind]: RuleMaker<Kind> } = {
   module: moduleCheck,
   command: commandCheck,
   javascript: javascriptCheck,
+  promptfoo_javascript: promptfooCode("javascript"),
+  promptfoo_python: promptfooCode("python"),
   judge: judging("judge"),
   correct: judging("correct"),
   relevant: judging("relevant"),
@@ -48,4 +54,5 @@ export const MAKERS: { [Kind in CheckKind]: RuleMaker<Kind> } = {
   step: hasPart("step"),
   path: hasPart("path"),
   extract: hasPart("extract"),
+  group,
 };

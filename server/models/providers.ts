@@ -44,6 +44,14 @@ export function defaultProvider(environment: Environment): Provider {
   };
 }
 
+/** The one server that --base-url puts in the place of all. No named provider's key is sent to it. */
+export function providerAt(baseUrl: string, environment: Environment): Provider {
+  const urlSetting = "--base-url";
+  const apiKey = environment.get("OPENAI_API_KEY")?.trim();
+  const address = checkedUrl(baseUrl, urlSetting);
+  return { baseUrl: address, apiKey, headers: {}, query: {}, keySetting: "OPENAI_API_KEY", urlSetting };
+}
+
 /** A named provider gets only its own key: OPENAI_API_KEY is never sent to it. */
 export function namedProvider(
   name: string,

@@ -20,7 +20,7 @@ import { databaseRunStore, type NewResult } from "./store.ts";
 
 export interface RunOptions
   extends Partial<RunSettings>,
-    Pick<CompileOptions, "apps" | "model" | "appVersion" | "replay"> {
+    Pick<CompileOptions, "apps" | "model" | "baseUrl" | "appVersion" | "replay"> {
   cache: boolean;
   record?: boolean;
   resume?: boolean;

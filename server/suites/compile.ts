@@ -26,6 +26,8 @@ export interface CompileOptions {
   /** Keeps only the apps of these names. */
   apps?: string[];
   model?: string;
+  /** Takes the place of every provider. */
+  baseUrl?: string;
   appVersion?: string;
   replay?: boolean;
 }
@@ -47,7 +49,8 @@ export interface CompiledSuite {
 
 function withOverrides(app: AppDefinition, { model, appVersion }: CompileOptions): AppDefinition {
   if ("model" in app) return model === undefined ? app : { ...app, model };
-  return appVersion === undefined ? app : { ...app, version: appVersion };
+  const chat = "module" in app && app.chat && model !== undefined && { chat: { ...app.chat, model } };
+  return { ...app, ...chat, ...(appVersion !== undefined && { version: appVersion }) };
 }
 
 export async function compileSuite(suite: Suite, options: CompileOptions): Promise<CompiledSuite> {
@@ -65,17 +68,22 @@ export async function compileSuite(suite: Suite, options: CompileOptions): Promi
   const variables = [...new Set(known.filter(Boolean))];
   const scope = new DefinitionScope({ environment, variables, locate });
   const folder = dirname(suite.path);
-  const providers = providerLookup(definition.providers, scope, environment, options.replay ?? false);
+  const providers = providerLookup(definition.providers, scope, environment, options);
   const checks = nameChecks(definition.checks);
   const judge = { ...definition.judge };
+  // One server with one model cannot be expected to have the judge's too.
+  if (judge.model && options.baseUrl && options.model) judge.model = options.model;
   for (const key of ["model", "embedding_model"] as const) {
     if (judge[key]) judge[key] = scope.at("judge", key).expand(judge[key]);
   }
 
   async function candidateAt(index: number, given: AppDefinition): Promise<Candidate> {
     const app = await compileApp(given, { scope: scope.at("apps", index), folder, environment, providers });
+    const chat = "module" in given ? given.chat : undefined;
     const own =
-      "model" in given ? { model: String(app.definition.model), provider: given.provider } : undefined;
+      "model" in given
+        ? { model: String(app.definition.model), provider: given.provider }
+        : chat && { model: chat.model, provider: chat.provider };
     const setup: Omit<CheckSetup, "scope"> = { providers, judge: judge.model ? judge : { ...own, ...judge } };
     return {
       app,

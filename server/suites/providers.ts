@@ -2,15 +2,22 @@ import type { ProviderDefinition } from "../../shared/app.ts";
 import type { DefinitionScope } from "../base/definition-scope.ts";
 import type { Environment } from "../base/environment.ts";
 import { suggest } from "../base/suggest.ts";
-import { defaultProvider, namedProvider, type Provider, type ProviderLookup } from "../models/providers.ts";
+import {
+  defaultProvider,
+  namedProvider,
+  type Provider,
+  type ProviderLookup,
+  providerAt,
+} from "../models/providers.ts";
 
 /** A provider is read only once something uses it, so an unused one needs no key. */
 export function providerLookup(
   definitions: Record<string, ProviderDefinition>,
   suiteScope: DefinitionScope,
   environment: Environment,
-  replaying: boolean,
+  { replay, baseUrl }: { replay?: boolean; baseUrl?: string },
 ): ProviderLookup {
+  const forAll = baseUrl === undefined ? undefined : providerAt(baseUrl, environment);
   const known = new Map<string | undefined, Provider>();
   return (name, scope) => {
     const definition = name !== undefined && Object.hasOwn(definitions, name) ? definitions[name] : undefined;
@@ -20,7 +27,8 @@ export function providerLookup(
         `there is no provider "${name}". ${hint || 'Add it under "providers", with its base_url'}`,
       );
     }
-    if (replaying) return undefined;
+    if (replay) return undefined;
+    if (forAll) return forAll;
     const provider =
       known.get(name) ??
       (name !== undefined && definition

@@ -5,7 +5,7 @@ import { appTables } from "../../apps/tables.ts";
 import type { CheckVersion } from "../../checks/store.ts";
 import { only, type Reader } from "../../db/types.ts";
 import { runTables, type StoredRun } from "../../runs/tables.ts";
-import { type CaseOutcome, type CheckOutcomes, checkOutcomesOf, outcomesOf } from "./outcomes.ts";
+import { type CaseOutcome, type CheckOutcomes, checkOutcomesOf, type Outcome, outcomesOf } from "./outcomes.ts";
 import { compareOutcomes, type Pair, pairsOf, verdictsOn } from "./verdict.ts";
 
 /** By the checks where they scored something in every one of these runs, and otherwise by the reviewers. */
@@ -60,9 +60,9 @@ function perCheck(base: Map<string | null, CheckOutcomes>, next: typeof base): C
     const before = base.get(name);
     if (!before) return [];
     const graded = before.graded || after.graded;
-    const pairs = pairsOf(before.cases, after.cases).map(
-      (pair) => (graded ? pair.map((side) => ({ ...side, passed: side.value })) : pair) as Pair,
-    );
+    const counted = (side: Outcome & { value: number }): Outcome =>
+      graded ? { ...side, passed: side.value } : side;
+    const pairs = pairsOf(before.cases, after.cases).map(([a, b]): Pair => [counted(a), counted(b)]);
     return { name: name ?? "case checks", graded, pairs };
   });
   return differencesOf(rows.sort((a, b) => a.name.localeCompare(b.name)));

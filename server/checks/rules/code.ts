@@ -47,7 +47,7 @@ function findingOf(result: unknown, setup: RuleSetup): Finding | undefined {
   );
 }
 
-function suiteFolder({ folder, scope }: RuleSetup): string {
+export function suiteFolder({ folder, scope }: RuleSetup): string {
   if (folder !== undefined) return folder;
   throw scope.error("a stored case may run no code. Put this check in the suite, and limit it with `only`");
 }

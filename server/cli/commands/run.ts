@@ -9,6 +9,7 @@ export function runCommand(program: Command): void {
     .argument("<file>", "the suite, such as suite.eval.yaml")
     .option("--app <name>", "run only this app; may be given more than once", collect)
     .option("--model <name>", "use this model in every model app")
+    .option("--base-url <url>", "send every model call to this server, whatever its provider")
     .option("--app-version <text>", "set the version text of every app that is not a model")
     .option("--concurrency <number>", "calls in flight at once (default: 8)", wholeNumber(1, 1000))
     .option("--repeats <number>", "answers to ask for per case (default: 1)", wholeNumber(1, 100))
