@@ -6,7 +6,18 @@ export const DEFAULT_REVIEWER = "anonymous";
 export const verdictSchema = z.enum(["up", "down"]);
 export type Verdict = z.infer<typeof verdictSchema>;
 
-const reviewerSchema = z.string().trim().min(1).max(100).default(DEFAULT_REVIEWER);
+/** Why an answer came to be reviewed. Only an audit is a random sample, on which a rate can be built. */
+export const pickedSchema = z
+  .enum(["api", "grid", "logs", "inbox", "queue", "audit"])
+  .describe("Why this answer was reviewed. Only `audit` means that it was drawn at random.");
+export type Picked = z.infer<typeof pickedSchema>;
+
+export const reviewerSchema = z.string().trim().min(1).max(100).default(DEFAULT_REVIEWER);
+
+const failureTagsSchema = z
+  .array(z.string().trim().toLowerCase().min(1).max(60))
+  .max(20)
+  .describe("The kinds of failure that a rejected answer shows.");
 
 export const newReviewSchema = z
   .object({
@@ -16,6 +27,8 @@ export const newReviewSchema = z
     comment: z.string().max(20_000).nullish(),
     correction: z.string().max(200_000).nullish().describe("What the answer should have been."),
     reviewer: reviewerSchema,
+    tags: failureTagsSchema.optional(),
+    picked: pickedSchema.optional(),
   })
   .meta({ id: "NewReview" });
 export type NewReview = z.infer<typeof newReviewSchema>;

@@ -61,16 +61,20 @@ export function addReviews(db: Db, projectId: number, given: NewReview[]): Promi
       given.map(({ logId }) => logId),
     );
     const createdAt = new Date();
-    const rows = given.map(({ id = newId(), logId, reviewer, verdict, comment, correction }) => ({
-      id,
-      projectId,
-      ...logOf(logId),
-      reviewer,
-      verdict,
-      comment: comment || null,
-      correction: correction || null,
-      createdAt,
-    }));
+    const rows = given.map(
+      ({ id = newId(), logId, reviewer, verdict, comment, correction, tags, picked }) => ({
+        id,
+        projectId,
+        ...logOf(logId),
+        reviewer,
+        verdict,
+        comment: comment || null,
+        correction: correction || null,
+        tags: verdict === "down" && tags?.length ? [...new Set(tags)] : null,
+        picked: picked ?? "api",
+        createdAt,
+      }),
+    );
     await tx.insertMany(reviewTables(tx).reviews, rows, { skipConflicts: true });
     await refreshVerdicts(tx, projectId, rows);
     return rows.map(({ id }) => id);

@@ -1,4 +1,4 @@
-import type { Standing, Verdict } from "../../shared/review.ts";
+import type { Picked, Standing, Verdict } from "../../shared/review.ts";
 import { defineTables } from "../db/kit.ts";
 import { projectColumn } from "../projects/tables.ts";
 
@@ -20,6 +20,9 @@ export const reviewTables = defineTables((kit) => ({
       createdAt: kit.date().notNull(),
       comment: kit.text(),
       correction: kit.text(),
+      /** Why the answer was reviewed. Null on a retraction. */
+      picked: kit.text().$type<Picked>(),
+      tags: kit.json().$type<string[]>(),
     },
     (table) => [
       kit.uniqueIndex("reviews_id").on(table.projectId, table.id),
@@ -39,6 +42,24 @@ export const reviewTables = defineTables((kit) => ({
       verdict: kit.text().$type<Standing["verdict"]>().notNull(),
     },
     (table) => [kit.primaryKey({ columns: [table.projectId, table.about, table.subject] })],
+  ),
+
+  /** A reviewer's blind choice between two answers. Keyed like a review, so it follows them into later runs. */
+  preferences: kit.table(
+    "preferences",
+    {
+      projectId: projectColumn(kit),
+      /** Each choice is stored from both sides, so that a pair is found whichever run comes first. */
+      answerKey: kit.text().notNull(),
+      otherKey: kit.text().notNull(),
+      reviewer: kit.text().notNull(),
+      /** 1: this answer was preferred. -1: the other. 0: a tie. */
+      lean: kit.int().notNull(),
+      createdAt: kit.date().notNull(),
+    },
+    (table) => [
+      kit.primaryKey({ columns: [table.projectId, table.answerKey, table.otherKey, table.reviewer] }),
+    ],
   ),
 }));
 

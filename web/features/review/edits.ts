@@ -56,7 +56,12 @@ export function reviewEdit(answer: Answer, reviewer: string, opinion: Opinion): 
   const review = { id: uuid(), logId, reviewer, verdict, comment, correction };
   const shown = { ...review, runNumber, createdAt: new Date().toISOString() };
   const direct = { ...answer, review: answer.review?.carried ? null : answer.review };
-  return { answer, reviewer, write: { review }, after: standingWith(direct, reviewer, shown) };
+  return {
+    answer,
+    reviewer,
+    write: { review: { ...review, picked: "grid" } },
+    after: standingWith(direct, reviewer, shown),
+  };
 }
 
 export function retractionEdit(answer: Answer, reviewer: string): Edit {
