@@ -9,17 +9,19 @@ import { Notice } from "./states.tsx";
 interface DialogProps {
   title: string;
   description: ReactNode;
+  /** Makes room for a table. */
+  wide?: boolean;
   onClose: () => void;
   children?: ReactNode;
 }
 
 /** Open for as long as it is mounted, so its state starts afresh each time. */
-export function Dialog({ title, description, onClose, children }: DialogProps): ReactNode {
+export function Dialog({ title, description, wide, onClose, children }: DialogProps): ReactNode {
   const [opener] = useState(findOpener);
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
-        <Radix.Overlay className={styles.scrim}>
+        <Radix.Overlay className={styles.scrim} data-wide={wide}>
           <Radix.Content className={styles.dialog} onCloseAutoFocus={() => opener?.focus()}>
             <Radix.Title className={styles.title}>{title}</Radix.Title>
             <Radix.Description className={styles.description}>{description}</Radix.Description>

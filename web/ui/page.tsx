@@ -5,15 +5,20 @@ interface PageProps {
   title: string;
   /** What the screen comes to, in one plain sentence. */
   summary?: ReactNode;
+  /** Buttons beside the title. */
+  actions?: ReactNode;
   children: ReactNode;
 }
 
 /** A centred column that scrolls, for every screen but those that need the whole width. */
-export function Page({ title, summary, children }: PageProps): ReactNode {
+export function Page({ title, summary, actions, children }: PageProps): ReactNode {
   return (
     <div className={styles.page}>
       <DocumentTitle>{title}</DocumentTitle>
-      <h1 className={styles.title}>{title}</h1>
+      <div className={styles.heading}>
+        <h1 className={styles.title}>{title}</h1>
+        {actions}
+      </div>
       <p className={styles.summary}>{summary}</p>
       {children}
     </div>
