@@ -30,5 +30,21 @@ export const appTables = defineTables((kit) => {
       kit.uniqueIndex("app_versions_hash").on(table.appId, table.hash),
     ],
   );
-  return { apps, appVersions };
+  /** Append-only. The newest row for an app and a label says where the label points. */
+  const labelMoves = kit.table(
+    "label_moves",
+    {
+      seq: kit.serial(),
+      appId: kit
+        .int()
+        .notNull()
+        .references(() => apps.id, CASCADE),
+      label: kit.text().notNull(),
+      /** Null: the label was removed. */
+      appVersionId: kit.int().references(() => appVersions.id, CASCADE),
+      createdAt: kit.date().notNull(),
+    },
+    (table) => [kit.index("label_moves_app").on(table.appId, table.label)],
+  );
+  return { apps, appVersions, labelMoves };
 });

@@ -1,4 +1,5 @@
 import { attachmentsField } from "../../shared/attachment.ts";
+import type { Score } from "../../shared/score.ts";
 import { clip } from "../../shared/values.ts";
 import { newId } from "../base/identity.ts";
 import { reasonOf, statusOf } from "../checks/scoring.ts";
@@ -6,10 +7,21 @@ import { answerKeyOf, hashOfOutput } from "../logs/answers.ts";
 import { usageOfSteps } from "../logs/usage.ts";
 import type { Attempt } from "./attempt.ts";
 import type { NewResult, PendingCase } from "./store.ts";
-import type { StoredRun } from "./tables.ts";
+import type { StoredResult, StoredRun } from "./tables.ts";
 
 /** A result's reason is read in lists. The log has the whole of it. */
 const REASON_LENGTH = 500;
+
+export function judgeUsageOf(scores: Score[]): Pick<StoredResult, "judgeCost" | "judgeTokens"> {
+  const calls = scores
+    .flatMap(({ steps = [] }) => steps)
+    .filter(({ kind, error }) => kind === "model" && !error);
+  const { cost, inputTokens, outputTokens } = usageOfSteps(calls);
+  return {
+    judgeCost: calls.length > 0 ? cost : 0,
+    judgeTokens: inputTokens === null ? null : inputTokens + (outputTokens ?? 0),
+  };
+}
 
 export function resultOf(
   run: StoredRun,
@@ -52,6 +64,7 @@ export function resultOf(
       status: error === null ? statusOf(scores) : "error",
       outputHash,
       reason: reason && clip(reason, REASON_LENGTH),
+      ...judgeUsageOf(scores),
       ...common,
     },
   };

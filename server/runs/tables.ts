@@ -38,7 +38,7 @@ export const runTables = defineTables((kit) => {
       createdAt: kit.date().notNull(),
       finishedAt: kit.date(),
       checks: kit.json().$type<CheckVersion[]>().notNull(),
-      settings: kit.json().$type<Record<string, unknown>>().notNull(),
+      settings: kit.json().$type<Record<string, unknown> & { tags?: string[] }>().notNull(),
     },
     (table) => [kit.uniqueIndex("runs_number").on(table.projectId, table.number)],
   );
@@ -63,6 +63,9 @@ export const runTables = defineTables((kit) => {
       inputTokens: kit.int(),
       outputTokens: kit.int(),
       cost: kit.real(),
+      /** Of the checks' model calls: 0 where they made none, and null where a price is unknown. */
+      judgeCost: kit.real(),
+      judgeTokens: kit.int(),
       latencyMs: kit.real(),
       reason: kit.text(),
     },
