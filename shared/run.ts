@@ -7,6 +7,28 @@ export type ResultStatus = z.infer<typeof resultStatusSchema>;
 
 const count = z.number().int();
 
+export const checkTotalSchema = z
+  .object({
+    name: z.string(),
+    ofCase: z.boolean().describe("The cases' own checks, counted as one that passes where all of them do."),
+    informational: z.boolean(),
+    passed: count,
+    failed: count,
+    errors: count.describe("The check could not answer, or the app gave it nothing to score."),
+    skipped: count,
+    passRate: z.number().nullable().describe("passed / (passed + failed + errors)."),
+    interval: intervalSchema.nullable(),
+    mean: z.number().nullable().describe("Of the scores that it gave."),
+  })
+  .meta({ id: "CheckTotal" });
+export type CheckTotal = z.infer<typeof checkTotalSchema>;
+
+const reliabilitySchema = z.object({
+  k: count,
+  all: z.number().describe("pass^k: the chance that k tries at a case all pass."),
+  any: z.number().describe("pass@k: the chance that at least one does."),
+});
+
 export const runSchema = z
   .object({
     id: z.string(),
@@ -21,6 +43,7 @@ export const runSchema = z
     model: z.string().nullable(),
     dataset: z.string(),
     datasetVersion: count,
+    tags: z.array(z.string()).describe("Those that selected its cases and checks. Empty: all of them ran."),
     repeats: count,
     replayed: z.boolean().describe("The model's replies came from a recording."),
     suiteFile: z.string().nullable(),
@@ -36,6 +59,10 @@ export const runSchema = z
     cached: count,
     passRate: z.number().nullable().describe("passed / (passed + failed + errors)."),
     interval: intervalSchema.nullable(),
+    reliability: z
+      .array(reliabilitySchema)
+      .describe("For k from 1 to the repeats, with errors as failures. Empty without repeats."),
+    flaky: count.describe("Cases that passed in some repeats and not in others."),
     review: z.object({ up: count, down: count, pending: count }),
     disputed: count.describe("Answers on which reviewers disagree. They are in none of the review counts."),
     approvalRate: z.number().nullable().describe("up / (up + down)."),
@@ -44,7 +71,12 @@ export const runSchema = z
     cost: z
       .number()
       .nullable()
-      .describe("US dollars, cached replies included. Null if any answer's is unknown."),
+      .describe("The app's, in US dollars, cached replies included. Null if any answer's is unknown."),
+    judgeCost: z
+      .number()
+      .nullable()
+      .describe("Of the checks' own model calls. 0 without any, null if unknown."),
+    judgeTokens: count.nullable(),
     meanLatencyMs: z.number().nullable(),
   })
   .meta({ id: "Run" });
@@ -56,6 +88,7 @@ export const runDetailSchema = runSchema
   .extend({
     definition: definition.describe("The app version, as in the suite file."),
     checks: z.array(z.object({ name: z.string(), version: count, definition })),
+    checkTotals: z.array(checkTotalSchema).describe("In the suite's order, and then the cases' own."),
     settings: definition,
   })
   .meta({ id: "RunDetail" });

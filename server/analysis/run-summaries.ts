@@ -9,6 +9,7 @@ import { cursorKey, pageOf } from "../db/queries.ts";
 import type { Reader } from "../db/types.ts";
 import { HEARTBEAT_MS } from "../runs/store.ts";
 import { runTables, type StoredRun } from "../runs/tables.ts";
+import { checkTotalsOf } from "./check-totals.ts";
 import { totalsOf } from "./totals.ts";
 
 function stateOf({ status, stopReason, heartbeatAt }: StoredRun): Pick<Run, "status" | "stopReason"> {
@@ -18,12 +19,14 @@ function stateOf({ status, stopReason, heartbeatAt }: StoredRun): Pick<Run, "sta
     : { status, stopReason };
 }
 
+type Summary = Omit<RunDetail, "checkTotals">;
+
 async function summariesWhere(
   db: Reader,
   projectId: number,
   condition: SQL | undefined,
   limit: number,
-): Promise<RunDetail[]> {
+): Promise<Summary[]> {
   const { runs } = runTables(db);
   const { apps, appVersions } = appTables(db);
   const { datasets } = datasetTables(db);
@@ -56,6 +59,7 @@ async function summariesWhere(
       ...{ id, number, name, batchId, ...stateOf(run), app, version, kind: kindOfApp(definition) },
       model: typeof definition.model === "string" ? definition.model : null,
       ...{ dataset, datasetVersion, repeats, replayed, commit },
+      tags: settings.tags ?? [],
       suiteFile: run.suiteFile && shownPath(run.suiteFile),
       createdAt: run.createdAt.toISOString(),
       finishedAt: run.finishedAt?.toISOString() ?? null,
@@ -67,14 +71,18 @@ async function summariesWhere(
   });
 }
 
-export function withoutDetail({ definition, checks, settings, ...run }: RunDetail): Run {
+export function withoutDetail(detail: Summary & Partial<RunDetail>): Run {
+  const { definition, checks, checkTotals, settings, ...run } = detail;
   return run;
 }
 
 /** In the order of `ids`. A run that has been deleted is left out. */
 export async function summariseRuns(db: Reader, projectId: number, ids: string[]): Promise<RunDetail[]> {
   const found = await summariesWhere(db, projectId, inArray(runTables(db).runs.id, ids), ids.length);
-  return ids.flatMap((id) => found.find((run) => run.id === id) ?? []);
+  const inOrder = ids.flatMap((id) => found.find((run) => run.id === id) ?? []);
+  return Promise.all(
+    inOrder.map(async (run) => ({ ...run, checkTotals: await checkTotalsOf(db, projectId, run) })),
+  );
 }
 
 export async function listRuns(

@@ -1,6 +1,7 @@
 import { and, count, eq, inArray, isNotNull, isNull, type SQLWrapper, sql } from "drizzle-orm";
 import type { Run } from "../../shared/run.ts";
 import { rateOf } from "../../shared/statistics/rate.ts";
+import { reliabilityOf } from "../../shared/statistics/reliability.ts";
 import { countWhere, groupBy, sumOf } from "../db/queries.ts";
 import type { Reader } from "../db/types.ts";
 import { verdictOf } from "../review/standing.ts";
@@ -15,12 +16,16 @@ export type Totals = Pick<
   | "cached"
   | "passRate"
   | "interval"
+  | "reliability"
+  | "flaky"
   | "review"
   | "disputed"
   | "approvalRate"
   | "approvalInterval"
   | "usage"
   | "cost"
+  | "judgeCost"
+  | "judgeTokens"
   | "meanLatencyMs"
 >;
 
@@ -31,6 +36,8 @@ async function tally(db: Reader, projectId: number, runIds: string[]) {
   const judged = db
     .select({
       ...{ runId, caseId, status, answerKey, cached, cost, latencyMs, inputTokens, outputTokens },
+      judgeCost: results.judgeCost,
+      judgeTokens: results.judgeTokens,
       verdict: verdictOf(db, projectId, results).as("verdict"),
     })
     .from(results)
@@ -52,6 +59,9 @@ async function tally(db: Reader, projectId: number, runIds: string[]) {
       unpriced: countWhere(and(isAnswer, isNull(judged.cost))).as("unpriced"),
       timed: count(judged.latencyMs).as("timed"),
       cost: sumOf(judged.cost).as("cost"),
+      judgeUnpriced: countWhere(isNull(judged.judgeCost)).as("judge_unpriced"),
+      judgeCost: sumOf(judged.judgeCost).as("judge_cost"),
+      judgeTokens: sumOf(judged.judgeTokens).as("judge_tokens"),
       latencyMs: sumOf(judged.latencyMs).as("latency_ms"),
       inputTokens: sumOf(judged.inputTokens).as("input_tokens"),
       outputTokens: sumOf(judged.outputTokens).as("output_tokens"),
@@ -80,6 +90,9 @@ async function tally(db: Reader, projectId: number, runIds: string[]) {
         unpriced: sumOf(perCase.unpriced),
         timed: sumOf(perCase.timed),
         cost: sumOf(perCase.cost),
+        judgeUnpriced: sumOf(perCase.judgeUnpriced),
+        judgeCost: sumOf(perCase.judgeCost),
+        judgeTokens: sumOf(perCase.judgeTokens),
         latencyMs: sumOf(perCase.latencyMs),
         inputTokens: sumOf(perCase.inputTokens),
         outputTokens: sumOf(perCase.outputTokens),
@@ -100,13 +113,14 @@ function totalsFrom(tallies: Tally[]): Totals {
       null,
     );
   const summed = (field: keyof Tally["sum"]): number => known(field) ?? 0;
-  const pass = rateOf(
-    tallies.map(({ cases, each }) => ({
-      cases,
-      passed: each.passed,
-      scored: each.passed + each.failed + each.errors,
-    })),
-  );
+  const passes = tallies.map(({ cases, each }) => ({
+    cases,
+    passed: each.passed,
+    scored: each.passed + each.failed + each.errors,
+  }));
+  const pass = rateOf(passes);
+  const repeats = Math.max(...passes.map(({ scored }) => scored));
+  const mixed = passes.filter(({ passed, scored }) => passed > 0 && passed < scored);
   const approval = rateOf(
     tallies.map(({ cases, each }) => ({ cases, passed: each.up, scored: each.up + each.down })),
   );
@@ -118,12 +132,16 @@ function totalsFrom(tallies: Tally[]): Totals {
     cached: summed("cached"),
     passRate: pass?.rate ?? null,
     interval: pass?.interval ?? null,
+    reliability: repeats > 1 ? reliabilityOf(passes, repeats) : [],
+    flaky: mixed.reduce((total, { cases }) => total + cases, 0),
     review: { up: all("up"), down: all("down"), pending: summed("pending") },
     disputed: summed("disputed"),
     approvalRate: approval?.rate ?? null,
     approvalInterval: approval?.interval ?? null,
     usage: { inputTokens: known("inputTokens"), outputTokens: known("outputTokens") },
     cost: summed("unpriced") > 0 ? null : known("cost"),
+    judgeCost: summed("judgeUnpriced") > 0 ? null : summed("judgeCost"),
+    judgeTokens: known("judgeTokens"),
     meanLatencyMs: summed("timed") > 0 ? summed("latencyMs") / summed("timed") : null,
   };
 }

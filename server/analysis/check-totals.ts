@@ -1,0 +1,106 @@
+import { and, count, eq, isNotNull, isNull, not, type SQLWrapper, sql } from "drizzle-orm";
+import type { CheckTotal, RunDetail } from "../../shared/run.ts";
+import { rateOf } from "../../shared/statistics/rate.ts";
+import { countWhere, groupBy, sumOf } from "../db/queries.ts";
+import type { Reader } from "../db/types.ts";
+import { logTables } from "../logs/tables.ts";
+import { runTables } from "../runs/tables.ts";
+
+export const CASE_CHECKS = "case checks";
+
+/** Cases that fared alike under a check are one row. The cases' own checks go by the name `null`. */
+function tally(db: Reader, projectId: number, runId: string) {
+  const { results } = runTables(db);
+  const { scores } = logTables(db);
+  const name = sql<string | null>`case when ${scores.ofCase} then null else ${scores.name} end`;
+  const perResult = db
+    .select({
+      caseId: results.caseId,
+      name: name.as("check_name"),
+      failures: countWhere(not(scores.passed)).as("failures"),
+      faults: countWhere(scores.error).as("faults"),
+      value: sql`avg(${scores.value})`.as("mean_value"),
+    })
+    .from(results)
+    .innerJoin(scores, and(eq(scores.projectId, projectId), eq(scores.logId, results.logId)))
+    .where(
+      and(
+        eq(results.runId, runId),
+        isNotNull(results.answerKey),
+        eq(scores.source, "check"),
+        not(sql`(${scores.ofCase} and ${scores.informational})`),
+      ),
+    )
+    .groupBy(results.caseId, results.repeat, name)
+    .as("per_result");
+  const isScored = eq(perResult.faults, 0);
+  const perCase = db
+    .select({
+      name: perResult.name,
+      passed: countWhere(and(isScored, eq(perResult.failures, 0))).as("passed"),
+      scored: countWhere(isScored).as("scored"),
+      errors: countWhere(not(isScored)).as("errors"),
+      value: sumOf(sql`case when ${isScored} then ${perResult.value} end`).as("sum_value"),
+    })
+    .from(perResult)
+    .groupBy(perResult.caseId, sql`${perResult.name}`)
+    .as("per_case");
+  const each = (column: SQLWrapper) => sql`${column}`.mapWith(Number);
+  const alike = { passed: each(perCase.passed), scored: each(perCase.scored), errors: each(perCase.errors) };
+  return db
+    .select({ name: perCase.name, cases: count(), ...alike, value: sumOf(perCase.value) })
+    .from(perCase)
+    .groupBy(sql`${perCase.name}`, ...Object.values(alike));
+}
+
+type Tally = Omit<Awaited<ReturnType<typeof tally>>[number], "name">;
+
+/** Where the app gave no answer. These count against every check, so that an outage cannot raise a rate. */
+async function unanswered(db: Reader, runId: string): Promise<Tally[]> {
+  const { results } = runTables(db);
+  const rows = await db
+    .select({ errors: count() })
+    .from(results)
+    .where(and(eq(results.runId, runId), isNull(results.answerKey)))
+    .groupBy(results.caseId);
+  return rows.map(({ errors }) => ({ cases: 1, passed: 0, scored: 0, errors, value: null }));
+}
+
+function totalFrom(tallies: Tally[], arrived: number): Omit<CheckTotal, "name" | "ofCase" | "informational"> {
+  const all = (field: "passed" | "scored" | "errors"): number =>
+    tallies.reduce((total, one) => total + one.cases * one[field], 0);
+  const [passed, scored, errors] = [all("passed"), all("scored"), all("errors")];
+  const rate = rateOf(tallies.map((one) => ({ ...one, scored: one.scored + one.errors })));
+  return {
+    passed,
+    failed: scored - passed,
+    errors,
+    // Results may have arrived since they were counted.
+    skipped: Math.max(0, arrived - scored - errors),
+    passRate: rate?.rate ?? null,
+    interval: rate?.interval ?? null,
+    mean: scored > 0 ? tallies.reduce((total, { value }) => total + (value ?? 0), 0) / scored : null,
+  };
+}
+
+export async function checkTotalsOf(
+  db: Reader,
+  projectId: number,
+  run: Pick<RunDetail, "id" | "checks" | "total" | "remaining" | "errors">,
+): Promise<CheckTotal[]> {
+  const tallies = groupBy(await tally(db, projectId, run.id), ({ name }) => name);
+  const missed = run.errors > 0 ? await unanswered(db, run.id) : [];
+  const totalOf = (name: string | null) =>
+    totalFrom([...(tallies.get(name) ?? []), ...missed], run.total - run.remaining);
+  return [
+    ...run.checks.map(({ name, definition }) => ({
+      name,
+      ofCase: false,
+      informational: definition.informational === true,
+      ...totalOf(name),
+    })),
+    ...(tallies.has(null)
+      ? [{ name: CASE_CHECKS, ofCase: true, informational: false, ...totalOf(null) }]
+      : []),
+  ];
+}
