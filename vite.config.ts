@@ -1,9 +1,24 @@
+import { cp } from "node:fs/promises";
 import react from "@vitejs/plugin-react";
-import { defineConfig } from "vite";
+import pdfjs from "pdfjs-dist/package.json" with { type: "json" };
+import { defineConfig, type Plugin } from "vite";
+
+/** pdf.js asks for these by name, when a PDF calls for a font or a decoder that it does not hold. */
+const pdfResources: Plugin = {
+  name: "pdf-resources",
+  async writeBundle({ dir }) {
+    for (const folder of ["cmaps", "standard_fonts", "wasm"]) {
+      await cp(`node_modules/pdfjs-dist/${folder}`, `${dir}/assets/pdfjs-${pdfjs.version}/${folder}`, {
+        recursive: true,
+        filter: (path) => !path.endsWith(".wasm"),
+      });
+    }
+  },
+};
 
 export default defineConfig({
   root: "web",
-  plugins: [react()],
+  plugins: [react(), pdfResources],
   build: {
     outDir: "../dist/web",
     emptyOutDir: true,

@@ -1,8 +1,5 @@
 import { z } from "zod";
-
-export const IMAGE_TYPES = ["image/png", "image/jpeg", "image/gif", "image/webp"] as const;
-export const PDF = "application/pdf";
-export const TEXT = "text/plain";
+import { IMAGE_TYPES, PDF, TEXT } from "./attachment-types.ts";
 
 export const attachmentTypeSchema = z.enum([...IMAGE_TYPES, PDF, TEXT]);
 export type AttachmentType = z.infer<typeof attachmentTypeSchema>;
@@ -33,10 +30,6 @@ export type Attachment = z.infer<typeof attachmentSchema>;
 /** Left out where it is empty, so that the field changes nothing about a case that has no attachments. */
 export function attachmentsField<Item>(attachments: Item[] | undefined): { attachments?: Item[] } {
   return attachments?.length ? { attachments } : {};
-}
-
-export function isImage({ type }: Pick<Attachment, "type">): boolean {
-  return type.startsWith("image/");
 }
 
 /** Tells a reader which file is meant, and which edit of it. */

@@ -1,14 +1,21 @@
 import { z } from "zod";
+import { attachmentSchema } from "./attachment.ts";
 import { standingSchema } from "./review.ts";
 import { resultStatusSchema } from "./run.ts";
 
-/** Each keeps the cases where any lined-up result fits, but `passed` needs all of them to. */
+/**
+ * Each keeps the cases where any lined-up result fits, but `passed` needs all of them to, and `regressed` and
+ * `fixed` look at the two runs that are compared.
+ */
 export const gridFilterSchema = z.enum([
   "all",
   "passed",
   "failed",
   "errors",
+  "regressed",
+  "fixed",
   "changed",
+  "flaky",
   "unreviewed",
   "approved",
   "rejected",
@@ -48,6 +55,7 @@ export const gridRowSchema = z
     expected: z.string().nullable().describe("A preview."),
     tags: z.array(z.string()),
     turns: z.number().int().describe("How often the user speaks. Above 1, `input` is the last time."),
+    attachments: z.array(attachmentSchema).optional().describe("Absent where there are none."),
     cells: z.array(gridCellSchema).describe("In the order of `runs`."),
   })
   .meta({ id: "GridRow" });

@@ -7,11 +7,13 @@ import {
   inArray,
   isNotNull,
   isNull,
+  lt,
   ne,
   or,
   type SQL,
   sql,
 } from "drizzle-orm";
+import type { Measure } from "../../shared/comparison.ts";
 import { UserError } from "../../shared/errors.ts";
 import { type GridCounts, type GridFilter, gridFilterSchema } from "../../shared/grid.ts";
 import { LIMITS } from "../../shared/limits.ts";
@@ -23,15 +25,25 @@ import { logTables } from "../logs/tables.ts";
 import { verdictOf } from "../review/standing.ts";
 import { getRun } from "../runs/runs.ts";
 import { runTables, type StoredRun } from "../runs/tables.ts";
+import { defaultMeasure } from "./comparison/compare-runs.ts";
+import { conditionsOfMeasure } from "./comparison/outcomes.ts";
 
 /** Runs of one dataset, side by side. */
 export interface LineUp {
   projectId: number;
   datasetId: number;
   runs: StoredRun[];
+  /** The two of them between which a case counts as regressed or fixed. */
+  compared?: { base: StoredRun; next: StoredRun; by: Measure };
 }
 
-export async function lineUp(db: Reader, projectId: number, ids: string[]): Promise<LineUp> {
+/** Without `compare`, the last run is compared with the one before it. */
+export async function lineUp(
+  db: Reader,
+  projectId: number,
+  ids: string[],
+  { compare, by }: { compare?: string[]; by?: Measure } = {},
+): Promise<LineUp> {
   if (ids.length > LIMITS.runsInGrid)
     throw new UserError(`At most ${LIMITS.runsInGrid} runs can be lined up.`);
   const runs = await Promise.all([...new Set(ids)].map((id) => getRun(db, projectId, id)));
@@ -39,7 +51,12 @@ export async function lineUp(db: Reader, projectId: number, ids: string[]): Prom
   if (datasetId === undefined || runs.some((run) => run.datasetId !== datasetId)) {
     throw new UserError("Only runs of the same dataset can be lined up. Choose one or more of them.");
   }
-  return { projectId, datasetId, runs };
+  const [base, next] = compare
+    ? compare.map((id) => runs.find((run) => run.id === id || String(run.number) === id))
+    : runs.slice(-2);
+  if (compare && !(base && next)) throw new UserError('"compare" must name two of the runs: base, then new.');
+  const compared = base && next && { base, next, by: by ?? (await defaultMeasure(db, [base, next])) };
+  return { projectId, datasetId, runs, compared };
 }
 
 function isResultOf(db: Reader, { runs }: LineUp): SQL {
@@ -49,16 +66,34 @@ function isResultOf(db: Reader, { runs }: LineUp): SQL {
   );
 }
 
+/** Above 0 where a case's share of passes has risen between the compared runs, and 0 unless both scored it. */
+function gainOf(db: Reader, { projectId, compared }: LineUp): SQL {
+  if (!compared) return sql`(0 * count(*))`;
+  const { isPass, isScored } = conditionsOfMeasure(db, projectId, compared.by);
+  const { base, next } = compared;
+  const countIn = (run: StoredRun, condition: SQL): SQL =>
+    countWhere(and(eq(runTables(db).results.runId, run.id), condition));
+  return sql`(${countIn(next, isPass)} * ${countIn(base, isScored)} - ${countIn(base, isPass)} * ${countIn(next, isScored)})`;
+}
+
 /** For each filter, what must hold of a case's results taken together. */
-function conditionsOf(db: Reader, { projectId }: LineUp): Record<Exclude<GridFilter, "all">, SQL> {
+function conditionsOf(db: Reader, grid: LineUp): Record<Exclude<GridFilter, "all">, SQL> {
   const { results } = runTables(db);
-  const verdict = verdictOf(db, projectId, results);
+  const verdict = verdictOf(db, grid.projectId, results);
   const any = (condition: SQL | undefined): SQL => gt(countWhere(condition), 0);
+  const isFlakyIn = (run: StoredRun): SQL | undefined =>
+    and(
+      any(and(eq(results.runId, run.id), eq(results.status, "passed"))),
+      any(and(eq(results.runId, run.id), inArray(results.status, ["failed", "error"]))),
+    );
   return {
     passed: eq(countWhere(ne(results.status, "passed")), 0),
     failed: any(eq(results.status, "failed")),
     errors: any(eq(results.status, "error")),
+    regressed: lt(gainOf(db, grid), 0),
+    fixed: gt(gainOf(db, grid), 0),
     changed: gt(countDistinct(results.outputHash), 1),
+    flaky: or(...grid.runs.filter(({ repeats }) => repeats > 1).map(isFlakyIn)) ?? sql`false`,
     unreviewed: any(and(isNotNull(results.answerKey), isNull(verdict))),
     approved: any(eq(verdict, "up")),
     rejected: any(eq(verdict, "down")),

@@ -1,5 +1,6 @@
 import { and, eq, inArray, not, or, sql } from "drizzle-orm";
 import type { Page, PageQuery } from "../../shared/api.ts";
+import { attachmentsField } from "../../shared/attachment.ts";
 import type { CaseContent } from "../../shared/case.ts";
 import type { GridCell, GridFilter, GridResult, GridRow } from "../../shared/grid.ts";
 import { isMessages } from "../../shared/messages.ts";
@@ -13,7 +14,7 @@ import { turnsOf } from "../runs/attempt.ts";
 import { runTables, type StoredRun } from "../runs/tables.ts";
 import { fitsFilter, isInGrid, type LineUp } from "./grid-filters.ts";
 
-type CasePreview = Pick<GridRow, "input" | "expected" | "tags" | "turns"> & { hash: string };
+type CasePreview = Pick<GridRow, "input" | "expected" | "tags" | "turns" | "attachments"> & { hash: string };
 
 /** One run's side of a page of cases, by case id. */
 interface Column {
@@ -37,15 +38,20 @@ async function previewsOf(db: Reader, run: StoredRun, caseIds: string[]): Promis
     .from(caseRevisions)
     .where(isOnPage);
 
-  // A case may be megabytes long, so only those that could be conversations are fetched whole.
+  // A case may be megabytes long, so only those that could be conversations or have attachments are fetched whole.
   const mayConverse = or(not(holdsText(db, content, '"turns":[]')), holdsText(db, content, '"role":'));
-  const conversations = await db
+  const rich = await db
     .select({ caseId, content })
     .from(caseRevisions)
-    .where(and(isOnPage, mayConverse));
-  const turns = new Map(conversations.map((row) => [row.caseId, countTurns(row.content)]));
+    .where(and(isOnPage, or(mayConverse, holdsText(db, content, '"attachments":'))));
+  const details = new Map(
+    rich.map(({ caseId: id, content: whole }) => [
+      id,
+      { turns: countTurns(whole) || 1, ...attachmentsField(whole.attachments) },
+    ]),
+  );
   return new Map(
-    previews.map(({ caseId: id, ...preview }) => [id, { ...preview, turns: turns.get(id) || 1 }]),
+    previews.map(({ caseId: id, ...preview }) => [id, { ...preview, turns: 1, ...details.get(id) }]),
   );
 }
 
@@ -97,8 +103,8 @@ function rowOf(caseId: string, columns: Column[]): GridRow[] {
     const state = !own ? "absent" : own.hash === shown.hash ? "same" : "edited";
     return { runId: run.id, state, results: results.get(caseId) ?? [] };
   });
-  const { input, expected, tags, turns } = shown;
-  return [{ caseId, runId: newest.run.id, input, expected, tags, turns, cells }];
+  const { input, expected, tags, turns, attachments } = shown;
+  return [{ caseId, runId: newest.run.id, input, expected, tags, turns, attachments, cells }];
 }
 
 /** A page of cases in the dataset's order, with each run's answers. It carries previews only. */

@@ -1,4 +1,4 @@
-import { isImage } from "../../shared/attachment.ts";
+import { isImage } from "../../shared/attachment-types.ts";
 import { UserError } from "../../shared/errors.ts";
 import { contentText, type Message } from "../../shared/messages.ts";
 import { clip, isBlank, textOf } from "../../shared/values.ts";

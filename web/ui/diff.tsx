@@ -46,7 +46,6 @@ export const WordDiff = memo(function WordDiff({ before, after, side }: WordDiff
   return (
     <div dir="auto" className={styles.diff} data-side={side}>
       {stretchesOf(before, after).map(({ shared, removed, added }, index) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: a stretch is known only by its place.
         <span key={index}>
           {shared}
           {removed && side !== "after" && <del>{removed}</del>}

@@ -29,21 +29,36 @@ export interface CaseOutcome extends Outcome {
 /** By case id. It has every case that the run covers, whether or not its results have arrived. */
 export type Outcomes = Map<string, CaseOutcome>;
 
+/** Conditions on `results`. An error is neither a pass nor scored. */
+export function conditionsOfMeasure(
+  db: Reader,
+  projectId: number,
+  by: Measure,
+): Record<"isPass" | "isScored" | "isError", SQL> {
+  const { results } = runTables(db);
+  if (by === "checks") {
+    return {
+      isPass: eq(results.status, "passed"),
+      isScored: inArray(results.status, ["passed", "failed"]),
+      isError: eq(results.status, "error"),
+    };
+  }
+  // A check that could not answer keeps no reviewer from judging the answer.
+  const isError = isNull(results.answerKey);
+  const verdict = sql`(case when ${not(isError)} then ${verdictOf(db, projectId, results)} end)`;
+  return { isPass: eq(verdict, "up"), isScored: inArray(verdict, ["up", "down"]), isError };
+}
+
 export async function outcomesOf(db: Reader, run: StoredRun, by: Measure): Promise<Outcomes> {
   const { results } = runTables(db);
   const { caseRevisions } = datasetTables(db);
-  const verdict = verdictOf(db, run.projectId, results);
-  const isPass = by === "checks" ? eq(results.status, "passed") : eq(verdict, "up");
-  const isScored =
-    by === "checks" ? inArray(results.status, ["passed", "failed"]) : inArray(verdict, ["up", "down"]);
-  // A check that could not answer keeps no reviewer from judging the answer.
-  const isError = by === "checks" ? eq(results.status, "error") : isNull(results.answerKey);
+  const { isPass, isScored, isError } = conditionsOfMeasure(db, run.projectId, by);
   const mean = (column: SQLWrapper): SQL<number | null> => sql`avg(${column})`.mapWith(Number);
   const rows = await db
     .select({
       id: results.caseId,
-      passed: countWhere(and(isPass, not(isError))),
-      scored: countWhere(and(isScored, not(isError))),
+      passed: countWhere(isPass),
+      scored: countWhere(isScored),
       errors: countWhere(isError),
       cost: mean(results.cost),
       latencyMs: mean(results.latencyMs),

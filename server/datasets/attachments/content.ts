@@ -1,9 +1,9 @@
 import { isUtf8 } from "node:buffer";
 import { hash } from "node:crypto";
 import { readFile, stat } from "node:fs/promises";
-import { type AttachmentType, IMAGE_TYPES, PDF, TEXT } from "../../../shared/attachment.ts";
+import type { AttachmentType } from "../../../shared/attachment.ts";
+import { IMAGE_TYPES, PDF, refuseLargeAttachment, TEXT } from "../../../shared/attachment-types.ts";
 import { UserError } from "../../../shared/errors.ts";
-import { LIMITS, MB } from "../../../shared/limits.ts";
 import { unreadable } from "../../base/text-files.ts";
 
 /** A file's bytes, with all that is told from them. */
@@ -11,14 +11,6 @@ export interface Content {
   hash: string;
   type: AttachmentType;
   bytes: Buffer;
-}
-
-export function refuseLargeAttachment(name: string, size: number): void {
-  if (size <= LIMITS.attachmentBytes) return;
-  throw new UserError(
-    `${name} is larger than the limit of ${LIMITS.attachmentBytes / MB} MB an attachment. Shrink it, or split it.`,
-    "too_large",
-  );
 }
 
 async function typeOf(name: string, bytes: Buffer): Promise<AttachmentType> {

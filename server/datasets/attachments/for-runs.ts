@@ -1,4 +1,5 @@
-import { type Attachment, PDF, TEXT } from "../../../shared/attachment.ts";
+import type { Attachment } from "../../../shared/attachment.ts";
+import { PDF, TEXT } from "../../../shared/attachment-types.ts";
 import type { Case } from "../../../shared/case.ts";
 import type { Reader } from "../../db/types.ts";
 import { getAttachment } from "./store.ts";

@@ -1,13 +1,9 @@
 import { createRoute } from "@hono/zod-openapi";
 import type { MiddlewareHandler } from "hono";
 import { z } from "zod";
-import {
-  attachmentHashSchema,
-  attachmentNameSchema,
-  attachmentSchema,
-  TEXT,
-} from "../../../shared/attachment.ts";
-import { contentOfBytes, refuseLargeAttachment } from "../../datasets/attachments/content.ts";
+import { attachmentHashSchema, attachmentNameSchema, attachmentSchema } from "../../../shared/attachment.ts";
+import { refuseLargeAttachment, TEXT } from "../../../shared/attachment-types.ts";
+import { contentOfBytes } from "../../datasets/attachments/content.ts";
 import { getAttachment, saveAttachment } from "../../datasets/attachments/store.ts";
 import { ensureProject } from "../../projects/projects.ts";
 import { P, projectOf, projectParams, refusals, replies, routes } from "../routing.ts";

@@ -2,6 +2,7 @@ import { createRoute } from "@hono/zod-openapi";
 import type { Context } from "hono";
 import { z } from "zod";
 import { pageQuerySchema, pageSchema } from "../../../shared/api.ts";
+import { measureSchema } from "../../../shared/comparison.ts";
 import { gridCountsSchema, gridFilterSchema, gridRowSchema } from "../../../shared/grid.ts";
 import { gridPage } from "../../analysis/grid.ts";
 import { countGrid, type LineUp, lineUp } from "../../analysis/grid-filters.ts";
@@ -9,6 +10,11 @@ import { type Env, P, projectParams as params, projectOf, replies, routes } from
 
 const gridQuery = z.object({
   runs: z.string().describe("Ids or numbers of runs of one dataset, separated by commas."),
+  compare: z
+    .string()
+    .optional()
+    .describe("The base and the new run for `regressed` and `fixed`, with a comma. Default: the last two."),
+  by: measureSchema.optional().describe("What decides those. Default: checks, where both runs have any."),
   q: z
     .string()
     .trim()
@@ -17,8 +23,9 @@ const gridQuery = z.object({
     .describe("Text in the input, expected answer, tags, output or reason."),
 });
 
-async function lineUpOf(c: Context<Env>, runs: string): Promise<LineUp> {
-  return lineUp(c.var.db, (await projectOf(c)).id, runs.split(",").filter(Boolean));
+async function lineUpOf(c: Context<Env>, { runs, compare, by }: z.infer<typeof gridQuery>): Promise<LineUp> {
+  const ids = runs.split(",").filter(Boolean);
+  return lineUp(c.var.db, (await projectOf(c)).id, ids, { compare: compare?.split(","), by });
 }
 
 export const gridRoutes = routes()
@@ -35,7 +42,7 @@ export const gridRoutes = routes()
     }),
     async (c) => {
       const query = c.req.valid("query");
-      return c.json(await gridPage(c.var.db, await lineUpOf(c, query.runs), query), 200);
+      return c.json(await gridPage(c.var.db, await lineUpOf(c, query), query), 200);
     },
   )
   .openapi(
@@ -47,7 +54,7 @@ export const gridRoutes = routes()
       responses: replies(gridCountsSchema),
     }),
     async (c) => {
-      const { runs, q } = c.req.valid("query");
-      return c.json(await countGrid(c.var.db, await lineUpOf(c, runs), q), 200);
+      const query = c.req.valid("query");
+      return c.json(await countGrid(c.var.db, await lineUpOf(c, query), query.q), 200);
     },
   );

@@ -1,11 +1,9 @@
 import { type MouseEvent, type ReactNode, use } from "react";
-import type { GridResult } from "../../../shared/grid.ts";
 import type { Run } from "../../../shared/run.ts";
-import { useLog } from "../../api/logs.ts";
-import { useProject } from "../../paths.ts";
+import type { GroupedResult } from "../../api/grid.ts";
+import { Badge } from "../../ui/text.tsx";
+import { AnswerOutput } from "./answer-output.tsx";
 import { Clamp } from "../../ui/clamp.tsx";
-import { ModelText, PlainText } from "../../ui/model-text.tsx";
-import { answerText } from "../logs/answer-text.ts";
 import { StatusMark } from "../logs/status-mark.tsx";
 import { ReviewControls } from "../review/review-controls.tsx";
 import { useReviewing } from "../review/reviewing.tsx";
@@ -14,36 +12,21 @@ import styles from "./cells.module.css";
 import { RowContext, useGridActions } from "./contexts.ts";
 import type { Row } from "./use-grid-rows.ts";
 
-function WholeOutput({ result }: { result: GridResult }): ReactNode {
-  const { data: log, error } = useLog(useProject(), result.logId);
-  return (
-    <>
-      <ModelText text={log ? answerText(log) : result.output} />
-      {error && !log && <p className={styles.fault}>The rest could not be loaded. {error.message}</p>}
-    </>
-  );
-}
-
 /** A click on a control, in its popover, or at the end of selecting text is not a click on the answer. */
 function isPlainClick({ target, currentTarget }: MouseEvent): boolean {
   if (!(target instanceof Element) || !currentTarget.contains(target)) return false;
   return !target.closest("a, button") && getSelection()?.isCollapsed !== false;
 }
 
-export function AnswerView({ row, run, result }: { row: Row; run: Run; result: GridResult }): ReactNode {
+export function AnswerView({ row, run, result }: { row: Row; run: Run; result: GroupedResult }): ReactNode {
   const { select, openDrawer, reveal, toggleExpanded } = useGridActions();
   const { cursorLogId, expanded, isDrawerOpen } = use(RowContext);
   const { reviewer, current } = useReviewing();
-  const { logId, answerKey, review, reason, truncated } = result;
+  const { logId, answerKey, review, reason, truncated, times } = result;
   const answer = current({ logId, answerKey, review, runNumber: run.number }, row.askedAt);
   const spot = { caseId: row.caseId, logId };
   const isCursor = cursorLogId === logId;
   const hasAnswer = answerKey !== null;
-
-  function output(): ReactNode {
-    if (!hasAnswer) return <PlainText text={reason ?? "No answer"} />;
-    return expanded && truncated ? <WholeOutput result={result} /> : <ModelText text={result.output} />;
-  }
 
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents: Enter is bound for the whole grid, and the mark is a button.
@@ -60,11 +43,12 @@ export function AnswerView({ row, run, result }: { row: Row; run: Run; result: G
         <span className={styles.unseen}>Open details</span>
       </button>
       <Clamp lines={4} expanded={expanded} partial={truncated} onToggle={() => toggleExpanded(row.caseId)}>
-        {output()}
+        <AnswerOutput row={row} run={run} result={result} expanded={expanded} />
       </Clamp>
       {hasAnswer && (
         <div className={styles.verdicts}>
           <div className={styles.footer}>
+            {times > 1 && <Badge>{times} times</Badge>}
             {reason && (
               <span title={reason} className={styles.reason}>
                 {reason}

@@ -8,6 +8,7 @@ import { useProject } from "../../paths.ts";
 import { Clamp } from "../../ui/clamp.tsx";
 import { PlainText } from "../../ui/model-text.tsx";
 import { Badge, Faint } from "../../ui/text.tsx";
+import { AttachmentPreviews } from "../attachments/attachment-preview.tsx";
 import styles from "./cells.module.css";
 import { RowContext, useGridActions } from "./contexts.ts";
 
@@ -53,6 +54,7 @@ export function CaseCell({ row }: { row: GridRow }): ReactNode {
           <Badge key={tag}>{tag}</Badge>
         ))}
       </div>
+      <AttachmentPreviews attachments={row.attachments} brief={!expanded} />
       {error && <p className={styles.fault}>The rest could not be loaded. {error.message}</p>}
     </div>
   );

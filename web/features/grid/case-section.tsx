@@ -7,6 +7,7 @@ import { useProject } from "../../paths.ts";
 import { DrawerSection } from "../../ui/drawer.tsx";
 import { Notice } from "../../ui/states.tsx";
 import { Facts, Faint } from "../../ui/text.tsx";
+import { AttachmentPreviews } from "../attachments/attachment-preview.tsx";
 import { ValueView } from "../logs/value-view.tsx";
 import styles from "./case-section.module.css";
 
@@ -17,8 +18,9 @@ export function CaseSection({ caseId, log }: { caseId: string; log: Log }): Reac
   return (
     <DrawerSection title="Case" actions={<code className={styles.id}>{caseId}</code>}>
       <div className={styles.input}>
-        {isBlank(log.input) ? <Faint>No input</Faint> : <ValueView value={log.input} />}
+        {isBlank(log.input) ? !item?.attachments && <Faint>No input</Faint> : <ValueView value={log.input} />}
       </div>
+      <AttachmentPreviews attachments={item?.attachments} />
       {error && <Notice tone="warn">{error.message}</Notice>}
       {item && (
         <Facts
@@ -29,7 +31,7 @@ export function CaseSection({ caseId, log }: { caseId: string; log: Log }): Reac
         />
       )}
       {columns.length > 0 && (
-        <details className={styles.columns} open={isBlank(log.input)}>
+        <details className={styles.columns} open={isBlank(log.input) && !item?.attachments}>
           <summary>{plural(columns.length, "other column")}</summary>
           <Facts facts={columns.map(([name, value]) => [name, <ValueView key={name} value={value} />])} />
         </details>

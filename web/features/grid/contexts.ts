@@ -1,4 +1,5 @@
 import { createContext, use } from "react";
+import type { RunPair } from "../comparison/pair.ts";
 import type { GridActions } from "./use-grid-controls.ts";
 
 // The cursor is given to each row apart from the actions, so that moving it redraws two rows and not all.
@@ -23,3 +24,6 @@ export const RowContext = createContext<RowState>({
   expanded: false,
   isDrawerOpen: false,
 });
+
+/** The two runs that are compared, and whether their answers' differing words are marked. */
+export const PairContext = createContext<{ pair?: RunPair; diff: boolean }>({ diff: false });

@@ -5,42 +5,46 @@ interface FilterWords {
   hint: string;
   /** The heading for when it keeps no case. */
   none: string;
-  /** Offered even when it keeps no case. */
-  always?: boolean;
+  /** Offered even when it keeps no case: in every grid, or in one that compares runs. */
+  offered?: "always" | "comparing";
 }
 
 export const FILTERS: Record<GridFilter, FilterWords> = {
-  all: { label: "All", hint: "Every case", none: "These runs have no cases", always: true },
-  failed: {
-    label: "Failed",
-    hint: "A check failed in at least one run",
-    none: "Nothing failed",
-    always: true,
-  },
-  errors: { label: "Errors", hint: "An app or a check could not answer", none: "No errors" },
-  passed: { label: "Passed", hint: "Passed in every run", none: "No case passed in every run", always: true },
+  all: { label: "All", hint: "Every case", none: "These runs have no cases", offered: "always" },
+  regressed: { label: "Regressed", hint: "Did worse than in the base run", none: "Nothing regressed", offered: "comparing" },
+  fixed: { label: "Fixed", hint: "Did better than in the base run", none: "Nothing was fixed", offered: "comparing" },
   changed: {
     label: "Changed",
     hint: "The answers are not all the same",
     none: "The answers are all the same",
+    offered: "comparing",
   },
+  flaky: { label: "Flaky", hint: "Some repeats passed and some did not", none: "No case is flaky" },
+  failed: {
+    label: "Failed",
+    hint: "A check failed in at least one run",
+    none: "Nothing failed",
+    offered: "always",
+  },
+  errors: { label: "Errors", hint: "An app or a check could not answer", none: "No errors" },
+  passed: { label: "Passed", hint: "Passed in every run", none: "No case passed in every run", offered: "always" },
   unreviewed: {
     label: "Unreviewed",
     hint: "At least one answer has no verdict",
     none: "Nothing is left to review",
-    always: true,
+    offered: "always",
   },
   approved: {
     label: "Approved",
     hint: "At least one answer has a thumbs-up",
     none: "Nothing is approved",
-    always: true,
+    offered: "always",
   },
   rejected: {
     label: "Rejected",
     hint: "At least one answer has a thumbs-down",
     none: "Nothing is rejected",
-    always: true,
+    offered: "always",
   },
   disputed: { label: "Disputed", hint: "Reviewers disagree on an answer", none: "Nothing is disputed" },
 };

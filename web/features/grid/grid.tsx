@@ -1,5 +1,11 @@
-import { type ReactNode, useEffect, useRef } from "react";
-import { plural } from "../../../shared/format.ts";
+import { type ReactNode, useEffect, useMemo, useRef } from "react";
+import { Diff } from "lucide-react";
+import { Button } from "../../ui/button.tsx";
+import { Tooltip } from "../../ui/tooltip.tsx";
+import { useShortcut } from "../../ui/use-shortcut.ts";
+import { pairAmong } from "../comparison/pair.ts";
+import { PairContext } from "./contexts.ts";
+import { GridSummary } from "./grid-summary.tsx";
 import type { RunDetail } from "../../../shared/run.ts";
 import { refreshGrid, useGridCounts } from "../../api/grid.ts";
 import { isRunning } from "../../api/runs.ts";
@@ -8,7 +14,6 @@ import { SearchField } from "../../ui/fields.tsx";
 import { DocumentTitle } from "../../ui/page.tsx";
 import { Segments } from "../../ui/segments.tsx";
 import { StoppedNotice } from "../runs/stopped-notice.tsx";
-import { summarise, summariseReview } from "../runs/summary.ts";
 import { FILTERS, isFilter } from "./filters.ts";
 import styles from "./grid.module.css";
 import { GridBody } from "./grid-body.tsx";
@@ -33,35 +38,26 @@ interface GridProps {
 
 export function Grid({ runs, missing }: GridProps): ReactNode {
   const project = useProject();
-  const [{ filter, q }, changeView] = useGridView();
+  const [{ filter, q, compare, by, diff }, changeView] = useGridView();
+  const pair = useMemo(() => pairAmong(runs, compare), [runs, compare.join()]);
   const runIds = runs.map(({ id }) => id);
-  const query = { project, runIds, filter, q: q.trim() };
+  const query = { project, runIds, filter, q: q.trim(), compare: pair?.map(({ id }) => id).join(), by };
   const { data: counts } = useGridCounts(query, runs.some(isRunning));
   useFinalRefresh(project, runs);
+  const comparing = useMemo(() => ({ pair, diff }), [pair, diff]);
+  const toggleDiff = (): void => changeView({ diff: !diff }, { replace: true });
+  useShortcut("w", () => pair && toggleDiff());
 
   const dataset = runs[0]?.dataset ?? "";
   const filters = Object.keys(FILTERS)
     .filter(isFilter)
     .map((value) => ({ ...FILTERS[value], value, count: counts?.[value] }))
-    .filter(
-      ({ value, always, count }) =>
-        always || count || value === filter || (value === "changed" && runs.length > 1),
-    );
-  const notes = [
-    summariseReview(runs),
-    new Set(runs.map((run) => run.datasetVersion)).size > 1 && "The cases changed between these runs.",
-    missing > 0 && `${plural(missing, "run in this link was", "runs in this link were")} not found.`,
-  ];
+    .filter(({ value, offered, count }) => (offered === "comparing" ? pair : offered) || count || value === filter);
 
   return (
     <div className={styles.grid}>
       <DocumentTitle>{dataset}</DocumentTitle>
-      <div className={styles.summary}>
-        <h1>{summarise(runs)}</h1>
-        <p>
-          {dataset} · {notes.filter(Boolean).join(" ")}
-        </p>
-      </div>
+      <GridSummary runs={runs} pair={pair} missing={missing} />
       <StoppedNotice runs={runs} />
       <div className={styles.toolbar}>
         <Segments
@@ -77,9 +73,19 @@ export function Grid({ runs, missing }: GridProps): ReactNode {
             onChange={(q) => changeView({ q }, { replace: true })}
           />
         </div>
+        {pair && (
+          <Tooltip label="Mark the words that differ" shortcut="W">
+            <Button aria-pressed={diff} className={styles.toggle} onClick={toggleDiff}>
+              <Diff />
+              Diff
+            </Button>
+          </Tooltip>
+        )}
         <RunPicker dataset={dataset} runs={runs} />
       </div>
-      <GridBody key={JSON.stringify(query)} query={query} runs={runs} total={counts?.[filter]} />
+      <PairContext value={comparing}>
+        <GridBody key={JSON.stringify(query)} query={query} runs={runs} total={counts?.[filter]} />
+      </PairContext>
     </div>
   );
 }

@@ -1,7 +1,7 @@
 import { type ReactNode, use, useState } from "react";
 import { plural } from "../../../shared/format.ts";
-import type { GridCell } from "../../../shared/grid.ts";
-import type { Run } from "../../../shared/run.ts";
+import type { ResultStatus, Run } from "../../../shared/run.ts";
+import type { GroupedCell } from "../../api/grid.ts";
 import { Badge } from "../../ui/text.tsx";
 import { runTitle } from "../runs/naming.ts";
 import { AnswerView } from "./answer-view.tsx";
@@ -9,19 +9,25 @@ import styles from "./cells.module.css";
 import { RowContext } from "./contexts.ts";
 import type { Row } from "./use-grid-rows.ts";
 
-const REPEATS_SHOWN = 3;
+const ANSWERS_SHOWN = 3;
 
-function describeGap({ state }: GridCell, { status }: Run): string {
+function describeGap({ state }: GroupedCell, { status }: Run): string {
   if (state === "absent") return "Not in this run";
   return status === "running" ? "Waiting…" : "Not run";
 }
 
-function describeRepeats({ results }: GridCell, { repeats }: Run): string {
-  const scored = results.filter(({ status }) => status !== "unscored");
-  const passed = scored.filter(({ status }) => status === "passed");
-  const tally =
-    scored.length > 0 ? `${passed.length} of ${scored.length} passed` : plural(results.length, "repeat");
-  return results.length < repeats ? `${tally}, ${repeats - results.length} to come` : tally;
+function RepeatTally({ cell: { results }, run: { repeats } }: { cell: GroupedCell; run: Run }): ReactNode {
+  const count = (...statuses: ResultStatus[]): number =>
+    results.reduce((sum, { status, times }) => sum + (statuses.includes(status) ? times : 0), 0);
+  const [passed, scored] = [count("passed"), count("passed", "failed", "error")];
+  const arrived = scored + count("unscored");
+  return (
+    <>
+      {passed > 0 && passed < scored && <Badge tone="warn">flaky</Badge>}
+      {scored > 0 ? `${passed} of ${scored} passed` : plural(arrived, "repeat")}
+      {arrived < repeats && `, ${repeats - arrived} to come`}
+    </>
+  );
 }
 
 /** One run's answers to one case. */
@@ -32,7 +38,7 @@ export function RunCell({ row, run }: { row: Row; run: Run }): ReactNode {
   if (!cell) return null;
 
   const { results, state } = cell;
-  const hidden = showsAll ? [] : results.slice(REPEATS_SHOWN);
+  const hidden = showsAll ? [] : results.slice(ANSWERS_SHOWN);
   if (hidden.some(({ logId }) => logId === cursorLogId)) setShowsAll(true);
   const hasRepeats = run.repeats > 1 && results.length > 0;
   return (
@@ -45,7 +51,7 @@ export function RunCell({ row, run }: { row: Row; run: Run }): ReactNode {
       {(state === "edited" || hasRepeats) && (
         <p className={styles.caption}>
           {state === "edited" && <Badge tone="warn">case edited since this run</Badge>}
-          {hasRepeats && describeRepeats(cell, run)}
+          {hasRepeats && <RepeatTally cell={cell} run={run} />}
         </p>
       )}
       {results.length === 0 && <p className={styles.gap}>{describeGap(cell, run)}</p>}
@@ -54,7 +60,7 @@ export function RunCell({ row, run }: { row: Row; run: Run }): ReactNode {
       ))}
       {hidden.length > 0 && (
         <button type="button" className={styles.more} onClick={() => setShowsAll(true)}>
-          Show {plural(hidden.length, "more repeat")}
+          Show {plural(hidden.length, "more answer")}
         </button>
       )}
     </>

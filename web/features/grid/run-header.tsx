@@ -1,10 +1,12 @@
 import { ChevronDown, X } from "lucide-react";
-import { memo, type ReactNode } from "react";
+import { memo, type ReactNode, use } from "react";
 import { formatCount, plural } from "../../../shared/format.ts";
 import type { RunDetail } from "../../../shared/run.ts";
 import { IconButton } from "../../ui/button.tsx";
 import { Popover } from "../../ui/popover.tsx";
 import { Progress } from "../../ui/states.tsx";
+import { Badge } from "../../ui/text.tsx";
+import { PairContext } from "./contexts.ts";
 import { runSource, runTitle } from "../runs/naming.ts";
 import { PassRate, scoredOf } from "../runs/pass-rate.tsx";
 import { RunDefinition } from "../runs/run-definition.tsx";
@@ -22,6 +24,7 @@ function describeCounts(run: RunDetail): string {
 
 export const RunHeader = memo(function RunHeader({ run }: { run: RunDetail }): ReactNode {
   const [{ runIds }, changeView] = useGridView();
+  const role = ["base", "new"][use(PairContext).pair?.findIndex(({ id }) => id === run.id) ?? -1];
   const source = `Run ${run.number} · ${runSource(run)}`;
   return (
     <div className={styles.header}>
@@ -38,6 +41,7 @@ export const RunHeader = memo(function RunHeader({ run }: { run: RunDetail }): R
         >
           <RunDefinition run={run} />
         </Popover>
+        {role && runIds.length > 2 && <Badge>{role}</Badge>}
         {runIds.length > 1 && (
           <IconButton
             small

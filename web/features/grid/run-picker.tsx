@@ -22,9 +22,13 @@ function RunChoices({ dataset, runs }: RunPickerProps): ReactNode {
   const [{ runIds }, changeView] = useGridView();
   const isFull = runIds.length >= LIMITS.runsInGrid;
 
-  function toggle({ id }: Run): void {
+  function toggle({ id, number }: Run): void {
+    // An older run goes to the left of the newer ones, where a comparison expects its base.
+    const newer = runIds.indexOf(runs.find((run) => run.number > number)?.id ?? "");
     changeView({
-      runIds: runIds.includes(id) ? runIds.filter((other) => other !== id) : [...runIds, id],
+      runIds: runIds.includes(id)
+        ? runIds.filter((other) => other !== id)
+        : runIds.toSpliced(newer < 0 ? runIds.length : newer, 0, id),
       open: null,
     });
   }

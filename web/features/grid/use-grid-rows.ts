@@ -1,12 +1,11 @@
 import { type UseQueryResult, useQueries, useQueryClient } from "@tanstack/react-query";
 import { useState } from "react";
-import type { GridRow } from "../../../shared/grid.ts";
-import { type GridPage, type GridQuery, gridPageOptions } from "../../api/grid.ts";
+import { type GridPage, type GridQuery, type GroupedRow, gridPageOptions } from "../../api/grid.ts";
 import { POLL_MS } from "../../api/query-client.ts";
 import type { Stamped } from "../../api/reviews.ts";
 import { mergeRows } from "./merge-rows.ts";
 
-export type Row = Stamped<GridRow>;
+export type Row = Stamped<GroupedRow>;
 
 /** The next page is fetched when the screen is this many rows from the end of the last. */
 const ROWS_AHEAD = 40;

@@ -1,5 +1,6 @@
 import { useMemo } from "react";
 import { useLocation, useNavigate } from "react-router";
+import type { Measure } from "../../../shared/comparison.ts";
 import type { GridFilter } from "../../../shared/grid.ts";
 import { isFilter } from "./filters.ts";
 
@@ -14,11 +15,20 @@ export interface GridView {
   runIds: string[];
   filter: GridFilter;
   q: string;
+  /** The base and the new run. Without it, the last two columns. */
+  compare: string[];
+  by: Measure | undefined;
+  /** Marks the words in which the compared answers differ. */
+  diff: boolean;
+  /** The comparison's figures are in the drawer. */
+  details: boolean;
   /** The answer in the drawer. */
   open: Spot | null;
 }
 
 export type ChangeView = (change: Partial<GridView>, options?: { replace: boolean }) => void;
+
+const MEASURES: Measure[] = ["checks", "reviews"];
 
 function readView(search: string): GridView {
   const params = new URLSearchParams(search);
@@ -27,15 +37,23 @@ function readView(search: string): GridView {
     runIds: [...new Set(params.get("runs")?.split(",").filter(Boolean))],
     filter: isFilter(filter) ? filter : "all",
     q: params.get("q") ?? "",
+    compare: params.get("compare")?.split(",") ?? [],
+    by: MEASURES.find((measure) => measure === params.get("by")),
+    diff: params.has("diff"),
+    details: params.has("details"),
     open: caseId && logId ? { caseId, logId } : null,
   };
 }
 
-function writeView({ runIds, filter, q, open }: GridView): string {
+function writeView({ runIds, filter, q, compare, by, diff, details, open }: GridView): string {
   const params = new URLSearchParams({
     runs: runIds.join(","),
     ...(filter !== "all" && { filter }),
     ...(q !== "" && { q }),
+    ...(compare.length > 0 && { compare: compare.join(",") }),
+    ...(by && { by }),
+    ...(diff && { diff: "words" }),
+    ...(details && !open && { details: "comparison" }),
     ...(open && { case: open.caseId, log: open.logId }),
   });
   return `?${params.toString().replaceAll("%2C", ",")}`;
