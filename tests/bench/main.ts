@@ -8,7 +8,16 @@ import { createBuildFolder } from "../support/build-folder.ts";
 import { median } from "./measure.ts";
 import { ROWS } from "./rows.ts";
 
-const COLUMNS = ["Work", "Thumbwheel", "Baseline", "Time ratio", "Processor ratio", "Target", "Met"];
+const COLUMNS = [
+  "Work",
+  "Thumbwheel",
+  "Baseline",
+  "Time ratio",
+  "Processor ratio",
+  "Memory ratio",
+  "Target",
+  "Met",
+];
 
 const tableLine = (cells) => `| ${cells.join(" | ")} |`;
 
@@ -47,14 +56,24 @@ function summarise({ work, target }, { thumbwheel, baseline }) {
   // Ratios are taken within a round, as a machine's speed drifts between rounds.
   const ratioOf = (figure) => median(thumbwheel.map((ours, round) => ours[figure] / baseline[round][figure]));
   const ours = typical(thumbwheel);
-  const isMet = ratioOf("seconds") <= target.ratio && ours.megabytes <= (target.megabytes ?? Infinity);
+  const isMet =
+    ratioOf("seconds") <= target.ratio &&
+    ours.megabytes <= (target.megabytes ?? Infinity) &&
+    ratioOf("megabytes") <= (target.memoryRatio ?? Infinity);
   const cells = [
     work,
     figuresOf(ours),
     figuresOf(typical(baseline)),
     ratioOf("seconds").toFixed(2),
     ratioOf("processorSeconds").toFixed(2),
-    target.megabytes ? `${target.ratio}, ${target.megabytes} MB` : target.ratio,
+    ratioOf("megabytes").toFixed(2),
+    [
+      target.ratio,
+      target.megabytes && `${target.megabytes} MB`,
+      target.memoryRatio && `memory ${target.memoryRatio}`,
+    ]
+      .filter(Boolean)
+      .join(", "),
     isMet ? "yes" : "no",
   ];
   return { isMet, line: tableLine(cells) };

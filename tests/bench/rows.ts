@@ -1,3 +1,4 @@
+import { importCases } from "./import-cases.ts";
 import { suiteRun } from "./suite-run.ts";
 
 /**
@@ -22,5 +23,11 @@ export const ROWS = [
     work: "One case, new database",
     target: { ratio: 2.5 },
     prepare: suiteRun({ cases: 1, concurrency: 1 }),
+  },
+  {
+    name: "import",
+    work: "Import 100,000 cases, against 10,000",
+    target: { ratio: 10, memoryRatio: 1.5 },
+    prepare: importCases({ cases: 100_000, baselineCases: 10_000 }),
   },
 ];
