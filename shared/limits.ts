@@ -9,6 +9,7 @@ export const LIMITS = {
   jsonDepth: 100,
   pageSize: 1000,
   idLength: 128,
+  runsInTrend: 200,
   runsInGrid: 12,
   reviewsInRequest: 10_000,
 } as const;

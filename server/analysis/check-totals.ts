@@ -1,4 +1,4 @@
-import { and, count, eq, isNotNull, isNull, not, type SQLWrapper, sql } from "drizzle-orm";
+import { and, count, eq, isNotNull, isNull, not, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import type { CheckTotal, RunDetail } from "../../shared/run.ts";
 import { rateOf } from "../../shared/statistics/rate.ts";
 import { countWhere, groupBy, sumOf } from "../db/queries.ts";
@@ -9,7 +9,7 @@ import { runTables } from "../runs/tables.ts";
 export const CASE_CHECKS = "case checks";
 
 /** Cases that fared alike under a check are one row. The cases' own checks go by the name `null`. */
-function tally(db: Reader, projectId: number, runId: string) {
+function tally(db: Reader, projectId: number, runId: string, within?: SQL) {
   const { results } = runTables(db);
   const { scores } = logTables(db);
   const name = sql<string | null>`case when ${scores.ofCase} then null else ${scores.name} end`;
@@ -26,6 +26,7 @@ function tally(db: Reader, projectId: number, runId: string) {
     .where(
       and(
         eq(results.runId, runId),
+        within,
         isNotNull(results.answerKey),
         eq(scores.source, "check"),
         not(sql`(${scores.ofCase} and ${scores.informational})`),
@@ -56,12 +57,12 @@ function tally(db: Reader, projectId: number, runId: string) {
 type Tally = Omit<Awaited<ReturnType<typeof tally>>[number], "name">;
 
 /** Where the app gave no answer. These count against every check, so that an outage cannot raise a rate. */
-async function unanswered(db: Reader, runId: string): Promise<Tally[]> {
+async function unanswered(db: Reader, runId: string, within?: SQL): Promise<Tally[]> {
   const { results } = runTables(db);
   const rows = await db
     .select({ errors: count() })
     .from(results)
-    .where(and(eq(results.runId, runId), isNull(results.answerKey)))
+    .where(and(eq(results.runId, runId), within, isNull(results.answerKey)))
     .groupBy(results.caseId);
   return rows.map(({ errors }) => ({ cases: 1, passed: 0, scored: 0, errors, value: null }));
 }
@@ -87,9 +88,10 @@ export async function checkTotalsOf(
   db: Reader,
   projectId: number,
   run: Pick<RunDetail, "id" | "checks" | "total" | "remaining" | "errors">,
+  within?: SQL,
 ): Promise<CheckTotal[]> {
-  const tallies = groupBy(await tally(db, projectId, run.id), ({ name }) => name);
-  const missed = run.errors > 0 ? await unanswered(db, run.id) : [];
+  const tallies = groupBy(await tally(db, projectId, run.id, within), ({ name }) => name);
+  const missed = run.errors > 0 ? await unanswered(db, run.id, within) : [];
   const totalOf = (name: string | null) =>
     totalFrom([...(tallies.get(name) ?? []), ...missed], run.total - run.remaining);
   return [

@@ -12,7 +12,7 @@ import { runTables, type StoredRun } from "../runs/tables.ts";
 import { checkTotalsOf } from "./check-totals.ts";
 import { totalsOf } from "./totals.ts";
 
-function stateOf({ status, stopReason, heartbeatAt }: StoredRun): Pick<Run, "status" | "stopReason"> {
+export function stateOf({ status, stopReason, heartbeatAt }: StoredRun): Pick<Run, "status" | "stopReason"> {
   const hasDied = status === "running" && Date.now() - heartbeatAt.getTime() > 10 * HEARTBEAT_MS;
   return hasDied
     ? { status: "stopped", stopReason: "The process that ran it has ended." }

@@ -1,4 +1,4 @@
-import { and, count, eq, inArray, isNotNull, isNull, type SQLWrapper, sql } from "drizzle-orm";
+import { and, count, eq, inArray, isNotNull, isNull, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import type { Run } from "../../shared/run.ts";
 import { rateOf } from "../../shared/statistics/rate.ts";
 import { reliabilityOf } from "../../shared/statistics/reliability.ts";
@@ -30,7 +30,7 @@ export type Totals = Pick<
 >;
 
 /** Cases that fared alike are one row, so that a run of any size comes back as a handful. */
-async function tally(db: Reader, projectId: number, runIds: string[]) {
+async function tally(db: Reader, projectId: number, runIds: string[], within?: SQL) {
   const { results } = runTables(db);
   const { runId, caseId, status, answerKey, cached, cost, latencyMs, inputTokens, outputTokens } = results;
   const judged = db
@@ -41,7 +41,7 @@ async function tally(db: Reader, projectId: number, runIds: string[]) {
       verdict: verdictOf(db, projectId, results).as("verdict"),
     })
     .from(results)
-    .where(inArray(runId, runIds))
+    .where(and(inArray(runId, runIds), within))
     .as("judged");
   const isAnswer = isNotNull(judged.answerKey);
   const perCase = db
@@ -146,12 +146,13 @@ function totalsFrom(tallies: Tally[]): Totals {
   };
 }
 
-/** Counts each run's stored results. No total is kept anywhere else, so none can drift. */
+/** Counts each run's stored results, or those `within` a condition. No total is kept anywhere else, so none can drift. */
 export async function totalsOf(
   db: Reader,
   projectId: number,
   runIds: string[],
+  within?: SQL,
 ): Promise<(runId: string) => Totals> {
-  const tallies = groupBy(await tally(db, projectId, runIds), ({ runId }) => runId);
+  const tallies = groupBy(await tally(db, projectId, runIds, within), ({ runId }) => runId);
   return (runId) => totalsFrom(tallies.get(runId) ?? []);
 }
