@@ -46,6 +46,10 @@ export const runSchema = z
     tags: z.array(z.string()).describe("Those that selected its cases and checks. Empty: all of them ran."),
     repeats: count,
     replayed: z.boolean().describe("The model's replies came from a recording."),
+    rescoredFrom: z
+      .object({ id: z.string(), number: count })
+      .nullable()
+      .describe("The run whose answers were scored again to make this one. No app was called."),
     suiteFile: z.string().nullable(),
     commit: z.string().nullable(),
     createdAt: timestampSchema,
@@ -87,7 +91,7 @@ const definition = z.record(z.string(), z.unknown());
 export const runDetailSchema = runSchema
   .extend({
     definition: definition.describe("The app version, as in the suite file."),
-    checks: z.array(z.object({ name: z.string(), version: count, definition })),
+    checks: z.array(z.object({ name: z.string(), version: count, definition, basis: definition.optional() })),
     checkTotals: z.array(checkTotalSchema).describe("In the suite's order, and then the cases' own."),
     settings: definition,
   })

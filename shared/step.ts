@@ -16,6 +16,7 @@ export const stepSchema = z
     latencyMs: z.number().min(0).optional(),
     usage: usageSchema.optional(),
     cost: z.number().min(0).nullish().describe("US dollars. Null where the model's price is unknown."),
+    turn: z.number().int().min(1).optional().describe("In a conversation, the turn that it belongs to."),
     cached: z.boolean().optional().describe("The reply came from the cache or a recording."),
   })
   .meta({ id: "Step" });

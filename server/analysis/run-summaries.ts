@@ -59,6 +59,7 @@ async function summariesWhere(
       ...{ id, number, name, batchId, ...stateOf(run), app, version, kind: kindOfApp(definition) },
       model: typeof definition.model === "string" ? definition.model : null,
       ...{ dataset, datasetVersion, repeats, replayed, commit },
+      rescoredFrom: run.rescoredFrom,
       tags: settings.tags ?? [],
       suiteFile: run.suiteFile && shownPath(run.suiteFile),
       createdAt: run.createdAt.toISOString(),

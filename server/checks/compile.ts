@@ -2,6 +2,7 @@ import type { CaseVariables } from "../../shared/case.ts";
 import { askingKeys, type CheckKey, kindOfKey, type NamedCheck } from "../../shared/check.ts";
 import { CODE_KINDS, PART_KINDS } from "../../shared/check-kinds.ts";
 import type { Score } from "../../shared/score.ts";
+import { basisOf } from "./basis.ts";
 import { compileList, isTemplated } from "./check-value.ts";
 import { MAKERS } from "./makers.ts";
 import type { Finding, Rule, RuleSetup } from "./rule.ts";
@@ -66,6 +67,7 @@ export async function compileChecks(definitions: NamedCheck[], setup: CheckSetup
     const rule = await onTransformed(await compileRule(ruleSetup), ruleSetup);
     checks.push({
       definition: check,
+      basis: basisOf(check, setup),
       async score(subject, call) {
         const finding = applies(subject.variables) ? await rule(subject, call) : undefined;
         return finding && scoreOf(finding, ruleSetup);

@@ -9,6 +9,7 @@ import type { DefinitionScope } from "../base/definition-scope.ts";
 import type { ModelClient } from "../models/client.ts";
 import type { ProviderLookup } from "../models/providers.ts";
 import type { ModelCall } from "../models/types.ts";
+import type { CheckBasis } from "./basis.ts";
 
 /** What a check looks at: one answer, and what led to it. */
 export interface Subject {
@@ -39,6 +40,7 @@ export interface CheckCall extends CallPolicy {
 
 export interface Check {
   definition: NamedCheck;
+  basis?: CheckBasis;
   /** Gives no score where the check skips this case. */
   score(subject: Subject, call: CheckCall & ModelCall): Promise<Score | undefined>;
 }

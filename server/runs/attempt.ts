@@ -93,6 +93,7 @@ async function converse(
     if (latencyMs !== null) attempt.latencyMs = (attempt.latencyMs ?? 0) + latencyMs;
 
     const steps = attempt.steps.slice(stepsBefore);
+    if (turns.length > 1) for (const step of steps) step.turn = index + 1;
     const subject = {
       variables,
       history: transcript.slice(0, -asMessages(turn.input).length),

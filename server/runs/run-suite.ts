@@ -14,6 +14,7 @@ import { Recordings } from "../models/recordings.ts";
 import { findProject, getProject } from "../projects/projects.ts";
 import { type CompileOptions, compileSuite } from "../suites/compile.ts";
 import type { Suite } from "../suites/suite-file.ts";
+import { freezeModels } from "./frozen-models.ts";
 import { execute } from "./runner.ts";
 import { type Batch, resumeBatch, startBatch } from "./start.ts";
 import { databaseRunStore, type NewResult } from "./store.ts";
@@ -100,6 +101,7 @@ export async function runSuite(db: Db, suite: Suite, options: RunOptions): Promi
     runner,
     replayed: replay,
     commit: await commit,
+    models: freezeModels(definition, options),
     prefer: options.prefer,
   };
   signal.throwIfAborted();

@@ -7,7 +7,7 @@ import { appTables } from "../apps/tables.ts";
 import { ensureAppVersion } from "../apps/versions.ts";
 import { hashOf, newShortId } from "../base/identity.ts";
 import { shownPath } from "../base/paths.ts";
-import { ensureCheckVersion } from "../checks/store.ts";
+import { ensureCheckVersion, hashOfCheck } from "../checks/store.ts";
 import { listRevisions } from "../datasets/cases.ts";
 import { getDataset } from "../datasets/datasets.ts";
 import { type Side, type Synced, syncCases } from "../datasets/sync.ts";
@@ -15,6 +15,7 @@ import { only, type Tx } from "../db/types.ts";
 import { ensureProject, findProject } from "../projects/projects.ts";
 import type { CompiledSuite } from "../suites/compile.ts";
 import type { Suite } from "../suites/suite-file.ts";
+import type { FrozenModels } from "./frozen-models.ts";
 import type { Lane } from "./runner.ts";
 import { lastUnfinishedBatch, takeRunNumber } from "./runs.ts";
 import { runTables, type StoredRun } from "./tables.ts";
@@ -26,6 +27,7 @@ export interface Start {
   runner: string;
   replayed: boolean;
   commit: string | null;
+  models: FrozenModels;
   prefer?: Side;
 }
 
@@ -70,8 +72,6 @@ export async function startBatch(tx: Tx, start: Start): Promise<Batch> {
   if (count === 0)
     throw new UserError(`The dataset "${dataset.name}" has no cases. Add some, and run again.`);
 
-  const checks = [];
-  for (const check of compiled.checks) checks.push(await ensureCheckVersion(tx, projectId, check));
   const now = new Date();
   const { repeats } = settings;
   const common = {
@@ -80,7 +80,7 @@ export async function startBatch(tx: Tx, start: Start): Promise<Batch> {
     ...selection,
     repeats,
     total: count * repeats,
-    checks,
+    models: start.models,
     settings,
   };
   const state = {
@@ -95,10 +95,14 @@ export async function startBatch(tx: Tx, start: Start): Promise<Batch> {
   const lanes: Lane[] = [];
   for (const candidate of compiled.candidates) {
     const version = await ensureAppVersion(tx, projectId, candidate.app.name, candidate.app.definition);
+    // A judge may take its model from the app, so each run has its own versions.
+    const checks = [];
+    for (const check of candidate.checks) checks.push(await ensureCheckVersion(tx, projectId, check));
     const run = {
       id: newShortId(),
       number: await takeRunNumber(tx, projectId),
       appVersionId: version.id,
+      checks,
       ...common,
       ...state,
     };
@@ -134,8 +138,7 @@ export async function resumeBatch(tx: Tx, { suite, compiled, runner }: Start): P
       ({ app }) => app.name === version.name && hashOf(app.definition) === version.hash,
     );
     if (!candidate) throw refuse(`The app "${version.name}" has changed or been left out`, run);
-    const frozen = run.checks.map(({ definition }) => definition);
-    if (canonicalJson(frozen) !== canonicalJson(compiled.checks))
+    if (canonicalJson(run.checks.map(hashOfCheck)) !== canonicalJson(candidate.checks.map(hashOfCheck)))
       throw refuse("The checks have changed", run);
     lanes.push({ run, candidate });
   }

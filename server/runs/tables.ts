@@ -4,6 +4,7 @@ import type { CheckVersion } from "../checks/store.ts";
 import { datasetTables } from "../datasets/tables.ts";
 import { CASCADE, defineTables } from "../db/kit.ts";
 import { projectColumn } from "../projects/tables.ts";
+import type { FrozenModels } from "./frozen-models.ts";
 
 export const runTables = defineTables((kit) => {
   const runs = kit.table(
@@ -37,6 +38,9 @@ export const runTables = defineTables((kit) => {
       commit: kit.text(),
       createdAt: kit.date().notNull(),
       finishedAt: kit.date(),
+      /** The run whose answers these are. Not a foreign key, as that run may be deleted. */
+      rescoredFrom: kit.json().$type<{ id: string; number: number }>(),
+      models: kit.json().$type<FrozenModels>(),
       checks: kit.json().$type<CheckVersion[]>().notNull(),
       settings: kit.json().$type<Record<string, unknown> & { tags?: string[] }>().notNull(),
     },

@@ -1,0 +1,44 @@
+import type { Price, ProviderDefinition } from "../../shared/app.ts";
+import type { SuiteDefinition } from "../../shared/suite.ts";
+import { type Environment, HIDDEN, isTypedSecret } from "../base/environment.ts";
+
+/** Where a run's judges were called, so that they can be called again without the suite. It holds no secret. */
+export interface FrozenModels {
+  /** With `${NAME}` unexpanded, and a credential that was typed out hidden. */
+  providers: Record<string, ProviderDefinition>;
+  prices: Record<string, Price>;
+  /** The server that took the place of every provider. */
+  baseUrl?: string;
+  /** OPENAI_BASE_URL was set, so the default provider was not OpenAI. */
+  ownServer: boolean;
+}
+
+function withoutPassword(address: string): string {
+  return address.replace(/(?<=\/\/)[^/@]+(?=@)/, (login) => (login.includes("${") ? login : HIDDEN));
+}
+
+function withoutSecrets({ base_url, api_key, headers, query }: ProviderDefinition): ProviderDefinition {
+  const hide = (name: string, value: string): string => (isTypedSecret(name, value) ? HIDDEN : value);
+  const hideAll = (fields: Record<string, string>): Record<string, string> =>
+    Object.fromEntries(Object.entries(fields).map(([name, value]) => [name, hide(name, value)]));
+  return {
+    base_url: withoutPassword(base_url),
+    ...(api_key && { api_key: hide("api_key", api_key) }),
+    ...(headers && { headers: hideAll(headers) }),
+    ...(query && { query: hideAll(query) }),
+  };
+}
+
+export function freezeModels(
+  { providers, prices }: Pick<SuiteDefinition, "providers" | "prices">,
+  { environment, baseUrl }: { environment: Environment; baseUrl?: string },
+): FrozenModels {
+  return {
+    providers: Object.fromEntries(
+      Object.entries(providers).map(([name, one]) => [name, withoutSecrets(one)]),
+    ),
+    prices,
+    ...(baseUrl && { baseUrl: withoutPassword(baseUrl) }),
+    ownServer: environment.get("OPENAI_BASE_URL") !== undefined,
+  };
+}
