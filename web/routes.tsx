@@ -20,7 +20,15 @@ export const router = createBrowserRouter([
             path: "projects",
             lazy: async () => ({ Component: (await import("./pages/projects-page.tsx")).ProjectsPage }),
           },
-          { path: "projects/:project", element: <Navigate to="runs" replace /> },
+          { path: "projects/:project", element: <Navigate to="overview" replace /> },
+          {
+            path: "projects/:project/overview",
+            lazy: async () => ({ Component: (await import("./pages/overview-page.tsx")).OverviewPage }),
+          },
+          {
+            path: "projects/:project/trends",
+            lazy: async () => ({ Component: (await import("./pages/trends-page.tsx")).TrendsPage }),
+          },
           {
             path: "projects/:project/runs",
             lazy: async () => ({ Component: (await import("./pages/runs-page.tsx")).RunsPage }),

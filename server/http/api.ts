@@ -8,8 +8,10 @@ import { gridRoutes } from "./routes/grid.ts";
 import { importRoutes } from "./routes/imports.ts";
 import { logRoutes } from "./routes/logs.ts";
 import { projectRoutes } from "./routes/projects.ts";
+import { queueRoutes } from "./routes/queue.ts";
 import { reviewRoutes } from "./routes/reviews.ts";
 import { runRoutes } from "./routes/runs.ts";
+import { trendRoutes } from "./routes/trends.ts";
 import { replies, routes } from "./routing.ts";
 
 export const api = routes()
@@ -30,7 +32,9 @@ export const api = routes()
   .route("/", runRoutes)
   .route("/", gridRoutes)
   .route("/", comparisonRoutes)
+  .route("/", trendRoutes)
   .route("/", logRoutes)
+  .route("/", queueRoutes)
   .route("/", reviewRoutes);
 
 /** For a typed client: `hc<Api>(url)`. */

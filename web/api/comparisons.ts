@@ -1,12 +1,11 @@
 import { skipToken, type UseQueryResult, useQuery } from "@tanstack/react-query";
 import type { ComparisonDetail, Measure } from "../../shared/comparison.ts";
-import type { Run } from "../../shared/run.ts";
 import { bodyOf, encoded, projectApi } from "./client.ts";
 
 /** Nothing is fetched without two runs. */
 export function useComparison(
   project: string,
-  pair: [base: Run, next: Run] | undefined,
+  pair: readonly [base: { id: string }, next: { id: string }] | undefined,
   by?: Measure,
 ): UseQueryResult<ComparisonDetail | undefined> {
   const [base, next] = pair ?? [];

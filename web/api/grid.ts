@@ -44,7 +44,15 @@ export function gridPageOptions(query: GridQuery, cursor: string | undefined): P
     queryKey: ["project", project, "grid", "page", runIds, filter, q, compare, by, cursor],
     queryFn: async ({ signal }) => {
       const askedAt = performance.now();
-      const search = { runs: runIds.join(","), filter, q: q || undefined, compare, by, cursor, limit: PAGE_ROWS };
+      const search = {
+        runs: runIds.join(","),
+        filter,
+        q: q || undefined,
+        compare,
+        by,
+        cursor,
+        limit: PAGE_ROWS,
+      };
       const page = await bodyOf(
         projectApi.grid.$get({ param: encoded({ project }), query: search }, { init: { signal } }),
       );

@@ -2,7 +2,8 @@ import { SearchX } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useRouteError } from "react-router";
 import { messageOf } from "../../shared/errors.ts";
-import { PROJECTS_PATH } from "../paths.ts";
+import { isNotFound } from "../api/client.ts";
+import { PROJECTS_PATH, useProject } from "../paths.ts";
 import { Button } from "../ui/button.tsx";
 import { DocumentTitle } from "../ui/page.tsx";
 import { EmptyState, ErrorState } from "../ui/states.tsx";
@@ -25,6 +26,15 @@ export function NotFoundPage({
         <Link to={way.to}>{way.label}</Link>
       </Button>
     </EmptyState>
+  );
+}
+
+/** For a page whose first request has failed, which may be because its project is gone. */
+export function ProjectFault({ error, onRetry }: { error: Error; onRetry: () => unknown }): ReactNode {
+  const project = useProject();
+  if (!isNotFound(error)) return <ErrorState error={error} onRetry={onRetry} />;
+  return (
+    <NotFoundPage title="Project not found" description={`${project} may have been renamed or deleted.`} />
   );
 }
 

@@ -7,18 +7,14 @@ import { summarise, summariseReview } from "../features/runs/summary.ts";
 import { useProject } from "../paths.ts";
 import { Button } from "../ui/button.tsx";
 import { Page } from "../ui/page.tsx";
-import { ErrorState, LoadingState, Notice } from "../ui/states.tsx";
-import { NotFoundPage } from "./fault-pages.tsx";
+import { LoadingState, Notice } from "../ui/states.tsx";
+import { ProjectFault } from "./fault-pages.tsx";
 
 export function RunsPage(): ReactNode {
   const project = useProject();
   const { data: runs, error, refetch, hasNextPage, fetchNextPage, isFetchingNextPage } = useRuns(project);
-  if (isNotFound(error)) {
-    return (
-      <NotFoundPage title="Project not found" description={`${project} may have been renamed or deleted.`} />
-    );
-  }
-  if (!runs) return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState />;
+  if (error && (!runs || isNotFound(error))) return <ProjectFault error={error} onRetry={refetch} />;
+  if (!runs) return <LoadingState />;
 
   const batches = batchesOf(runs, hasNextPage);
   const [latest] = batches;

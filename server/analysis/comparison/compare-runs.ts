@@ -5,7 +5,13 @@ import { appTables } from "../../apps/tables.ts";
 import type { CheckVersion } from "../../checks/store.ts";
 import { only, type Reader } from "../../db/types.ts";
 import { runTables, type StoredRun } from "../../runs/tables.ts";
-import { type CaseOutcome, type CheckOutcomes, checkOutcomesOf, type Outcome, outcomesOf } from "./outcomes.ts";
+import {
+  type CaseOutcome,
+  type CheckOutcomes,
+  checkOutcomesOf,
+  type Outcome,
+  outcomesOf,
+} from "./outcomes.ts";
 import { compareOutcomes, type Pair, pairsOf, verdictsOn } from "./verdict.ts";
 
 /** By the checks where they scored something in every one of these runs, and otherwise by the reviewers. */

@@ -45,7 +45,12 @@ export function CompareMenu({ runs, pair, by, onChange }: CompareMenuProps): Rea
           <div key={label} role="group" aria-label={label}>
             <MenuLabel>{label}</MenuLabel>
             {runs.map((run) => (
-              <MenuChoice key={run.id} staysOpen checked={ids[side] === run.id} onSelect={() => choose(side, run.id)}>
+              <MenuChoice
+                key={run.id}
+                staysOpen
+                checked={ids[side] === run.id}
+                onSelect={() => choose(side, run.id)}
+              >
                 {runTitle(run)} <Faint>run {run.number}</Faint>
               </MenuChoice>
             ))}
@@ -62,7 +67,10 @@ export function CompareMenu({ runs, pair, by, onChange }: CompareMenuProps): Rea
       <MenuItem icon={ArrowLeftRight} onSelect={swap}>
         Swap base and new
       </MenuItem>
-      <MenuItem icon={EyeOff} onSelect={() => navigate(`${projectPath(project)}/review?mode=ab&runs=${ids.join()}`)}>
+      <MenuItem
+        icon={EyeOff}
+        onSelect={() => navigate(`${projectPath(project)}/review?mode=ab&runs=${ids.join()}`)}
+      >
         Judge them blind
       </MenuItem>
     </Menu>

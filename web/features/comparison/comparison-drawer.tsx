@@ -1,6 +1,11 @@
 import type { ReactNode } from "react";
 import type { ComparisonDetail, Difference } from "../../../shared/comparison.ts";
-import { comparisonAdvice, comparisonScope, comparisonTitle, formatDifference } from "../../../shared/comparison-words.ts";
+import {
+  comparisonAdvice,
+  comparisonScope,
+  comparisonTitle,
+  formatDifference,
+} from "../../../shared/comparison-words.ts";
 import { formatCost, formatCount, formatDuration, formatRate, plural } from "../../../shared/format.ts";
 import { Drawer, DrawerSection } from "../../ui/drawer.tsx";
 import { Notice } from "../../ui/states.tsx";
@@ -87,7 +92,10 @@ export default function ComparisonDrawer({ pair, comparison, onClose }: Comparis
         ))}
         <Facts
           facts={[
-            [by === "checks" ? "Pass rate" : "Approved", rates && `${formatRate(rates.base)} → ${formatRate(rates.new)}`],
+            [
+              by === "checks" ? "Pass rate" : "Approved",
+              rates && `${formatRate(rates.base)} → ${formatRate(rates.new)}`,
+            ],
             ["Difference", rates && formatDifference(comparison)],
             ["Compared", comparisonScope(comparison) ?? plural(compared, "case")],
             ["Cost an answer", shift(comparison.meanCost, formatCost)],

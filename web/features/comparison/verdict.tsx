@@ -16,7 +16,13 @@ export function VerdictMark({ verdict }: Pick<Difference, "verdict">): ReactNode
 }
 
 /** `tutor v3 against v2: better, +13 points (4 to 22). 16 fixed, 3 regressed.` */
-export function ComparisonSentence({ title, comparison }: { title: string; comparison: Comparison }): ReactNode {
+export function ComparisonSentence({
+  title,
+  comparison,
+}: {
+  title: string;
+  comparison: Comparison;
+}): ReactNode {
   return (
     <>
       {title}: <span className={styles[comparison.verdict]}>{comparison.verdict}</span>,{" "}

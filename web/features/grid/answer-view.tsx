@@ -1,13 +1,13 @@
 import { type MouseEvent, type ReactNode, use } from "react";
 import type { Run } from "../../../shared/run.ts";
 import type { GroupedResult } from "../../api/grid.ts";
-import { Badge } from "../../ui/text.tsx";
-import { AnswerOutput } from "./answer-output.tsx";
 import { Clamp } from "../../ui/clamp.tsx";
+import { Badge } from "../../ui/text.tsx";
 import { StatusMark } from "../logs/status-mark.tsx";
 import { ReviewControls } from "../review/review-controls.tsx";
 import { useReviewing } from "../review/reviewing.tsx";
 import { Comments, StandingNote } from "../review/standing.tsx";
+import { AnswerOutput } from "./answer-output.tsx";
 import styles from "./cells.module.css";
 import { RowContext, useGridActions } from "./contexts.ts";
 import type { Row } from "./use-grid-rows.ts";

@@ -11,8 +11,18 @@ interface FilterWords {
 
 export const FILTERS: Record<GridFilter, FilterWords> = {
   all: { label: "All", hint: "Every case", none: "These runs have no cases", offered: "always" },
-  regressed: { label: "Regressed", hint: "Did worse than in the base run", none: "Nothing regressed", offered: "comparing" },
-  fixed: { label: "Fixed", hint: "Did better than in the base run", none: "Nothing was fixed", offered: "comparing" },
+  regressed: {
+    label: "Regressed",
+    hint: "Did worse than in the base run",
+    none: "Nothing regressed",
+    offered: "comparing",
+  },
+  fixed: {
+    label: "Fixed",
+    hint: "Did better than in the base run",
+    none: "Nothing was fixed",
+    offered: "comparing",
+  },
   changed: {
     label: "Changed",
     hint: "The answers are not all the same",
@@ -27,7 +37,12 @@ export const FILTERS: Record<GridFilter, FilterWords> = {
     offered: "always",
   },
   errors: { label: "Errors", hint: "An app or a check could not answer", none: "No errors" },
-  passed: { label: "Passed", hint: "Passed in every run", none: "No case passed in every run", offered: "always" },
+  passed: {
+    label: "Passed",
+    hint: "Passed in every run",
+    none: "No case passed in every run",
+    offered: "always",
+  },
   unreviewed: {
     label: "Unreviewed",
     hint: "At least one answer has no verdict",

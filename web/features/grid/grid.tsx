@@ -1,22 +1,22 @@
-import { type ReactNode, useEffect, useMemo, useRef } from "react";
 import { Diff } from "lucide-react";
-import { Button } from "../../ui/button.tsx";
-import { Tooltip } from "../../ui/tooltip.tsx";
-import { useShortcut } from "../../ui/use-shortcut.ts";
-import { pairAmong } from "../comparison/pair.ts";
-import { PairContext } from "./contexts.ts";
-import { GridSummary } from "./grid-summary.tsx";
+import { type ReactNode, useEffect, useMemo, useRef } from "react";
 import type { RunDetail } from "../../../shared/run.ts";
 import { refreshGrid, useGridCounts } from "../../api/grid.ts";
 import { isRunning } from "../../api/runs.ts";
 import { useProject } from "../../paths.ts";
+import { Button } from "../../ui/button.tsx";
 import { SearchField } from "../../ui/fields.tsx";
 import { DocumentTitle } from "../../ui/page.tsx";
 import { Segments } from "../../ui/segments.tsx";
+import { Tooltip } from "../../ui/tooltip.tsx";
+import { useShortcut } from "../../ui/use-shortcut.ts";
+import { pairAmong } from "../comparison/pair.ts";
 import { StoppedNotice } from "../runs/stopped-notice.tsx";
+import { PairContext } from "./contexts.ts";
 import { FILTERS, isFilter } from "./filters.ts";
 import styles from "./grid.module.css";
 import { GridBody } from "./grid-body.tsx";
+import { GridSummary } from "./grid-summary.tsx";
 import { RunPicker } from "./run-picker.tsx";
 import { useGridView } from "./use-grid-view.ts";
 
@@ -52,7 +52,9 @@ export function Grid({ runs, missing }: GridProps): ReactNode {
   const filters = Object.keys(FILTERS)
     .filter(isFilter)
     .map((value) => ({ ...FILTERS[value], value, count: counts?.[value] }))
-    .filter(({ value, offered, count }) => (offered === "comparing" ? pair : offered) || count || value === filter);
+    .filter(
+      ({ value, offered, count }) => (offered === "comparing" ? pair : offered) || count || value === filter,
+    );
 
   return (
     <div className={styles.grid}>

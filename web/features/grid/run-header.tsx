@@ -6,10 +6,10 @@ import { IconButton } from "../../ui/button.tsx";
 import { Popover } from "../../ui/popover.tsx";
 import { Progress } from "../../ui/states.tsx";
 import { Badge } from "../../ui/text.tsx";
-import { PairContext } from "./contexts.ts";
 import { runSource, runTitle } from "../runs/naming.ts";
 import { PassRate, scoredOf } from "../runs/pass-rate.tsx";
 import { RunDefinition } from "../runs/run-definition.tsx";
+import { PairContext } from "./contexts.ts";
 import styles from "./run-header.module.css";
 import { useGridView } from "./use-grid-view.ts";
 

@@ -14,7 +14,11 @@ import styles from "./shell.module.css";
 import { theme } from "./theme.ts";
 
 /** A project's tabs, each with the pages that belong to it. The first page is the one that it opens. */
-const TABS = [{ label: "Runs", pages: ["runs", "grid"] }];
+const TABS = [
+  { label: "Overview", pages: ["overview"] },
+  { label: "Runs", pages: ["runs", "grid"] },
+  { label: "Trends", pages: ["trends"] },
+];
 
 const THEMES = [
   { value: "light", label: "Light", icon: Sun },

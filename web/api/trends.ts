@@ -1,0 +1,75 @@
+import {
+  type UseInfiniteQueryResult,
+  type UseQueryResult,
+  useInfiniteQuery,
+  useQuery,
+} from "@tanstack/react-query";
+import type { Measure } from "../../shared/comparison.ts";
+import type { CaseCourse, HeatMap, Series, Trend, TrendCases } from "../../shared/trend.ts";
+import { bodyOf, encoded, projectApi } from "./client.ts";
+import { POLL_MS } from "./query-client.ts";
+
+export function useSeries(project: string): UseQueryResult<Series[]> {
+  return useQuery({
+    queryKey: ["project", project, "runs", "series"],
+    queryFn: () => bodyOf(projectApi.trends.$get({ param: encoded({ project }) })),
+    select: ({ items }) => items,
+    refetchInterval: ({ state }) => state.data !== undefined && POLL_MS.idle,
+  });
+}
+
+function queryOf({ dataset, app, tags }: Series, last: number) {
+  return { dataset, app, tags: tags.join(), last };
+}
+
+/** The key holds the whole series, whose count of runs brings a fresh trend with every new run. */
+export function useTrend(
+  project: string,
+  series: Series,
+  cases: TrendCases,
+  last: number,
+): UseQueryResult<Trend> {
+  return useQuery({
+    queryKey: ["project", project, "runs", "trend", series, cases, last],
+    queryFn: (): Promise<Trend> =>
+      bodyOf(
+        projectApi.trends.runs.$get({
+          param: encoded({ project }),
+          query: { ...queryOf(series, last), cases },
+        }),
+      ),
+    placeholderData: (shown) => shown,
+    refetchInterval: ({ state }) =>
+      state.data?.points.some(({ status }) => status === "running") && POLL_MS.idle,
+  });
+}
+
+export interface HeatMapQuery {
+  series: Series;
+  last: number;
+  by: Measure;
+  course: CaseCourse | undefined;
+  /** How many results the runs hold. More of them bring a fresh map. */
+  results: number;
+}
+
+export function useHeatMap(
+  project: string,
+  query: HeatMapQuery,
+): UseInfiniteQueryResult<HeatMap | undefined> {
+  const { series, last, by, course } = query;
+  return useInfiniteQuery({
+    queryKey: ["project", project, "runs", "heat-map", query],
+    queryFn: ({ pageParam: cursor }): Promise<HeatMap> =>
+      bodyOf(
+        projectApi.trends.cases.$get({
+          param: encoded({ project }),
+          query: { ...queryOf(series, last), by, course, cursor, limit: 50 },
+        }),
+      ),
+    initialPageParam: undefined as string | undefined,
+    getNextPageParam: (page) => page.nextCursor ?? undefined,
+    placeholderData: (shown) => shown,
+    select: ({ pages }) => pages[0] && { ...pages[0], items: pages.flatMap(({ items }) => items) },
+  });
+}

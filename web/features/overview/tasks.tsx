@@ -1,0 +1,108 @@
+import {
+  ChevronRight,
+  CircleCheck,
+  CirclePause,
+  type LucideIcon,
+  Split,
+  ThumbsUp,
+  TrendingDown,
+  TriangleAlert,
+} from "lucide-react";
+import type { ReactNode } from "react";
+import { Link } from "react-router";
+import { formatCount, plural, versionLabel } from "../../../shared/format.ts";
+import type { Series } from "../../../shared/trend.ts";
+import { useComparison } from "../../api/comparisons.ts";
+import { useQueueCounts } from "../../api/queue.ts";
+import { useTrend } from "../../api/trends.ts";
+import { gridPath, projectPath, useProject } from "../../paths.ts";
+import { Faint } from "../../ui/text.tsx";
+import { comparisonPath, latestOf } from "../trends/points.ts";
+import { RECENT_RUNS, searchOf } from "../trends/use-trend-view.ts";
+import styles from "./overview.module.css";
+
+interface TaskProps {
+  icon: LucideIcon;
+  to: string;
+  action: string;
+  children: ReactNode;
+}
+
+function Task({ icon: Icon, to, action, children }: TaskProps): ReactNode {
+  return (
+    <li>
+      <Link to={to}>
+        <Icon />
+        <span>{children}</span>
+        <span className={styles.action}>
+          <span>{action}</span>
+          <ChevronRight />
+        </span>
+      </Link>
+    </li>
+  );
+}
+
+function SeriesTasks({ series }: { series: Series }): ReactNode {
+  const project = useProject();
+  const { data: trend } = useTrend(project, series, "all", RECENT_RUNS);
+  const latest = trend && latestOf(trend.points);
+  const pair = latest?.base && latest.status !== "running" ? ([latest.base, latest] as const) : undefined;
+  const regressed = useComparison(project, pair, trend?.by).data?.regressed ?? 0;
+  const last = trend?.points.at(-1);
+  if (!latest || !last) return null;
+  const where = <Faint>{series.dataset}</Faint>;
+  return (
+    <>
+      {regressed > 0 && (
+        <Task icon={TrendingDown} to={`${comparisonPath(project, latest)}&filter=regressed`} action="Look">
+          {plural(regressed, "case")} regressed in {versionLabel(latest)}. {where}
+        </Task>
+      )}
+      {latest.errors > 0 && (
+        <Task icon={TriangleAlert} to={`${gridPath(project, [latest])}&filter=errors`} action="Look">
+          {versionLabel(latest)} had {plural(latest.errors, "error")}. {where}
+        </Task>
+      )}
+      {last.status === "stopped" && (
+        <Task icon={CirclePause} to={gridPath(project, [last])} action="Look">
+          Run {last.number} of {versionLabel(last)} stopped early. {where}
+        </Task>
+      )}
+    </>
+  );
+}
+
+/** What waits for a person. */
+export function Tasks({ series }: { series: Series[] }): ReactNode {
+  const project = useProject();
+  const { data: counts } = useQueueCounts(project);
+  const review = `${projectPath(project)}/review`;
+  return (
+    <ul aria-label="Needs you" className={styles.tasks}>
+      {counts && counts.waiting > 0 ? (
+        <Task icon={ThumbsUp} to={review} action="Review">
+          {plural(counts.waiting, "answer awaits", "answers await")} review.{" "}
+          {counts.carried > 0 && (
+            <Faint>{formatCount(counts.carried)} more kept the verdict of an earlier run.</Faint>
+          )}
+        </Task>
+      ) : (
+        <li>
+          <p>
+            <CircleCheck />
+            <Faint>{counts ? "No answer awaits review." : "Counting the answers to review…"}</Faint>
+          </p>
+        </li>
+      )}
+      {counts && counts.disputed > 0 && (
+        <Task icon={Split} to={`${review}?mode=disagreements`} action="Settle">
+          Reviewers disagree on {plural(counts.disputed, "answer")}.
+        </Task>
+      )}
+      {series.map((one) => (
+        <SeriesTasks key={searchOf(one)} series={one} />
+      ))}
+    </ul>
+  );
+}

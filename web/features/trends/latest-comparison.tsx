@@ -1,0 +1,28 @@
+import type { ReactNode } from "react";
+import type { Measure } from "../../../shared/comparison.ts";
+import { comparisonAdvice, comparisonTitle } from "../../../shared/comparison-words.ts";
+import { versionLabel } from "../../../shared/format.ts";
+import type { TrendPoint } from "../../../shared/trend.ts";
+import { useComparison } from "../../api/comparisons.ts";
+import { useProject } from "../../paths.ts";
+import { Faint } from "../../ui/text.tsx";
+import { ComparisonSentence } from "../comparison/verdict.tsx";
+
+/** The verdict on a run against the version before it, and what may undermine that verdict. */
+export function LatestComparison({ point, by }: { point: TrendPoint; by: Measure }): ReactNode {
+  const { base, status } = point;
+  const { data: comparison, error } = useComparison(
+    useProject(),
+    base && status !== "running" ? [base, point] : undefined,
+    by,
+  );
+  if (status === "running") return `${versionLabel(point)} is running.`;
+  if (!base) return `${versionLabel(point)} has nothing to be compared with yet. Change it, and run again.`;
+  if (!comparison) return <Faint>{error ? `No comparison: ${error.message}` : "Comparing…"}</Faint>;
+  return (
+    <>
+      <ComparisonSentence title={comparisonTitle(base, point)} comparison={comparison} />{" "}
+      <Faint>{[comparisonAdvice(comparison) ?? [], comparison.warnings].flat().join(" ")}</Faint>
+    </>
+  );
+}

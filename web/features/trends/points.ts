@@ -1,0 +1,34 @@
+import type { Measure } from "../../../shared/comparison.ts";
+import { formatInterval } from "../../../shared/format.ts";
+import type { RunReference, SeriesKey, TrendPoint } from "../../../shared/trend.ts";
+import { gridPath } from "../../paths.ts";
+import type { Figure, Reading } from "./figures.ts";
+
+export function seriesTitle({ app, dataset, tags }: SeriesKey): string {
+  return `${app} on ${dataset}${tags.length > 0 ? ` (${tags.join(", ")})` : ""}`;
+}
+
+/** A run that has not finished has seen only the first cases, so it stands for the app only if no other does. */
+export function latestOf(points: TrendPoint[]): TrendPoint | undefined {
+  return points.findLast(({ status }) => status === "finished") ?? points.at(-1);
+}
+
+export function comparisonPath(project: string, point: TrendPoint, by?: Measure): string {
+  return `${gridPath(project, point.base ? [point.base, point] : [point])}${by === "reviews" ? "&by=reviews" : ""}`;
+}
+
+export function describeReading({ format }: Figure, { value, interval }: Reading): string {
+  return interval ? `${format(value)} (${formatInterval(interval)})` : format(value);
+}
+
+/** Each run's version, but null where it repeats the one before or where `most` labels would not fit. */
+export function versionLabels(runs: RunReference[], most: number): (string | null)[] {
+  const gap = Math.ceil(runs.length / most);
+  let next = Number.POSITIVE_INFINITY;
+  const fromTheEnd = [...runs.entries()].reverse().map(([index, { version }]) => {
+    if (runs[index - 1]?.version === version || next - index < gap) return null;
+    next = index;
+    return `v${version}`;
+  });
+  return fromTheEnd.reverse();
+}

@@ -1,0 +1,34 @@
+import type { ReactNode } from "react";
+import { useSearchParams } from "react-router";
+import { useSeries } from "../api/trends.ts";
+import { FirstRun } from "../features/runs/first-run.tsx";
+import { SeriesTrend } from "../features/trends/series-trend.tsx";
+import { searchOf } from "../features/trends/use-trend-view.ts";
+import { useProject } from "../paths.ts";
+import { LoadingState } from "../ui/states.tsx";
+import { NotFoundPage, ProjectFault } from "./fault-pages.tsx";
+
+export function TrendsPage(): ReactNode {
+  const project = useProject();
+  const [params] = useSearchParams();
+  const { data: all, error, refetch } = useSeries(project);
+  if (!all) return error ? <ProjectFault error={error} onRetry={refetch} /> : <LoadingState />;
+  if (all.length === 0) return <FirstRun project={project} />;
+
+  const series = all.find(
+    ({ dataset, app, tags }) =>
+      !params.has("app") ||
+      (dataset === params.get("dataset") &&
+        app === params.get("app") &&
+        tags.join() === (params.get("tags") ?? "")),
+  );
+  if (!series) {
+    return (
+      <NotFoundPage
+        title="No such trend"
+        description="Its runs may have been deleted, or its dataset renamed or archived."
+      />
+    );
+  }
+  return <SeriesTrend key={searchOf(series)} series={series} all={all} />;
+}
