@@ -53,6 +53,7 @@ export const reviewSchema = z
     verdict: verdictSchema,
     comment: z.string().nullable(),
     correction: z.string().nullable(),
+    tags: z.array(z.string()).describe("The kinds of failure that it shows."),
     createdAt: timestampSchema,
   })
   .meta({ id: "Review" });

@@ -6,6 +6,7 @@ import { comparisonRoutes } from "./routes/comparisons.ts";
 import { datasetRoutes } from "./routes/datasets.ts";
 import { gridRoutes } from "./routes/grid.ts";
 import { importRoutes } from "./routes/imports.ts";
+import { labelRoutes } from "./routes/labels.ts";
 import { logRoutes } from "./routes/logs.ts";
 import { projectRoutes } from "./routes/projects.ts";
 import { queueRoutes } from "./routes/queue.ts";
@@ -29,6 +30,7 @@ export const api = routes()
   .route("/", caseRoutes)
   .route("/", importRoutes)
   .route("/", attachmentRoutes)
+  .route("/", labelRoutes)
   .route("/", runRoutes)
   .route("/", gridRoutes)
   .route("/", comparisonRoutes)

@@ -1,4 +1,15 @@
-import { and, eq, inArray, type SQL, type SQLWrapper, sql } from "drizzle-orm";
+import {
+  aliasedTable,
+  and,
+  eq,
+  exists,
+  inArray,
+  isNotNull,
+  notExists,
+  type SQL,
+  type SQLWrapper,
+  sql,
+} from "drizzle-orm";
 import { jointVerdict, type Review, type Standing, type Verdict } from "../../shared/review.ts";
 import type { Score } from "../../shared/score.ts";
 import { chunksOf, groupBy } from "../db/queries.ts";
@@ -40,17 +51,10 @@ export function latestOfEachReviewer(reviews: LiveReview[] = []): LiveReview[] {
   return [...groupBy(reviews, ({ reviewer }) => reviewer).values()].flatMap((own) => own[0] ?? []);
 }
 
-function reviewOf({
-  id,
-  logId,
-  runNumber,
-  reviewer,
-  verdict,
-  comment,
-  correction,
-  createdAt,
-}: LiveReview): Review {
-  return { id, logId, runNumber, reviewer, verdict, comment, correction, createdAt: createdAt.toISOString() };
+export function reviewOf(review: LiveReview): Review {
+  const { id, logId, runNumber, reviewer, verdict, comment, correction, tags, createdAt } = review;
+  const said = { verdict, comment, correction, tags: tags ?? [] };
+  return { id, logId, runNumber, reviewer, ...said, createdAt: createdAt.toISOString() };
 }
 
 /** What reviewers have made of each of these logs, by log id. Direct reviews win over carried ones. */
@@ -96,6 +100,30 @@ export function verdictOf(
         and(eq(verdicts.projectId, projectId), eq(verdicts.about, about), eq(verdicts.subject, subject)),
       );
   return sql`coalesce(${lookUp("log", logId)}, ${lookUp("answer", answerKey)})`;
+}
+
+/** Whether the answer has a review that has not been retracted and fits `condition`, for use within a query. */
+export function hasLiveReview(
+  db: Reader,
+  projectId: number,
+  answerKey: SQLWrapper,
+  condition: SQL | undefined,
+): SQL {
+  const { reviews } = reviewTables(db);
+  const later = aliasedTable(reviews, "later");
+  const retractions = db
+    .select({ seq: later.seq })
+    .from(later)
+    .where(
+      and(eq(later.projectId, projectId), eq(later.logId, reviews.logId), eq(later.retracts, reviews.id)),
+    );
+  const isOfAnswer = and(eq(reviews.projectId, projectId), eq(reviews.answerKey, answerKey));
+  return exists(
+    db
+      .select({ seq: reviews.seq })
+      .from(reviews)
+      .where(and(isOfAnswer, isNotNull(reviews.verdict), condition, notExists(retractions))),
+  );
 }
 
 export function reviewScores(standing: Standing | undefined): Score[] {

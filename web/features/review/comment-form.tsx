@@ -29,7 +29,12 @@ export function CommentForm({ review, comment, onCommentChange, onSave }: Commen
       className={styles.form}
       onSubmit={(event) => {
         event.preventDefault();
-        onSave({ verdict, comment: comment.trim() || null, correction: review?.correction });
+        onSave({
+          verdict,
+          comment: comment.trim() || null,
+          correction: review?.correction,
+          tags: review?.tags,
+        });
       }}
     >
       <TextArea

@@ -15,6 +15,7 @@ export interface Opinion {
   verdict: Verdict;
   comment?: string | null;
   correction?: string | null;
+  tags?: string[];
 }
 
 /** A write, with what it should do to the screen until the server's own account arrives. */
@@ -53,7 +54,8 @@ function standingWith(answer: Answer, reviewer: string, review: Review | undefin
 export function reviewEdit(answer: Answer, reviewer: string, opinion: Opinion): Edit {
   const { logId, runNumber } = answer;
   const { verdict, comment = null, correction = null } = opinion;
-  const review = { id: uuid(), logId, reviewer, verdict, comment, correction };
+  const tags = verdict === "down" ? (opinion.tags ?? []) : [];
+  const review = { id: uuid(), logId, reviewer, verdict, comment, correction, tags };
   const shown = { ...review, runNumber, createdAt: new Date().toISOString() };
   const direct = { ...answer, review: answer.review?.carried ? null : answer.review };
   return {

@@ -58,7 +58,7 @@ export function ReviewList({ standing }: { standing: Standing | null }): ReactNo
           <Faint>Reviewers disagree, so it stays out of the approval rate.</Faint>
         </p>
       )}
-      {standing.reviews.map(({ id, reviewer, verdict, comment, correction, runNumber, createdAt }) => (
+      {standing.reviews.map(({ id, reviewer, verdict, comment, correction, tags, runNumber, createdAt }) => (
         <div key={id} className={styles.review}>
           <Mark
             icon={verdict === "up" ? ThumbsUp : ThumbsDown}
@@ -72,6 +72,13 @@ export function ReviewList({ standing }: { standing: Standing | null }): ReactNo
               <Time value={createdAt} />
             </Faint>
             {comment && <p>{comment}</p>}
+            {tags.length > 0 && (
+              <p className={styles.tags}>
+                {tags.map((tag) => (
+                  <Badge key={tag}>{tag}</Badge>
+                ))}
+              </p>
+            )}
             {correction && (
               <p>
                 <Faint>Should have been:</Faint> {correction}
