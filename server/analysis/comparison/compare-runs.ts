@@ -27,12 +27,14 @@ export async function defaultMeasure(db: Reader, runs: StoredRun[]): Promise<Mea
 
 /** What makes the two runs' pass rates mean different things. */
 export function checkWarnings(
-  base: Pick<CheckVersion, "name" | "definition">[],
+  base: Pick<CheckVersion, "name" | "definition" | "basis">[],
   next: typeof base,
 ): string[] {
   return [...new Set([...base, ...next].map(({ name }) => name))].flatMap((name) => {
     const [before, after] = [base, next].map((checks) => checks.find((check) => check.name === name));
-    if (canonicalJson(before?.definition) === canonicalJson(after?.definition)) return [];
+    const hasSameBasis =
+      !before?.basis || !after?.basis || canonicalJson(before.basis) === canonicalJson(after.basis);
+    if (hasSameBasis && canonicalJson(before?.definition) === canonicalJson(after?.definition)) return [];
     const change = !before ? "is new" : !after ? "has been removed" : "has changed";
     return `The check "${name}" ${change}, which may itself explain a difference.`;
   });

@@ -1,0 +1,44 @@
+import { judgeKindOf, withMembers } from "../../../shared/calibration-checks.ts";
+import type { CheckDefinition } from "../../../shared/check.ts";
+import { PART_KINDS } from "../../../shared/check-kinds.ts";
+import { canonicalJson, isBlank, textOf } from "../../../shared/values.ts";
+import { tryParseJson } from "../../base/json.ts";
+import { CRITERIA } from "./criteria.ts";
+
+type Answer = { input: unknown; output: unknown };
+
+/** Spacing, the order of keys and the quotes around a number do not survive being typed into a suite. */
+function plain(value: unknown): string {
+  const parsed = typeof value === "string" && /^\s*[[{]/.test(value) ? (tryParseJson(value) ?? value) : value;
+  const text = typeof parsed === "object" && parsed !== null ? canonicalJson(parsed) : textOf(parsed);
+  return text.replace(/\s+/g, " ").trim();
+}
+
+/**
+ * Tells whether an answer is among the check's examples, by what the judge sees of both. It errs towards yes,
+ * as an example that slipped through would flatter the judge. Nothing for a check without examples.
+ */
+export function exampleMatcher(check: CheckDefinition): ((answer: Answer) => boolean) | undefined {
+  const shown = withMembers(check).flatMap((judge) => {
+    const kind = judgeKindOf(judge);
+    if (!kind) return [];
+    const { sees } = CRITERIA[kind];
+    const reshapes = [check, judge].some((one) => [...PART_KINDS, "transform"].some((key) => key in one));
+    return (judge.examples ?? []).map(({ input, output }) => ({
+      input: isBlank(input) ? undefined : plain(input),
+      output: plain(output),
+      seesInput: sees.includes("input"),
+      seesWholeOutput: sees.includes("output") && !reshapes,
+    }));
+  });
+  if (shown.length === 0) return undefined;
+  return (answer) => {
+    const [input, output] = [plain(answer.input), plain(answer.output)];
+    return shown.some((example) => {
+      // An answer without words is shown as its tool calls, which its output does not hold.
+      if (!example.seesWholeOutput || output === "")
+        return example.input === undefined ? output.includes(example.output) : example.input === input;
+      return example.output === output && (!example.seesInput || (example.input ?? input) === input);
+    });
+  };
+}
