@@ -73,3 +73,27 @@ export function jointVerdict(reviews: { verdict: Verdict }[]): Standing["verdict
   const first = reviews[0]?.verdict;
   return reviews.every(({ verdict }) => verdict === first) ? first : "disputed";
 }
+
+export const caseEditSchema = z
+  .object({
+    expected: z
+      .boolean()
+      .optional()
+      .describe("Make the approved answer, or a rejected one's correction, the case's expected answer."),
+    check: z.boolean().optional().describe("Make a rejection's comment a judge check of the case."),
+  })
+  .meta({ id: "CaseEdit" });
+export type CaseEdit = z.infer<typeof caseEditSchema>;
+
+export const editedCaseSchema = z
+  .object({
+    dataset: z.string(),
+    caseId: z.string(),
+    version: z
+      .number()
+      .int()
+      .nullable()
+      .describe("The dataset's new version. Null: the case was so already."),
+  })
+  .meta({ id: "EditedCase" });
+export type EditedCase = z.infer<typeof editedCaseSchema>;

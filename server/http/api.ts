@@ -8,6 +8,7 @@ import { gridRoutes } from "./routes/grid.ts";
 import { importRoutes } from "./routes/imports.ts";
 import { labelRoutes } from "./routes/labels.ts";
 import { logRoutes } from "./routes/logs.ts";
+import { preferenceRoutes } from "./routes/preferences.ts";
 import { projectRoutes } from "./routes/projects.ts";
 import { queueRoutes } from "./routes/queue.ts";
 import { reviewRoutes } from "./routes/reviews.ts";
@@ -37,6 +38,7 @@ export const api = routes()
   .route("/", trendRoutes)
   .route("/", logRoutes)
   .route("/", queueRoutes)
+  .route("/", preferenceRoutes)
   .route("/", reviewRoutes);
 
 /** For a typed client: `hc<Api>(url)`. */

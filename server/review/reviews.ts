@@ -1,12 +1,12 @@
 import { and, eq, inArray } from "drizzle-orm";
 import { UserError } from "../../shared/errors.ts";
 import { jointVerdict, type NewReview, type Retraction } from "../../shared/review.ts";
-import { newId } from "../base/identity.ts";
+import { hashOf, newId } from "../base/identity.ts";
 import { chunksOf } from "../db/queries.ts";
 import type { Db, Tx } from "../db/types.ts";
 import { logTables } from "../logs/tables.ts";
 import { latestOfEachReviewer, liveReviews, type Reviewable } from "./standing.ts";
-import { reviewTables } from "./tables.ts";
+import { type ReviewRow, reviewTables } from "./tables.ts";
 
 type ReviewedLog = Reviewable & { runNumber: number | null };
 
@@ -81,6 +81,19 @@ export function addReviews(db: Db, projectId: number, given: NewReview[]): Promi
   });
 }
 
+function extensionId(reviewId: string): string {
+  return hashOf(["extension", reviewId]);
+}
+
+/** Lets a review also cover the key that its answer will have once the case has been edited. */
+export async function extendReview(tx: Tx, review: ReviewRow, answerKey: string): Promise<void> {
+  if (answerKey === review.answerKey) return;
+  const { seq, ...same } = review;
+  const row = { ...same, id: extensionId(review.id), answerKey };
+  await tx.insertMany(reviewTables(tx).reviews, [row], { skipConflicts: true });
+  await refreshVerdicts(tx, review.projectId, [row]);
+}
+
 /** Takes back one review, or all that the reviewer has said of this answer wherever it appeared. */
 export function retractReviews(
   db: Db,
@@ -92,14 +105,25 @@ export function retractReviews(
     const { answerKey } = (await keepLogs(tx, projectId, [logId]))(logId);
     const [by, subject] = answerKey ? (["answerKey", answerKey] as const) : (["logId", logId] as const);
     const live = (await liveReviews(tx, projectId, by, [subject])).get(subject) ?? [];
-    const undone = live.filter(
-      (review) => review.reviewer === reviewer && (reviewId ?? review.id) === review.id,
+    const own = live.filter((review) => review.reviewer === reviewer);
+    const onTheirLogs = await liveReviews(
+      tx,
+      projectId,
+      "logId",
+      own.map((review) => review.logId),
     );
+    // A review and its extension stand or fall together.
+    const together = (a: string, b: string): boolean =>
+      a === b || extensionId(a) === b || a === extensionId(b);
+    const named = reviewId === undefined ? own.map(({ id }) => id) : [reviewId];
+    const undone = [...onTheirLogs.values()]
+      .flat()
+      .filter((review) => review.reviewer === reviewer && named.some((id) => together(id, review.id)));
     const rows = undone.map((review) => ({
       id: newId(),
       projectId,
       logId: review.logId,
-      answerKey,
+      answerKey: review.answerKey,
       reviewer,
       retracts: review.id,
       createdAt: new Date(),

@@ -1,9 +1,21 @@
 import { createRoute } from "@hono/zod-openapi";
 import type { Context } from "hono";
 import { z } from "zod";
-import { queueCountsSchema } from "../../../shared/queue.ts";
+import { pageQuerySchema } from "../../../shared/api.ts";
+import {
+  auditSchema,
+  countedPageSchema,
+  queueCountsSchema,
+  queueItemSchema,
+  queueModeSchema,
+  reviewedAnswerSchema,
+  tagCountsSchema,
+} from "../../../shared/queue.ts";
 import { reviewerSchema } from "../../../shared/review.ts";
+import { auditOf } from "../../analysis/queue/audit.ts";
 import { countQueue } from "../../analysis/queue/counts.ts";
+import { queuePage } from "../../analysis/queue/items.ts";
+import { countTags, reviewedPage } from "../../analysis/queue/reviewed.ts";
 import { type Scope, scopeOf } from "../../analysis/queue/scope.ts";
 import { type Env, P, projectParams as params, projectOf, replies, routes } from "../routing.ts";
 
@@ -20,13 +32,64 @@ async function scopeIn(c: Context<Env>): Promise<Scope> {
   return scopeOf(c.var.db, (await projectOf(c)).id, ids);
 }
 
-export const queueRoutes = routes().openapi(
-  createRoute({
-    method: "get",
-    path: `${P}/queue/counts`,
-    summary: "Count the answers that wait for review, and the verdicts that cover the rest",
-    request: { params, query: reviewerQuery },
-    responses: replies(queueCountsSchema),
-  }),
-  async (c) => c.json(await countQueue(c.var.db, await scopeIn(c), c.req.valid("query").reviewer), 200),
-);
+export const queueRoutes = routes()
+  .openapi(
+    createRoute({
+      method: "get",
+      path: `${P}/queue/counts`,
+      summary: "Count the answers that wait for review, and the verdicts that cover the rest",
+      request: { params, query: reviewerQuery },
+      responses: replies(queueCountsSchema),
+    }),
+    async (c) => c.json(await countQueue(c.var.db, await scopeIn(c), c.req.valid("query").reviewer), 200),
+  )
+  .openapi(
+    createRoute({
+      method: "get",
+      path: `${P}/queue`,
+      summary: "List the answers that wait for review, identical ones once and regressions first",
+      request: {
+        params,
+        query: reviewerQuery.extend({ mode: queueModeSchema.default("queue"), ...pageQuerySchema.shape }),
+      },
+      responses: replies(countedPageSchema(queueItemSchema)),
+    }),
+    async (c) => c.json(await queuePage(c.var.db, await scopeIn(c), c.req.valid("query")), 200),
+  )
+  .openapi(
+    createRoute({
+      method: "get",
+      path: `${P}/queue/reviewed`,
+      summary: "List the answers that anyone has rejected, or those on which reviewers disagree",
+      request: {
+        params,
+        query: runsQuery.extend({
+          filter: z.enum(["rejected", "untagged", "disputed"]).default("rejected"),
+          tag: z.string().trim().toLowerCase().optional().describe("Keeps those with this failure tag."),
+          ...pageQuerySchema.shape,
+        }),
+      },
+      responses: replies(countedPageSchema(reviewedAnswerSchema)),
+    }),
+    async (c) => c.json(await reviewedPage(c.var.db, await scopeIn(c), c.req.valid("query")), 200),
+  )
+  .openapi(
+    createRoute({
+      method: "get",
+      path: `${P}/queue/tags`,
+      summary: "Count the rejected answers under each failure tag",
+      request: { params, query: runsQuery },
+      responses: replies(tagCountsSchema),
+    }),
+    async (c) => c.json(await countTags(c.var.db, await scopeIn(c)), 200),
+  )
+  .openapi(
+    createRoute({
+      method: "get",
+      path: `${P}/queue/audit`,
+      summary: "Get the approval rate of the answers that were drawn at random",
+      request: { params, query: runsQuery },
+      responses: replies(auditSchema),
+    }),
+    async (c) => c.json(await auditOf(c.var.db, await scopeIn(c)), 200),
+  );
