@@ -7,6 +7,9 @@ export type ResultStatus = z.infer<typeof resultStatusSchema>;
 
 const count = z.number().int();
 
+/** The name under which the cases' own checks are counted as one. */
+export const CASE_CHECKS = "case checks";
+
 export const checkTotalSchema = z
   .object({
     name: z.string(),

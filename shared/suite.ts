@@ -43,3 +43,8 @@ export const suiteSchema = z.strictObject({
   ...runSettingsSchema.shape,
 });
 export type SuiteDefinition = z.infer<typeof suiteSchema>;
+
+/** In draft 7, which is what editors' YAML support reads. It describes a file as typed, before defaults. */
+export function suiteJsonSchema(): object {
+  return { ...z.toJSONSchema(suiteSchema, { io: "input", target: "draft-7" }), title: "Thumbwheel suite" };
+}

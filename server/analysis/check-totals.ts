@@ -1,12 +1,10 @@
 import { and, count, eq, isNotNull, isNull, not, type SQL, type SQLWrapper, sql } from "drizzle-orm";
-import type { CheckTotal, RunDetail } from "../../shared/run.ts";
+import { CASE_CHECKS, type CheckTotal, type RunDetail } from "../../shared/run.ts";
 import { rateOf } from "../../shared/statistics/rate.ts";
 import { countWhere, groupBy, sumOf } from "../db/queries.ts";
 import type { Reader } from "../db/types.ts";
 import { logTables } from "../logs/tables.ts";
 import { runTables } from "../runs/tables.ts";
-
-export const CASE_CHECKS = "case checks";
 
 /** Cases that fared alike under a check are one row. The cases' own checks go by the name `null`. */
 function tally(db: Reader, projectId: number, runId: string, within?: SQL) {

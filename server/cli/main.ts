@@ -5,8 +5,10 @@ import { compareCommand } from "./commands/compare.ts";
 import { exportCommand } from "./commands/export.ts";
 import { importCommand } from "./commands/import.ts";
 import { initCommand } from "./commands/init.ts";
+import { labelCommand } from "./commands/label.ts";
 import { pullCommand } from "./commands/pull.ts";
 import { runCommand } from "./commands/run.ts";
+import { schemaCommand } from "./commands/schema.ts";
 import { serveCommand } from "./commands/serve.ts";
 import { EXIT, flushed, note, printJson, say } from "./terminal.ts";
 
@@ -30,6 +32,8 @@ for (const addTo of [
   importCommand,
   exportCommand,
   pullCommand,
+  labelCommand,
+  schemaCommand,
 ])
   addTo(program);
 

@@ -14,20 +14,27 @@ import { Recordings } from "../models/recordings.ts";
 import { findProject, getProject } from "../projects/projects.ts";
 import { type CompileOptions, compileSuite } from "../suites/compile.ts";
 import type { Suite } from "../suites/suite-file.ts";
+import { Budget, type OverBudget } from "./budget.ts";
 import { freezeModels } from "./frozen-models.ts";
-import { execute } from "./runner.ts";
+import { rerunCases } from "./rerun.ts";
+import { type Execution, execute } from "./runner.ts";
 import { type Batch, resumeBatch, startBatch } from "./start.ts";
 import { databaseRunStore, type NewResult } from "./store.ts";
+import { withChosenChecks, withChosenOwnChecks } from "./tags.ts";
 
 export interface RunOptions
   extends Partial<RunSettings>,
     Pick<CompileOptions, "apps" | "model" | "baseUrl" | "appVersion" | "replay"> {
+  /** In lower case and in order, so that two runs of one stage have equal lists. */
+  tags?: string[];
   cache: boolean;
   record?: boolean;
   resume?: boolean;
   prefer?: Side;
   environment: Environment;
   signal: AbortSignal;
+  /** Told the apps' names before anything is stored or called. It may refuse the run. */
+  onCompiled?: (apps: string[]) => Promise<void>;
   onStart?: (batch: Batch) => Promise<void>;
   onResult?: (result: NewResult) => void;
 }
@@ -36,6 +43,10 @@ export interface Outcome extends Batch {
   /** What ended the runs early, if anything did. */
   stoppedBy?: unknown;
   recorded?: { file: string; replies: number };
+  /** Why the cost cap is broken, if it is. */
+  overBudget(): OverBudget | undefined;
+  /** Asks these cases of a run again, without the cache, and stores nothing. `round` counts from 0. */
+  rerun(runId: string, caseIds: string[], round: number): Promise<NewResult[]>;
 }
 
 function gitCommit(folder: string): Promise<string | null> {
@@ -46,7 +57,7 @@ function gitCommit(folder: string): Promise<string | null> {
   });
 }
 
-async function storedDataset(db: Db, suite: Suite): Promise<StoredDataset | undefined> {
+export async function storedDataset(db: Db, suite: Suite): Promise<StoredDataset | undefined> {
   if (!suite.cases) return getDataset(db, (await getProject(db, suite.project)).id, suite.dataset);
   const project = await findProject(db, suite.project);
   return project && findDataset(db, project.id, suite.dataset);
@@ -81,7 +92,15 @@ async function recordingsOf(suite: Suite, { record, replay }: RunOptions): Promi
 /** Runs a suite and stores its results. A fault that can be found beforehand is thrown, with nothing stored. */
 export async function runSuite(db: Db, suite: Suite, options: RunOptions): Promise<Outcome> {
   const { definition } = suite;
-  const { environment, signal, onResult, record = false, replay = false, resume = false } = options;
+  const {
+    environment,
+    signal,
+    onResult,
+    tags = [],
+    record = false,
+    replay = false,
+    resume = false,
+  } = options;
   const commit = gitCommit(dirname(suite.path));
   const settings: RunSettings = {
     concurrency: options.concurrency ?? definition.concurrency,
@@ -90,14 +109,19 @@ export async function runSuite(db: Db, suite: Suite, options: RunOptions): Promi
     retries: options.retries ?? definition.retries,
   };
   const columns = await columnsOf(db, suite);
-  const compiled = await compileSuite(suite, { ...options, ...columns });
+  const compiled = withChosenOwnChecks(
+    await compileSuite(withChosenChecks(suite, tags), { ...options, ...columns }),
+    tags,
+  );
   const recordings = await recordingsOf(suite, options);
+  await options.onCompiled?.(compiled.candidates.map(({ app }) => app.name));
 
   const runner = newShortId();
   const start = {
     suite,
     compiled,
     settings,
+    tags,
     runner,
     replayed: replay,
     commit: await commit,
@@ -108,35 +132,43 @@ export async function runSuite(db: Db, suite: Suite, options: RunOptions): Promi
   const batch = await db.tx((tx) => (resume ? resumeBatch(tx, start) : startBatch(tx, start)));
   await options.onStart?.(batch);
 
+  const budget = new Budget(definition.gate?.max_cost);
+  if (resume) await budget.countStored(db, batch.runs);
   const cache = options.cache && !replay ? storedCache(db, batch.projectId) : undefined;
-  const models = new ModelClient({
-    environment,
-    prices: definition.prices,
-    cache,
-    [replay ? "replay" : "record"]: recordings,
-  });
+  const uncached = { environment, prices: definition.prices, replay: replay ? recordings : undefined };
   let hasErrors = false;
-  const { stoppedBy } = await execute({
-    lanes: batch.lanes,
+  const execution: Execution = {
+    lanes: batch.lanes.filter(({ run }) => run.status !== "finished"),
     store: databaseRunStore(db, batch.projectId, runner),
     names: columns.names,
     recordedColumns: compiled.recordedColumns,
-    models,
+    models: new ModelClient({ ...uncached, cache, record: record ? recordings : undefined }),
     environment,
     settings,
-    signal,
+    signal: AbortSignal.any([signal, budget.signal]),
     onResult: (saved) => {
       hasErrors ||= saved.result.status === "error";
+      budget.count(saved.log);
       onResult?.(saved);
     },
-  });
+  };
+  const { stoppedBy } = await execute(execution);
   await cache?.flush();
-  if (!record || !recordings) return { ...batch, stoppedBy };
-  // Only a run of the whole suite shows which replies are no longer needed.
-  const prune = !stoppedBy && !hasErrors && !resume && !options.apps;
-  return {
+
+  const outcome: Outcome = {
     ...batch,
     stoppedBy,
-    recorded: { file: recordings.name, replies: await recordings.save({ prune }) },
+    overBudget: () => budget.exceeded,
+    async rerun(runId, caseIds, round) {
+      const lane = batch.lanes.find(({ run }) => run.id === runId);
+      if (!lane) return [];
+      const models = new ModelClient(uncached);
+      const again: Execution = { ...execution, models, onResult: ({ log }) => budget.count(log) };
+      return rerunCases(again, lane, caseIds, round % lane.run.repeats);
+    },
   };
+  if (!record || !recordings) return outcome;
+  // Only a run of the whole suite shows which replies are no longer needed.
+  const prune = !stoppedBy && !hasErrors && !resume && !options.apps && tags.length === 0;
+  return { ...outcome, recorded: { file: recordings.name, replies: await recordings.save({ prune }) } };
 }

@@ -8,7 +8,7 @@ import { ensureAppVersion } from "../apps/versions.ts";
 import { hashOf, newShortId } from "../base/identity.ts";
 import { shownPath } from "../base/paths.ts";
 import { ensureCheckVersion, hashOfCheck } from "../checks/store.ts";
-import { listRevisions } from "../datasets/cases.ts";
+import { listRevisions, newestOf } from "../datasets/cases.ts";
 import { getDataset } from "../datasets/datasets.ts";
 import { type Side, type Synced, syncCases } from "../datasets/sync.ts";
 import { only, type Tx } from "../db/types.ts";
@@ -16,14 +16,18 @@ import { ensureProject, findProject } from "../projects/projects.ts";
 import type { CompiledSuite } from "../suites/compile.ts";
 import type { Suite } from "../suites/suite-file.ts";
 import type { FrozenModels } from "./frozen-models.ts";
+import { checkGateNames } from "./gate-names.ts";
 import type { Lane } from "./runner.ts";
 import { lastUnfinishedBatch, takeRunNumber } from "./runs.ts";
 import { runTables, type StoredRun } from "./tables.ts";
+import { sharesTag, tagsOfCases } from "./tags.ts";
 
 export interface Start {
   suite: Suite;
   compiled: CompiledSuite;
   settings: RunSettings;
+  /** Those that select cases and checks. Empty: all of them run. */
+  tags: string[];
   runner: string;
   replayed: boolean;
   commit: string | null;
@@ -35,7 +39,7 @@ export interface Batch {
   projectId: number;
   /** All of them, in the suite's order. */
   runs: StoredRun[];
-  /** Those that have work left. */
+  /** A finished run of a resumed batch has none if its app has changed. */
   lanes: Lane[];
   synced?: Synced;
 }
@@ -53,7 +57,7 @@ async function checkOwnChecks({ candidates }: CompiledSuite, cases: Case[]): Pro
 
 /** Stores the suite's cases, versions and new runs. In one transaction, a fault leaves nothing behind. */
 export async function startBatch(tx: Tx, start: Start): Promise<Batch> {
-  const { suite, compiled, settings, runner, replayed, commit, prefer } = start;
+  const { suite, compiled, settings, tags, runner, replayed, commit, prefer } = start;
   const { id: projectId } = await ensureProject(tx, suite.project);
   const inspect = (cases: Case[]): Promise<void> => checkOwnChecks(compiled, cases);
   const synced =
@@ -67,7 +71,11 @@ export async function startBatch(tx: Tx, start: Start): Promise<Batch> {
       inspect,
     }));
   const dataset = synced?.dataset ?? (await getDataset(tx, projectId, suite.dataset));
-  const selection = { datasetId: dataset.id, datasetVersion: dataset.version };
+  const whole = newestOf(dataset);
+  await checkGateNames(tx, suite, whole);
+  // Tags that only checks have leave every case in.
+  const selectsCases = tags.length > 0 && sharesTag(tags, await tagsOfCases(tx, whole));
+  const selection = { ...whole, tags: selectsCases ? tags : null };
   const count = (await listRevisions(tx, selection)).length;
   if (count === 0)
     throw new UserError(`The dataset "${dataset.name}" has no cases. Add some, and run again.`);
@@ -81,7 +89,7 @@ export async function startBatch(tx: Tx, start: Start): Promise<Batch> {
     repeats,
     total: count * repeats,
     models: start.models,
-    settings,
+    settings: { ...settings, ...(tags.length > 0 && { tags }) },
   };
   const state = {
     status: "running",
@@ -112,7 +120,7 @@ export async function startBatch(tx: Tx, start: Start): Promise<Batch> {
 }
 
 /** Takes over the suite's last unfinished runs. They go on with the cases and repeats that they began with. */
-export async function resumeBatch(tx: Tx, { suite, compiled, runner }: Start): Promise<Batch> {
+export async function resumeBatch(tx: Tx, { suite, compiled, tags, runner }: Start): Promise<Batch> {
   const project = await findProject(tx, suite.project);
   const batch = project ? await lastUnfinishedBatch(tx, project.id, suite.path) : [];
   if (!project || batch.length === 0) {
@@ -126,7 +134,9 @@ export async function resumeBatch(tx: Tx, { suite, compiled, runner }: Start): P
     );
 
   const lanes: Lane[] = [];
-  for (const run of batch.filter(({ status }) => status !== "finished")) {
+  for (const run of batch) {
+    if (canonicalJson(run.settings.tags ?? []) !== canonicalJson(tags))
+      throw refuse("--tag has changed", run);
     const version = only(
       await tx
         .select({ name: apps.name, hash: appVersions.hash })
@@ -137,6 +147,7 @@ export async function resumeBatch(tx: Tx, { suite, compiled, runner }: Start): P
     const candidate = compiled.candidates.find(
       ({ app }) => app.name === version.name && hashOf(app.definition) === version.hash,
     );
+    if (!candidate && run.status === "finished") continue;
     if (!candidate) throw refuse(`The app "${version.name}" has changed or been left out`, run);
     if (canonicalJson(run.checks.map(hashOfCheck)) !== canonicalJson(candidate.checks.map(hashOfCheck)))
       throw refuse("The checks have changed", run);

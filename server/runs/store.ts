@@ -21,6 +21,7 @@ export interface PendingCase extends StoredCase {
 /** All that the runner needs of storage. */
 export interface RunStore {
   attachments: AttachmentContents;
+  cases(run: StoredRun): AsyncIterable<Omit<PendingCase, "repeats">>;
   pending(run: StoredRun): AsyncIterable<PendingCase>;
   /** Resolves once the result is on disk. It fails if the run has been deleted or resumed elsewhere. */
   save(result: NewResult): Promise<void>;
@@ -46,8 +47,16 @@ export function databaseRunStore(db: Db, projectId: number, runner: string): Run
       throw new FatalCallError("The run was deleted, or resumed by another process.");
   }
 
+  async function* cases(run: StoredRun): ReturnType<RunStore["cases"]> {
+    let position = 0;
+    for await (const batch of readRevisions(db, await listRevisions(db, run))) {
+      for (const item of batch) yield { ...item, position: ++position };
+    }
+  }
+
   return {
     attachments: attachmentContents(db, projectId),
+    cases,
 
     async *pending(run) {
       const saved = await db
@@ -56,13 +65,9 @@ export function databaseRunStore(db: Db, projectId: number, runner: string): Run
         .where(eq(results.runId, run.id));
       const done = new Set(saved.map(({ revision, repeat }) => revision * run.repeats + repeat));
       const repeats = [...Array(run.repeats).keys()];
-      let position = 0;
-      for await (const batch of readRevisions(db, await listRevisions(db, run))) {
-        for (const item of batch) {
-          const left = repeats.filter((repeat) => !done.has(item.revision * run.repeats + repeat));
-          position++;
-          if (left.length > 0) yield { ...item, position, repeats: left };
-        }
+      for await (const item of cases(run)) {
+        const left = repeats.filter((repeat) => !done.has(item.revision * run.repeats + repeat));
+        if (left.length > 0) yield { ...item, repeats: left };
       }
     },
 

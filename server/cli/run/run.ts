@@ -18,7 +18,7 @@ import { ProgressBar } from "./progress.ts";
 import { type JudgedRun, summaryOf } from "./summary.ts";
 
 export interface RunFlags
-  extends Omit<RunOptions, "apps" | "environment" | "signal" | "onStart" | "onResult"> {
+  extends Omit<RunOptions, "apps" | "environment" | "signal" | "onStart" | "onResult" | "onCompiled"> {
   app?: string[];
   json?: boolean;
 }

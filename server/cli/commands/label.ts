@@ -1,0 +1,29 @@
+import type { Command } from "commander";
+import type { LabelFlags } from "../label.ts";
+
+function withLabelFlags(command: Command): Command {
+  return command
+    .option("--project <name>", "the project")
+    .option("--json", "print the result as one JSON value");
+}
+
+export function labelCommand(program: Command): void {
+  const label = program.command("label").description("point labels such as production at app versions");
+  withLabelFlags(label.command("list", { isDefault: true }))
+    .description("show where each label points")
+    .action(async (flags: LabelFlags) => (await import("../label.ts")).list(flags));
+  withLabelFlags(label.command("set"))
+    .description("point a label at a version")
+    .argument("<app@version>", "such as tutor@3")
+    .argument("<label>", "such as production")
+    .action(async (target: string, name: string, flags: LabelFlags) =>
+      (await import("../label.ts")).set(target, name, flags),
+    );
+  withLabelFlags(label.command("remove"))
+    .description("remove an app's label")
+    .argument("<app>")
+    .argument("<label>")
+    .action(async (app: string, name: string, flags: LabelFlags) =>
+      (await import("../label.ts")).remove(app, name, flags),
+    );
+}

@@ -1,0 +1,48 @@
+import { UserError } from "../../shared/errors.ts";
+import { versionLabel } from "../../shared/format.ts";
+import { findLabel, listLabels, removeLabel, setLabel, shownLabel } from "../apps/labels.ts";
+import { withDatabase } from "./database.ts";
+import { projectNamed } from "./lookup.ts";
+import { ink, print, printJson, say, table } from "./terminal.ts";
+
+export interface LabelFlags {
+  project?: string;
+  json?: boolean;
+}
+
+export function list({ project, json }: LabelFlags): Promise<void> {
+  return withDatabase(async (db) => {
+    const labels = await listLabels(db, (await projectNamed(db, project)).id);
+    if (json) return printJson(labels.map(shownLabel));
+    if (labels.length === 0)
+      return say("There are no labels. To add one: thumbwheel label set APP@1 production");
+    const rows = labels.map((one) => [
+      one.label,
+      versionLabel(one),
+      one.movedAt.slice(0, 16).replace("T", " "),
+    ]);
+    print(table([["Label", "Points at", "Since (UTC)"].map(ink.dim), ...rows], 3));
+  });
+}
+
+export function set(target: string, label: string, { project, json }: LabelFlags): Promise<void> {
+  const [, app, version] = target.match(/^(.+)@v?(\d{1,9})$/) ?? [];
+  if (!app) throw new UserError(`"${target}" names no version. Write the app and its number, as in tutor@3.`);
+  return withDatabase(async (db) => {
+    const { id } = await projectNamed(db, project);
+    const before = await findLabel(db, id, app, label);
+    const moved = await db.tx((tx) => setLabel(tx, id, { app, label, version: Number(version) }));
+    if (json) return printJson(moved);
+    const earlier = before && before.version !== moved.version ? ` It pointed at v${before.version}.` : "";
+    print(`${label} now points at ${versionLabel(moved)}.${earlier}`);
+  });
+}
+
+export function remove(app: string, label: string, { project, json }: LabelFlags): Promise<void> {
+  return withDatabase(async (db) => {
+    const { id } = await projectNamed(db, project);
+    await db.tx((tx) => removeLabel(tx, id, app, label));
+    if (json) return printJson({ app, label, version: null });
+    print(`${app} no longer has the label ${label}.`);
+  });
+}
