@@ -16,7 +16,9 @@ export function judgeKindOf(check: CheckDefinition): JudgeKind | undefined {
 
 /** Whether a model's opinion goes into this check's verdict. */
 export function isJudge(check: CheckDefinition): boolean {
-  return withMembers(check).some(judgeKindOf);
+  return withMembers(check).some(
+    (one) => judgeKindOf(one) || "promptfoo_rubric" in one || "not_promptfoo_rubric" in one,
+  );
 }
 
 /** The key that holds a judge's own words. A ready judge, such as `grounded`, has none. */

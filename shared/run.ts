@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { intervalSchema, timestampSchema } from "./api.ts";
 import { APP_KINDS } from "./app.ts";
+import { measurementSchema } from "./calibration.ts";
 
 export const resultStatusSchema = z.enum(["passed", "failed", "error", "unscored"]);
 export type ResultStatus = z.infer<typeof resultStatusSchema>;
@@ -22,6 +23,7 @@ export const checkTotalSchema = z
     passRate: z.number().nullable().describe("passed / (passed + failed + errors)."),
     interval: intervalSchema.nullable(),
     mean: z.number().nullable().describe("Of the scores that it gave."),
+    measurement: measurementSchema.nullish().describe("For a judge, whether reviewers bear it out."),
   })
   .meta({ id: "CheckTotal" });
 export type CheckTotal = z.infer<typeof checkTotalSchema>;

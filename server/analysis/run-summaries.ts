@@ -9,6 +9,7 @@ import { cursorKey, pageOf } from "../db/queries.ts";
 import type { Reader } from "../db/types.ts";
 import { HEARTBEAT_MS } from "../runs/store.ts";
 import { runTables, type StoredRun } from "../runs/tables.ts";
+import { withMeasurements } from "./calibration/measurement.ts";
 import { checkTotalsOf } from "./check-totals.ts";
 import { totalsOf } from "./totals.ts";
 
@@ -82,7 +83,10 @@ export async function summariseRuns(db: Reader, projectId: number, ids: string[]
   const found = await summariesWhere(db, projectId, inArray(runTables(db).runs.id, ids), ids.length);
   const inOrder = ids.flatMap((id) => found.find((run) => run.id === id) ?? []);
   return Promise.all(
-    inOrder.map(async (run) => ({ ...run, checkTotals: await checkTotalsOf(db, projectId, run) })),
+    inOrder.map(async (run) => ({
+      ...run,
+      checkTotals: await withMeasurements(db, projectId, run.checks, await checkTotalsOf(db, projectId, run)),
+    })),
   );
 }
 
