@@ -73,6 +73,10 @@ const modelAppSchema = z.strictObject({
     .optional()
     .describe("In place of `prompt`: chat messages, or a template that gives them as JSON or YAML."),
   template_language: z.enum(["liquid", "nunjucks"]).optional().describe("Default: liquid."),
+  pdf: z
+    .enum(["auto", "images"])
+    .optional()
+    .describe("How an attached PDF is sent. Default: auto, which sends its text if it has any."),
   transform: transformSchema.optional(),
   tools: z.array(record).optional().describe("Function tools, in OpenAI's shape or as {name, parameters}."),
   ...modelSettingsSchema.shape,

@@ -6,6 +6,9 @@ import { portableName } from "../datasets/attachments/folder.ts";
 import type { ReadAttachment } from "../datasets/attachments/for-runs.ts";
 import type { Answerer, AppCall } from "./types.ts";
 
+/** A log keeps this much of a document. The whole of it is stored once, with the case. */
+export const TEXT_SHOWN = 2000;
+
 export function attachmentsIn(variables: CaseVariables): ReadAttachment[] {
   return (variables.attachments ?? []) as ReadAttachment[];
 }

@@ -2,10 +2,8 @@ import { FormData } from "undici";
 import { describeAttachment } from "../../shared/attachment.ts";
 import type { CaseVariables } from "../../shared/case.ts";
 import { clip, textOf } from "../../shared/values.ts";
-import { attachmentsIn } from "./attachments.ts";
+import { attachmentsIn, TEXT_SHOWN } from "./attachments.ts";
 import type { AppCall } from "./types.ts";
-
-const TEXT_SHOWN = 2000;
 
 /** The variables for the request that is sent, where each attachment has its `data` in base64. */
 export async function withData(variables: CaseVariables, call: AppCall): Promise<CaseVariables> {

@@ -6,11 +6,13 @@ import { isBlank, isRecord, textOf } from "../../shared/values.ts";
 import type { DefinitionScope } from "../base/definition-scope.ts";
 import type { ChatRequest } from "../models/types.ts";
 import { attachmentsIn } from "./attachments.ts";
-import { partsOf, withParts } from "./model-attachments.ts";
+import { partsOf, withoutFileData, withParts } from "./model-attachments.ts";
 import { compileMessages, type Prompt, promptCompiler } from "./prompts.ts";
 import type { Answerer, AppSetup } from "./types.ts";
 
 type Definition = AppOf<"model">;
+
+const isUsers = ({ role }: Message): boolean => role === "user";
 
 function toolsOf({ tools }: Definition, scope: DefinitionScope): object[] | undefined {
   if (!tools?.length) return undefined;
@@ -75,19 +77,24 @@ export async function modelApp(definition: Definition, setup: AppSetup): Promise
       const variables = { attachments: [], ...given };
       const opening = openingOf(variables, "fill");
       const asked = question(variables, "fill");
-      const parts = await partsOf(attachmentsIn(variables), [...opening, ...call.history, ...asked], call);
+      const said = [...call.history, ...asked];
+      const parts = await partsOf(attachmentsIn(variables), [...opening, ...said], definition, call);
+      // Files go with the first question, where every turn finds them. A chat prompt may put examples before it.
+      const place = messages ? asked.findLastIndex(isUsers) : said.findIndex(isUsers);
       const requestOf = (first: Message[], last: Message[], form: "fill" | "show"): ChatRequest => {
         const conversation = withParts(
           [...call.history, ...last],
           parts.map((part) => part[form]),
+          place,
         );
         return { model, messages: [...first, ...examples, ...conversation], ...settings };
       };
       const request = requestOf(opening, asked, "fill");
-      const shown =
+      const unexpanded =
         system?.readsEnvironment || prompt?.readsEnvironment || messages?.readsEnvironment || parts.length > 0
-          ? environment.mask(requestOf(openingOf(variables, "show"), question(variables, "show"), "show"))
-          : undefined;
+          ? requestOf(openingOf(variables, "show"), question(variables, "show"), "show")
+          : request;
+      const shown = environment.mask(withoutFileData(unexpanded));
       const { text, toolCalls, reply } = await call.models.chat({ provider, request, shown }, call);
       for (const { name, arguments: input } of toolCalls) call.step({ kind: "tool", name, input });
       return { output: text, latencyMs: reply.latencyMs, asked };

@@ -2,6 +2,7 @@ import type { AppOf } from "../../shared/app.ts";
 import { isMessages, type Message } from "../../shared/messages.ts";
 import { CallError } from "../base/calls.ts";
 import type { ToolCall } from "../models/types.ts";
+import { withoutFileData } from "./model-attachments.ts";
 import type { AppCall, AppSetup } from "./types.ts";
 
 /** Takes a request in OpenAI's shape. The app's `chat` supplies the model, and any setting that it lacks. */
@@ -13,7 +14,7 @@ export type ModuleChat = (request: {
 /** Gives a module's `context.chat`, whose calls are cached, recorded, costed and logged like a model app's. */
 export function compileChat(
   { chat }: AppOf<"module">,
-  { scope, providers }: AppSetup,
+  { scope, providers, environment }: AppSetup,
 ): (call: AppCall) => ModuleChat {
   if (!chat) {
     const remedy = 'Add "chat: { model: … }" to this app in the suite.';
@@ -27,7 +28,8 @@ export function compileChat(
       throw new CallError("chat() takes { messages }: a list of messages that each have a role.");
     // A copy, as the module may go on adding to its own list.
     const request = { ...settings, ...structuredClone(asked), model };
-    const { text, toolCalls, reply } = await call.models.chat({ provider, request }, call);
+    const shown = environment.mask(withoutFileData(request));
+    const { text, toolCalls, reply } = await call.models.chat({ provider, request, shown }, call);
     return { text, toolCalls, message: structuredClone(reply.message) };
   };
 }

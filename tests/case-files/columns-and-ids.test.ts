@@ -59,13 +59,11 @@ describe("columns", () => {
     expect(source.notes).toEqual(['1 case has a blank "question", starting at suite.yaml line 6.']);
   });
 
-  test("turns may be bare inputs, and attachments stay as they are", async () => {
-    const attachments = ["a.png", { path: "b.pdf", selected: true }];
+  test("turns may be bare inputs", async () => {
     const { cases, names } = await readInline([
-      { turns: ["Hi", { input: "Bye", checks: [{ contains: "bye" }] }], attachments },
+      { turns: ["Hi", { input: "Bye", checks: [{ contains: "bye" }] }] },
     ]);
     expect(cases[0].turns).toEqual([{ input: "Hi" }, { input: "Bye", checks: [{ contains: "bye" }] }]);
-    expect(cases[0].columns).toEqual({ attachments });
     expect(names).toEqual({});
   });
 

@@ -3,7 +3,7 @@ import { basename, resolve } from "node:path";
 import { z } from "zod";
 import { type Attachment, attachmentNameSchema, attachmentSchema } from "../../../shared/attachment.ts";
 import { UserError } from "../../../shared/errors.ts";
-import { isRecord } from "../../../shared/values.ts";
+import { clip, isRecord } from "../../../shared/values.ts";
 import { tryParseJson } from "../../base/json.ts";
 import { describeProblem, validate } from "../../base/schema-problems.ts";
 import { contentOfFile } from "./content.ts";
@@ -64,10 +64,16 @@ export class AttachmentReader {
   }
 
   async #fileAt(typed: string, ownName: string | undefined): Promise<Omit<Attachment, "selected">> {
+    if (/^(https?|data):/i.test(typed)) {
+      throw new UserError(
+        `${clip(typed, 80)} is an address, and only files can be attached. Download it and give its path, ` +
+          "or rename the column to keep it as text.",
+      );
+    }
     if (this.#folder === undefined) {
       throw new UserError(
         `${typed} did not come with the upload. To bring in cases with their files, run ` +
-          '"thumbwheel import cases" where those are. Or remove the column, and attach them in the case editor.',
+          '"thumbwheel import cases" where those are. Or rename the column, and attach them in the case editor.',
       );
     }
     const path = resolve(this.#folder, typed.replaceAll("\\", "/"));

@@ -2,6 +2,7 @@ import type { Attachment } from "../../../shared/attachment.ts";
 import { PDF, TEXT } from "../../../shared/attachment-types.ts";
 import type { Case } from "../../../shared/case.ts";
 import type { Reader } from "../../db/types.ts";
+import { textOfPdf } from "./pdf.ts";
 import { getAttachment } from "./store.ts";
 
 /** An attachment as templates and apps see it. */
@@ -15,18 +16,6 @@ export interface AttachmentContents {
   bytesOf(attachment: Attachment): Promise<Buffer>;
   /** The case, with a `text` in each of its attachments. */
   withTexts(item: Case): Promise<Case>;
-}
-
-async function textOfPdf(bytes: Buffer): Promise<string | null> {
-  const { extractText, getDocumentProxy } = await import("unpdf");
-  // At any higher verbosity, pdf.js prints its warnings to stdout.
-  const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 }).catch(() => undefined);
-  if (!pdf) return null;
-  const { text: pages } = await extractText(pdf)
-    .catch(() => ({ text: [] }))
-    .finally(() => pdf.destroy());
-  if (!pages.some((page) => page.trim())) return null;
-  return pages.map((page, index) => `[Page ${index + 1}]\n${page.trim() || "(no text)"}`).join("\n\n");
 }
 
 /** Cases often share their documents, and every app and repeat of a run reads each again. */

@@ -3,6 +3,7 @@ import type { MiddlewareHandler } from "hono";
 import { z } from "zod";
 import { attachmentHashSchema, attachmentNameSchema, attachmentSchema } from "../../../shared/attachment.ts";
 import { refuseLargeAttachment, TEXT } from "../../../shared/attachment-types.ts";
+import { UserError } from "../../../shared/errors.ts";
 import { contentOfBytes } from "../../datasets/attachments/content.ts";
 import { getAttachment, saveAttachment } from "../../datasets/attachments/store.ts";
 import { ensureProject } from "../../projects/projects.ts";
@@ -34,6 +35,10 @@ export const attachmentRoutes = routes()
     async (c) => {
       const { name } = c.req.valid("query");
       const project = newNameOf(c, "project");
+      if (c.req.header("content-type")?.startsWith("multipart/"))
+        throw new UserError(
+          "Send the file as the whole body, not in a form: with curl, --data-binary @FILE.",
+        );
       refuseLargeAttachment(name, Number(c.req.header("content-length") ?? 0));
       const content = await contentOfBytes(name, Buffer.from(await c.req.arrayBuffer()));
       await c.var.db.tx(async (tx) => saveAttachment(tx, (await ensureProject(tx, project)).id, content));
