@@ -31,6 +31,7 @@ export const importPreviewSchema = z
     sheet: z.string().optional(),
     columns: z.array(z.string()),
     mapping: z.object({ id: column, input: column, expected: column }),
+    ambiguous: z.array(z.string()).describe("The fields that more than one column could fill."),
     rows: z.array(z.array(z.string())).describe("The start of each cell of the first rows."),
     count,
     plan: importOutcomeSchema.nullable().describe("What importing would do."),

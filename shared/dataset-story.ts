@@ -1,4 +1,12 @@
+import type { Case, Turn } from "./case.ts";
 import type { CheckDefinition } from "./check.ts";
+import { isBlank, textOf } from "./values.ts";
+
+/** A plain case is a conversation of one turn. A case with both an input and turns opens with its input. */
+export function turnsOf({ input, turns }: Pick<Case, "input" | "turns">): Turn[] {
+  const opens = turns.length === 0 || (!isBlank(input) && textOf(input) !== textOf(turns[0]?.input));
+  return opens ? [{ input }, ...turns] : turns;
+}
 
 /** What an answer must do, in plain words. The two lists have a phrase to a line. */
 export interface Expectations {
@@ -47,7 +55,9 @@ export function checksOf({ mentions, avoids, behaviour }: Expectations): CheckDe
 export function readChecks(checks: CheckDefinition[]): Expectations & { others: CheckDefinition[] } {
   const others = [...checks];
   function take(key: keyof CheckDefinition, read: (value: unknown) => string | undefined): string {
-    const index = others.findIndex((check) => Object.keys(check).length === 1 && read(check[key]) !== undefined);
+    const index = others.findIndex(
+      (check) => Object.keys(check).length === 1 && read(check[key]) !== undefined,
+    );
     return index < 0 ? "" : (read(others.splice(index, 1)[0]?.[key]) ?? "");
   }
   return {

@@ -67,7 +67,11 @@ export const casePreviewSchema = z
     id: z.string(),
     input: z.string(),
     expected: z.string().nullable(),
+    columns: z
+      .record(z.string(), z.string())
+      .describe("The start of each of the dataset's first other columns."),
     tags: z.array(z.string()),
+    attachments: z.array(attachmentSchema),
     checks: count.describe("Its own checks, on any turn."),
     turns: count,
     origin: z.enum(CASE_ORIGINS),

@@ -2,6 +2,7 @@ import { and, eq, inArray, not, or, sql } from "drizzle-orm";
 import type { Page, PageQuery } from "../../shared/api.ts";
 import { attachmentsField } from "../../shared/attachment.ts";
 import type { CaseContent } from "../../shared/case.ts";
+import { turnsOf } from "../../shared/dataset-story.ts";
 import type { GridCell, GridFilter, GridResult, GridRow } from "../../shared/grid.ts";
 import { isMessages } from "../../shared/messages.ts";
 import { isSelected } from "../datasets/cases.ts";
@@ -10,7 +11,6 @@ import { cursorKey, groupBy, holdsText, pageOf } from "../db/queries.ts";
 import type { Reader } from "../db/types.ts";
 import { logTables } from "../logs/tables.ts";
 import { standingsOf } from "../review/standing.ts";
-import { turnsOf } from "../runs/attempt.ts";
 import { runTables, type StoredRun } from "../runs/tables.ts";
 import { fitsFilter, isInGrid, type LineUp } from "./grid-filters.ts";
 

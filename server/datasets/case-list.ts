@@ -2,6 +2,7 @@ import { and, eq, inArray, isNotNull, isNull, ne, or, type SQL, sql } from "driz
 import type { Page, PageQuery } from "../../shared/api.ts";
 import type { Case } from "../../shared/case.ts";
 import type { CaseFilter, CasePreview } from "../../shared/dataset.ts";
+import { clip, textOf } from "../../shared/values.ts";
 import { chunksOf, countWhere, cursorKey, holdsText, jsonHoldsText, pageOf } from "../db/queries.ts";
 import { only, type Reader } from "../db/types.ts";
 import { readRevisions } from "./cases.ts";
@@ -50,6 +51,24 @@ function matches(db: Reader, dataset: StoredDataset, { q, tag, show }: CaseFilte
   );
 }
 
+const COLUMNS_PREVIEWED = 3;
+const CELL_LENGTH = 200;
+
+type Details = Pick<CasePreview, "columns" | "attachments" | "checks" | "turns">;
+
+function detailsOf({ columns, attachments = [], checks, turns }: Case, dataset: StoredDataset): Details {
+  const cellOf = (name: string): string =>
+    Object.hasOwn(columns, name) ? clip(textOf(columns[name]), CELL_LENGTH) : "";
+  return {
+    columns: Object.fromEntries(
+      dataset.columns.slice(0, COLUMNS_PREVIEWED).map((name) => [name, cellOf(name)]),
+    ),
+    attachments,
+    checks: checks.length + turns.flatMap((turn) => turn.checks ?? []).length,
+    turns: turns.length,
+  };
+}
+
 export async function listCases(
   db: Reader,
   dataset: StoredDataset,
@@ -72,23 +91,15 @@ export async function listCases(
     .limit(query.limit + 1);
   const page = pageOf(rows, query.limit, ({ row }) => [row.position, row.seq]);
 
-  const counts = new Map<number, { checks: number; turns: number }>();
-  for await (const batch of readRevisions(
-    db,
-    page.items.map(({ revision }) => revision),
-  )) {
-    for (const {
-      revision,
-      case: { checks, turns },
-    } of batch) {
-      const ofTurns = turns.flatMap((turn) => turn.checks ?? []);
-      counts.set(revision, { checks: checks.length + ofTurns.length, turns: turns.length });
-    }
+  const details = new Map<number, Details>();
+  const revisions = page.items.map(({ revision }) => revision);
+  for await (const batch of readRevisions(db, revisions)) {
+    for (const stored of batch) details.set(stored.revision, detailsOf(stored.case, dataset));
   }
   const items = page.items.map(
     ({ row: { id, origin, hash, syncedHash }, revision, ...texts }): CasePreview => {
       const inFile = !dataset.sourceFile || hash === syncedHash ? null : syncedHash ? "outdated" : "lacking";
-      return { id, ...texts, checks: 0, turns: 0, ...counts.get(revision), origin, archived: !hash, inFile };
+      return { id, ...texts, ...(details.get(revision) as Details), origin, archived: !hash, inFile };
     },
   );
   return { ...page, items };

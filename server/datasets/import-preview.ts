@@ -13,18 +13,23 @@ export async function previewImport(db: Reader, job: Import): Promise<ImportPrev
     sheets: [],
     columns: [],
     mapping: {},
+    ambiguous: [],
     rows: [],
     count: 0,
     plan: null,
     problem: null,
   };
   try {
-    const { sheets, sheet, columns, mapping, rows, count } = await inspectCaseFile(job.path, job.options);
+    const { sheets, sheet, columns, mapping, candidates, rows, count } = await inspectCaseFile(
+      job.path,
+      job.options,
+    );
     const cells = rows.map((row) =>
       columns.map((name) => (Object.hasOwn(row, name) ? clip(textOf(row[name]), CELL_LENGTH) : "")),
     );
     const { id, input, expected } = mapping;
     Object.assign(preview, { sheets, sheet, columns, mapping: { id, input, expected }, rows: cells, count });
+    preview.ambiguous = Object.keys(candidates);
     return { ...preview, plan: await planImport(db, job) };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;

@@ -5,6 +5,7 @@ import {
   type Turn,
   variablesOf,
 } from "../../shared/case.ts";
+import { turnsOf } from "../../shared/dataset-story.ts";
 import { messageOf } from "../../shared/errors.ts";
 import { LIMITS, MB } from "../../shared/limits.ts";
 import { isMessages, type Message } from "../../shared/messages.ts";
@@ -32,12 +33,6 @@ export interface Attempt {
 
 function asMessages(input: unknown): Message[] {
   return isMessages(input) ? input : [{ role: "user", content: textOf(input) }];
-}
-
-/** A plain case is a conversation of one turn. A case with both an input and turns opens with its input. */
-export function turnsOf({ input, turns }: Pick<Case, "input" | "turns">): Turn[] {
-  const opens = turns.length === 0 || (!isBlank(input) && textOf(input) !== textOf(turns[0]?.input));
-  return opens ? [{ input }, ...turns] : turns;
 }
 
 /** The suite's checks apply to the last answer, and to an earlier one that has an expected answer. */

@@ -1,10 +1,11 @@
 import type { Case } from "../../../shared/case.ts";
 import { fieldsOf } from "../../../shared/dataset-changes.ts";
+import { FIELDS, spellingOf } from "../../../shared/dataset-columns.ts";
 import { isMessages } from "../../../shared/messages.ts";
 import { canonicalJson, isBlank } from "../../../shared/values.ts";
 import { entriesOf, type PathOf } from "../attachments/entries.ts";
 import { CaseIds } from "../reading/case-ids.ts";
-import { chooseColumns, FIELDS, keptNameOf, type Mapping, spellingOf } from "../reading/columns.ts";
+import { chooseColumns, keptNameOf, type Mapping } from "../reading/columns.ts";
 import { openRecords } from "../reading/records.ts";
 import type { CaseFileOptions, CaseSource, RowSource } from "../reading/types.ts";
 

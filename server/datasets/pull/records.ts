@@ -1,6 +1,6 @@
 import { isMap, isNode, isSeq, type Node, type Pair, parseDocument, stringify } from "yaml";
+import { spellingOf } from "../../../shared/dataset-columns.ts";
 import { isBlank, isRecord } from "../../../shared/values.ts";
-import { spellingOf } from "../reading/columns.ts";
 import { editBlock, editFlow, indented, lineStart, marginAt, type Span } from "./collections.ts";
 import type { Plan, Values } from "./plan.ts";
 import { CannotKeep, insertion, type Splice, spliced } from "./splices.ts";

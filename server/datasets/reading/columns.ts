@@ -1,34 +1,11 @@
+import { FIELDS, type Field, fieldOf, spellingOf } from "../../../shared/dataset-columns.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { suggest } from "../../base/suggest.ts";
 import { ChoiceNeeded, howToSet, listOf } from "./remedies.ts";
 import type { CaseFileOptions, IsKnownColumn } from "./types.ts";
 
-/** The fields of a case that a column can fill, and the names by which such a column is recognised. */
-const RECOGNISED = {
-  id: ["id"],
-  input: ["input", "question", "prompt", "query", "messages"],
-  expected: ["expected", "expectedoutput", "answer", "ideal", "reference", "target", "groundtruth"],
-  tags: ["tags"],
-  checks: ["checks"],
-  turns: ["turns"],
-  attachments: ["attachments"],
-};
-
-export type Field = keyof typeof RECOGNISED;
-export const FIELDS = Object.keys(RECOGNISED) as Field[];
-
 /** The column that fills each field. */
 export type Mapping = Partial<Record<Field, string>>;
-
-/** `Ground Truth`, `groundTruth` and `ground_truth` are one name. */
-export function spellingOf(name: string): string {
-  return name.toLowerCase().replace(/(?<=[^\s_-])[\s_-]+(?=[^\s_-])|\s/g, "");
-}
-
-export function fieldOf(column: string): Field | undefined {
-  const spelling = spellingOf(column);
-  return FIELDS.find((field) => RECOGNISED[field].includes(spelling));
-}
 
 export function knownColumns({ input, expected, id }: CaseFileOptions): IsKnownColumn {
   const given = [input, expected, id].flatMap((name) => (name ? spellingOf(name) : []));
@@ -93,5 +70,5 @@ export function settleColumns(
 
 /** A column named like a field that another column fills would be hidden in templates and lost in exports. */
 export function keptNameOf(column: string): string {
-  return Object.hasOwn(RECOGNISED, column.toLowerCase()) ? `original_${column}` : column;
+  return FIELDS.some((field) => field === column.toLowerCase()) ? `original_${column}` : column;
 }

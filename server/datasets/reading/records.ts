@@ -1,9 +1,9 @@
+import { fieldOf, spellingOf } from "../../../shared/dataset-columns.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { formatCount } from "../../../shared/format.ts";
 import { LIMITS } from "../../../shared/limits.ts";
 import { isBlank, isRecord } from "../../../shared/values.ts";
-import { fieldOf, spellingOf } from "./columns.ts";
-import { columnsOf } from "./shapes.ts";
+import { columnsOf, isReshaped } from "./shapes.ts";
 import type { CaseFileOptions, RowSource } from "./types.ts";
 
 export interface NamedRow {
@@ -28,7 +28,7 @@ export function refuseTooManyRows(name: string, count: number): void {
 
 /** A table names its columns once. Other files name them in each row, so these are read through to find them all. */
 export async function openRecords(source: RowSource, options: CaseFileOptions): Promise<Records> {
-  const reshape = !source.header && !options.input && !options.expected;
+  const reshape = !source.header && ![options.input, options.expected].some(isReshaped);
   const respellings = new Map<string, string>();
   let bareColumn: string | undefined;
 

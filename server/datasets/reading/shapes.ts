@@ -1,7 +1,7 @@
+import { type Field, fieldOf, spellingOf } from "../../../shared/dataset-columns.ts";
 import { isMessages, type Message } from "../../../shared/messages.ts";
 import { isBlank, isRecord, textOf } from "../../../shared/values.ts";
 import { tryParseJson } from "../../base/json.ts";
-import { type Field, fieldOf } from "./columns.ts";
 
 type Columns = Record<string, unknown>;
 
@@ -65,6 +65,11 @@ function fromLangSmith(row: Columns): Columns {
   return Object.keys(merged).length === entries.length
     ? merged
     : { input: inputs, expected: outputs, ...rest };
+}
+
+/** The columns that reshaping takes apart. A user who names one of them wants it whole. */
+export function isReshaped(column: string | undefined): boolean {
+  return ["conversations", "system", "inputs", "outputs"].includes(spellingOf(column ?? ""));
 }
 
 /** A row of another tool's file, with the columns of ours. A row that is no object is an input. */

@@ -1,12 +1,13 @@
 import type { z } from "zod";
 import { attachmentsField } from "../../../shared/attachment.ts";
 import type { CaseContent } from "../../../shared/case.ts";
+import { type Field, spellingOf } from "../../../shared/dataset-columns.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { LIMITS } from "../../../shared/limits.ts";
 import { isBlank, isRecord, textOf } from "../../../shared/values.ts";
 import { describeProblem, validate } from "../../base/schema-problems.ts";
 import type { AttachmentReader } from "../attachments/entries.ts";
-import { type Field, keptNameOf, type Mapping, spellingOf } from "./columns.ts";
+import { keptNameOf, type Mapping } from "./columns.ts";
 import { expectedInCell, inputInCell, LIST_SCHEMAS } from "./fields.ts";
 import { splitChat } from "./shapes.ts";
 import type { RowSource } from "./types.ts";

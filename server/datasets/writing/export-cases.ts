@@ -1,11 +1,12 @@
 import { Readable } from "node:stream";
 import type { Case, ColumnNames } from "../../../shared/case.ts";
+import { fieldOf, spellingOf } from "../../../shared/dataset-columns.ts";
 import { canonicalJson, isBlank, textOf } from "../../../shared/values.ts";
 import { entriesOf } from "../attachments/entries.ts";
 import type { AttachmentFolder } from "../attachments/folder.ts";
 import { CaseIds } from "../reading/case-ids.ts";
 import { JSON_MARK, readJsonCell } from "../reading/cells.ts";
-import { fieldOf, keptNameOf, spellingOf } from "../reading/columns.ts";
+import { keptNameOf } from "../reading/columns.ts";
 import { expectedInCell, inputInCell, tagsInCell } from "../reading/fields.ts";
 import { type ExportFormat, fileOf } from "./write-rows.ts";
 
