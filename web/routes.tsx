@@ -37,6 +37,20 @@ export const router = createBrowserRouter([
             path: "projects/:project/grid",
             lazy: async () => ({ Component: (await import("./pages/grid-page.tsx")).GridPage }),
           },
+          {
+            path: "projects/:project/datasets",
+            lazy: async () => ({ Component: (await import("./pages/datasets-page.tsx")).DatasetsPage }),
+          },
+          {
+            path: "projects/:project/datasets/:dataset",
+            lazy: async () => ({ Component: (await import("./pages/dataset-page.tsx")).DatasetPage }),
+          },
+          {
+            path: "projects/:project/datasets/:dataset/versions",
+            lazy: async () => ({
+              Component: (await import("./pages/dataset-versions-page.tsx")).DatasetVersionsPage,
+            }),
+          },
           { path: "*", Component: NotFoundPage },
         ],
       },

@@ -24,6 +24,12 @@ const GROUPS: Record<string, [action: string, ...keys: string[]][]> = {
     ["Search", "/"],
     ["Show this list", "?"],
   ],
+  Datasets: [
+    ["New case", "N"],
+    ["Open the next or previous case", "J", "K"],
+    ["Save the case", "Ctrl+Enter"],
+    ["Paste rows", "Ctrl+V"],
+  ],
 };
 
 export function KeyList({ onClose }: { onClose: () => void }): ReactNode {

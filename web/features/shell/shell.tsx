@@ -17,6 +17,7 @@ import { theme } from "./theme.ts";
 const TABS = [
   { label: "Overview", pages: ["overview"] },
   { label: "Runs", pages: ["runs", "grid"] },
+  { label: "Datasets", pages: ["datasets"] },
   { label: "Trends", pages: ["trends"] },
 ];
 

@@ -1,0 +1,72 @@
+import { keepPreviousData, skipToken, type UseQueryResult, useQuery } from "@tanstack/react-query";
+import { useEffect, useId } from "react";
+import type {
+  ImportChoices,
+  ImportOutcome,
+  ImportPreview,
+  ImportProgress,
+} from "../../shared/dataset-import.ts";
+import { LIMITS, MB } from "../../shared/limits.ts";
+import { bodyOf, encoded, projectApi } from "./client.ts";
+import { type About, refreshed } from "./datasets.ts";
+
+const uploadApi = projectApi.imports[":upload"];
+const PROGRESS_MS = 400;
+
+export type Upload = { project: string; upload: string };
+
+/** Sends a file, which the server keeps for as long as the caller shows it. */
+export function useUpload(project: string, file: File): UseQueryResult<Upload> {
+  const query = useQuery({
+    queryKey: ["upload", useId()],
+    async queryFn({ signal }): Promise<Upload> {
+      if (file.size > LIMITS.importBytes) {
+        throw new Error(
+          `${file.name} is larger than the limit of ${LIMITS.importBytes / MB} MB. Split it into smaller files.`,
+        );
+      }
+      const args = { param: encoded({ project }), query: { name: file.name } };
+      const init = { body: file, headers: { "content-type": "application/octet-stream" }, signal };
+      return { project, upload: (await bodyOf(projectApi.imports.$post(args, { init }))).id };
+    },
+    staleTime: "static",
+    refetchOnWindowFocus: false,
+    gcTime: 0,
+  });
+  const upload = query.data;
+  useEffect(() => {
+    // One that cannot be discarded now expires by itself.
+    return () => void (upload && uploadApi.$delete({ param: encoded(upload) }).catch(() => {}));
+  }, [upload]);
+  return query;
+}
+
+export function useImportPreview(
+  upload: Upload | undefined,
+  choices: ImportChoices,
+): UseQueryResult<ImportPreview> {
+  return useQuery({
+    queryKey: ["upload", upload, "preview", choices],
+    queryFn:
+      upload && choices.dataset
+        ? (): Promise<ImportPreview> =>
+            bodyOf(uploadApi.preview.$post({ param: encoded(upload), json: choices }))
+        : skipToken,
+    placeholderData: keepPreviousData,
+    refetchOnWindowFocus: false,
+    gcTime: 0,
+  });
+}
+
+export function useImportProgress(upload: Upload): ImportProgress | undefined {
+  return useQuery({
+    queryKey: ["upload", upload, "progress"],
+    queryFn: (): Promise<ImportProgress> => bodyOf(uploadApi.$get({ param: encoded(upload) })),
+    refetchInterval: PROGRESS_MS,
+    gcTime: 0,
+  }).data;
+}
+
+export function importUpload(upload: Upload, json: ImportChoices & About): Promise<ImportOutcome> {
+  return refreshed(upload.project, bodyOf(uploadApi.$post({ param: encoded(upload), json })));
+}

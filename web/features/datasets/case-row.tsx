@@ -1,0 +1,122 @@
+import { Archive, ArchiveRestore, Copy, Ellipsis, Pencil } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link } from "react-router";
+import { toast } from "sonner";
+import { isImage } from "../../../shared/attachment-types.ts";
+import type { CasePreview } from "../../../shared/dataset.ts";
+import { readStoryInput } from "../../../shared/dataset-story.ts";
+import { messageOf } from "../../../shared/errors.ts";
+import { plural } from "../../../shared/format.ts";
+import { clip } from "../../../shared/values.ts";
+import { attachmentUrl } from "../../api/attachments.ts";
+import { useProject } from "../../paths.ts";
+import { IconButton } from "../../ui/button.tsx";
+import { Checkbox } from "../../ui/fields.tsx";
+import { Menu, MenuItem } from "../../ui/menu.tsx";
+import { Badge } from "../../ui/text.tsx";
+import styles from "./case-table.module.css";
+import { useBulkAction } from "./use-bulk-action.ts";
+import { type CaseView, type ChangeView, writeView } from "./use-case-view.ts";
+import type { Selection } from "./use-selection.ts";
+
+/** The columns that some case on screen fills. */
+export interface Layout {
+  expected: boolean;
+  columns: string[];
+  tags: boolean;
+}
+
+function detailsOf({ turns, checks, attachments, origin, inFile, archived }: CasePreview): string[] {
+  return [
+    turns > 1 && plural(turns, "turn"),
+    checks > 0 && plural(checks, "check"),
+    attachments.length > 0 &&
+      (attachments.length > 1 ? plural(attachments.length, "file") : attachments[0]?.name),
+    origin === "promotion" && "promoted",
+    inFile === "lacking" && "not in the file",
+    inFile === "outdated" && (archived ? "archived, but still in the file" : "differs from the file"),
+  ].flatMap((detail) => detail || []);
+}
+
+interface CaseRowProps {
+  item: CasePreview;
+  layout: Layout;
+  view: CaseView;
+  change: ChangeView;
+  selection: Selection;
+}
+
+export function CaseRow({ item, layout, view, change, selection }: CaseRowProps): ReactNode {
+  const project = useProject();
+  const act = useBulkAction();
+  const { id, archived } = item;
+  const { setup, question } = readStoryInput(item.input);
+  const name = clip(question, 60);
+  const details = detailsOf(item);
+  const picture = item.attachments.find(isImage);
+
+  function toggleArchived(): void {
+    act({ action: archived ? "restore" : "archive", ids: [id] }).catch((error) =>
+      toast.error(messageOf(error)),
+    );
+  }
+
+  return (
+    <tr data-selected={selection.has(id)} aria-current={view.open?.kind === "case" && view.open.id === id}>
+      <td>
+        <Checkbox
+          label={`Select ${name}`}
+          checked={selection.has(id)}
+          onChange={({ nativeEvent }) => selection.toggle(id, (nativeEvent as MouseEvent).shiftKey)}
+        />
+      </td>
+      <td>
+        <div className={styles.input}>
+          {picture && <img src={attachmentUrl(project, picture)} alt="" loading="lazy" />}
+          <div>
+            <Link to={writeView({ ...view, open: { kind: "case", id } })}>
+              <span dir="auto" className={styles.text}>
+                {question}
+              </span>
+            </Link>
+            {(setup || details.length > 0) && (
+              <small>{[...details, setup].filter(Boolean).join(" · ")}</small>
+            )}
+          </div>
+        </div>
+      </td>
+      {[
+        ...(layout.expected ? [item.expected] : []),
+        ...layout.columns.map((column) => item.columns[column]),
+      ].map((text, index) => (
+        <td key={index} className={styles.other}>
+          <span dir="auto" className={styles.text}>
+            {text}
+          </span>
+        </td>
+      ))}
+      {layout.tags && (
+        <td className={styles.other}>
+          <div className={styles.tags}>
+            {item.tags.map((tag) => (
+              <Badge key={tag}>{tag}</Badge>
+            ))}
+          </div>
+        </td>
+      )}
+      <td>
+        <Menu trigger={<IconButton small icon={Ellipsis} label={`Actions for ${name}`} />}>
+          <MenuItem icon={Pencil} onSelect={() => change({ open: { kind: "case", id } })}>
+            Edit
+          </MenuItem>
+          <MenuItem icon={Copy} onSelect={() => change({ open: { kind: "copy", id } })}>
+            Duplicate
+          </MenuItem>
+          <MenuItem icon={archived ? ArchiveRestore : Archive} onSelect={toggleArchived}>
+            {archived ? "Restore" : "Archive"}
+          </MenuItem>
+        </Menu>
+      </td>
+    </tr>
+  );
+}

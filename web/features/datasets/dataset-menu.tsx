@@ -1,0 +1,48 @@
+import { Archive, ArchiveRestore, Ellipsis, Pencil } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { toast } from "sonner";
+import type { Dataset } from "../../../shared/dataset.ts";
+import { messageOf } from "../../../shared/errors.ts";
+import { updateDataset } from "../../api/datasets.ts";
+import { useProject } from "../../paths.ts";
+import { IconButton } from "../../ui/button.tsx";
+import { FormDialog } from "../../ui/dialog.tsx";
+import { TextField } from "../../ui/fields.tsx";
+import { Menu, MenuItem } from "../../ui/menu.tsx";
+
+export function DatasetMenu({ dataset: { name, archived } }: { dataset: Dataset }): ReactNode {
+  const key = { project: useProject(), dataset: name };
+  const [renaming, setRenaming] = useState(false);
+
+  function toggleArchived(): void {
+    updateDataset(key, { archived: !archived }).then(
+      () =>
+        toast(archived ? `${name} is out of the archive.` : `Archived ${name}. Its cases and runs are kept.`),
+      (error) => toast.error(messageOf(error)),
+    );
+  }
+
+  return (
+    <>
+      <Menu trigger={<IconButton icon={Ellipsis} label={`Actions for ${name}`} />}>
+        <MenuItem icon={Pencil} onSelect={() => setRenaming(true)}>
+          Rename
+        </MenuItem>
+        <MenuItem icon={archived ? ArchiveRestore : Archive} onSelect={toggleArchived}>
+          {archived ? "Unarchive" : "Archive"}
+        </MenuItem>
+      </Menu>
+      {renaming && (
+        <FormDialog
+          title={`Rename ${name}`}
+          description="Suites and links that use the old name keep working."
+          action="Rename"
+          onSubmit={(form) => updateDataset(key, { name: String(form.get("name")) })}
+          onClose={() => setRenaming(false)}
+        >
+          <TextField label="Name" name="name" defaultValue={name} required maxLength={100} />
+        </FormDialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,60 @@
+import { Copy, SearchX } from "lucide-react";
+import type { ReactNode } from "react";
+import type { DatasetDetail } from "../../../../shared/dataset.ts";
+import { useCaseDetail } from "../../../api/cases.ts";
+import { isNotFound } from "../../../api/client.ts";
+import { IconButton } from "../../../ui/button.tsx";
+import { Drawer } from "../../../ui/drawer.tsx";
+import { EmptyState, ErrorState, LoadingState } from "../../../ui/states.tsx";
+import { useDatasetKey } from "../paths.ts";
+import type { Opened } from "../use-case-view.ts";
+import { CaseForm } from "./case-form.tsx";
+import { BLANK_CASE } from "./draft.ts";
+
+const TITLES = { case: "Edit case", new: "New case", copy: "Duplicate case" };
+
+interface CaseDrawerProps {
+  dataset: DatasetDetail;
+  open: Opened;
+  onOpen: (open: Opened | null) => void;
+}
+
+function StoredCase({ dataset, open, onOpen }: CaseDrawerProps): ReactNode {
+  const { data, error, refetch, isFetchedAfterMount } = useCaseDetail(useDatasetKey(), open.id);
+  if (data && isFetchedAfterMount) {
+    return (
+      <CaseForm
+        dataset={dataset}
+        start={data.case}
+        stored={open.kind === "case" ? data : undefined}
+        onClose={() => onOpen(null)}
+      />
+    );
+  }
+  if (!error) return <LoadingState />;
+  if (isNotFound(error))
+    return <EmptyState icon={SearchX} title="Case not found" description={error.message} />;
+  return <ErrorState error={error} onRetry={refetch} />;
+}
+
+export function CaseDrawer(props: CaseDrawerProps): ReactNode {
+  const { dataset, open, onOpen } = props;
+  const close = (): void => onOpen(null);
+  return (
+    <Drawer
+      title={TITLES[open.kind]}
+      actions={
+        open.kind === "case" && (
+          <IconButton icon={Copy} label="Duplicate" onClick={() => onOpen({ ...open, kind: "copy" })} />
+        )
+      }
+      onClose={close}
+    >
+      {open.kind === "new" ? (
+        <CaseForm dataset={dataset} start={BLANK_CASE} onClose={close} />
+      ) : (
+        <StoredCase key={`${open.kind} ${open.id}`} {...props} />
+      )}
+    </Drawer>
+  );
+}

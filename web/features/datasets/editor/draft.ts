@@ -1,0 +1,169 @@
+import { isSafeNumber, parse } from "lossless-json";
+import type { Attachment } from "../../../../shared/attachment.ts";
+import type { CaseContent, Turn } from "../../../../shared/case.ts";
+import type { CheckDefinition } from "../../../../shared/check.ts";
+import {
+  checksOf,
+  type Expectations,
+  readChecks,
+  readStoryInput,
+  storyInput,
+  turnsOf,
+} from "../../../../shared/dataset-story.ts";
+import { messageOf } from "../../../../shared/errors.ts";
+import { canonicalJson, isBlank } from "../../../../shared/values.ts";
+import { tagsIn } from "../tags-field.tsx";
+
+/** A value as it is typed: plain text, or the JSON of anything else. */
+export interface Typed {
+  text: string;
+  isJson: boolean;
+}
+
+export interface TurnDraft extends Expectations {
+  question: Typed;
+  expected: Typed;
+  /** The JSON of the checks that plain words cannot stand for. */
+  otherChecks: string;
+}
+
+/** A case as the editor holds it. A plain case is a conversation of one turn. */
+export interface Draft {
+  setup: string;
+  turns: TurnDraft[];
+  columns: Record<string, Typed>;
+  tags: string;
+  attachments: Attachment[];
+}
+
+export const BLANK_CASE: CaseContent = {
+  input: null,
+  expected: null,
+  columns: {},
+  tags: [],
+  checks: [],
+  turns: [],
+};
+
+export function typed(value: unknown): Typed {
+  if (typeof value === "string" || value == null) return { text: value ?? "", isJson: false };
+  return { text: JSON.stringify(value, null, 2), isJson: true };
+}
+
+/** A number that a double cannot hold becomes text, as it does in a file. */
+export function readJson(text: string): unknown {
+  return parse(text, null, (digits) => (isSafeNumber(digits) ? Number(digits) : digits));
+}
+
+function readTyped({ text, isJson }: Typed, label: string): unknown {
+  if (!isJson || isBlank(text)) return text;
+  try {
+    return readJson(text);
+  } catch (error) {
+    throw new Error(`${label} is not valid JSON: ${messageOf(error)}.`);
+  }
+}
+
+export function turnDraftOf({ input, expected, checks = [] }: Turn): TurnDraft {
+  const { others, ...expectations } = readChecks(checks);
+  const otherChecks = others.length > 0 ? typed(others).text : "";
+  return { question: typed(input), expected: typed(expected), ...expectations, otherChecks };
+}
+
+export function draftOf(item: CaseContent): Draft {
+  const turns = turnsOf(item);
+  // The case's own expected answer and checks are those of its last answer.
+  const last = turns.at(-1) as Turn;
+  const checks = [...(last.checks ?? []), ...item.checks];
+  const [first, ...later] = turns.with(-1, { ...last, expected: last.expected ?? item.expected, checks }) as [
+    Turn,
+  ];
+  const story = typeof first.input === "string" ? readStoryInput(first.input) : undefined;
+  return {
+    setup: story?.setup ?? "",
+    turns: [{ ...first, input: story?.question ?? first.input }, ...later].map(turnDraftOf),
+    columns: Object.fromEntries(Object.entries(item.columns).map(([name, value]) => [name, typed(value)])),
+    tags: item.tags.join(", "),
+    attachments: item.attachments ?? [],
+  };
+}
+
+export const LABELS = {
+  setup: "Setup",
+  question: "Question",
+  expected: "Expected answer",
+  mentions: "The answer should mention",
+  avoids: "The answer must not mention",
+  behaviour: "Expected behaviour",
+  otherChecks: "Other checks",
+  turns: "Conversation",
+  tags: "Tags",
+  attachments: "Attachments",
+};
+
+/** A blank among the accepted answers would accept any answer as containing it. */
+function withoutBlanks(expected: unknown): unknown {
+  if (!Array.isArray(expected) || !expected.every((item) => typeof item === "string")) return expected;
+  const filled = expected.filter((answer) => !isBlank(answer));
+  return filled.length === expected.length || filled.length > 1 ? filled : filled[0];
+}
+
+function storyOf({
+  setup,
+  turns: drafts,
+}: Draft): Pick<CaseContent, "input" | "expected" | "checks" | "turns"> {
+  const isConversation = drafts.length > 1;
+  const turns = drafts.map((turn, index): Turn => {
+    const read = (field: keyof typeof LABELS, value: Typed): unknown =>
+      readTyped(value, `"${LABELS[field]}"${isConversation ? ` in turn ${index + 1}` : ""}`);
+    const question = read("question", turn.question);
+    if (isBlank(question) && (isConversation || !isBlank(setup)))
+      throw new Error(isConversation ? `Turn ${index + 1} needs a question.` : "The case needs a question.");
+    if (index === 0 && !isBlank(setup) && typeof question !== "string")
+      throw new Error("A setup needs a question in plain text. Move it into the JSON, or clear it.");
+    const expected = withoutBlanks(read("expected", turn.expected));
+    const others = read("otherChecks", { text: turn.otherChecks.trim(), isJson: true }) || [];
+    // The server says what is wrong with a check.
+    const checks = [...checksOf(turn), ...([others].flat() as CheckDefinition[])];
+    return {
+      input: index === 0 && typeof question === "string" ? storyInput(setup, question) : question,
+      ...(!isBlank(expected) && { expected }),
+      ...(checks.length > 0 && { checks }),
+    };
+  });
+  if (isConversation) return { input: null, expected: null, checks: [], turns };
+  const [{ input, expected = null, checks = [] }] = turns as [Turn];
+  return { input, expected, checks, turns: [] };
+}
+
+export function isSame(one: unknown, other: unknown): boolean {
+  return canonicalJson(one) === canonicalJson(other);
+}
+
+/** The case that a draft describes. What was not touched stays exactly as it is in `base`. Throws what to put right. */
+export function caseOf(draft: Draft, base: CaseContent): CaseContent {
+  const opened = draftOf(base);
+  const isKept = (field: keyof Draft): boolean => isSame(draft[field], opened[field]);
+  const { input, expected, checks, turns } = isKept("setup") && isKept("turns") ? base : storyOf(draft);
+  const columns = Object.entries(draft.columns).flatMap(([name, value]) => {
+    if (isSame(value, opened.columns[name])) return [[name, base.columns[name]]];
+    return value.text === "" && !Object.hasOwn(base.columns, name)
+      ? []
+      : [[name, readTyped(value, `"${name}"`)]];
+  });
+  if (
+    isBlank(input) &&
+    turns.length + draft.attachments.length === 0 &&
+    columns.every(([, value]) => isBlank(value))
+  )
+    throw new Error("The case needs a question.");
+  return {
+    input,
+    expected,
+    columns: Object.fromEntries(columns),
+    tags: isKept("tags") ? base.tags : tagsIn(draft.tags),
+    checks: isSame(readChecks(checks), readChecks(base.checks)) ? base.checks : checks,
+    turns,
+    attachments: draft.attachments,
+  };
+}

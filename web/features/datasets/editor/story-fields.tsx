@@ -1,0 +1,122 @@
+import { MessageSquarePlus, Trash2 } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Button, IconButton } from "../../../ui/button.tsx";
+import { type Draft, LABELS, type TurnDraft, turnDraftOf } from "./draft.ts";
+import styles from "./editor.module.css";
+import { ValueField, WordsField } from "./value-field.tsx";
+
+interface TurnProps {
+  turn: TurnDraft;
+  /** Folds the expectations away until there are some, as most turns of a conversation have none. */
+  brief: boolean;
+  onChange: (turn: TurnDraft) => void;
+}
+
+function TurnFields({ turn, brief, onChange }: TurnProps): ReactNode {
+  const [opened, setOpened] = useState({ expectations: false, otherChecks: false });
+  const expects = [turn.expected.text, turn.mentions, turn.avoids, turn.behaviour, turn.otherChecks].some(
+    Boolean,
+  );
+  // A field that has been emptied stays, for what is typed next.
+  if (expects && !opened.expectations) setOpened({ ...opened, expectations: true });
+  else if (turn.otherChecks && !opened.otherChecks) setOpened({ ...opened, otherChecks: true });
+
+  const bind = <Field extends keyof TurnDraft>(field: Field) => ({
+    label: LABELS[field],
+    value: turn[field],
+    onChange: (value: TurnDraft[Field]) => onChange({ ...turn, [field]: value }),
+  });
+  return (
+    <>
+      <ValueField {...bind("question")} placeholder="What the user says" />
+      {brief && !opened.expectations ? (
+        <Button small className={styles.more} onClick={() => setOpened({ ...opened, expectations: true })}>
+          Check this answer
+        </Button>
+      ) : (
+        <>
+          <div className={styles.pair}>
+            <WordsField {...bind("mentions")} placeholder="A word or phrase to a line" />
+            <WordsField {...bind("avoids")} placeholder="A word or phrase to a line" />
+          </div>
+          <WordsField
+            {...bind("behaviour")}
+            hint="a model judges this"
+            placeholder="In a sentence, such as: Apologises, and offers a refund."
+          />
+          <ValueField {...bind("expected")} acceptsSeveral hint="for the suite's checks" />
+          {opened.otherChecks ? (
+            <WordsField
+              {...bind("otherChecks")}
+              isJson
+              hint="as in a suite, in JSON"
+              placeholder='[{ "regex": "order \\d+" }]'
+            />
+          ) : (
+            <Button
+              small
+              variant="quiet"
+              className={styles.more}
+              onClick={() => setOpened({ ...opened, otherChecks: true })}
+            >
+              Other checks…
+            </Button>
+          )}
+        </>
+      )}
+    </>
+  );
+}
+
+/** The case as a story: the setup, then each question with what its answer must do. */
+export function StoryFields({
+  draft,
+  onChange,
+}: {
+  draft: Draft;
+  onChange: (draft: Draft) => void;
+}): ReactNode {
+  const { setup, turns } = draft;
+  const setTurns = (changed: TurnDraft[]): void => onChange({ ...draft, turns: changed });
+  return (
+    <>
+      {(setup !== "" || !turns[0]?.question.isJson) && (
+        <WordsField
+          label={LABELS.setup}
+          hint="the app is told this before the question"
+          placeholder="Who is asking, and what has happened so far"
+          value={setup}
+          onChange={(text) => onChange({ ...draft, setup: text })}
+        />
+      )}
+      {turns.map((turn, index) => (
+        <fieldset
+          key={index}
+          aria-label={`Turn ${index + 1}`}
+          className={styles.turn}
+          data-framed={turns.length > 1}
+        >
+          {turns.length > 1 && (
+            <div className={styles.heading}>
+              <h3>Turn {index + 1}</h3>
+              <IconButton
+                small
+                icon={Trash2}
+                label={`Remove turn ${index + 1}`}
+                onClick={() => setTurns(turns.toSpliced(index, 1))}
+              />
+            </div>
+          )}
+          <TurnFields
+            turn={turn}
+            brief={index < turns.length - 1}
+            onChange={(changed) => setTurns(turns.with(index, changed))}
+          />
+        </fieldset>
+      ))}
+      <Button className={styles.more} onClick={() => setTurns([...turns, turnDraftOf({ input: "" })])}>
+        <MessageSquarePlus /> Add a follow-up
+      </Button>
+    </>
+  );
+}

@@ -1,0 +1,53 @@
+import { type UseMutationResult, useMutation } from "@tanstack/react-query";
+import { useState } from "react";
+import type { CaseContent } from "../../../../shared/case.ts";
+import type { CaseDetail } from "../../../../shared/dataset.ts";
+import { addCase, fetchCase, saveCase } from "../../../api/cases.ts";
+import { ApiError } from "../../../api/client.ts";
+import { useReviewer } from "../../review/reviewer.tsx";
+import { useDatasetKey } from "../paths.ts";
+import type { Conflict } from "./conflict.tsx";
+import { caseOf, type Draft, draftOf, isSame } from "./draft.ts";
+import { mergeDrafts } from "./merge.ts";
+
+export interface CaseEditor {
+  draft: Draft;
+  setDraft: (draft: Draft) => void;
+  isChanged: boolean;
+  conflict: Conflict | undefined;
+  /** Takes the version's note, and gives whether the case was stored. */
+  save: UseMutationResult<boolean, Error, string>;
+}
+
+/** Edits `stored`, or without it a new case that begins as `start`. Later values of either are ignored. */
+export function useCaseEditor(start: CaseContent, stored: CaseDetail | undefined): CaseEditor {
+  const key = useDatasetKey();
+  const author = useReviewer();
+  const [opened] = useState({ start, stored });
+  const [draft, setDraft] = useState(() => draftOf(start));
+  const [conflict, setConflict] = useState<Conflict>();
+  const seen = conflict?.theirs ?? opened.stored;
+  const base = seen?.case ?? opened.start;
+
+  async function store(note: string): Promise<boolean> {
+    const content = caseOf(draft, base);
+    if (!seen) {
+      if (await addCase(key, content, { author, note })) return true;
+      throw new Error("The dataset has this very case already. Change something to add it as another.");
+    }
+    try {
+      await saveCase(key, seen, content, { author, note });
+      return true;
+    } catch (error) {
+      if (!(error instanceof ApiError && error.status === 409)) throw error;
+      const theirs = await fetchCase(key, seen.case.id);
+      const { draft: merged, changes } = mergeDrafts(draftOf(base), draft, draftOf(theirs.case));
+      setDraft(merged);
+      setConflict({ theirs, changes });
+      return false;
+    }
+  }
+
+  const save = useMutation({ mutationFn: store });
+  return { draft, setDraft, isChanged: !isSame(draft, draftOf(base)), conflict, save };
+}

@@ -1,0 +1,164 @@
+import { useIsMutating, useMutation } from "@tanstack/react-query";
+import { type ReactNode, useEffect, useState } from "react";
+import { useNavigate } from "react-router";
+import { toast } from "sonner";
+import { importUpload, type Upload, useImportPreview, useUpload } from "../../../api/imports.ts";
+import { useProject } from "../../../paths.ts";
+import { Button } from "../../../ui/button.tsx";
+import { Dialog } from "../../../ui/dialog.tsx";
+import { TextField } from "../../../ui/fields.tsx";
+import { LoadingState, Notice } from "../../../ui/states.tsx";
+import { useReviewer } from "../../review/reviewer.tsx";
+import { datasetPath } from "../paths.ts";
+import styles from "./import.module.css";
+import {
+  describeOutcome,
+  ImportProgressBar,
+  PlanDetails,
+  PlanSentence,
+  PreviewTable,
+} from "./import-preview.tsx";
+import { MappingFields, type ReadingChoices } from "./mapping-fields.tsx";
+
+const TYPING_PAUSE_MS = 400;
+const IMPORTING = ["import"];
+
+/** The text once typing has paused, as each preview reads the whole file. */
+function useSettled(text: string): string {
+  const [settled, setSettled] = useState(text);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(text), TYPING_PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [text]);
+  return settled;
+}
+
+interface ImportFormProps {
+  file: File;
+  /** Without it, the user names the dataset. */
+  dataset?: string;
+  /** Rows from the clipboard, which have no encoding to choose. */
+  isPasted?: boolean;
+  onClose: () => void;
+}
+
+export function ImportForm({ file, dataset: target, isPasted, onClose }: ImportFormProps): ReactNode {
+  const project = useProject();
+  const author = useReviewer();
+  const navigate = useNavigate();
+  const [name, setName] = useState(target ?? file.name.replace(/\.[^.]*$/, "").slice(0, 100));
+  const dataset = useSettled(name.trim());
+  const [choices, setChoices] = useState<ReadingChoices>({});
+  const [note, setNote] = useState("");
+  const { data: upload, error: uploadError } = useUpload(project, file);
+  const {
+    data: preview,
+    error: previewError,
+    isFetching,
+  } = useImportPreview(upload, { ...choices, dataset });
+
+  const importing = useMutation({
+    mutationKey: IMPORTING,
+    mutationFn: (sent: Upload) =>
+      importUpload(sent, {
+        ...choices,
+        dataset,
+        author,
+        note: note || (isPasted ? "Pasted rows" : undefined),
+      }),
+    onSuccess: (outcome) =>
+      toast(`${outcome.dataset} is at v${outcome.version}: ${describeOutcome(outcome)}.`),
+  });
+
+  const problem =
+    (uploadError ?? previewError)?.message ??
+    (dataset ? !isFetching && preview?.problem : "Name the dataset.");
+  const plan = problem ? undefined : preview?.plan;
+  const isBusy = isFetching || importing.isPending;
+  const canImport = plan && plan.added + plan.changed > 0 && !isBusy && dataset === name.trim();
+
+  function start(): void {
+    if (!upload) return;
+    importing.mutate(upload, {
+      onSuccess(outcome) {
+        onClose();
+        if (!target) void navigate(datasetPath({ project, dataset: outcome.dataset }));
+      },
+    });
+  }
+
+  return (
+    <div className={styles.form}>
+      <fieldset aria-label="How to read it" className={styles.choices} disabled={importing.isPending}>
+        {!target && !uploadError && (
+          <TextField
+            label="Dataset"
+            maxLength={100}
+            value={name}
+            onChange={(event) => setName(event.target.value)}
+          />
+        )}
+        {preview && (
+          <MappingFields
+            preview={preview}
+            choices={choices}
+            isText={!isPasted && !/\.xlsx$/i.test(file.name)}
+            onChange={setChoices}
+          />
+        )}
+      </fieldset>
+      {problem && (
+        <Notice tone={preview?.columns.length || preview?.sheets.length ? "warn" : "bad"}>{problem}</Notice>
+      )}
+      {importing.error && <Notice tone="bad">{importing.error.message}</Notice>}
+      {preview ? <PreviewTable preview={preview} /> : !problem && <LoadingState rows={4} />}
+      {plan && <PlanDetails plan={plan} />}
+      <div className={styles.footer}>
+        <div role="status">
+          {upload ? (
+            isBusy ? (
+              <ImportProgressBar upload={upload} />
+            ) : (
+              plan && <PlanSentence plan={plan} />
+            )
+          ) : (
+            !problem && "Uploading…"
+          )}
+        </div>
+        {plan && (
+          <TextField
+            label="Note"
+            placeholder="For the history (optional)"
+            maxLength={1000}
+            value={note}
+            onChange={(event) => setNote(event.target.value)}
+          />
+        )}
+        <Button disabled={importing.isPending} onClick={onClose}>
+          Cancel
+        </Button>
+        <Button variant="primary" disabled={!canImport} onClick={start}>
+          Import
+        </Button>
+      </div>
+    </div>
+  );
+}
+
+/** Closing discards the upload, so it waits for an import that is under way. */
+export function useCloser(onClose: () => void): () => void {
+  return useIsMutating({ mutationKey: IMPORTING }) > 0 ? () => {} : onClose;
+}
+
+export function ImportDialog(props: ImportFormProps): ReactNode {
+  return (
+    <Dialog
+      wide
+      title={`Import ${props.file.name}`}
+      description="Each row becomes a case, and replaces the one with the same id. Other columns are kept."
+      onClose={useCloser(props.onClose)}
+    >
+      <ImportForm {...props} />
+    </Dialog>
+  );
+}

@@ -1,0 +1,54 @@
+import { type ReactNode, useMemo, useState } from "react";
+import type { DatasetDetail } from "../../../../shared/dataset.ts";
+import { Dialog } from "../../../ui/dialog.tsx";
+import { TextArea } from "../../../ui/fields.tsx";
+import styles from "./import.module.css";
+import { ImportForm, useCloser } from "./import-dialog.tsx";
+import { fileOfRows, namesColumns } from "./pasted-rows.ts";
+
+interface PasteDialogProps {
+  dataset: DatasetDetail;
+  /** Blank until something has been pasted. */
+  text: string;
+  onPaste: (text: string) => void;
+  onClose: () => void;
+}
+
+function PastedRows({ dataset: { name, columns }, text, onClose }: PasteDialogProps): ReactNode {
+  const [hasHeader, setHasHeader] = useState(() => namesColumns(text, columns));
+  const file = useMemo(() => fileOfRows(text, hasHeader, columns), [text, hasHeader, columns]);
+  return (
+    <>
+      <label className={styles.header}>
+        <input type="checkbox" checked={hasHeader} onChange={({ target }) => setHasHeader(target.checked)} />
+        The first row names the columns
+      </label>
+      <ImportForm key={String(hasHeader)} isPasted file={file} dataset={name} onClose={onClose} />
+    </>
+  );
+}
+
+export function PasteDialog(props: PasteDialogProps): ReactNode {
+  const { text, onPaste, onClose } = props;
+  return (
+    <Dialog
+      wide
+      title="Paste rows"
+      description="Copy cells from a spreadsheet, with or without their header. Each row becomes a case."
+      onClose={useCloser(onClose)}
+    >
+      {text.trim() ? (
+        <PastedRows {...props} />
+      ) : (
+        <TextArea
+          label="Rows"
+          rows={8}
+          placeholder="Paste here, with Ctrl+V or ⌘V"
+          value=""
+          onChange={() => {}}
+          onPaste={({ clipboardData }) => onPaste(clipboardData.getData("text/plain"))}
+        />
+      )}
+    </Dialog>
+  );
+}

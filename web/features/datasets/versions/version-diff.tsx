@@ -1,0 +1,124 @@
+import { Equal, History } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { useNavigate } from "react-router";
+import { toast } from "sonner";
+import { restoreVersion, useDiff } from "../../../api/datasets.ts";
+import { Button } from "../../../ui/button.tsx";
+import { FormDialog } from "../../../ui/dialog.tsx";
+import { TextField } from "../../../ui/fields.tsx";
+import { SelectField } from "../../../ui/select.tsx";
+import { EmptyState, ErrorState, LoadingState } from "../../../ui/states.tsx";
+import { useReviewer } from "../../review/reviewer.tsx";
+import { ChangeList, describeCounts } from "../change-list.tsx";
+import { datasetPath, useDatasetKey, versionsPath } from "../paths.ts";
+import styles from "./versions.module.css";
+
+interface Versions {
+  from: number;
+  to: number;
+  newest: number;
+}
+
+function nameOf(version: number): string {
+  return version === 0 ? "the start" : `v${version}`;
+}
+
+function RestoreDialog({
+  version,
+  newest,
+  onClose,
+}: {
+  version: number;
+  newest: number;
+  onClose: () => void;
+}): ReactNode {
+  const key = useDatasetKey();
+  const author = useReviewer();
+  const navigate = useNavigate();
+  const counts = useDiff(key, { from: newest, to: version }).data?.counts;
+
+  async function restore(form: FormData): Promise<void> {
+    const restored = await restoreVersion(key, version, { author, note: String(form.get("note")) });
+    toast(
+      restored.version === newest
+        ? `The cases are those of v${version} already.`
+        : `Restored v${version} as v${restored.version}.`,
+    );
+    await navigate(versionsPath(key));
+  }
+
+  return (
+    <FormDialog
+      title={`Restore v${version}?`}
+      description={`This makes a new version with the cases of v${version}${counts ? `: ${describeCounts(counts) || "nothing changes"}` : ""}. Every version stays in the history.`}
+      action="Restore"
+      onSubmit={restore}
+      onClose={onClose}
+    >
+      <TextField label="Note" name="note" placeholder={`Restored v${version}`} maxLength={1000} />
+    </FormDialog>
+  );
+}
+
+function Differences({ from, to }: Omit<Versions, "newest">): ReactNode {
+  const key = useDatasetKey();
+  const { data, error, refetch, ...pages } = useDiff(key, { from, to });
+  if (!data) return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState />;
+  if (data.changes.length === 0)
+    return (
+      <EmptyState icon={Equal} title="No differences" description="These two versions hold the same cases." />
+    );
+  return (
+    <>
+      <h2>
+        From {nameOf(from)} to {nameOf(to)}: {describeCounts(data.counts)}
+      </h2>
+      <ChangeList changes={data.changes} pathOf={(id) => datasetPath(key, id)} />
+      {pages.hasNextPage && (
+        <Button disabled={pages.isFetchingNextPage} onClick={() => pages.fetchNextPage()}>
+          Show more changes
+        </Button>
+      )}
+    </>
+  );
+}
+
+export function VersionDiff({ from, to, newest }: Versions): ReactNode {
+  const navigate = useNavigate();
+  const [restoring, setRestoring] = useState<number>();
+  const options = Array.from({ length: newest }, (_, index) => newest - index).map((number) => (
+    <option key={number} value={number}>
+      v{number}
+    </option>
+  ));
+  return (
+    <section aria-label="Differences" className={styles.column}>
+      <div className={styles.controls}>
+        <SelectField
+          label="From"
+          value={from}
+          onChange={({ target }) => navigate(`?from=${target.value}&to=${to}`)}
+        >
+          {options}
+          <option value={0}>Start</option>
+        </SelectField>
+        <SelectField
+          label="To"
+          value={to}
+          onChange={({ target }) => navigate(`?from=${from}&to=${target.value}`)}
+        >
+          {options}
+        </SelectField>
+        {to !== newest && (
+          <Button onClick={() => setRestoring(to)}>
+            <History /> Restore v{to}
+          </Button>
+        )}
+      </div>
+      <Differences from={from} to={to} />
+      {restoring && (
+        <RestoreDialog version={restoring} newest={newest} onClose={() => setRestoring(undefined)} />
+      )}
+    </section>
+  );
+}

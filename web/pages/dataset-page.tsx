@@ -1,0 +1,70 @@
+import { ClipboardPaste, Plus, Table2, Upload } from "lucide-react";
+import type { ReactNode } from "react";
+import type { DatasetDetail } from "../../shared/dataset.ts";
+import { shellWord } from "../../shared/shell-words.ts";
+import { CaseFilters, FileBehind } from "../features/datasets/case-filters.tsx";
+import { CaseTable } from "../features/datasets/case-table.tsx";
+import { DatasetFrame } from "../features/datasets/dataset-frame.tsx";
+import { CaseDrawer } from "../features/datasets/editor/case-drawer.tsx";
+import { ExportMenu } from "../features/datasets/export-menu.tsx";
+import { useImporter } from "../features/datasets/import/use-importer.tsx";
+import { NEW_CASE, useCaseView } from "../features/datasets/use-case-view.ts";
+import { useProject } from "../paths.ts";
+import { Button } from "../ui/button.tsx";
+import { Command } from "../ui/code.tsx";
+import { EmptyState } from "../ui/states.tsx";
+import { useShortcut } from "../ui/use-shortcut.ts";
+import { WithDataset } from "./with-dataset.tsx";
+
+function Cases({ dataset }: { dataset: DatasetDetail }): ReactNode {
+  const project = useProject();
+  const [view, change] = useCaseView();
+  const importer = useImporter(dataset);
+  const write = (): void => change({ open: NEW_CASE });
+  useShortcut("n", write);
+
+  const actions = (
+    <>
+      <Button onClick={importer.pasteRows}>
+        <ClipboardPaste /> Paste rows
+      </Button>
+      <Button onClick={importer.chooseFile}>
+        <Upload /> Import
+      </Button>
+      <ExportMenu version={dataset.version} />
+      <Button variant="primary" onClick={write}>
+        <Plus /> New case
+      </Button>
+    </>
+  );
+  return (
+    <>
+      <DatasetFrame
+        dataset={dataset}
+        part="cases"
+        actions={actions}
+        tools={<CaseFilters dataset={dataset} filter={view} change={change} />}
+      >
+        <FileBehind dataset={dataset} change={change} />
+        {dataset.version > 0 ? (
+          <CaseTable dataset={dataset} view={view} change={change} />
+        ) : (
+          <EmptyState
+            icon={Table2}
+            title="Add the first cases"
+            description="Write one in your own words, paste rows from a spreadsheet, or drop a file here."
+          >
+            <Button onClick={write}>Write a case</Button>
+            <Command>{`thumbwheel import cases cases.csv --dataset ${shellWord(dataset.name)} --project ${shellWord(project)}`}</Command>
+          </EmptyState>
+        )}
+      </DatasetFrame>
+      {view.open && <CaseDrawer dataset={dataset} open={view.open} onOpen={(open) => change({ open })} />}
+      {importer.element}
+    </>
+  );
+}
+
+export function DatasetPage(): ReactNode {
+  return <WithDataset part="cases">{(dataset) => <Cases dataset={dataset} />}</WithDataset>;
+}

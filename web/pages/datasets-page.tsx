@@ -1,0 +1,80 @@
+import { Table2, Upload } from "lucide-react";
+import type { ReactNode } from "react";
+import { useSearchParams } from "react-router";
+import { plural } from "../../shared/format.ts";
+import { shellWord } from "../../shared/shell-words.ts";
+import { isNotFound } from "../api/client.ts";
+import { useDatasets } from "../api/datasets.ts";
+import { DatasetList, NewDatasetButton } from "../features/datasets/dataset-list.tsx";
+import styles from "../features/datasets/datasets.module.css";
+import { useImporter } from "../features/datasets/import/use-importer.tsx";
+import { useProject } from "../paths.ts";
+import { Button } from "../ui/button.tsx";
+import { Command } from "../ui/code.tsx";
+import { DocumentTitle, Page } from "../ui/page.tsx";
+import { Segments } from "../ui/segments.tsx";
+import { EmptyState, ErrorState, LoadingState } from "../ui/states.tsx";
+import { NotFoundPage } from "./fault-pages.tsx";
+
+export function DatasetsPage(): ReactNode {
+  const project = useProject();
+  const { data: datasets, error, refetch } = useDatasets(project);
+  const [params, setParams] = useSearchParams();
+  const importer = useImporter();
+  if (isNotFound(error))
+    return (
+      <NotFoundPage title="Project not found" description={`${project} may have been renamed or deleted.`} />
+    );
+  if (!datasets) return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState />;
+
+  const newestFirst = datasets.toSorted((a, b) => b.changedAt.localeCompare(a.changedAt));
+  const lists = {
+    current: newestFirst.filter(({ archived }) => !archived),
+    archived: newestFirst.filter(({ archived }) => archived),
+  };
+  const show = lists.archived.length > 0 && params.get("show") === "archived" ? "archived" : "current";
+  const cases = lists.current.reduce((sum, dataset) => sum + dataset.cases, 0);
+  const actions = (
+    <>
+      <Button onClick={importer.chooseFile}>
+        <Upload /> Import a file
+      </Button>
+      <NewDatasetButton />
+    </>
+  );
+  return (
+    <>
+      {datasets.length === 0 ? (
+        <EmptyState
+          icon={Table2}
+          title="No datasets yet"
+          description="A dataset holds the cases that an app is tested on. Drop a spreadsheet or a JSON file here, or start an empty one."
+        >
+          <DocumentTitle>Datasets</DocumentTitle>
+          <div className={styles.centred}>{actions}</div>
+          <Command>{`thumbwheel import cases cases.csv --dataset cases --project ${shellWord(project)}`}</Command>
+        </EmptyState>
+      ) : (
+        <Page
+          title="Datasets"
+          summary={`${plural(cases, "case")} in ${plural(lists.current.length, "dataset")}. Drop a file here to import it.`}
+          actions={actions}
+        >
+          {lists.archived.length > 0 && (
+            <Segments
+              label="Show"
+              value={show}
+              options={[
+                { value: "current", label: "Current", count: lists.current.length },
+                { value: "archived", label: "Archived", count: lists.archived.length },
+              ]}
+              onChange={(chosen) => setParams(chosen === "archived" ? { show: chosen } : {})}
+            />
+          )}
+          {lists[show].length > 0 && <DatasetList datasets={lists[show]} />}
+        </Page>
+      )}
+      {importer.element}
+    </>
+  );
+}
