@@ -27,6 +27,7 @@ const textKinds = {
   token_f1: texts.describe("The output shares enough words with this text. Default threshold: 0.75."),
   edit_distance: texts.describe("Few edits turn the output into this text. Default threshold: 0.8."),
   bleu: texts.describe("The output shares enough runs of words with this text. Default threshold: 0.5."),
+  rouge: texts.describe("ROUGE-1: the F1 of the words shared with this text. Default threshold: 0.75."),
   similar: texts.describe("The output's embedding is close to this text's. Default threshold: 0.75."),
   is_json: yes.describe("The output is JSON and nothing else."),
   contains_json: z
@@ -88,6 +89,9 @@ export const kindValues = {
   ...stepKinds,
   ...codeKinds,
   ...judgeKinds,
+  promptfoo_rubric: z
+    .string()
+    .describe("Judged as promptfoo's llm-rubric: a verdict, and a score from 0 to 1."),
   ...partKinds,
   group: z
     .array(z.looseObject({ weight: z.number().min(0).optional() }))

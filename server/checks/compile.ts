@@ -47,7 +47,7 @@ function scoreOf(finding: Finding, { check, inverted }: RuleSetup): Score {
     ...(votes && { votes }),
   } as const;
   if (missing) return { ...score, value: 0, passed: false };
-  const holds = check.threshold === undefined ? finding.holds : value >= check.threshold;
+  const holds = check.threshold === undefined || finding.settled ? finding.holds : value >= check.threshold;
   if (!inverted) return { ...score, value, passed: holds };
   const reason =
     finding.holds && holds && !verbatim ? `${finding.reason}, which is not allowed` : finding.reason;

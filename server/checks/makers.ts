@@ -1,7 +1,7 @@
 import type { CheckKind } from "../../shared/check-kinds.ts";
 import { judging } from "./judges/judge.ts";
 import type { RuleMaker } from "./rule.ts";
-import { bleu } from "./rules/bleu.ts";
+import { bleu, rouge } from "./rules/bleu.ts";
 import { BUDGETS } from "./rules/budgets.ts";
 import { editDistance, similar, tokenF1 } from "./rules/closeness.ts";
 import { commandCheck, javascriptCheck, moduleCheck } from "./rules/code.ts";
@@ -10,6 +10,7 @@ import { containsJson, isJson, jsonSchema } from "./rules/json.ts";
 import { number } from "./rules/number.ts";
 import { hasPart } from "./rules/parts.ts";
 import { refusal } from "./rules/refusal.ts";
+import { rubric } from "./rules/rubric.ts";
 import { promptfooCode } from "./rules/scripts.ts";
 import { cites, retrieved } from "./rules/sources.ts";
 import { contains, containsAll, containsAny, endsWith, equals, regex, startsWith } from "./rules/text.ts";
@@ -28,6 +29,7 @@ export const MAKERS: { [Kind in CheckKind]: RuleMaker<Kind> } = {
   token_f1: tokenF1,
   edit_distance: editDistance,
   bleu,
+  rouge,
   similar,
   is_json: isJson,
   contains_json: containsJson,
@@ -51,6 +53,7 @@ export const MAKERS: { [Kind in CheckKind]: RuleMaker<Kind> } = {
   unbiased: judging("unbiased"),
   non_toxic: judging("non_toxic"),
   mentions: judging("mentions"),
+  promptfoo_rubric: rubric,
   step: hasPart("step"),
   path: hasPart("path"),
   extract: hasPart("extract"),

@@ -17,6 +17,8 @@ export interface Finding {
   missing?: boolean;
   /** The reason is a judge's or the user's own, so nothing is added to it. */
   verbatim?: boolean;
+  /** `holds` allows for the threshold already, so the value cannot overrule it. */
+  settled?: boolean;
   votes?: Score["votes"];
 }
 

@@ -19,7 +19,10 @@ function unreadable({ text, reply }: ChatAnswer): UserError {
   return new UserError(`The judge gave no clear verdict in two tries. ${remedy}${said}`);
 }
 
-export function compilePanel({ check, judge = {}, scope, checkScope, providers }: RuleSetup): Panel {
+export function compilePanel(
+  { check, judge = {}, scope, checkScope, providers }: RuleSetup,
+  { format, read } = { format: VERDICT_FORMAT, read: readVerdict },
+): Panel {
   const name = check.model ?? judge.model;
   if (name === undefined)
     throw scope.error('no model is set to judge this. Add "judge: { model: … }" to the suite');
@@ -30,7 +33,7 @@ export function compilePanel({ check, judge = {}, scope, checkScope, providers }
   const chosen: Record<string, unknown> = { ...judgeRequestSchema.strip().parse(judge), ...judge.extra_body };
   const defaults = {
     temperature: votes > 1 ? VOTING_TEMPERATURE : 0,
-    ...(judge.structured_output !== false && { response_format: VERDICT_FORMAT }),
+    ...(judge.structured_output !== false && { response_format: format }),
   };
   const dispensable = Object.keys(defaults).filter((field) => !(field in chosen));
 
@@ -43,14 +46,14 @@ export function compilePanel({ check, judge = {}, scope, checkScope, providers }
     const seed = judge.seed === undefined ? {} : { seed: judge.seed + vote };
     const request = { model, messages, ...defaults, ...chosen, ...seed };
     const voteCall = { ...call, repeat: call.repeat * votes + vote };
-    const first = readVerdict(await call.models.chat({ provider, request, dispensable }, voteCall), graded);
+    const first = read(await call.models.chat({ provider, request, dispensable }, voteCall), graded);
     if (first) return first;
 
     // An unreadable second reply stays out of the cache, or every later run would repeat the error.
-    const isUsable = (answer: ChatAnswer): boolean => readVerdict(answer, graded) !== undefined;
+    const isUsable = (answer: ChatAnswer): boolean => read(answer, graded) !== undefined;
     const again = { ...request, messages: withReminder(messages) };
     const answer = await call.models.chat({ provider, request: again, dispensable, isUsable }, voteCall);
-    const second = readVerdict(answer, graded);
+    const second = read(answer, graded);
     if (second) return second;
     throw unreadable(answer);
   }

@@ -66,6 +66,7 @@ function question(task: string, value: string, evidence: Evidence): Message {
 }
 
 interface Instructions {
+  system?: string;
   task: string;
   sees: Section[];
   examples: WorkedExample[];
@@ -73,7 +74,7 @@ interface Instructions {
 
 /** Examples go before the answer, as earlier turns in which the judge gave the right verdict. */
 export function judgeMessages(
-  { task, sees, examples }: Instructions,
+  { system = SYSTEM_PROMPT, task, sees, examples }: Instructions,
   value: string,
   evidence: Evidence,
 ): Message[] {
@@ -81,7 +82,7 @@ export function judgeMessages(
     question(task, example.value ?? value, evidenceOf(sees, example)),
     { role: "assistant", content: JSON.stringify({ reason, verdict }) },
   ]);
-  return [{ role: "system", content: SYSTEM_PROMPT }, ...turns, question(task, value, evidence)];
+  return [{ role: "system", content: system }, ...turns, question(task, value, evidence)];
 }
 
 /** The same question with a reminder. The unreadable reply is left out, as a model tends to repeat itself. */

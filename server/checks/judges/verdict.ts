@@ -5,6 +5,8 @@ import { embeddedJson, unfenced } from "../embedded-json.ts";
 export interface Verdict {
   passed: boolean;
   reason: string;
+  /** Only where the judge was asked for one. */
+  score?: number;
 }
 
 const WORD = "(pass(?:ed)?|fail(?:ed)?|true|false|yes|no)";

@@ -6,10 +6,6 @@ const LONGEST_RUN = 4;
 /** Stands for a precision of 0, which would hide every other in a geometric mean. */
 const SMOOTHING = 1e-7;
 
-function wordsOf(text: string): string[] {
-  return text.toLowerCase().split(/\s+/).filter(Boolean);
-}
-
 function countRuns(words: string[], length: number): Map<string, number> {
   const counts = new Map<string, number>();
   for (let start = 0; start + length <= words.length; start++) {
@@ -36,11 +32,38 @@ function bleuOf(answer: string[], references: string[][]): number {
   return Math.exp(logPrecision + Math.min(0, 1 - nearest / answer.length));
 }
 
-export const bleu: RuleMaker<"bleu"> = (value, setup) => {
-  const texts = compileTexts(value, setup.scope);
-  return ({ output, variables }) => {
-    const references = texts(variables).map(wordsOf);
-    if (references.length === 0) return undefined;
-    return graded("BLEU", bleuOf(wordsOf(textOf(output)), references), 0.5, setup);
+function rougeOf(answer: string[], references: string[][]): number {
+  const f1s = references.map((words) => {
+    const allowed = countRuns(words, 1);
+    let shared = 0;
+    for (const [word, count] of countRuns(answer, 1)) shared += Math.min(count, allowed.get(word) ?? 0);
+    return (2 * shared) / (answer.length + words.length);
+  });
+  return Math.max(...f1s);
+}
+
+function overlap(
+  name: string,
+  word: RegExp,
+  measure: (answer: string[], references: string[][]) => number,
+  usualThreshold: number,
+): RuleMaker<"bleu" | "rouge"> {
+  const wordsOf = (text: string): string[] => text.toLowerCase().match(word) ?? [];
+  return (value, setup) => {
+    const texts = compileTexts(value, setup.scope);
+    return ({ output, variables }) => {
+      const references = texts(variables).map(wordsOf);
+      if (references.length === 0) return undefined;
+      return graded(name, measure(wordsOf(textOf(output)), references), usualThreshold, setup);
+    };
   };
-};
+}
+
+export const bleu = overlap("BLEU", /\S+/g, bleuOf, 0.5);
+/** A mark of punctuation is a word of its own, unless it stands inside one, as in 3.5 or well-known. */
+export const rouge = overlap(
+  "ROUGE-1",
+  /[\p{L}\p{M}\p{N}]+(?:[-.'’][\p{L}\p{M}\p{N}]+)*|\S/gu,
+  rougeOf,
+  0.75,
+);

@@ -33,12 +33,13 @@ export const tokenF1: RuleMaker<"token_f1"> = (value, setup) => {
 const LONGEST_EDITED = 50_000;
 
 export const editDistance: RuleMaker<"edit_distance"> = (value, setup) => {
-  const { max_edits: mostEdits, case_sensitive: caseSensitive = true } = setup.check;
+  const { max_edits: mostEdits, case_sensitive: caseSensitive = true, trim = true } = setup.check;
+  const plain = (text: string): string => fold(trim ? text.trim() : text, caseSensitive);
   const texts = compileTexts(value, setup.scope);
   return ({ output, variables }) => {
-    const answer = fold(textOf(output).trim(), caseSensitive);
+    const answer = plain(textOf(output));
     const measured = texts(variables).map((text) => {
-      const reference = fold(text.trim(), caseSensitive);
+      const reference = plain(text);
       if (answer.length * reference.length > LONGEST_EDITED ** 2) {
         throw new UserError(
           `edit_distance takes texts of up to ${formatCount(LONGEST_EDITED)} characters. Use token_f1.`,

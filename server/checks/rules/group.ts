@@ -4,7 +4,15 @@ import { describeProblem, validate } from "../../base/schema-problems.ts";
 import { graded, type RuleMaker } from "../rule.ts";
 
 /** These count in a group by their value, and any other check as 1 or 0. */
-const BY_DEGREES: CheckKind[] = [...CODE_KINDS, "similar", "token_f1", "bleu", "group"];
+const BY_DEGREES: CheckKind[] = [
+  ...CODE_KINDS,
+  "similar",
+  "token_f1",
+  "bleu",
+  "rouge",
+  "promptfoo_rubric",
+  "group",
+];
 
 export const group: RuleMaker<"group"> = async (members, setup) => {
   const { scope, folder, providers, judge } = setup;

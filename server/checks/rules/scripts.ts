@@ -13,7 +13,7 @@ const gradingSchema = z.object({
 });
 
 function findingOf(result: unknown, setup: RuleSetup): Finding {
-  if (typeof result === "boolean") return { holds: result, reason: `the code gave ${result}` };
+  if (typeof result === "boolean") return { holds: result, settled: true, reason: `the code gave ${result}` };
   if (typeof result === "number" && Number.isFinite(result)) {
     if (setup.check.threshold !== undefined) return graded("the score", result, 0, setup);
     return { holds: result > 0, value: result, reason: `the score is ${result}` };
@@ -27,12 +27,12 @@ function findingOf(result: unknown, setup: RuleSetup): Finding {
     );
   }
   const own = data?.reason ? { reason: data.reason, verbatim: true } : {};
-  // A threshold can fail what the code passed, but never pass what it failed.
-  const missing = !holds && !setup.inverted && setup.check.threshold !== undefined;
-  return { holds, missing, value: data?.score ?? undefined, reason: `the code gave ${holds}`, ...own };
+  return { holds, settled: true, value: data?.score ?? undefined, reason: `the code gave ${holds}`, ...own };
 }
 
-export function promptfooCode(language: "javascript" | "python"): RuleMaker<"promptfoo_javascript"> {
+export function promptfooCode(
+  language: "javascript" | "python",
+): RuleMaker<"promptfoo_javascript" | "promptfoo_python"> {
   return async (source, setup) => {
     const place = { scope: setup.scope, folder: suiteFolder(setup) };
     const script = await compileScript(source, { ...place, language, pythonFunction: "get_assert" });
