@@ -16,6 +16,19 @@ export function hasPages({ type }: { type: string }): boolean {
   return type !== TEXT;
 }
 
+/** The attachment that a row of the grid shows large. */
+export function leadPage<Item extends { type: string; selected: boolean }>(
+  attachments: Item[] = [],
+): Item | undefined {
+  return attachments.find((it) => it.selected && hasPages(it));
+}
+
+/** What stands for the input of a case or a log that has only attachments. */
+export function attachmentNames(attachments: unknown): string | undefined {
+  if (!Array.isArray(attachments) || attachments.length === 0) return undefined;
+  return attachments.every((it) => it?.name) ? attachments.map(({ name }) => name).join(", ") : undefined;
+}
+
 export function refuseLargeAttachment(name: string, size: number): void {
   if (size <= LIMITS.attachmentBytes) return;
   throw new UserError(

@@ -1,4 +1,5 @@
 import { type Attachment, describeAttachment } from "./attachment.ts";
+import { attachmentNames } from "./attachment-types.ts";
 import type { Case, CaseContent } from "./case.ts";
 import type { CaseChange } from "./dataset.ts";
 import { previewOf } from "./messages.ts";
@@ -7,9 +8,7 @@ import { canonicalJson, clip, textOf } from "./values.ts";
 const SHOWN_LENGTH = 2000;
 
 export function inputPreviewOf({ input, turns, columns, attachments }: CaseContent): string {
-  return previewOf(
-    turns.at(-1)?.input ?? input ?? attachments?.map(({ name }) => name).join(", ") ?? columns,
-  );
+  return previewOf(turns.at(-1)?.input ?? input ?? attachmentNames(attachments) ?? columns);
 }
 
 /** A case as one flat row, without the fields that it leaves empty. */

@@ -1,4 +1,5 @@
 import { and, eq, inArray, not, type SQLWrapper } from "drizzle-orm";
+import { attachmentNames } from "../../shared/attachment-types.ts";
 import { UserError } from "../../shared/errors.ts";
 import type { Log } from "../../shared/log.ts";
 import { previewOf } from "../../shared/messages.ts";
@@ -54,7 +55,7 @@ export async function insertLogs(tx: Tx, entries: NewLog[]): Promise<void> {
   const rows = entries.map((log) => ({
     ...log,
     kept: false,
-    inputPreview: previewOf(log.input ?? log.variables),
+    inputPreview: previewOf(log.input ?? attachmentNames(log.variables?.attachments) ?? log.variables),
     ...outputPreviewOf(log),
   }));
   await tx.insertMany(logs, rows);

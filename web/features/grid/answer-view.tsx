@@ -1,4 +1,5 @@
 import { type MouseEvent, type ReactNode, use } from "react";
+import { leadPage } from "../../../shared/attachment-types.ts";
 import type { Run } from "../../../shared/run.ts";
 import type { GroupedResult } from "../../api/grid.ts";
 import { Clamp } from "../../ui/clamp.tsx";
@@ -11,6 +12,8 @@ import { AnswerOutput } from "./answer-output.tsx";
 import styles from "./cells.module.css";
 import { RowContext, useGridActions } from "./contexts.ts";
 import type { Row } from "./use-grid-rows.ts";
+
+const LINES_BESIDE_PAGE = 16;
 
 /** A click on a control, in its popover, or at the end of selecting text is not a click on the answer. */
 function isPlainClick({ target, currentTarget }: MouseEvent): boolean {
@@ -42,7 +45,12 @@ export function AnswerView({ row, run, result }: { row: Row; run: Run; result: G
         <StatusMark status={result.status} />
         <span className={styles.unseen}>Open details</span>
       </button>
-      <Clamp lines={4} expanded={expanded} partial={truncated} onToggle={() => toggleExpanded(row.caseId)}>
+      <Clamp
+        lines={leadPage(row.attachments) ? LINES_BESIDE_PAGE : 4}
+        expanded={expanded}
+        partial={truncated}
+        onToggle={() => toggleExpanded(row.caseId)}
+      >
         <AnswerOutput row={row} run={run} result={result} expanded={expanded} />
       </Clamp>
       {hasAnswer && (

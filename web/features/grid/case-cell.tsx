@@ -1,5 +1,6 @@
 import { MessagesSquare } from "lucide-react";
 import { type ReactNode, use } from "react";
+import { attachmentNames } from "../../../shared/attachment-types.ts";
 import type { GridRow } from "../../../shared/grid.ts";
 import { contentText, isMessages, PREVIEW_LENGTH } from "../../../shared/messages.ts";
 import { textOf } from "../../../shared/values.ts";
@@ -24,7 +25,7 @@ function wholeText(value: unknown): string {
 
 export function CaseCell({ row }: { row: GridRow }): ReactNode {
   const { toggleExpanded } = useGridActions();
-  const { expanded } = use(RowContext);
+  const { expanded, cursorLogId } = use(RowContext);
   const partial = isCut(row.input) || isCut(row.expected);
   const { data: whole, error } = useCase(
     useProject(),
@@ -36,9 +37,12 @@ export function CaseCell({ row }: { row: GridRow }): ReactNode {
 
   return (
     <div className={styles.case}>
-      <Clamp lines={4} expanded={expanded} partial={partial} onToggle={() => toggleExpanded(row.caseId)}>
-        {input === "" ? <Faint>{row.caseId}</Faint> : <PlainText text={input} />}
-      </Clamp>
+      {/* The captions name the files already. */}
+      {input !== attachmentNames(row.attachments) && (
+        <Clamp lines={4} expanded={expanded} partial={partial} onToggle={() => toggleExpanded(row.caseId)}>
+          {input === "" ? <Faint>{row.caseId}</Faint> : <PlainText text={input} />}
+        </Clamp>
+      )}
       <div className={styles.about}>
         {expected && (
           <p title={expanded ? undefined : expected} className={styles.expected} data-expanded={expanded}>
@@ -54,7 +58,11 @@ export function CaseCell({ row }: { row: GridRow }): ReactNode {
           <Badge key={tag}>{tag}</Badge>
         ))}
       </div>
-      <AttachmentPreviews attachments={row.attachments} brief={!expanded} />
+      <AttachmentPreviews
+        attachments={row.attachments}
+        brief={!expanded}
+        hasKey={cursorLogId !== undefined}
+      />
       {error && <p className={styles.fault}>The rest could not be loaded. {error.message}</p>}
     </div>
   );

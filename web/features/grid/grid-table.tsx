@@ -1,6 +1,7 @@
 import { FlexRender, type Row as TableRow, useTable } from "@tanstack/react-table";
 import { defaultRangeExtractor, type Range, useVirtualizer } from "@tanstack/react-virtual";
 import { type CSSProperties, memo, type ReactNode, useCallback, useEffect, useRef, useState } from "react";
+import { leadPage } from "../../../shared/attachment-types.ts";
 import type { RunDetail } from "../../../shared/run.ts";
 import { columnsFor, features, RunsContext } from "./columns.tsx";
 import { RowContext, type RowState } from "./contexts.ts";
@@ -78,6 +79,7 @@ export function GridTable({ state, runs, rows, total, onRangeChange, children }:
         ref={scroller}
         className={styles.scroller}
         data-beside-drawer={isDrawerOpen}
+        data-pages={rows.some((row) => leadPage(row.attachments))}
         style={{ "--runs": runs.length } as CSSProperties}
       >
         <table aria-label="Answers by case and run" aria-rowcount={total + 1} className={styles.table}>

@@ -20,6 +20,7 @@ const GROUPS: Record<string, [action: string, ...keys: string[]][]> = {
     ["Open the details", "Enter"],
     ["Close the details", "Esc"],
     ["Expand or collapse the row", "E"],
+    ["View the attachment, and zoom it", "V", "+", "-"],
     ["Mark the words that differ", "W"],
     ["Search", "/"],
     ["Show this list", "?"],
