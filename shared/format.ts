@@ -43,3 +43,8 @@ export function formatDuration(ms: number | null): string {
 export function versionLabel({ app, version }: { app: string; version: number }): string {
   return `${app} v${version}`;
 }
+
+/** `with the tag commit`, for a run that some tags selected. */
+export function stageOf(tags: string[]): string {
+  return tags.length === 0 ? "in full" : `with the tag${tags.length > 1 ? "s" : ""} ${tags.join(", ")}`;
+}
