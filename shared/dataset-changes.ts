@@ -1,9 +1,9 @@
 import { type Attachment, describeAttachment } from "./attachment.ts";
 import { attachmentNames } from "./attachment-types.ts";
-import type { Case, CaseContent } from "./case.ts";
+import type { Case, CaseContent, Turn } from "./case.ts";
 import type { CaseChange } from "./dataset.ts";
-import { previewOf } from "./messages.ts";
-import { canonicalJson, clip, textOf } from "./values.ts";
+import { isMessages, type Message, previewOf } from "./messages.ts";
+import { canonicalJson, clip, isBlank, isRecord, textOf } from "./values.ts";
 
 const SHOWN_LENGTH = 2000;
 
@@ -26,8 +26,34 @@ export function fieldsOf({
   return new Map([...main, ...Object.entries(columns), ...lists]);
 }
 
+/** A check or a turn without JSON's punctuation, for readers who are no programmers. */
+function inWords(value: unknown): string {
+  if (Array.isArray(value)) return value.map(inWords).join(", ");
+  if (!isRecord(value)) return textOf(value);
+  return Object.entries(value)
+    .map(([key, part]) => `${key}: ${inWords(part)}`)
+    .join("; ");
+}
+
+function turnInWords({ input, expected, checks = [] }: Turn, index: number): string {
+  const demands = [...(isBlank(expected) ? [] : [{ expected }]), ...checks];
+  return [
+    `${index + 1}. ${shown("input", input)}`,
+    ...demands.map((demand) => `    ${inWords(demand)}`),
+  ].join("\n");
+}
+
+/** Anything more than a role and a text would be hidden by showing only those. */
+function isPlainMessage(message: Message): boolean {
+  return typeof message.content === "string" && Object.keys(message).length === 2;
+}
+
 function shown(name: string, value: unknown): string {
   if (!Array.isArray(value)) return textOf(value);
+  if (isMessages(value) && value.every(isPlainMessage))
+    return value.map(({ role, content }) => `${role}: ${content}`).join("\n");
+  if (name === "checks") return value.map(inWords).join("\n");
+  if (name === "turns") return (value as Turn[]).map(turnInWords).join("\n");
   if (name === "attachments") return (value as Attachment[]).map(describeAttachment).join("\n");
   return value.map(textOf).join(name === "tags" ? ", " : "\n");
 }

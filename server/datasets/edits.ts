@@ -2,6 +2,7 @@ import { and, eq, inArray } from "drizzle-orm";
 import type { Case, CaseContent, CaseOrigin } from "../../shared/case.ts";
 import type { BulkAction, CaseDetail, NewCase } from "../../shared/dataset.ts";
 import { inputPreviewOf } from "../../shared/dataset-changes.ts";
+import { readStoryInput } from "../../shared/dataset-story.ts";
 import { UserError } from "../../shared/errors.ts";
 import { plural } from "../../shared/format.ts";
 import { clip } from "../../shared/values.ts";
@@ -17,7 +18,7 @@ import { type About, type CaseWrite, VersionWriter } from "./version-writer.ts";
 // Each function that writes takes a dataset that is locked, and makes at most one version.
 
 function titleOf(item: CaseContent): string {
-  return `"${clip(inputPreviewOf(item).replace(/\s+/g, " "), 60)}"`;
+  return `"${clip(readStoryInput(inputPreviewOf(item)).question.replace(/\s+/g, " "), 60)}"`;
 }
 
 async function heldCase(db: Reader, dataset: StoredDataset, id: string): Promise<HeldCase> {

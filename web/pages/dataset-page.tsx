@@ -5,6 +5,7 @@ import { shellWord } from "../../shared/shell-words.ts";
 import { CaseFilters, FileBehind } from "../features/datasets/case-filters.tsx";
 import { CaseTable } from "../features/datasets/case-table.tsx";
 import { DatasetFrame } from "../features/datasets/dataset-frame.tsx";
+import styles from "../features/datasets/datasets.module.css";
 import { CaseDrawer } from "../features/datasets/editor/case-drawer.tsx";
 import { ExportMenu } from "../features/datasets/export-menu.tsx";
 import { useImporter } from "../features/datasets/import/use-importer.tsx";
@@ -38,7 +39,7 @@ function Cases({ dataset }: { dataset: DatasetDetail }): ReactNode {
     </>
   );
   return (
-    <>
+    <div className={view.open ? styles.besideDrawer : undefined}>
       <DatasetFrame
         dataset={dataset}
         part="cases"
@@ -61,7 +62,7 @@ function Cases({ dataset }: { dataset: DatasetDetail }): ReactNode {
       </DatasetFrame>
       {view.open && <CaseDrawer dataset={dataset} open={view.open} onOpen={(open) => change({ open })} />}
       {importer.element}
-    </>
+    </div>
   );
 }
 

@@ -4,6 +4,7 @@ import type { DatasetDetail } from "../../shared/dataset.ts";
 import { isNotFound } from "../api/client.ts";
 import { useDataset } from "../api/datasets.ts";
 import { datasetsPath, PART_PATHS, type Part, useDatasetKey } from "../features/datasets/paths.ts";
+import { readView } from "../features/datasets/use-case-view.ts";
 import { ErrorState, LoadingState } from "../ui/states.tsx";
 import { NotFoundPage } from "./fault-pages.tsx";
 
@@ -25,7 +26,8 @@ export function WithDataset({ part, children }: LoaderProps): ReactNode {
   }
   return (
     <>
-      {dataset.name !== key.dataset && (
+      {/* Moving on would close the editor, with whatever is unsaved in it. */}
+      {dataset.name !== key.dataset && !readView(search).open && (
         <Navigate replace to={PART_PATHS[part]({ ...key, dataset: dataset.name }) + search} />
       )}
       {children(dataset)}

@@ -1,4 +1,4 @@
-import { Archive, ArchiveRestore, Copy, Ellipsis, Pencil } from "lucide-react";
+import { Archive, ArchiveRestore, Copy, Ellipsis, FileText, Pencil } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { toast } from "sonner";
@@ -15,6 +15,7 @@ import { Checkbox } from "../../ui/fields.tsx";
 import { Menu, MenuItem } from "../../ui/menu.tsx";
 import { Badge } from "../../ui/text.tsx";
 import styles from "./case-table.module.css";
+import { isTextList, parsedJson } from "./json.ts";
 import { useBulkAction } from "./use-bulk-action.ts";
 import { type CaseView, type ChangeView, writeView } from "./use-case-view.ts";
 import type { Selection } from "./use-selection.ts";
@@ -26,16 +27,23 @@ export interface Layout {
   tags: boolean;
 }
 
-function detailsOf({ turns, checks, attachments, origin, inFile, archived }: CasePreview): string[] {
+function detailsOf({ input, turns, checks, attachments, origin, inFile, archived }: CasePreview): string[] {
   return [
     turns > 1 && plural(turns, "turn"),
     checks > 0 && plural(checks, "check"),
-    attachments.length > 0 &&
-      (attachments.length > 1 ? plural(attachments.length, "file") : attachments[0]?.name),
+    attachments.length > 1
+      ? plural(attachments.length, "file")
+      : attachments[0]?.name !== input && attachments[0]?.name,
     origin === "promotion" && "promoted",
     inFile === "lacking" && "not in the file",
     inFile === "outdated" && (archived ? "archived, but still in the file" : "differs from the file"),
   ].flatMap((detail) => detail || []);
+}
+
+/** A list of accepted answers, without its JSON. */
+function expectedInWords(preview: string | null): string | null {
+  const answers = preview && parsedJson(preview);
+  return isTextList(answers) ? answers.join(" or ") : preview;
 }
 
 interface CaseRowProps {
@@ -72,7 +80,11 @@ export function CaseRow({ item, layout, view, change, selection }: CaseRowProps)
       </td>
       <td>
         <div className={styles.input}>
-          {picture && <img src={attachmentUrl(project, picture)} alt="" loading="lazy" />}
+          {item.attachments.length > 0 && (
+            <span className={styles.thumbnail}>
+              {picture ? <img src={attachmentUrl(project, picture)} alt="" loading="lazy" /> : <FileText />}
+            </span>
+          )}
           <div>
             <Link to={writeView({ ...view, open: { kind: "case", id } })}>
               <span dir="auto" className={styles.text}>
@@ -86,7 +98,7 @@ export function CaseRow({ item, layout, view, change, selection }: CaseRowProps)
         </div>
       </td>
       {[
-        ...(layout.expected ? [item.expected] : []),
+        ...(layout.expected ? [expectedInWords(item.expected)] : []),
         ...layout.columns.map((column) => item.columns[column]),
       ].map((text, index) => (
         <td key={index} className={styles.other}>

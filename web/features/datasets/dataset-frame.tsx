@@ -41,10 +41,10 @@ export function DatasetFrame({ dataset, part, actions, tools, children }: FrameP
       title={dataset.name}
       summary={<Summary dataset={dataset} />}
       actions={
-        <>
+        <div className={styles.row}>
           {actions}
           <DatasetMenu dataset={dataset} />
-        </>
+        </div>
       }
     >
       {dataset.archived && (

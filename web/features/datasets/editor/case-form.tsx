@@ -1,4 +1,4 @@
-import { type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
 import { toast } from "sonner";
 import { hasPages } from "../../../../shared/attachment-types.ts";
 import type { CaseContent } from "../../../../shared/case.ts";
@@ -66,8 +66,21 @@ export function CaseForm({ dataset, start, stored, onClose }: CaseFormProps): Re
     if (isSaved) finish();
   }, [isSaved]);
 
+  // The fields rest during a save, which takes the focus from them.
+  const focused = useRef<Element | null>(null);
+  useEffect(() => {
+    if (!save.isPending && focused.current instanceof HTMLElement)
+      focused.current.focus({ preventScroll: true });
+  }, [save.isPending]);
+
+  const canSave = !save.isPending && (isChanged || !stored || stored.archived || conflict !== undefined);
+  function submit(): void {
+    focused.current = document.activeElement;
+    save.mutate(note);
+  }
+
   function saveByKey(event: KeyboardEvent): void {
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && !save.isPending) save.mutate(note);
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && canSave) submit();
   }
 
   return (
@@ -85,7 +98,7 @@ export function CaseForm({ dataset, start, stored, onClose }: CaseFormProps): Re
           <Notice tone="warn">This case is archived. Saving it restores it.</Notice>
         )}
         {picture && <AttachmentPreview attachment={picture} />}
-        <StoryFields draft={draft} onChange={setDraft} />
+        <StoryFields isNew={!stored} draft={draft} onChange={setDraft} />
         <hr />
         <TagsField
           known={dataset.tags}
@@ -117,11 +130,7 @@ export function CaseForm({ dataset, start, stored, onClose }: CaseFormProps): Re
           value={note}
           onChange={({ target }) => setNote(target.value)}
         />
-        <Button
-          variant="primary"
-          disabled={save.isPending || (stored && !stored.archived && !isChanged && !conflict)}
-          onClick={() => save.mutate(note)}
-        >
+        <Button variant="primary" disabled={!canSave} onClick={submit}>
           {stored ? "Save" : "Add case"}
         </Button>
       </div>

@@ -1,4 +1,3 @@
-import { isSafeNumber, parse } from "lossless-json";
 import type { Attachment } from "../../../../shared/attachment.ts";
 import type { CaseContent, Turn } from "../../../../shared/case.ts";
 import type { CheckDefinition } from "../../../../shared/check.ts";
@@ -12,6 +11,7 @@ import {
 } from "../../../../shared/dataset-story.ts";
 import { messageOf } from "../../../../shared/errors.ts";
 import { canonicalJson, isBlank } from "../../../../shared/values.ts";
+import { isTextList, readJson } from "../json.ts";
 import { tagsIn } from "../tags-field.tsx";
 
 /** A value as it is typed: plain text, or the JSON of anything else. */
@@ -48,11 +48,6 @@ export const BLANK_CASE: CaseContent = {
 export function typed(value: unknown): Typed {
   if (typeof value === "string" || value == null) return { text: value ?? "", isJson: false };
   return { text: JSON.stringify(value, null, 2), isJson: true };
-}
-
-/** A number that a double cannot hold becomes text, as it does in a file. */
-export function readJson(text: string): unknown {
-  return parse(text, null, (digits) => (isSafeNumber(digits) ? Number(digits) : digits));
 }
 
 function readTyped({ text, isJson }: Typed, label: string): unknown {
@@ -103,7 +98,7 @@ export const LABELS = {
 
 /** A blank among the accepted answers would accept any answer as containing it. */
 function withoutBlanks(expected: unknown): unknown {
-  if (!Array.isArray(expected) || !expected.every((item) => typeof item === "string")) return expected;
+  if (!isTextList(expected)) return expected;
   const filled = expected.filter((answer) => !isBlank(answer));
   return filled.length === expected.length || filled.length > 1 ? filled : filled[0];
 }

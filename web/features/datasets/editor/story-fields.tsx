@@ -9,10 +9,11 @@ interface TurnProps {
   turn: TurnDraft;
   /** Folds the expectations away until there are some, as most turns of a conversation have none. */
   brief: boolean;
+  isNew: boolean;
   onChange: (turn: TurnDraft) => void;
 }
 
-function TurnFields({ turn, brief, onChange }: TurnProps): ReactNode {
+function TurnFields({ turn, brief, isNew, onChange }: TurnProps): ReactNode {
   const [opened, setOpened] = useState({ expectations: false, otherChecks: false });
   const expects = [turn.expected.text, turn.mentions, turn.avoids, turn.behaviour, turn.otherChecks].some(
     Boolean,
@@ -28,7 +29,7 @@ function TurnFields({ turn, brief, onChange }: TurnProps): ReactNode {
   });
   return (
     <>
-      <ValueField {...bind("question")} placeholder="What the user says" />
+      <ValueField {...bind("question")} placeholder="What the user says" autoFocus={isNew} />
       {brief && !opened.expectations ? (
         <Button small className={styles.more} onClick={() => setOpened({ ...opened, expectations: true })}>
           Check this answer
@@ -68,16 +69,23 @@ function TurnFields({ turn, brief, onChange }: TurnProps): ReactNode {
   );
 }
 
-/** The case as a story: the setup, then each question with what its answer must do. */
-export function StoryFields({
-  draft,
-  onChange,
-}: {
+interface StoryProps {
   draft: Draft;
+  isNew: boolean;
   onChange: (draft: Draft) => void;
-}): ReactNode {
+}
+
+/** The case as a story: the setup, then each question with what its answer must do. */
+export function StoryFields({ draft, isNew, onChange }: StoryProps): ReactNode {
+  const [newTurn, setNewTurn] = useState(isNew ? 0 : undefined);
   const { setup, turns } = draft;
   const setTurns = (changed: TurnDraft[]): void => onChange({ ...draft, turns: changed });
+
+  function addTurn(): void {
+    setNewTurn(turns.length);
+    setTurns([...turns, turnDraftOf({ input: "" })]);
+  }
+
   return (
     <>
       {(setup !== "" || !turns[0]?.question.isJson) && (
@@ -109,12 +117,13 @@ export function StoryFields({
           )}
           <TurnFields
             turn={turn}
+            isNew={index === newTurn}
             brief={index < turns.length - 1}
             onChange={(changed) => setTurns(turns.with(index, changed))}
           />
         </fieldset>
       ))}
-      <Button className={styles.more} onClick={() => setTurns([...turns, turnDraftOf({ input: "" })])}>
+      <Button className={styles.more} onClick={addTurn}>
         <MessageSquarePlus /> Add a follow-up
       </Button>
     </>

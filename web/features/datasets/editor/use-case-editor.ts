@@ -4,6 +4,7 @@ import type { CaseContent } from "../../../../shared/case.ts";
 import type { CaseDetail } from "../../../../shared/dataset.ts";
 import { addCase, fetchCase, saveCase } from "../../../api/cases.ts";
 import { ApiError } from "../../../api/client.ts";
+import { refreshed } from "../../../api/datasets.ts";
 import { useReviewer } from "../../review/reviewer.tsx";
 import { useDatasetKey } from "../paths.ts";
 import type { Conflict } from "./conflict.tsx";
@@ -40,7 +41,7 @@ export function useCaseEditor(start: CaseContent, stored: CaseDetail | undefined
       return true;
     } catch (error) {
       if (!(error instanceof ApiError && error.status === 409)) throw error;
-      const theirs = await fetchCase(key, seen.case.id);
+      const theirs = await refreshed(key.project, fetchCase(key, seen.case.id));
       const { draft: merged, changes } = mergeDrafts(draftOf(base), draft, draftOf(theirs.case));
       setDraft(merged);
       setConflict({ theirs, changes });

@@ -4,7 +4,8 @@ import { isMessages, type Message } from "../../../../shared/messages.ts";
 import { Button, IconButton } from "../../../ui/button.tsx";
 import { TextArea } from "../../../ui/fields.tsx";
 import { Faint } from "../../../ui/text.tsx";
-import { readJson, type Typed, typed } from "./draft.ts";
+import { isTextList, parsedJson } from "../json.ts";
+import { type Typed, typed } from "./draft.ts";
 import styles from "./editor.module.css";
 
 interface LabelProps {
@@ -34,11 +35,13 @@ function Field({
 interface FieldProps<Value> extends LabelProps {
   value: Value;
   placeholder?: string;
+  autoFocus?: boolean;
   onChange: (value: Value) => void;
 }
 
-function Words({ value, onChange, hint: _, ...props }: FieldProps<string> & { isJson?: boolean }): ReactNode {
-  const { isJson, ...rest } = props;
+type WordsProps = FieldProps<string> & { isJson?: boolean };
+
+function Words({ value, onChange, isJson, hint: _, ...rest }: WordsProps): ReactNode {
   return (
     <TextArea
       dir="auto"
@@ -52,7 +55,7 @@ function Words({ value, onChange, hint: _, ...props }: FieldProps<string> & { is
   );
 }
 
-export function WordsField(props: FieldProps<string> & { isJson?: boolean }): ReactNode {
+export function WordsField(props: WordsProps): ReactNode {
   return (
     <Field label={props.label} hint={props.hint}>
       <Words {...props} />
@@ -60,20 +63,8 @@ export function WordsField(props: FieldProps<string> & { isJson?: boolean }): Re
   );
 }
 
-function parsed({ text, isJson }: Typed): unknown {
-  try {
-    return isJson ? readJson(text) : text;
-  } catch {
-    return undefined;
-  }
-}
-
 function isPlainChat(value: unknown): value is (Message & { content: string })[] {
   return isMessages(value) && value.every(({ content }) => typeof content === "string");
-}
-
-function isTextList(value: unknown): value is string[] {
-  return Array.isArray(value) && value.length > 0 && value.every((item) => typeof item === "string");
 }
 
 /** Text, or JSON for those who want it. A chat, and a list of accepted answers, get a box for each text. */
@@ -82,7 +73,7 @@ export function ValueField({
   ...props
 }: FieldProps<Typed> & { acceptsSeveral?: boolean }): ReactNode {
   const { label, value, onChange } = props;
-  const content = parsed(value);
+  const content = value.isJson ? parsedJson(value.text) : value.text;
   const hasBoxes = isPlainChat(content) || (acceptsSeveral === true && isTextList(content));
   const [prefersJson, setPrefersJson] = useState(value.isJson && !hasBoxes);
   const showsJson = value.isJson && (prefersJson || !hasBoxes);
