@@ -1,4 +1,4 @@
-import { and, eq, gte, inArray, lt, max } from "drizzle-orm";
+import { and, desc, eq, gte, inArray, lt, max } from "drizzle-orm";
 import type { ResultStatus } from "../../shared/run.ts";
 import type { Score } from "../../shared/score.ts";
 import { datasetTables } from "../datasets/tables.ts";
@@ -93,23 +93,26 @@ export async function* resultsOfRun(db: Reader, run: StoredRun): AsyncGenerator<
 }
 
 export interface Failure {
+  caseId: string;
   input: string;
   output: string;
   status: ResultStatus;
   reason: string | null;
 }
 
-/** Previews of a run's first failures and errors. */
+/** Previews of a run's first failures and errors, starting with those of the cases in `first`. */
 export function firstFailures(
   db: Reader,
   run: { id: string },
   projectId: number,
   limit: number,
+  first: string[] = [],
 ): Promise<Failure[]> {
   const { results } = runTables(db);
   const { logs } = logTables(db);
   return db
     .select({
+      caseId: results.caseId,
       input: logs.inputPreview,
       output: logs.outputPreview,
       status: results.status,
@@ -118,6 +121,10 @@ export function firstFailures(
     .from(results)
     .innerJoin(logs, and(eq(logs.projectId, projectId), eq(logs.id, results.logId)))
     .where(and(eq(results.runId, run.id), inArray(results.status, ["failed", "error"])))
-    .orderBy(results.position, results.repeat)
+    .orderBy(
+      ...(first.length > 0 ? [desc(inArray(results.caseId, first))] : []),
+      results.repeat,
+      results.position,
+    )
     .limit(limit);
 }

@@ -22,7 +22,13 @@ export function exportRunResults(db: Reader, run: StoredRun, format: ExportForma
     for await (const result of resultsOfRun(db, run)) {
       const scoreOf = (name: string): Score | undefined =>
         result.scores.find((score) => score.source === "check" && score.name === name);
-      yield { ...result, ...Object.fromEntries(checks.flatMap((name) => cellsOf(name, scoreOf(name)))) };
+      // A judge's calls, with its whole prompt, are no part of what the app did. The log has them.
+      const scores = result.scores.map(({ steps: _, ...score }) => score);
+      yield {
+        ...result,
+        scores,
+        ...Object.fromEntries(checks.flatMap((name) => cellsOf(name, scoreOf(name)))),
+      };
     }
   }
   const perCheck = checks.flatMap((name) => cellsOf(name, undefined).map(([column]) => column));

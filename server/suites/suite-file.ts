@@ -27,6 +27,7 @@ export interface Suite {
 /** `00501` and `1.50` stay as typed in a case, in what a check looks for, and in a version. */
 function keepsDigits(keys: string[]): boolean {
   const [top, key = ""] = keys;
+  if (top === "gate") return ["required_cases", "baseline"].includes(key);
   if (keys.includes("checks")) return takesText(keys.at(-1));
   return top === "cases" || (top === "apps" && ["version", "examples"].includes(key));
 }

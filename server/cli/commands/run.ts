@@ -1,13 +1,15 @@
 import { type Command, Option } from "commander";
+import { MOST_CONFIRMATIONS } from "../../../shared/gate.ts";
 import { collect, seconds, wholeNumber } from "../flags.ts";
-import type { RunFlags } from "../run/run.ts";
+import type { RunFlags } from "../run/flags.ts";
 
 export function runCommand(program: Command): void {
   program
     .command("run")
-    .description("run a suite, and store its results")
-    .argument("<file>", "the suite, such as suite.eval.yaml")
+    .description("run suites, store their results, and hold them to their gates")
+    .argument("<suites...>", "files such as suite.eval.yaml, or folders that hold them")
     .option("--app <name>", "run only this app; may be given more than once", collect)
+    .option("--tag <name>", "run only the cases and checks of this tag; may be given more than once", collect)
     .option("--model <name>", "use this model in every model app")
     .option("--base-url <url>", "send every model call to this server, whatever its provider")
     .option("--app-version <text>", "set the version text of every app that is not a model")
@@ -29,8 +31,26 @@ export function runCommand(program: Command): void {
         "database",
       ]),
     )
+    .option("--baseline <label, run or file>", "fail if the run is worse than this one")
+    .option("--no-baseline", "leave out the gate's baseline")
+    .option("--save-baseline [file]", "write the run to a .json file to commit (default: the gate's)")
+    .option(
+      "--confirm <number>",
+      "fresh re-runs of each regression (default: 0)",
+      wholeNumber(0, MOST_CONFIRMATIONS),
+    )
+    .option("--junit <file>", "write a JUnit XML report")
+    .option("--markdown <file>", "write a report that fits a pull-request comment")
+    .option("--html <file>", "write the grid as one self-contained page")
+    .addOption(
+      new Option("--watch", "run again whenever a file is saved").conflicts([
+        "json",
+        "resume",
+        "saveBaseline",
+      ]),
+    )
     .option("--json", "print the result as one JSON value")
-    .action(async (file: string, flags: RunFlags) => {
-      process.exitCode = await (await import("../run/run.ts")).run(file, flags);
+    .action(async (suites: string[], flags: RunFlags) => {
+      process.exitCode = await (await import("../run/run.ts")).run(suites, flags);
     });
 }

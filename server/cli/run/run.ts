@@ -1,110 +1,91 @@
 import { messageOf, UserError } from "../../../shared/errors.ts";
-import { plural } from "../../../shared/format.ts";
-import { gridLink } from "../../../shared/links.ts";
-import { shellWord } from "../../../shared/shell-words.ts";
-import { judgeRun } from "../../analysis/gate.ts";
-import { firstFailures } from "../../analysis/run-results.ts";
-import { summariseRuns, withoutDetail } from "../../analysis/run-summaries.ts";
-import { Environment } from "../../base/environment.ts";
-import { shownPath } from "../../base/paths.ts";
-import type { Synced } from "../../datasets/sync.ts";
+import { withoutDetail } from "../../analysis/run-summaries.ts";
 import type { Db } from "../../db/types.ts";
-import { type Outcome, type RunOptions, runSuite } from "../../runs/run-suite.ts";
+import { findProject } from "../../projects/projects.ts";
+import { holds, type SuiteReport } from "../../reports/report.ts";
+import { lastUnfinishedBatch } from "../../runs/runs.ts";
 import { readSuite, type Suite } from "../../suites/suite-file.ts";
 import { withDatabase } from "../database.ts";
 import { Interrupted, interruptSignal } from "../interrupt.ts";
 import { EXIT, note, print, printJson, reserveStdout, say } from "../terminal.ts";
-import { ProgressBar } from "./progress.ts";
-import { type JudgedRun, summaryOf } from "./summary.ts";
+import { prepareReports, writeReports } from "./files.ts";
+import type { RunFlags } from "./flags.ts";
+import { reportOn, runAndJudge } from "./one-suite.ts";
+import { suitePaths, suitesWithTags } from "./suites.ts";
+import { overallOf, summaryOf } from "./summary.ts";
 
-export interface RunFlags
-  extends Omit<RunOptions, "apps" | "environment" | "signal" | "onStart" | "onResult" | "onCompiled"> {
-  app?: string[];
-  json?: boolean;
-}
-
-const FAILURES_SHOWN = 3;
-
-function describeSync(suite: Suite, { dataset, changes, lacking, outdated }: Synced): string[] {
-  const lines = [...(suite.cases?.source.notes ?? [])];
-  const changed = Object.entries(changes).flatMap(([what, count]) =>
-    count > 0 ? `${plural(count, "case")} ${what}` : [],
-  );
-  if (changed.length > 0)
-    lines.push(`Dataset ${dataset.name} is now at v${dataset.version}: ${changed.join(", ")}.`);
-  const file = suite.cases?.source.name;
-  if (lacking > 0)
-    lines.push(`${file} lacks ${plural(lacking, "case")} that the dataset holds and this run covers.`);
-  if (outdated > 0) lines.push(`${file} is behind the dataset on ${plural(outdated, "case")}.`);
-  if (lacking + outdated > 0)
-    lines.push(`To bring ${file} up to date: thumbwheel pull ${shellWord(shownPath(suite.path))}`);
-  return lines;
-}
-
-async function judge(db: Db, suite: Suite, { projectId, runs }: Outcome): Promise<JudgedRun[]> {
-  const details = await summariseRuns(
-    db,
-    projectId,
-    runs.map(({ id }) => id),
-  );
-  return Promise.all(
-    details.map(async (detail) => ({
-      run: withoutDetail(detail),
-      broken: judgeRun(detail, suite.definition.gate, detail.checks.length > 0),
-      failures: await firstFailures(db, detail, projectId, FAILURES_SHOWN),
+function jsonOf(reports: SuiteReport[]): object {
+  const runs = reports.flatMap((report) =>
+    report.runs.map(({ run, broken, comparison }) => ({
+      ...withoutDetail(run),
+      checkTotals: run.checkTotals,
+      comparison,
+      gate: broken,
     })),
   );
+  const suites = reports.map((report) => {
+    const { file, project, name, url, error } = report;
+    return { file, project, name, ok: holds(report), runs: report.runs.map(({ run }) => run.id), url, error };
+  });
+  const url = reports.length === 1 ? reports[0]?.url : undefined;
+  const error = reports.find((report) => report.error)?.error;
+  return { ok: reports.every(holds), ...(runs.length > 0 && { runs }), suites, url, error };
 }
 
-async function runAndReport(db: Db, suite: Suite, flags: RunFlags): Promise<number> {
-  const environment = new Environment(process.env);
-  const bar = new ProgressBar();
-  const outcome = await runSuite(db, suite, {
-    ...flags,
-    apps: flags.app,
-    environment,
-    signal: interruptSignal(),
-    async onStart({ projectId, runs, synced }) {
-      for (const line of synced ? describeSync(suite, synced) : []) say(note.dim(line));
-      bar.start(
-        await summariseRuns(
-          db,
-          projectId,
-          runs.map(({ id }) => id),
-        ),
-      );
-    },
-    onResult: ({ result }) => bar.count(result.status),
-  }).finally(() => bar.stop());
-
-  const { stoppedBy, recorded } = outcome;
-  if (stoppedBy && !(stoppedBy instanceof UserError || stoppedBy instanceof Interrupted)) throw stoppedBy;
-  if (recorded) say(note.dim(`${recorded.file} now holds ${plural(recorded.replies, "reply", "replies")}.`));
-  const judged = await judge(db, suite, outcome);
-  const ok = !stoppedBy && judged.every(({ broken }) => broken.length === 0);
-  const url = gridLink(
-    suite.project,
-    judged.map(({ run }) => run.id),
-  );
-  const cause = stoppedBy ? environment.mask(messageOf(stoppedBy)) : undefined;
-
-  if (flags.json) {
-    const runs = judged.map(({ run, broken }) => ({ ...run, gate: broken }));
-    printJson({ ok, runs, url, ...(cause && { error: { code: "stopped", message: cause } }) });
-  } else print(summaryOf(suite, judged, url));
-  if (!cause) return ok ? EXIT.holds : EXIT.fails;
-  say(
-    `\n${note.red("The run stopped.")} ${cause}\nIts results so far are saved. To go on, run the same command with --resume.`,
-  );
-  return stoppedBy instanceof Interrupted ? EXIT.interrupted : EXIT.cannotRun;
+function sayWhyItEnded({ file, runs, error }: SuiteReport): void {
+  const isUnfinished = runs.some(({ run }) => run.remaining > 0);
+  const remedy = `${error ? "" : "raise max_cost and "}run the same command with --resume`;
+  if (runs.length === 0) say(`${note.red("error:")} ${error?.message}\n${file} was not run.`);
+  else if (error || isUnfinished) say(`\n${note.red("The run stopped.")} ${error?.message ?? ""}`.trimEnd());
+  if (isUnfinished) say(`Its results so far are saved. To go on, ${remedy}.`);
 }
 
-export async function run(file: string, flags: RunFlags): Promise<number> {
+async function canResume(db: Db, suite: Suite): Promise<boolean> {
+  const project = await findProject(db, suite.project);
+  return project !== undefined && (await lastUnfinishedBatch(db, project.id, suite.path)).length > 0;
+}
+
+async function runAll(db: Db, all: Suite[], flags: RunFlags): Promise<number> {
+  const tags = [
+    ...new Set(flags.tag?.flatMap((tag) => tag.toLowerCase().split(",")).map((tag) => tag.trim())),
+  ].sort();
+  const suites = await suitesWithTags(db, all, tags);
+  const signal = interruptSignal();
+  const reports: SuiteReport[] = [];
+  const isAlone = suites.length === 1;
+  for (const suite of suites) {
+    // Of several suites, those that have nothing to resume are run from their start.
+    const resume = flags.resume && (isAlone || (await canResume(db, suite)));
+    const report = await runAndJudge(db, suite, { ...flags, tags, resume }, signal).catch(
+      (error: unknown) => {
+        if (!(error instanceof UserError || error instanceof Interrupted)) throw error;
+        const code = error instanceof UserError ? error.code : "stopped";
+        return { ...reportOn(suite), error: { code, message: error.message } };
+      },
+    );
+    reports.push(report);
+    if (!flags.json && report.runs.length > 0) print(`${await summaryOf(db, report)}${isAlone ? "" : "\n"}`);
+    if (isAlone && report.runs.length === 0) say(`${note.red("error:")} ${report.error?.message}`);
+    else sayWhyItEnded(report);
+  }
+
+  await writeReports(db, reports, flags);
+  if (flags.json) printJson(jsonOf(reports));
+  else if (!isAlone) print(overallOf(reports));
+  if (reports.some(({ error }) => error)) return signal.aborted ? EXIT.interrupted : EXIT.cannotRun;
+  return reports.every(holds) ? EXIT.holds : EXIT.fails;
+}
+
+export async function run(given: string[], flags: RunFlags): Promise<number> {
+  if (flags.watch) return (await import("./watch.ts")).watch(given);
   reserveStdout();
   // A promise that an app's module forgot to await must not take the other cases down with it.
   process.on("unhandledRejection", (error) =>
     say(`${note.yellow("warning:")} unhandled rejection: ${messageOf(error)}`),
   );
-  const suite = await readSuite(file);
-  return withDatabase((db) => runAndReport(db, suite, flags));
+  // All are read first, so that a slip in the last one is found before the first is paid for.
+  const suites: Suite[] = [];
+  for (const path of await suitePaths(given)) suites.push(await readSuite(path));
+  await prepareReports(flags, suites);
+  return withDatabase((db) => runAll(db, suites, flags));
 }

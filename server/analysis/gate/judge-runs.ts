@@ -1,0 +1,109 @@
+import type { Gate, GateFailure, RunComparison } from "../../../shared/gate.ts";
+import type { RunDetail } from "../../../shared/run.ts";
+import type { Reader } from "../../db/types.ts";
+import type { Outcome } from "../../runs/run-suite.ts";
+import type { StoredRun } from "../../runs/tables.ts";
+import { ownChecksOf, selectedCases } from "../../runs/tags.ts";
+import { outcomesOf } from "../comparison/outcomes.ts";
+import { summariseRuns } from "../run-summaries.ts";
+import { type Baseline, baselineOfRun } from "./baseline.ts";
+import { type Compared, compareAll, confirmRegressions } from "./comparisons.ts";
+import { brokenRules } from "./rules.ts";
+import { snapshotOf } from "./snapshot.ts";
+
+export interface JudgedRun {
+  stored: StoredRun;
+  run: RunDetail;
+  broken: GateFailure[];
+  comparison: RunComparison | null;
+}
+
+export interface Judging {
+  gate: Gate | undefined;
+  /** One for each run. It is missing only where that run is about to be saved as the first. */
+  baselines?: (Baseline | undefined)[];
+  onRerun?: (run: RunDetail, cases: number) => void;
+}
+
+type Both = Pick<JudgedRun, "stored" | "run">;
+
+async function hasChecks(db: Reader, { stored, run }: Both): Promise<boolean> {
+  if (stored.checks.some(({ definition }) => !definition.informational)) return true;
+  for await (const batch of selectedCases(db, stored)) {
+    if (batch.some((item) => ownChecksOf(item, run.tags).some((check) => !check.informational))) return true;
+  }
+  return false;
+}
+
+/** Without a baseline, the later apps are compared with the first, which informs and never fails. */
+async function comparisonsOf(
+  db: Reader,
+  runs: Both[],
+  given: Judging["baselines"],
+): Promise<Map<string, Compared>> {
+  const [first, ...later] = runs;
+  const hasRivals = first && later.length > 0 && first.run.passRate !== null;
+  const rival = !given && hasRivals ? await baselineOfRun(db, first.stored) : undefined;
+  const contests = [];
+  for (const [index, { stored, run }] of runs.entries()) {
+    const baseline = given ? given[index] : index > 0 && rival;
+    if (baseline && run.remaining === 0)
+      contests.push({ run, baseline, snapshot: await snapshotOf(db, stored) });
+  }
+  return compareAll(contests, given !== undefined);
+}
+
+/** Holds a suite's runs to its gate. `stoppedBy` is what ended the runs, or their re-runs, early. */
+export async function judgeRuns(
+  db: Reader,
+  outcome: Outcome,
+  { gate, baselines, onRerun }: Judging,
+): Promise<{ judged: JudgedRun[]; stoppedBy?: unknown }> {
+  const ids = outcome.runs.map(({ id }) => id);
+  const details = await summariseRuns(db, outcome.projectId, ids);
+  const runs = outcome.runs.flatMap((stored) => {
+    const run = details.find(({ id }) => id === stored.id);
+    return run ? { stored, run } : [];
+  });
+  const comparisons = await comparisonsOf(db, runs, baselines);
+
+  let { stoppedBy } = outcome;
+  for (const { run } of runs) {
+    const compared = comparisons.get(run.id);
+    if (stoppedBy || !gate?.confirm || !compared?.comparison.isBaseline) continue;
+    try {
+      compared.comparison.confirmation = await confirmRegressions(
+        compared,
+        gate.confirm,
+        (caseIds, round) => {
+          if (round === 0) onRerun?.(run, caseIds.length);
+          return outcome.rerun(run.id, caseIds, round);
+        },
+      );
+    } catch (error) {
+      stoppedBy = error;
+    }
+  }
+
+  const overBudget = outcome.overBudget();
+  const judged: JudgedRun[] = [];
+  for (const [index, both] of runs.entries()) {
+    const { stored, run } = both;
+    const compared = comparisons.get(run.id);
+    const evidence = {
+      run,
+      compared,
+      isFirstBaseline: baselines !== undefined && !baselines[index],
+      outcomes: (by: "checks" | "reviews") => outcomesOf(db, stored, by),
+      hasChecks: () => hasChecks(db, both),
+    };
+    const broken = run.remaining > 0 ? [] : await brokenRules(evidence, gate);
+    const isUnconfirmed =
+      gate?.confirm && compared?.comparison.isBaseline && !compared.comparison.confirmation;
+    if (overBudget) broken.push({ rule: "max_cost", message: overBudget.message });
+    else if (run.remaining > 0 || isUnconfirmed)
+      broken.push({ rule: "unfinished", message: "it stopped before its end" });
+    judged.push({ ...both, broken, comparison: compared?.comparison ?? null });
+  }
+  return { judged, stoppedBy };
+}

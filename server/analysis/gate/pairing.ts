@@ -1,0 +1,58 @@
+import { stageOf } from "../../../shared/format.ts";
+import type { ResultStatus } from "../../../shared/run.ts";
+import type { CaseOutcome, Outcomes } from "../comparison/outcomes.ts";
+import { type Answer, type Snapshot, type SnapshotCase, statusOfAnswer } from "./snapshot.ts";
+
+/** Two runs, made comparable. */
+export interface Pairing {
+  before: Outcomes;
+  after: Outcomes;
+  warnings: string[];
+  /** The status of a further answer to a case, by the checks on which that case is compared. */
+  statusOf(caseId: string, answer: Answer): ResultStatus;
+}
+
+function isScoredBy(item: SnapshotCase | undefined, check: string): boolean {
+  return item?.answers.some((answer) => answer !== "error" && Object.hasOwn(answer, check)) ?? false;
+}
+
+function checkWarnings(
+  { checks: before }: Snapshot,
+  { checks: after }: Snapshot,
+  isOneStage: boolean,
+): string[] {
+  return Object.keys({ ...before, ...after }).flatMap((name) => {
+    const isInBoth = before[name] && after[name];
+    if (before[name] === after[name] || !(isInBoth || isOneStage)) return [];
+    const change = isInBoth ? "has changed" : after[name] ? "is new" : "has been removed";
+    return `The check "${name}" ${change}, which may itself explain a difference.`;
+  });
+}
+
+/** Runs with different tags are compared on the cases and checks that both ran: leaving a judge out fixes nothing. */
+export function pairUp(base: Snapshot, next: Snapshot): Pairing {
+  const isOneStage = base.tags.join() === next.tags.join();
+  const sides = [base, next].map(({ cases }) => new Map(cases.map((item) => [item.id, item])));
+  const statusOf: Pairing["statusOf"] = (id, answer) =>
+    statusOfAnswer(answer, (check) => isOneStage || sides.every((side) => isScoredBy(side.get(id), check)));
+
+  const outcomeOf = ({ id, hash, answers }: SnapshotCase): [string, CaseOutcome] => {
+    const statuses = answers.map((answer) => statusOf(id, answer));
+    const count = (status: ResultStatus): number => statuses.filter((other) => other === status).length;
+    const passed = count("passed");
+    return [id, { hash, passed, scored: passed + count("failed"), errors: count("error") }];
+  };
+  const outcomesOf = ({ cases }: Snapshot): Outcomes =>
+    new Map(cases.filter(({ id }) => isOneStage || sides.every((side) => side.has(id))).map(outcomeOf));
+
+  const stages = `The baseline ran ${stageOf(base.tags)} and this run ${stageOf(next.tags)}`;
+  return {
+    before: outcomesOf(base),
+    after: outcomesOf(next),
+    statusOf,
+    warnings: [
+      ...(isOneStage ? [] : [`${stages}, so only the cases and checks in both are compared.`]),
+      ...checkWarnings(base, next, isOneStage),
+    ],
+  };
+}

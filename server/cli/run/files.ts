@@ -1,0 +1,73 @@
+import { createWriteStream } from "node:fs";
+import { mkdir, stat } from "node:fs/promises";
+import { dirname, resolve } from "node:path";
+import { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import { messageOf, UserError } from "../../../shared/errors.ts";
+import { plural } from "../../../shared/format.ts";
+import { baselineFileWith } from "../../analysis/gate/baseline-file.ts";
+import { snapshotOf } from "../../analysis/gate/snapshot.ts";
+import { shownPath } from "../../base/paths.ts";
+import type { Db } from "../../db/types.ts";
+import type { SuiteReport } from "../../reports/report.ts";
+import type { Suite } from "../../suites/suite-file.ts";
+import { writeWhole } from "../export/output.ts";
+import { note, say } from "../terminal.ts";
+import type { RunFlags } from "./flags.ts";
+
+const REPORTS = {
+  junit: async () => (await import("../../reports/junit.ts")).junitReport,
+  markdown: async () => (await import("../../reports/markdown.ts")).markdownReport,
+  html: async () => (await import("../../reports/html/page.ts")).htmlReport,
+};
+
+function reportsWanted(flags: RunFlags): [kind: keyof typeof REPORTS, path: string][] {
+  return (["junit", "markdown", "html"] as const).flatMap((kind) =>
+    flags[kind] ? [[kind, flags[kind]]] : [],
+  );
+}
+
+/** Makes the file's folder, so that a path that cannot be written is known before a run is paid for. */
+export async function makeRoomFor(path: string): Promise<void> {
+  const refuse = (cause: string): never => {
+    throw new UserError(`Cannot write ${shownPath(resolve(path))}: ${cause}.`);
+  };
+  await mkdir(dirname(path), { recursive: true }).catch((error) =>
+    refuse(messageOf(error).split(",")[0] ?? ""),
+  );
+  if ((await stat(path).catch(() => undefined))?.isDirectory()) refuse("it is a folder. Name a file");
+}
+
+export async function prepareReports(flags: RunFlags, suites: Suite[]): Promise<void> {
+  const taken = new Set(suites.flatMap(({ path, cases }) => [path, cases?.file]));
+  for (const [kind, path] of reportsWanted(flags)) {
+    // `--junit evals/*.yaml` hands the flag the first of the suites.
+    if (taken.has(resolve(path)) || /\.ya?ml$/i.test(path))
+      throw new UserError(`--${kind} would write over ${path}. Give the report a file of its own.`);
+    taken.add(resolve(path));
+    await makeRoomFor(path);
+  }
+}
+
+export async function writeReports(db: Db, reports: SuiteReport[], flags: RunFlags): Promise<void> {
+  for (const [kind, path] of reportsWanted(flags)) {
+    const text = Readable.from((await REPORTS[kind]())(db, reports));
+    const isStream = (await stat(path).catch(() => undefined))?.isFile() === false;
+    // Renaming a file over /dev/stdout or a pipe would replace it.
+    await (isStream ? pipeline(text, createWriteStream(path)) : writeWhole(path, text));
+    say(note.dim(`Wrote ${path}.`));
+  }
+}
+
+export async function saveBaseline(db: Db, path: string, { project, runs }: SuiteReport): Promise<void> {
+  if (runs.some(({ run }) => run.remaining > 0))
+    return say(`${note.yellow("warning:")} ${shownPath(path)} was left as it is, as the run did not finish.`);
+  const entries = [];
+  for (const { stored, run } of runs)
+    entries.push({ project, dataset: run.dataset, app: run.app, ...(await snapshotOf(db, stored)) });
+  await writeWhole(path, Readable.from([await baselineFileWith(path, entries)]));
+  say(note.dim(`Wrote ${shownPath(path)}. Commit it, so that CI compares with this run.`));
+  const errors = runs.reduce((sum, { run }) => sum + run.errors, 0);
+  if (errors > 0)
+    say(`${note.yellow("warning:")} it holds ${plural(errors, "error")}, which the gate will now accept.`);
+}

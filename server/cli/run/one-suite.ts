@@ -1,0 +1,121 @@
+import { dirname, resolve } from "node:path";
+import { messageOf, UserError } from "../../../shared/errors.ts";
+import { plural, versionLabel } from "../../../shared/format.ts";
+import type { Gate } from "../../../shared/gate.ts";
+import { gridLink } from "../../../shared/links.ts";
+import { shellWord } from "../../../shared/shell-words.ts";
+import {
+  type BaselineSource,
+  baselineSourceOf,
+  baselinesInFile,
+  findBaselines,
+} from "../../analysis/gate/baseline.ts";
+import { readBaselineFile } from "../../analysis/gate/baseline-file.ts";
+import { type Judging, judgeRuns } from "../../analysis/gate/judge-runs.ts";
+import { summariseRuns } from "../../analysis/run-summaries.ts";
+import { Environment } from "../../base/environment.ts";
+import { shownPath } from "../../base/paths.ts";
+import type { Synced } from "../../datasets/sync.ts";
+import type { Db } from "../../db/types.ts";
+import type { SuiteReport } from "../../reports/report.ts";
+import { OverBudget } from "../../runs/budget.ts";
+import { runSuite } from "../../runs/run-suite.ts";
+import type { Suite } from "../../suites/suite-file.ts";
+import { Interrupted } from "../interrupt.ts";
+import { note, say } from "../terminal.ts";
+import { makeRoomFor, saveBaseline } from "./files.ts";
+import type { RunFlags } from "./flags.ts";
+import { ProgressBar } from "./progress.ts";
+
+function describeSync(suite: Suite, { dataset, changes, lacking, outdated }: Synced): string[] {
+  const lines = [...(suite.cases?.source.notes ?? [])];
+  const changed = Object.entries(changes).flatMap(([what, count]) =>
+    count > 0 ? `${plural(count, "case")} ${what}` : [],
+  );
+  if (changed.length > 0)
+    lines.push(`Dataset ${dataset.name} is now at v${dataset.version}: ${changed.join(", ")}.`);
+  const file = suite.cases?.source.name;
+  if (lacking > 0)
+    lines.push(`${file} lacks ${plural(lacking, "case")} that the dataset holds and this run covers.`);
+  if (outdated > 0) lines.push(`${file} is behind the dataset on ${plural(outdated, "case")}.`);
+  if (lacking + outdated > 0)
+    lines.push(`To bring ${file} up to date: thumbwheel pull ${shellWord(shownPath(suite.path))}`);
+  return lines;
+}
+
+/** The suite's gate as the flags have changed it. */
+function planOf(suite: Suite, flags: RunFlags): { gate: Gate; source?: BaselineSource; saveTo?: string } {
+  const given = suite.definition.gate ?? {};
+  const own =
+    given.baseline === undefined ? undefined : baselineSourceOf(given.baseline, dirname(suite.path));
+  const named = flags.baseline ? baselineSourceOf(flags.baseline, ".") : own;
+  const gate = { ...given, confirm: flags.confirm ?? given.confirm };
+  if (gate.confirm && !named && flags.baseline !== false)
+    throw new UserError(
+      "There is no baseline to confirm regressions against. Give the gate one, or pass --baseline.",
+    );
+
+  const file = flags.saveBaseline === true ? named && "file" in named && named.file : flags.saveBaseline;
+  if (flags.saveBaseline && !(file && /\.json$/i.test(file)))
+    throw new UserError(
+      "--save-baseline needs a file whose name ends in .json, as in --save-baseline baseline.json.",
+    );
+  const saveTo = file ? resolve(file) : undefined;
+  const source = flags.baseline === false ? undefined : (named ?? (saveTo ? { file: saveTo } : undefined));
+  return { gate, source, saveTo };
+}
+
+export function reportOn({ path, project, name, definition }: Suite): SuiteReport {
+  const { description, gate } = definition;
+  return { file: shownPath(path), project, name, description, hasGate: gate !== undefined, runs: [] };
+}
+
+/** Runs a suite and holds it to its gate. A fault that keeps it from starting is thrown. */
+export async function runAndJudge(
+  db: Db,
+  suite: Suite,
+  flags: RunFlags & { tags: string[] },
+  signal: AbortSignal,
+): Promise<SuiteReport> {
+  const { gate, source, saveTo } = planOf(suite, flags);
+  const environment = new Environment(process.env);
+  const bar = new ProgressBar();
+  let baselines: Judging["baselines"];
+  if (saveTo) await makeRoomFor(saveTo).then(() => readBaselineFile(saveTo));
+
+  const outcome = await runSuite(db, suite, {
+    ...flags,
+    apps: flags.app,
+    environment,
+    signal,
+    async onCompiled(apps) {
+      const wanted = { suite, apps, tags: flags.tags };
+      if (source && "file" in source && source.file === saveTo)
+        baselines = await baselinesInFile(saveTo, wanted);
+      else if (source) baselines = await findBaselines(db, source, wanted);
+    },
+    async onStart({ projectId, runs, synced }) {
+      for (const line of synced ? describeSync(suite, synced) : []) say(note.dim(line));
+      const ids = runs.map(({ id }) => id);
+      bar.start(await summariseRuns(db, projectId, ids));
+    },
+    onResult: ({ result }) => bar.count(result.status),
+  }).finally(() => bar.stop());
+  const { recorded } = outcome;
+  if (recorded) say(note.dim(`${recorded.file} now holds ${plural(recorded.replies, "reply", "replies")}.`));
+
+  const { judged, stoppedBy } = await judgeRuns(db, outcome, {
+    gate,
+    baselines,
+    onRerun: (run, cases) =>
+      say(note.dim(`Asking ${versionLabel(run)} again about ${plural(cases, "regression")}.`)),
+  });
+  if (stoppedBy && !(stoppedBy instanceof UserError || stoppedBy instanceof Interrupted)) throw stoppedBy;
+  const ids = judged.map(({ run }) => run.id);
+  const report = { ...reportOn(suite), runs: judged, url: gridLink(suite.project, ids) };
+  report.hasGate ||= source !== undefined;
+  if (stoppedBy && !(stoppedBy instanceof OverBudget))
+    report.error = { code: "stopped", message: environment.mask(messageOf(stoppedBy)) };
+  if (saveTo) await saveBaseline(db, saveTo, report);
+  return report;
+}

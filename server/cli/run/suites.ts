@@ -1,0 +1,52 @@
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import { UserError } from "../../../shared/errors.ts";
+import { shownPath } from "../../base/paths.ts";
+import { suggest } from "../../base/suggest.ts";
+import { newestOf } from "../../datasets/cases.ts";
+import type { Db } from "../../db/types.ts";
+import { storedDataset } from "../../runs/run-suite.ts";
+import { sharesTag, tagsOfSuite } from "../../runs/tags.ts";
+import type { Suite } from "../../suites/suite-file.ts";
+import { note, say } from "../terminal.ts";
+
+async function suitesIn(folder: string): Promise<string[]> {
+  const { glob } = await import("tinyglobby");
+  const options = { cwd: folder, absolute: true, ignore: "**/node_modules/**", caseSensitiveMatch: false };
+  const found = await glob("**/*.eval.{yaml,yml,json}", options);
+  if (found.length > 0) return found.sort();
+  throw new UserError(
+    `${folder} holds no suite. In a folder, only files named like checkout.eval.yaml are run.`,
+  );
+}
+
+/** The files that were named, and the suites in the folders that were, each once. */
+export async function suitePaths(given: string[]): Promise<string[]> {
+  const paths: string[] = [];
+  for (const path of given) {
+    const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory();
+    paths.push(...(isFolder ? await suitesIn(path) : [path]));
+  }
+  return [...new Set(paths.map((path) => resolve(path)))];
+}
+
+/** The suites that have any of the tags. A tag that none has is a slip, and would quietly test less. */
+export async function suitesWithTags(db: Db, suites: Suite[], tags: string[]): Promise<Suite[]> {
+  if (tags.length === 0) return suites;
+  const known = new Map<Suite, string[]>();
+  for (const suite of suites) {
+    const dataset = await storedDataset(db, suite);
+    known.set(suite, await tagsOfSuite(db, suite, dataset && newestOf(dataset)));
+  }
+  const all = [...new Set([...known.values()].flat())];
+  const unknown = tags.find((tag) => !sharesTag([tag], all));
+  if (unknown !== undefined)
+    throw new UserError(
+      `No case or check has the tag "${unknown}". ${suggest(unknown, all, "The tags are")}`.trim(),
+    );
+  return suites.filter((suite) => {
+    if (sharesTag(tags, known.get(suite) ?? [])) return true;
+    say(note.dim(`Skipped ${shownPath(suite.path)}, where nothing has the tag ${tags.join(" or ")}.`));
+    return false;
+  });
+}

@@ -1,0 +1,150 @@
+import { measuredWords } from "../../shared/calibration-words.ts";
+import { comparisonAdvice, comparisonScope } from "../../shared/comparison-words.ts";
+import {
+  formatCost,
+  formatCount,
+  formatDuration,
+  formatInterval,
+  formatRate,
+  plural,
+  stageOf,
+  versionLabel,
+} from "../../shared/format.ts";
+import type { GateFailure, RunComparison } from "../../shared/gate.ts";
+import type { CheckTotal, Run, RunDetail } from "../../shared/run.ts";
+import type { JudgedRun } from "../analysis/gate/judge-runs.ts";
+import { holds, type SuiteReport } from "./report.ts";
+
+export function titleOf({ project, name }: SuiteReport): string {
+  return `${project} / ${name}`;
+}
+
+/** `30 cases × 3 repeats, with the tag commit`. */
+export function sizeOf({ runs: [first] }: SuiteReport): string {
+  if (!first) return "";
+  const { total, repeats, tags, replayed } = first.run;
+  const cases = `${plural(total / repeats, "case")}${repeats > 1 ? ` × ${repeats} repeats` : ""}`;
+  return [cases, tags.length > 0 && stageOf(tags), replayed && "replayed"].filter(Boolean).join(", ");
+}
+
+/** For several suites. */
+export function overallSentence(reports: SuiteReport[]): string {
+  const failing = reports.filter((report) => !holds(report)).length;
+  if (failing === 0) return `All ${reports.length} suites hold.`;
+  return `${failing} of ${reports.length} suites ${failing === 1 ? "fails" : "fail"}.`;
+}
+
+/** `2 passed, 8 errors of 10`. */
+function countsOf({ passed, failed, errors, unscored, total }: Run): string {
+  const parts = [
+    `${formatCount(passed)} passed`,
+    failed > 0 && `${formatCount(failed)} failed`,
+    errors > 0 && plural(errors, "error"),
+    unscored > 0 && `${formatCount(unscored)} unscored`,
+  ];
+  return `${parts.filter(Boolean).join(", ")} of ${formatCount(total)}`;
+}
+
+export interface Verdict {
+  state: "holds" | "fails" | "review";
+  sentence: string;
+  /** The broken rules that the sentence does not already explain. */
+  causes: GateFailure[];
+}
+
+export function verdictOn({ run, broken }: JudgedRun, hasGate: boolean): Verdict {
+  const label = versionLabel(run);
+  if (broken.length === 0 && run.passRate === null) {
+    const { up, down, pending } = run.review;
+    const reviewed =
+      up + down > 0 ? `; ${formatCount(up)} approved and ${formatCount(down)} rejected already` : "";
+    const sentence = `${label}: ${plural(pending, "answer awaits", "answers await")} review${reviewed}.`;
+    return { state: "review", sentence, causes: [] };
+  }
+  const counts = `${label}: ${countsOf(run)}${run.remaining > 0 ? " so far" : ""}.`;
+  if (broken.length === 0)
+    return { state: "holds", sentence: `${counts}${hasGate ? " The gate holds." : ""}`, causes: [] };
+  const causes = broken.filter(({ rule }) => rule !== "unfinished" && (hasGate || rule === "unscored"));
+  const sentence = causes.length > 0 ? `${counts} The ${hasGate ? "gate" : "run"} fails:` : counts;
+  return { state: "fails", sentence, causes };
+}
+
+/** What qualifies a comparison's one sentence. */
+export function comparisonNotes(comparison: RunComparison): string[] {
+  const { confirmed = [], cleared = [] } = comparison.confirmation ?? {};
+  const asked = confirmed.length + cleared.length;
+  const confirmation =
+    asked > 0 &&
+    `Of ${plural(asked, "regression")} asked again, ${formatCount(confirmed.length)} held and ` +
+      `${formatCount(cleared.length)} passed a re-run.`;
+  return [confirmation, comparisonAdvice(comparison), comparisonScope(comparison)].flatMap(
+    (line) => line || [],
+  );
+}
+
+const MOST_POWERS = 5;
+
+/** `pass^1 0.420, pass^2 0.273. 26 flaky cases…`, for a run with repeats. */
+export function reliabilitySentence({ reliability, flaky }: Run): string | null {
+  if (reliability.length === 0) return null;
+  const shown = reliability.filter(({ k }) => k < MOST_POWERS || k === reliability.length);
+  const powers = shown.map(({ k, all }) => `pass^${k} ${all.toFixed(3)}`).join(", ");
+  return `${powers}. ${flaky === 0 ? "No case is" : plural(flaky, "case is", "cases are")} flaky.`;
+}
+
+export interface Table {
+  header: string[];
+  rows: string[][];
+}
+
+/** A column is shown only where some run has something to put in it. */
+const COLUMNS: [heading: string, cell: (run: Run) => string | false][] = [
+  ["Passed", (run) => run.passRate !== null && formatCount(run.passed)],
+  ["Failed", (run) => run.passRate !== null && formatCount(run.failed)],
+  ["Errors", (run) => run.errors > 0 && formatCount(run.errors)],
+  ["Unscored", (run) => run.unscored > 0 && formatCount(run.unscored)],
+  ["Not run", (run) => run.remaining > 0 && formatCount(run.remaining)],
+  ["Pass rate", (run) => run.passRate !== null && formatRate(run.passRate)],
+  ["95% interval", (run) => run.interval !== null && formatInterval(run.interval)],
+  ["Cached", (run) => run.cached > 0 && !run.replayed && formatCount(run.cached)],
+  [
+    "Tokens",
+    ({ usage }) => usage.inputTokens !== null && formatCount(usage.inputTokens + (usage.outputTokens ?? 0)),
+  ],
+  ["Cost", (run) => run.cost !== null && formatCost(run.cost)],
+  [
+    "Judges",
+    ({ judgeCost, judgeTokens }) =>
+      judgeCost ? formatCost(judgeCost) : judgeTokens !== null && plural(judgeTokens, "token"),
+  ],
+  ["Latency", (run) => run.meanLatencyMs !== null && formatDuration(run.meanLatencyMs)],
+];
+
+export function runsTable(runs: Run[]): Table {
+  const shown = COLUMNS.filter(([, cell]) => runs.some(cell));
+  return {
+    header: ["App", "Run", ...shown.map(([heading]) => heading)],
+    rows: runs.map((run) => [versionLabel(run), run.id, ...shown.map(([, cell]) => cell(run) || "–")]),
+  };
+}
+
+/** Each check's rate in each run. Nothing for a single rule, whose rate is the run's. */
+export function checksTable(runs: RunDetail[]): (Table & { judges: string[] }) | null {
+  const totals = runs.flatMap(({ checkTotals }) => checkTotals);
+  const checks = [...new Map(totals.map((total) => [total.name, total])).values()];
+  if (checks.length < 2 && !checks.some((check) => check.measurement || check.informational)) return null;
+  const cell = (total: CheckTotal | undefined): string =>
+    total?.interval ? `${formatRate(total.passRate)} (${formatInterval(total.interval)})` : "–";
+  // A judge that takes its model from the app is another judge in each run.
+  const judges = totals.flatMap(({ name, measurement }) =>
+    measurement ? `The judge "${name}" is ${measuredWords(measurement)}.` : [],
+  );
+  return {
+    header: ["Check", ...runs.map(versionLabel)],
+    rows: checks.map(({ name, informational }) => [
+      `${name}${informational ? " (informational)" : ""}`,
+      ...runs.map(({ checkTotals }) => cell(checkTotals.find((total) => total.name === name))),
+    ]),
+    judges: [...new Set(judges)],
+  };
+}
