@@ -112,13 +112,21 @@ describeOnBothDatabases("attachments", (database) => {
       { name: "form", http: { url: `${url}/form`, files: "upload", body: { question: "{{ input }}" } } },
       { module: "reader.mjs" },
       { command: "node command.mjs" },
+      {
+        name: "own body",
+        http: {
+          url,
+          body: { attachments: [{ name: "a", selected: true, data: "{{ attachments[0].data }}" }] },
+        },
+      },
+      { name: "default form", http: { url: `${url}/form`, files: "upload" } },
     ];
     const workspace = await suiteWorkspace(
       { cases: [MIXED], apps },
       { database, files: { ...files, "reader.mjs": reader, "command.mjs": command } },
     );
     const logs = await storedSteps(workspace, (await workspace.runSuite()).json.runs);
-    const [inJson, inForm, inModule, inCommand] = logs.map(({ output }) => output);
+    const [inJson, inForm, inModule, inCommand, inOwnBody, inDefaultForm] = logs.map(({ output }) => output);
 
     const all = Object.entries(files).map(([name, bytes]) => ({
       name,
@@ -131,6 +139,8 @@ describeOnBothDatabases("attachments", (database) => {
       ["question", "Read these"],
       ...all.map(({ name, hash }, index) => ["upload", name, types[index], hash]),
     ]);
+    expect(inOwnBody).toEqual([["a", true, sha256(NOTE)]]);
+    expect(inDefaultForm).toContainEqual(["selected", '["note.png","guide.pdf","policy.md"]']);
     for (const seen of [inModule, JSON.parse(inCommand)]) {
       expect(seen).toMatchObject(all);
       expect(seen.map((file) => file.text)).toEqual([
