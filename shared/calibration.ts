@@ -44,7 +44,14 @@ export const calibrationSchema = agreementSchema
       .nullable()
       .describe("The share of the unreviewed answers that reviewers would approve."),
     run: runReference,
-    check: z.object({ name: z.string(), version: count, isJudge: z.boolean(), model: z.string().nullable() }),
+    check: z.object({
+      name: z.string(),
+      version: count,
+      isJudge: z.boolean(),
+      model: z.string().nullable(),
+      yaml: z.string().describe("The check as an item of a suite's `checks`."),
+    }),
+    measurement: measurementSchema.nullable().describe("The same judge over all runs. Null for a rule."),
     sample: sampleSchema,
     reviews: count.describe("Those in the matrix."),
     picked: count.describe("Those of them that were not drawn at random, and so may bias the figures."),

@@ -47,8 +47,9 @@ function hashFiles(names: string[], folder: string): CheckBasis["files"] {
 function settingsOf(check: CheckDefinition, { judge = {}, scope }: CheckSetup): JudgeSettings {
   const { embedding_model, embedding_provider, ...ofJudges } = judge;
   const embeds = withMembers(check).some((one) => "similar" in one || "not_similar" in one);
+  const model = check.model ?? judge.model;
   const own = {
-    model: check.model && scope.expand(check.model),
+    model: model && scope.expand(model),
     provider: check.provider,
     votes: check.votes,
   };

@@ -2,6 +2,7 @@ import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { messageOf, UserError } from "../../shared/errors.ts";
 import { compareCommand } from "./commands/compare.ts";
+import { convertCommand } from "./commands/convert.ts";
 import { exportCommand } from "./commands/export.ts";
 import { importCommand } from "./commands/import.ts";
 import { initCommand } from "./commands/init.ts";
@@ -32,6 +33,7 @@ for (const addTo of [
   importCommand,
   exportCommand,
   pullCommand,
+  convertCommand,
   labelCommand,
   schemaCommand,
 ])

@@ -1,6 +1,7 @@
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import { attachmentRoutes } from "./routes/attachments.ts";
+import { calibrationRoutes } from "./routes/calibration.ts";
 import { caseRoutes } from "./routes/cases.ts";
 import { comparisonRoutes } from "./routes/comparisons.ts";
 import { datasetRoutes } from "./routes/datasets.ts";
@@ -35,6 +36,7 @@ export const api = routes()
   .route("/", runRoutes)
   .route("/", gridRoutes)
   .route("/", comparisonRoutes)
+  .route("/", calibrationRoutes)
   .route("/", trendRoutes)
   .route("/", logRoutes)
   .route("/", queueRoutes)

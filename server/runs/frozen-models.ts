@@ -1,6 +1,10 @@
 import type { Price, ProviderDefinition } from "../../shared/app.ts";
 import type { SuiteDefinition } from "../../shared/suite.ts";
+import { textOf } from "../../shared/values.ts";
+import type { DefinitionScope } from "../base/definition-scope.ts";
 import { type Environment, HIDDEN, isTypedSecret } from "../base/environment.ts";
+import type { ProviderLookup } from "../models/providers.ts";
+import { providerLookup } from "../suites/providers.ts";
 
 /** Where a run's judges were called, so that they can be called again without the suite. It holds no secret. */
 export interface FrozenModels {
@@ -40,5 +44,26 @@ export function freezeModels(
     prices,
     ...(baseUrl && { baseUrl: withoutPassword(baseUrl) }),
     ownServer: environment.get("OPENAI_BASE_URL") !== undefined,
+  };
+}
+
+/** Finds providers as the run did, with this process's environment in the place of that one's. */
+export function frozenProviders(
+  frozen: FrozenModels | null,
+  suiteScope: DefinitionScope,
+  environment: Environment,
+): ProviderLookup {
+  const { providers = {}, baseUrl, ownServer } = frozen ?? {};
+  const lookUp = providerLookup(providers, suiteScope, environment, { baseUrl });
+  return (name, scope) => {
+    const used = baseUrl ?? (name === undefined ? undefined : providers[name]);
+    if (textOf(used).includes(HIDDEN)) {
+      const remedy = "Have the suite read it from the environment, or use thumbwheel rescore";
+      throw scope.error(`its provider's credential was typed out, and so was not stored. ${remedy}`);
+    }
+    // Without this, answers that were judged on the user's own server would be sent to OpenAI.
+    if (used === undefined && ownServer && !environment.get("OPENAI_BASE_URL"))
+      throw scope.error("the run had OPENAI_BASE_URL set. Start thumbwheel serve with it too");
+    return lookUp(name, scope);
   };
 }

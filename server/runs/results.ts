@@ -23,6 +23,19 @@ export function judgeUsageOf(scores: Score[]): Pick<StoredResult, "judgeCost" | 
   };
 }
 
+/** What a result takes from its scores, or from the fault that kept it from having any. */
+export function verdictFields(
+  error: string | null,
+  scores: Score[],
+): Pick<StoredResult, "status" | "reason" | "judgeCost" | "judgeTokens"> {
+  const reason = error ?? reasonOf(scores);
+  return {
+    status: error === null ? statusOf(scores) : "error",
+    reason: reason && clip(reason, REASON_LENGTH),
+    ...judgeUsageOf(scores),
+  };
+}
+
 export function resultOf(
   run: StoredRun,
   { case: item, revision, position }: PendingCase,
@@ -38,7 +51,6 @@ export function resultOf(
   const outputHash = error === null ? hashOfOutput(attempt) : null;
   const answerKey = outputHash && answerKeyOf({ input, variables, expected }, outputHash);
   const common = { runId: run.id, answerKey, latencyMs, ...usageOfSteps(steps) };
-  const reason = error ?? reasonOf(scores);
   const logId = newId();
   return {
     log: {
@@ -61,10 +73,8 @@ export function resultOf(
       position,
       revision,
       logId,
-      status: error === null ? statusOf(scores) : "error",
       outputHash,
-      reason: reason && clip(reason, REASON_LENGTH),
-      ...judgeUsageOf(scores),
+      ...verdictFields(error, scores),
       ...common,
     },
   };

@@ -79,7 +79,10 @@ async function columnsOf(
   };
 }
 
-async function recordingsOf(suite: Suite, { record, replay }: RunOptions): Promise<Recordings | undefined> {
+export async function recordingsOf(
+  suite: Suite,
+  { record, replay }: Pick<RunOptions, "record" | "replay">,
+): Promise<Recordings | undefined> {
   if (!record && !replay) return undefined;
   const file = suite.definition.recordings;
   if (!file) {

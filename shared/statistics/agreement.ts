@@ -16,10 +16,19 @@ export interface Agreement extends Confusion {
   kappa: number | null;
 }
 
-export function confusionOf(verdicts: { passed: boolean; approved: boolean }[]): Confusion {
+interface Verdicts {
+  passed: boolean;
+  approved: boolean;
+}
+
+export function cellOf({ passed, approved }: Verdicts): keyof Confusion {
+  if (approved) return passed ? "tp" : "fn";
+  return passed ? "fp" : "tn";
+}
+
+export function confusionOf(answers: Verdicts[]): Confusion {
   const confusion = { tp: 0, fn: 0, fp: 0, tn: 0 };
-  for (const { passed, approved } of verdicts)
-    confusion[approved ? (passed ? "tp" : "fn") : passed ? "fp" : "tn"]++;
+  for (const answer of answers) confusion[cellOf(answer)]++;
   return confusion;
 }
 

@@ -1,9 +1,15 @@
 import { judgeKindOf, withMembers } from "../../../shared/calibration-checks.ts";
-import type { CheckDefinition } from "../../../shared/check.ts";
+import type { CheckDefinition, NamedCheck } from "../../../shared/check.ts";
 import { PART_KINDS } from "../../../shared/check-kinds.ts";
+import type { JudgeExample } from "../../../shared/judge.ts";
 import { canonicalJson, isBlank, textOf } from "../../../shared/values.ts";
+import type { DefinitionScope } from "../../base/definition-scope.ts";
 import { tryParseJson } from "../../base/json.ts";
-import { CRITERIA } from "./criteria.ts";
+import { compileTexts, compileValue } from "../check-value.ts";
+import { narrowed } from "../rules/parts.ts";
+import type { Subject } from "../types.ts";
+import { CRITERIA, type Section } from "./criteria.ts";
+import { answerOf, contextOf, inputOf } from "./judge.ts";
 
 type Answer = { input: unknown; output: unknown };
 
@@ -41,4 +47,30 @@ export function exampleMatcher(check: CheckDefinition): ((answer: Answer) => boo
       return example.output === output && (!example.seesInput || (example.input ?? input) === input);
     });
   };
+}
+
+/** An answer as this judge sees it, without a verdict. Nothing where it lacks the part that the check looks at. */
+export function exampleOf(
+  check: NamedCheck,
+  subject: Subject,
+  scope: DefinitionScope,
+): Omit<JudgeExample, "verdict" | "reason"> | undefined {
+  const seen = narrowed(check, subject, scope);
+  const kind = judgeKindOf(check);
+  if (!seen || !kind) return undefined;
+  const { sees } = CRITERIA[kind];
+  const { variables } = seen;
+  const isOwnAnswer = kind === "correct" && (check.correct ?? check.not_correct) !== true;
+  const sections = {
+    // Even where the judge is not shown it, the input tells which review this is.
+    input: inputOf(seen),
+    expected: isOwnAnswer
+      ? compileTexts(check.correct ?? check.not_correct, scope)(variables).join("\nor\n")
+      : variables.expected,
+    context: check.context === undefined ? contextOf(seen) : compileValue(check.context, scope)(variables),
+  };
+  const shown = Object.entries(sections).filter(
+    ([name, value]) => !isBlank(value) && (name === "input" || sees.includes(name as Section)),
+  );
+  return { ...Object.fromEntries(shown), output: answerOf(seen) ?? "" };
 }

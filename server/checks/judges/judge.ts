@@ -14,7 +14,7 @@ import type { Verdict } from "./verdict.ts";
 import { WORKED_EXAMPLES } from "./worked-examples.ts";
 
 /** What the app had to go on: its retrievals and tool results, or else the case's `context` column. */
-function contextOf({ steps, variables }: Subject): unknown {
+export function contextOf({ steps, variables }: Subject): unknown {
   const sources = steps.filter(
     ({ kind, output }) => kind === "retrieval" || (kind === "tool" && output !== undefined),
   );
@@ -24,13 +24,13 @@ function contextOf({ steps, variables }: Subject): unknown {
   );
 }
 
-function inputOf({ history = [], variables: { input } }: Subject): unknown {
+export function inputOf({ history = [], variables: { input } }: Subject): unknown {
   if (history.length === 0) return input;
   return [...history, ...(isMessages(input) ? input : [{ role: "user", content: textOf(input) }])];
 }
 
 /** An answer that is only a call of a tool has no words, so the judge is shown the call. */
-function answerOf({ output, steps }: Subject): unknown {
+export function answerOf({ output, steps }: Subject): unknown {
   if (!isBlank(output)) return output;
   const calls = steps.filter(({ kind }) => kind === "tool");
   return calls.map(({ name, input }) => `(calls the tool ${name} with ${textOf(input)})`).join("\n");

@@ -1,7 +1,9 @@
-import type { PartKind } from "../../../shared/check-kinds.ts";
+import type { NamedCheck } from "../../../shared/check.ts";
+import { PART_KINDS, type PartKind } from "../../../shared/check-kinds.ts";
 import { contentText } from "../../../shared/messages.ts";
 import type { Step } from "../../../shared/step.ts";
 import { isRecord, textOf, valueAt } from "../../../shared/values.ts";
+import type { DefinitionScope } from "../../base/definition-scope.ts";
 import { compileTexts } from "../check-value.ts";
 import { embeddedJson } from "../embedded-json.ts";
 import { compilePatterns, lastCapture, noMatch } from "../patterns.ts";
@@ -17,7 +19,7 @@ function outputOfStep({ kind, output }: Step): unknown {
     : output;
 }
 
-const PICKERS: Record<PartKind, (source: string, setup: RuleSetup) => Picker> = {
+const PICKERS: Record<PartKind, (source: string, setup: Pick<RuleSetup, "check" | "scope">) => Picker> = {
   step(source, { scope }) {
     const names = compileTexts(source, scope);
     return ({ steps, variables }) => {
@@ -66,6 +68,19 @@ export function onPart(kind: PartKind, source: string, rule: Rule, setup: RuleSe
     if (picked && "part" in picked) return rule({ ...subject, output: picked.part }, call);
     return picked && { holds: false, reason: picked.lack, missing: true };
   };
+}
+
+/** The subject as the check's rule gets it. Nothing where a part is missing. */
+export function narrowed(check: NamedCheck, whole: Subject, scope: DefinitionScope): Subject | undefined {
+  let subject = whole;
+  for (const kind of PART_KINDS) {
+    const source = check[kind];
+    if (source === undefined) continue;
+    const picked = PICKERS[kind](source, { check, scope })(subject);
+    if (!picked || !("part" in picked)) return undefined;
+    subject = { ...subject, output: picked.part };
+  }
+  return subject;
 }
 
 export function hasPart(kind: PartKind): RuleMaker<PartKind> {

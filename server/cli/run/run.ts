@@ -14,7 +14,7 @@ import { reportOn, runAndJudge } from "./one-suite.ts";
 import { suitePaths, suitesWithTags } from "./suites.ts";
 import { overallOf, summaryOf } from "./summary.ts";
 
-function jsonOf(reports: SuiteReport[]): object {
+export function jsonOf(reports: SuiteReport[]): object {
   const runs = reports.flatMap((report) =>
     report.runs.map(({ run, broken, comparison }) => ({
       ...withoutDetail(run),
@@ -45,10 +45,12 @@ async function canResume(db: Db, suite: Suite): Promise<boolean> {
   return project !== undefined && (await lastUnfinishedBatch(db, project.id, suite.path)).length > 0;
 }
 
+export function tagsOf({ tag: given }: Pick<RunFlags, "tag">): string[] {
+  return [...new Set(given?.flatMap((tag) => tag.toLowerCase().split(",")).map((tag) => tag.trim()))].sort();
+}
+
 async function runAll(db: Db, all: Suite[], flags: RunFlags): Promise<number> {
-  const tags = [
-    ...new Set(flags.tag?.flatMap((tag) => tag.toLowerCase().split(",")).map((tag) => tag.trim())),
-  ].sort();
+  const tags = tagsOf(flags);
   const suites = await suitesWithTags(db, all, tags);
   const signal = interruptSignal();
   const reports: SuiteReport[] = [];

@@ -17,6 +17,7 @@ function describeCounts(run: RunDetail): string {
   const counts = [
     run.passRate !== null && `${formatCount(run.passed)} of ${formatCount(scoredOf(run))}`,
     run.errors > 0 && plural(run.errors, "error"),
+    run.flaky > 0 && `${formatCount(run.flaky)} flaky`,
     run.status === "stopped" && "stopped",
   ];
   return counts.filter(Boolean).join(" · ");

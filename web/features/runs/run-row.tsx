@@ -56,6 +56,7 @@ export function RunRow({ run, selected, selectable, onToggle }: RunRowProps): Re
       <div className={styles.identity}>
         <div className={styles.title}>
           <Link to={gridPath(project, [run])}>{runTitle(run)}</Link>
+          {run.rescoredFrom && <Badge>Re-scored</Badge>}
           {run.status === "stopped" && <Badge tone="warn">Stopped</Badge>}
           {run.errors > 0 && <Badge tone="warn">{plural(run.errors, "error")}</Badge>}
         </div>

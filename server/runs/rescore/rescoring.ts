@@ -1,0 +1,103 @@
+import { eq } from "drizzle-orm";
+import { UserError } from "../../../shared/errors.ts";
+import type { Score } from "../../../shared/score.ts";
+import type { RunSettings } from "../../../shared/suite.ts";
+import { newShortId } from "../../base/identity.ts";
+import { type CheckVersion, ensureCheckVersion } from "../../checks/store.ts";
+import { datasetTables, type StoredDataset } from "../../datasets/tables.ts";
+import { type Db, only, type Reader } from "../../db/types.ts";
+import type { Candidate } from "../../suites/compile.ts";
+import type { FrozenModels } from "../frozen-models.ts";
+import { verdictFields } from "../results.ts";
+import { type Execution, execute } from "../runner.ts";
+import { takeRunNumber } from "../runs.ts";
+import { databaseRunStore, type NewResult, type RunStore } from "../store.ts";
+import { runTables, type StoredRun } from "../tables.ts";
+import { type StoredAnswer, StoredAnswers } from "./stored-answers.ts";
+
+export async function datasetOf(db: Reader, run: StoredRun): Promise<StoredDataset> {
+  const { datasets } = datasetTables(db);
+  return only(await db.select().from(datasets).where(eq(datasets.id, run.datasetId)));
+}
+
+interface NewRescoring {
+  checks: Pick<CheckVersion, "definition" | "basis">[];
+  settings: StoredRun["settings"];
+  models: FrozenModels | null;
+  replayed: boolean;
+}
+
+/** Stores a run that will hold the answers of `source` with new scores. */
+export function startRescoring(db: Db, source: StoredRun, given: NewRescoring): Promise<StoredRun> {
+  if (source.status !== "finished") {
+    const remedy = source.rescoredFrom
+      ? `Re-score run ${source.rescoredFrom.number}, whose answers it holds`
+      : "Wait for it or, if it has stopped, finish it with thumbwheel run --resume";
+    throw new UserError(`Run ${source.number} has not finished. ${remedy}.`, "conflict");
+  }
+  return db.tx(async (tx) => {
+    const { projectId, appVersionId, datasetId, datasetVersion, tags, repeats, total, commit } = source;
+    const checks = [];
+    for (const check of given.checks) checks.push(await ensureCheckVersion(tx, projectId, check));
+    const now = new Date();
+    const run = {
+      ...{ projectId, appVersionId, datasetId, datasetVersion, tags, repeats, total, commit },
+      ...{ ...given, checks, createdAt: now, heartbeatAt: now },
+      id: newShortId(),
+      number: await takeRunNumber(tx, projectId),
+      batchId: newShortId(),
+      runner: newShortId(),
+      status: "running" as const,
+      rescoredFrom: { id: source.id, number: source.number },
+      // Without a file, `run --resume` never takes it up and calls the app.
+      suiteFile: null,
+    };
+    return only(await tx.insert(runTables(tx).runs).values(run).returning());
+  });
+}
+
+export interface Rescoring extends Pick<Execution, "models" | "environment" | "signal" | "onResult"> {
+  source: StoredRun;
+  run: StoredRun;
+  settings: RunSettings;
+  scorer: Omit<Candidate, "app">;
+  /** The scores that a result ends up with. */
+  merge(old: Score[], fresh: Score[]): Score[];
+  /** The ids of the cases to score ahead of the others. */
+  first?: Set<string>;
+}
+
+/** All but the scores is copied, the key of the answer included, so that its reviews apply. */
+function copyOf(old: StoredAnswer, fresh: NewResult, { run, merge }: Rescoring): NewResult {
+  const { seq, ...log } = old.log;
+  const { id, createdAt } = fresh.log;
+  const scores = merge(old.scores, fresh.log.scores);
+  return {
+    log: { ...log, id, createdAt, runId: run.id, runNumber: run.number, scores },
+    result: {
+      ...old.result,
+      runId: run.id,
+      logId: id,
+      ...verdictFields(log.error ?? fresh.log.error ?? null, scores),
+    },
+  };
+}
+
+/** Scores the stored answers as the runner scores new ones. It gives the fault that stopped it early, if any. */
+export async function scoreAgain(db: Db, rescoring: Rescoring): Promise<{ stoppedBy?: unknown }> {
+  const { source, run, scorer, first, onResult, models, environment, settings, signal } = rescoring;
+  const answers = new StoredAnswers(db, source);
+  const stored = databaseRunStore(db, run.projectId, run.runner);
+  const store: RunStore = {
+    ...stored,
+    pending: () => answers.cases(first),
+    async save(fresh) {
+      const copy = copyOf(answers.take(fresh.result.caseId, fresh.result.repeat), fresh, rescoring);
+      await stored.save(copy);
+      onResult?.(copy);
+    },
+  };
+  const { names } = await datasetOf(db, source);
+  const lanes = [{ run, candidate: { ...scorer, app: answers.app } }];
+  return execute({ lanes, store, names, recordedColumns: [], models, environment, settings, signal });
+}

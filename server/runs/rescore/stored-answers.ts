@@ -1,0 +1,126 @@
+import { and, eq, inArray } from "drizzle-orm";
+import { UserError } from "../../../shared/errors.ts";
+import { isMessages } from "../../../shared/messages.ts";
+import type { Score } from "../../../shared/score.ts";
+import type { Answer, App, AppCall } from "../../apps/types.ts";
+import { CallError } from "../../base/calls.ts";
+import { casesOf } from "../../datasets/cases.ts";
+import { chunksOf, groupBy } from "../../db/queries.ts";
+import type { Reader } from "../../db/types.ts";
+import { scoresOf } from "../../logs/logs.ts";
+import { logTables } from "../../logs/tables.ts";
+import { turnsOf } from "../attempt.ts";
+import type { PendingCase } from "../store.ts";
+import { runTables, type StoredResult, type StoredRun } from "../tables.ts";
+
+export interface StoredAnswer {
+  result: StoredResult;
+  log: ReturnType<typeof logTables>["logs"]["$inferSelect"];
+  scores: Score[];
+  /** The outputs that have not been given again yet: one for each turn. */
+  outputs: unknown[];
+  turns: number;
+}
+
+const RESULTS_PER_READ = 100;
+
+/** In a conversation's log, each earlier answer follows the messages of its turn. */
+function outputsOf({ input, output }: StoredAnswer["log"], { case: item }: PendingCase): unknown[] {
+  let place = -1;
+  const earlier = turnsOf(item)
+    .slice(0, -1)
+    .map((turn) => {
+      place += (isMessages(turn.input) ? turn.input.length : 1) + 1;
+      return isMessages(input) ? input[place]?.content : null;
+    });
+  return [...earlier, output];
+}
+
+function replay({ log, outputs, turns }: StoredAnswer, call: AppCall): Answer {
+  if (log.error !== null) throw new CallError(log.error);
+  const turn = turns - outputs.length + 1;
+  const steps = log.steps.filter((step) => turns === 1 || step.turn === turn);
+  for (const step of steps) call.step(step);
+  // A conversation's time is stored as a whole, so a turn's is known only through its model calls.
+  const times = steps.flatMap(({ kind, latencyMs }) => (kind === "model" ? (latencyMs ?? []) : []));
+  const ofTurn = times.length > 0 ? times.reduce((total, time) => total + time) : null;
+  return { output: outputs.shift(), latencyMs: turns === 1 ? log.latencyMs : ofTurn };
+}
+
+/** A run's answers, read a few at a time, and an app that gives each of them again. */
+export class StoredAnswers {
+  readonly #db: Reader;
+  readonly #run: StoredRun;
+  readonly #held = new Map<string, StoredAnswer>();
+
+  readonly app: App = {
+    name: "stored answers",
+    definition: {},
+    concurrency: undefined,
+    answer: async ({ id }, call) => replay(this.#find(id, call.repeat), call),
+  };
+
+  constructor(db: Reader, run: StoredRun) {
+    this.#db = db;
+    this.#run = run;
+  }
+
+  #find(caseId: string, repeat: number): StoredAnswer {
+    const answer = this.#held.get(`${repeat} ${caseId}`);
+    if (!answer) throw new Error(`The answer to case ${caseId} has not been read.`);
+    return answer;
+  }
+
+  /** Gives an answer for the last time. */
+  take(caseId: string, repeat: number): StoredAnswer {
+    const answer = this.#find(caseId, repeat);
+    this.#held.delete(`${repeat} ${caseId}`);
+    return answer;
+  }
+
+  /** Every case, with those of `first` ahead of the others. */
+  async *cases(first: Set<string> = new Set()): AsyncGenerator<PendingCase> {
+    const [db, run] = [this.#db, this.#run];
+    const { results } = runTables(db);
+    const all = await db
+      .select({ caseId: results.caseId })
+      .from(results)
+      .where(and(eq(results.runId, run.id), eq(results.repeat, 0)))
+      .orderBy(results.position);
+    const ids = all.map(({ caseId }) => caseId).sort((a, b) => Number(first.has(b)) - Number(first.has(a)));
+    for (const chunk of chunksOf(ids, Math.ceil(RESULTS_PER_READ / run.repeats)))
+      yield* await this.#read(chunk);
+  }
+
+  async #read(caseIds: string[]): Promise<PendingCase[]> {
+    const [db, run] = [this.#db, this.#run];
+    const { results } = runTables(db);
+    const { logs } = logTables(db);
+    const rows = await db
+      .select({ result: results, log: logs })
+      .from(results)
+      .innerJoin(logs, and(eq(logs.projectId, run.projectId), eq(logs.id, results.logId)))
+      .where(and(eq(results.runId, run.id), inArray(results.caseId, caseIds)));
+    const scores = await scoresOf(
+      db,
+      run.projectId,
+      rows.map(({ log }) => log.id),
+    );
+    const cases = await casesOf(db, [...new Set(rows.map(({ result }) => result.revision))]);
+    const byCase = groupBy(rows, ({ result }) => result.caseId);
+
+    return caseIds.map((caseId) => {
+      const repeats = byCase.get(caseId) ?? [];
+      const { revision = 0, position = 0 } = repeats[0]?.result ?? {};
+      const item = cases.get(revision);
+      if (!item) throw new UserError(`Run ${run.number} was deleted while it was being re-scored.`);
+      const pending = { case: item, revision, position, repeats: repeats.map(({ result }) => result.repeat) };
+      for (const { result, log } of repeats) {
+        const outputs = outputsOf(log, pending);
+        const answer = { result, log, outputs, turns: outputs.length, scores: scores.get(log.id) ?? [] };
+        this.#held.set(`${result.repeat} ${caseId}`, answer);
+      }
+      return pending;
+    });
+  }
+}
