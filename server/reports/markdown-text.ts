@@ -24,7 +24,7 @@ export function item(label: string, given: string): string {
 /** For Thumbwheel's own sentences, which hold names from the suite and its cases. */
 export function prose(text: string): string {
   return inOneLine(text)
-    .replace(/[\\`*[\]<>&|~!]|(?<![a-z\d])_|_(?![a-z\d])|^[#+=-]|(?<=^\d+)[.)]/gi, "\\$&")
+    .replace(/[\\`*[\]<>&|~!]|(?<![a-z\d])_|_(?![a-z\d])|^(?:#|[+=-](?!\d))|(?<=^\d+)[.)](?= |$)/gi, "\\$&")
     .replace(/@|:(?=\/\/)|www(?=\.)/gi, "$&\u2060");
 }
 

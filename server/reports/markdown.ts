@@ -87,7 +87,11 @@ interface Section {
 }
 
 async function sectionsOf(db: Reader, judged: JudgedRun, name: string): Promise<Section[]> {
-  const fates = await fatesOf(db, judged);
+  // A case that a rule of the gate names must not be the one that is left out.
+  const named = new Set(judged.broken.flatMap(({ caseIds = [] }) => caseIds));
+  const fates = (await fatesOf(db, judged)).sort(
+    (a, b) => Number(named.has(b.caseId)) - Number(named.has(a.caseId)),
+  );
   const wanted = new Set(fates.slice(0, MOST_STORIES).map(({ caseId }) => caseId));
   const tellings = await tellCases(db, judged, wanted, TEXT_LENGTH);
   return [true, false].map((kind) => {

@@ -10,8 +10,10 @@ import {
   type CheckOutcomes,
   checkOutcomesOf,
   type Outcome,
+  type Outcomes,
   outcomesOf,
 } from "./outcomes.ts";
+import { acrossStages } from "./stages.ts";
 import { compareOutcomes, type Pair, pairsOf, verdictsOn } from "./verdict.ts";
 
 /** By the checks where they scored something in every one of these runs, and otherwise by the reviewers. */
@@ -106,16 +108,21 @@ export async function compareRuns(
   const by = measure ?? (await defaultMeasure(db, [base, ...runs]));
   const before = await outcomesOf(db, base, by);
   const baseChecks = by === "checks" ? await checkOutcomesOf(db, base) : undefined;
-  const sides = await Promise.all(runs.map(async (run) => ({ run, after: await outcomesOf(db, run, by) })));
+  const sides = await Promise.all(
+    runs.map(async (run) => {
+      const outcomes: Pair<Outcomes> = [before, await outcomesOf(db, run, by)];
+      return { run, outcomes, warnings: undefined, ...(await acrossStages(db, [base, run], outcomes, by)) };
+    }),
+  );
   const comparisons = compareOutcomes(
-    sides.map(({ after }) => [before, after]),
+    sides.map(({ outcomes }) => outcomes),
     by,
   );
 
   return Promise.all(
     comparisons.map(async (comparison, index) => {
-      const { run, after } = sides[index] as (typeof sides)[number];
-      const shared = pairsOf(before, after);
+      const { run, outcomes, warnings } = sides[index] as (typeof sides)[number];
+      const shared = pairsOf(...outcomes);
       const unfinished = [base, run].filter(({ status }) => status !== "finished");
       return {
         ...comparison,
@@ -127,7 +134,7 @@ export async function compareRuns(
         meanLatencyMs: meansOf(shared, "latencyMs"),
         warnings: [
           ...unfinished.map(({ number }) => `Run ${number} has not finished.`),
-          ...(by === "checks" ? checkWarnings(base.checks, run.checks) : []),
+          ...(warnings ?? (by === "checks" ? checkWarnings(base.checks, run.checks) : [])),
         ],
       };
     }),

@@ -4,7 +4,7 @@ import { messageOf, UserError } from "../../../shared/errors.ts";
 import { shownPath } from "../../base/paths.ts";
 import { describeProblem, validate } from "../../base/schema-problems.ts";
 import { readText } from "../../base/text-files.ts";
-import { snapshotSchema } from "./snapshot.ts";
+import { snapshotSchema } from "../comparison/snapshot.ts";
 
 const entrySchema = snapshotSchema.extend({ project: z.string(), dataset: z.string(), app: z.string() });
 export type BaselineEntry = z.infer<typeof entrySchema>;

@@ -15,9 +15,9 @@ import { findProject } from "../../projects/projects.ts";
 import { getRun } from "../../runs/runs.ts";
 import { runTables, type StoredRun } from "../../runs/tables.ts";
 import type { Suite } from "../../suites/suite-file.ts";
+import { type Snapshot, snapshotOf } from "../comparison/snapshot.ts";
 import { summariseRuns } from "../run-summaries.ts";
 import { type BaselineEntry, readBaselineFile } from "./baseline-file.ts";
-import { type Snapshot, snapshotOf } from "./snapshot.ts";
 
 export type BaselineSource = { file: string } | { run: string } | { label: string };
 

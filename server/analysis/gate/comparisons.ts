@@ -1,10 +1,10 @@
 import type { RunComparison } from "../../../shared/gate.ts";
 import type { Run } from "../../../shared/run.ts";
 import type { NewResult } from "../../runs/store.ts";
+import { type Pairing, pairUp } from "../comparison/pairing.ts";
+import { answerOf, type Snapshot } from "../comparison/snapshot.ts";
 import { compareOutcomes } from "../comparison/verdict.ts";
 import type { Baseline } from "./baseline.ts";
-import { type Pairing, pairUp } from "./pairing.ts";
-import { answerOf, type Snapshot } from "./snapshot.ts";
 
 export interface Compared {
   comparison: RunComparison;

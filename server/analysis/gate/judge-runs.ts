@@ -5,11 +5,11 @@ import type { Outcome } from "../../runs/run-suite.ts";
 import type { StoredRun } from "../../runs/tables.ts";
 import { ownChecksOf, selectedCases } from "../../runs/tags.ts";
 import { outcomesOf } from "../comparison/outcomes.ts";
+import { snapshotOf } from "../comparison/snapshot.ts";
 import { summariseRuns } from "../run-summaries.ts";
 import { type Baseline, baselineOfRun } from "./baseline.ts";
 import { type Compared, compareAll, confirmRegressions } from "./comparisons.ts";
 import { brokenRules } from "./rules.ts";
-import { snapshotOf } from "./snapshot.ts";
 
 export interface JudgedRun {
   stored: StoredRun;

@@ -1,6 +1,6 @@
 import { stageOf } from "../../../shared/format.ts";
 import type { ResultStatus } from "../../../shared/run.ts";
-import type { CaseOutcome, Outcomes } from "../comparison/outcomes.ts";
+import type { CaseOutcome, Outcomes } from "./outcomes.ts";
 import { type Answer, type Snapshot, type SnapshotCase, statusOfAnswer } from "./snapshot.ts";
 
 /** Two runs, made comparable. */
@@ -12,8 +12,11 @@ export interface Pairing {
   statusOf(caseId: string, answer: Answer): ResultStatus;
 }
 
-function isScoredBy(item: SnapshotCase | undefined, check: string): boolean {
-  return item?.answers.some((answer) => answer !== "error" && Object.hasOwn(answer, check)) ?? false;
+/** Whether a run scored a case with a check or, where its app gave no answer, would have. */
+function checksRunIn({ cases, checks }: Snapshot): (caseId: string, check: string) => boolean {
+  const answers = new Map(cases.map((item) => [item.id, item.answers]));
+  return (id, check) =>
+    answers.get(id)?.some((answer) => Object.hasOwn(answer === "error" ? checks : answer, check)) ?? false;
 }
 
 function checkWarnings(
@@ -32,9 +35,10 @@ function checkWarnings(
 /** Runs with different tags are compared on the cases and checks that both ran: leaving a judge out fixes nothing. */
 export function pairUp(base: Snapshot, next: Snapshot): Pairing {
   const isOneStage = base.tags.join() === next.tags.join();
-  const sides = [base, next].map(({ cases }) => new Map(cases.map((item) => [item.id, item])));
+  const sides = [base, next].map(({ cases }) => new Set(cases.map(({ id }) => id)));
+  const ranIn = isOneStage ? [] : [base, next].map(checksRunIn);
   const statusOf: Pairing["statusOf"] = (id, answer) =>
-    statusOfAnswer(answer, (check) => isOneStage || sides.every((side) => isScoredBy(side.get(id), check)));
+    statusOfAnswer(answer, (check) => ranIn.every((ran) => ran(id, check)));
 
   const outcomeOf = ({ id, hash, answers }: SnapshotCase): [string, CaseOutcome] => {
     const statuses = answers.map((answer) => statusOf(id, answer));
@@ -45,7 +49,7 @@ export function pairUp(base: Snapshot, next: Snapshot): Pairing {
   const outcomesOf = ({ cases }: Snapshot): Outcomes =>
     new Map(cases.filter(({ id }) => isOneStage || sides.every((side) => side.has(id))).map(outcomeOf));
 
-  const stages = `The baseline ran ${stageOf(base.tags)} and this run ${stageOf(next.tags)}`;
+  const stages = `The base ran ${stageOf(base.tags)} and the new run ${stageOf(next.tags)}`;
   return {
     before: outcomesOf(base),
     after: outcomesOf(next),
