@@ -38,6 +38,10 @@ export const router = createBrowserRouter([
             lazy: async () => ({ Component: (await import("./pages/grid-page.tsx")).GridPage }),
           },
           {
+            path: "projects/:project/review",
+            lazy: async () => ({ Component: (await import("./pages/review-page.tsx")).ReviewPage }),
+          },
+          {
             path: "projects/:project/datasets",
             lazy: async () => ({ Component: (await import("./pages/datasets-page.tsx")).DatasetsPage }),
           },

@@ -1,11 +1,11 @@
 import { and, eq, inArray } from "drizzle-orm";
 import { UserError } from "../../shared/errors.ts";
 import { jointVerdict, type NewReview, type Retraction } from "../../shared/review.ts";
-import { hashOf, newId } from "../base/identity.ts";
+import { newId } from "../base/identity.ts";
 import { chunksOf } from "../db/queries.ts";
 import type { Db, Tx } from "../db/types.ts";
 import { logTables } from "../logs/tables.ts";
-import { latestOfEachReviewer, liveReviews, type Reviewable } from "./standing.ts";
+import { extensionOf, givenId, latestOfEachReviewer, liveReviews, type Reviewable } from "./standing.ts";
 import { type ReviewRow, reviewTables } from "./tables.ts";
 
 type ReviewedLog = Reviewable & { runNumber: number | null };
@@ -55,11 +55,8 @@ async function refreshVerdicts(tx: Tx, projectId: number, touched: Reviewable[])
 export function addReviews(db: Db, projectId: number, given: NewReview[]): Promise<string[]> {
   return db.tx(async (tx) => {
     await tx.lock(`reviews ${projectId}`);
-    const logOf = await keepLogs(
-      tx,
-      projectId,
-      given.map(({ logId }) => logId),
-    );
+    const logIds = given.map(({ logId }) => logId);
+    const logOf = await keepLogs(tx, projectId, logIds);
     const createdAt = new Date();
     const rows = given.map(
       ({ id = newId(), logId, reviewer, verdict, comment, correction, tags, picked }) => ({
@@ -75,21 +72,23 @@ export function addReviews(db: Db, projectId: number, given: NewReview[]): Promi
         createdAt,
       }),
     );
-    await tx.insertMany(reviewTables(tx).reviews, rows, { skipConflicts: true });
-    await refreshVerdicts(tx, projectId, rows);
+    // Where a log's reviews have been extended, a later one must reach as far, to replace or dispute them.
+    const earlier = await liveReviews(tx, projectId, "logId", logIds);
+    const all = rows.flatMap((row) => {
+      const keys = new Set(earlier.get(row.logId)?.flatMap(({ answerKey }) => answerKey ?? []));
+      return [row, ...[...keys].filter((key) => key !== row.answerKey).map((key) => extensionOf(row, key))];
+    });
+    await tx.insertMany(reviewTables(tx).reviews, all, { skipConflicts: true });
+    await refreshVerdicts(tx, projectId, all);
     return rows.map(({ id }) => id);
   });
-}
-
-function extensionId(reviewId: string): string {
-  return hashOf(["extension", reviewId]);
 }
 
 /** Lets a review also cover the key that its answer will have once the case has been edited. */
 export async function extendReview(tx: Tx, review: ReviewRow, answerKey: string): Promise<void> {
   if (answerKey === review.answerKey) return;
   const { seq, ...same } = review;
-  const row = { ...same, id: extensionId(review.id), answerKey };
+  const row = extensionOf(same, answerKey);
   await tx.insertMany(reviewTables(tx).reviews, [row], { skipConflicts: true });
   await refreshVerdicts(tx, review.projectId, [row]);
 }
@@ -112,13 +111,10 @@ export function retractReviews(
       "logId",
       own.map((review) => review.logId),
     );
-    // A review and its extension stand or fall together.
-    const together = (a: string, b: string): boolean =>
-      a === b || extensionId(a) === b || a === extensionId(b);
-    const named = reviewId === undefined ? own.map(({ id }) => id) : [reviewId];
+    const named = reviewId === undefined ? own.map(givenId) : [reviewId];
     const undone = [...onTheirLogs.values()]
       .flat()
-      .filter((review) => review.reviewer === reviewer && named.some((id) => together(id, review.id)));
+      .filter((review) => review.reviewer === reviewer && named.includes(givenId(review)));
     const rows = undone.map((review) => ({
       id: newId(),
       projectId,

@@ -51,10 +51,21 @@ export function latestOfEachReviewer(reviews: LiveReview[] = []): LiveReview[] {
   return [...groupBy(reviews, ({ reviewer }) => reviewer).values()].flatMap((own) => own[0] ?? []);
 }
 
+/** A copy of a review under another key. The two are shown as one, and stand or fall together. */
+export function extensionOf<Row extends { id: string }>(review: Row, answerKey: string): Row {
+  return { ...review, id: `${review.id}@${answerKey}`, answerKey };
+}
+
+/** A review's id, or for an extension that of the review which it extends. */
+export function givenId({ id, answerKey }: ReviewRow): string {
+  const suffix = `@${answerKey}`;
+  return id.endsWith(suffix) ? id.slice(0, -suffix.length) : id;
+}
+
 export function reviewOf(review: LiveReview): Review {
-  const { id, logId, runNumber, reviewer, verdict, comment, correction, tags, createdAt } = review;
+  const { logId, runNumber, reviewer, verdict, comment, correction, tags, createdAt } = review;
   const said = { verdict, comment, correction, tags: tags ?? [] };
-  return { id, logId, runNumber, reviewer, ...said, createdAt: createdAt.toISOString() };
+  return { id: givenId(review), logId, runNumber, reviewer, ...said, createdAt: createdAt.toISOString() };
 }
 
 /** What reviewers have made of each of these logs, by log id. Direct reviews win over carried ones. */

@@ -1,5 +1,6 @@
-import type { NewReview, Retraction } from "../../shared/review.ts";
-import { encoded, projectApi } from "./client.ts";
+import { type UseQueryResult, useQuery } from "@tanstack/react-query";
+import type { CaseEdit, EditedCase, NewReview, Retraction } from "../../shared/review.ts";
+import { bodyOf, encoded, projectApi } from "./client.ts";
 
 /** A reply with the time at which it was asked for, which tells the reviews that it must already hold. */
 export type Stamped<Reply> = Reply & { askedAt: number };
@@ -13,4 +14,21 @@ export async function writeReview(project: string, write: ReviewWrite): Promise<
   if ("review" in write)
     await projectApi.reviews.$post({ param, json: { reviews: [write.review] } }, options);
   else await projectApi.reviews.retractions.$post({ param, json: write.retraction }, options);
+}
+
+const caseEditsApi = projectApi.reviews[":review"]["case-edits"];
+
+export function editReviewedCase(project: string, review: string, edit: CaseEdit): Promise<EditedCase> {
+  return bodyOf(caseEditsApi.$post({ param: encoded({ project, review }), json: edit }));
+}
+
+export async function revertReviewedCase(project: string, review: string, version: number): Promise<void> {
+  await caseEditsApi[":version"].$delete({ param: encoded({ project, review, version: String(version) }) });
+}
+
+export function useTagsInUse(project: string): UseQueryResult<string[]> {
+  return useQuery({
+    queryKey: ["project", project, "queue", "tags in use"],
+    queryFn: async () => (await bodyOf(projectApi.reviews.tags.$get({ param: encoded({ project }) }))).tags,
+  });
 }

@@ -7,7 +7,7 @@ import { Segments } from "../../ui/segments.tsx";
 import type { Opinion } from "./edits.ts";
 import styles from "./review.module.css";
 
-function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
+export function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
   if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
   event.preventDefault();
   event.currentTarget.form?.requestSubmit();

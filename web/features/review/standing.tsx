@@ -48,11 +48,12 @@ export function Comments({ standing }: { standing: Standing | null }): ReactNode
     ));
 }
 
-export function ReviewList({ standing }: { standing: Standing | null }): ReactNode {
+/** `brief` leaves out what a dispute means, for a list that says so once. */
+export function ReviewList({ standing, brief }: { standing: Standing | null; brief?: boolean }): ReactNode {
   if (!standing) return <Faint>Nobody has reviewed this answer yet.</Faint>;
   return (
     <>
-      {standing.verdict === "disputed" && (
+      {standing.verdict === "disputed" && !brief && (
         <p>
           <Badge tone="warn">disputed</Badge>{" "}
           <Faint>Reviewers disagree, so it stays out of the approval rate.</Faint>

@@ -1,6 +1,8 @@
 import type { ReactNode } from "react";
+import { useMatch } from "react-router";
 import { Dialog } from "../../ui/dialog.tsx";
 import { Key } from "../../ui/text.tsx";
+import { QUEUE_KEYS } from "../queue/keys.ts";
 import styles from "./key-list.module.css";
 
 const GROUPS: Record<string, [action: string, ...keys: string[]][]> = {
@@ -34,13 +36,16 @@ const GROUPS: Record<string, [action: string, ...keys: string[]][]> = {
 };
 
 export function KeyList({ onClose }: { onClose: () => void }): ReactNode {
+  const isQueue = useMatch("/projects/:project/review") !== null;
   return (
     <Dialog
       title="Keyboard shortcuts"
-      description="In the grid, keys act on the outlined answer."
+      description={
+        isQueue ? "A verdict moves on to the next answer." : "In the grid, keys act on the outlined answer."
+      }
       onClose={onClose}
     >
-      {Object.entries(GROUPS).map(([group, shortcuts]) => (
+      {Object.entries(isQueue ? QUEUE_KEYS : GROUPS).map(([group, shortcuts]) => (
         <section key={group} className={styles.group}>
           <h3>{group}</h3>
           <dl>

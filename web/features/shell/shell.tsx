@@ -8,6 +8,7 @@ import { Menu, MenuChoice } from "../../ui/menu.tsx";
 import { usePreference } from "../../ui/preference.ts";
 import { useShortcut } from "../../ui/use-shortcut.ts";
 import { ProjectSwitcher } from "../projects/project-switcher.tsx";
+import { WaitingCount } from "../queue/waiting-count.tsx";
 import { ReviewerButton } from "../review/reviewer.tsx";
 import { KeyList } from "./key-list.tsx";
 import styles from "./shell.module.css";
@@ -17,6 +18,7 @@ import { theme } from "./theme.ts";
 const TABS = [
   { label: "Overview", pages: ["overview"] },
   { label: "Runs", pages: ["runs", "grid"] },
+  { label: "Review", pages: ["review"], Count: WaitingCount },
   { label: "Datasets", pages: ["datasets"] },
   { label: "Trends", pages: ["trends"] },
 ];
@@ -31,9 +33,10 @@ function Tabs({ project }: { project: string }): ReactNode {
   const page = useMatch("/projects/:project/:page/*")?.params.page ?? "";
   return (
     <nav aria-label="Project" className={styles.tabs}>
-      {TABS.map(({ label, pages }) => (
+      {TABS.map(({ label, pages, Count }) => (
         <Link key={label} to={`${projectPath(project)}/${pages[0]}`} aria-current={pages.includes(page)}>
           {label}
+          {Count && <Count project={project} />}
         </Link>
       ))}
     </nav>

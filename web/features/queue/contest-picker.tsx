@@ -1,0 +1,65 @@
+import { Scale } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { Run } from "../../../shared/run.ts";
+import { useRuns } from "../../api/runs.ts";
+import { useProject } from "../../paths.ts";
+import { Button } from "../../ui/button.tsx";
+import { SelectField } from "../../ui/select.tsx";
+import { EmptyState, ErrorState, LoadingState } from "../../ui/states.tsx";
+import styles from "./lists.module.css";
+import { describeRun } from "./naming.ts";
+import { useReviewView } from "./use-review-view.ts";
+
+function options(runs: Run[]): ReactNode {
+  return runs.map((run) => (
+    <option key={run.id} value={run.id}>
+      {describeRun(run)} · {run.dataset}
+    </option>
+  ));
+}
+
+/** Chooses the two runs of a blind comparison. It starts with the newest and the one before. */
+export function ContestPicker(): ReactNode {
+  const { data: runs, error, refetch } = useRuns(useProject());
+  const [, changeView] = useReviewView();
+  const [nextId, setNextId] = useState<string>();
+  const [baseId, setBaseId] = useState<string>();
+  if (!runs) return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState />;
+
+  const rivalsOf = (run: Run): Run[] =>
+    runs.filter((other) => other !== run && other.dataset === run.dataset);
+  const choices = runs.filter((run) => rivalsOf(run).length > 0);
+  const next = choices.find(({ id }) => id === nextId) ?? choices[0];
+  const rivals = next ? rivalsOf(next) : [];
+  const base = rivals.find(({ id }) => id === baseId) ?? rivals[0];
+
+  return (
+    <div className={styles.scroller}>
+      {next && base ? (
+        <EmptyState
+          icon={Scale}
+          title="Which answers do people prefer?"
+          description="Choose the better of two answers to each case, without knowing which run gave which."
+        >
+          <div className={styles.picker}>
+            <SelectField label="New run" value={next.id} onChange={(event) => setNextId(event.target.value)}>
+              {options(choices)}
+            </SelectField>
+            <SelectField label="Against" value={base.id} onChange={(event) => setBaseId(event.target.value)}>
+              {options(rivals)}
+            </SelectField>
+          </div>
+          <Button variant="primary" onClick={() => changeView({ runs: `${base.id},${next.id}` })}>
+            Start comparing
+          </Button>
+        </EmptyState>
+      ) : (
+        <EmptyState
+          icon={Scale}
+          title="This needs two runs of one dataset"
+          description="Change the prompt and run the suite again. You can then choose between the two runs' answers blind."
+        />
+      )}
+    </div>
+  );
+}

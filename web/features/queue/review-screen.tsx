@@ -1,0 +1,37 @@
+import type { ReactNode } from "react";
+import type { QueueCounts } from "../../../shared/queue.ts";
+import { DocumentTitle } from "../../ui/page.tsx";
+import { useReviewer } from "../review/reviewer.tsx";
+import { AnswerQueue } from "./answer-queue.tsx";
+import { BlindComparison } from "./blind-comparison.tsx";
+import { ContestPicker } from "./contest-picker.tsx";
+import styles from "./desk.module.css";
+import { Disagreements, Failures } from "./findings.tsx";
+import { Toolbar } from "./toolbar.tsx";
+import { useReviewView } from "./use-review-view.ts";
+
+/** `counts` may still be those of the runs that were chosen before. */
+export function ReviewScreen({ counts }: { counts: QueueCounts }): ReactNode {
+  const [{ mode, runs }] = useReviewView();
+  const reviewer = useReviewer();
+  // An audit estimates one run's rate, so of several it takes the newest.
+  const shown = mode === "audit" ? counts.runs.slice(-1) : counts.runs;
+  const ids = mode === "audit" ? shown[0]?.id : runs;
+  const sitting = JSON.stringify([mode, ids, reviewer]);
+
+  function content(): ReactNode {
+    if (mode === "failures") return <Failures />;
+    if (mode === "disagreements") return <Disagreements counts={counts} />;
+    if (mode !== "ab") return <AnswerQueue key={sitting} mode={mode} runs={ids} counts={counts} />;
+    return runs?.split(",").length === 2 ? <BlindComparison key={sitting} runs={runs} /> : <ContestPicker />;
+  }
+
+  return (
+    <div className={styles.screen}>
+      <DocumentTitle>Review</DocumentTitle>
+      <h1>Review</h1>
+      <Toolbar counts={counts} shown={shown} />
+      {content()}
+    </div>
+  );
+}
