@@ -25,7 +25,13 @@ export type Script = (output: unknown, input: ScriptInput, policy: CallPolicy) =
 type Code = (output: unknown, context: object, signal: AbortSignal) => unknown;
 
 /** The `vars` column holds the variables whose own names mean something else in a case, such as `tags`. */
-export function promptfooVars({ vars, ...others }: Variables): Variables {
+export function promptfooVars({
+  vars,
+  id: _id,
+  tags: _tags,
+  attachments: _attachments,
+  ...others
+}: Variables): Variables {
   const filled = Object.entries(others).filter(([, value]) => value !== null);
   return { ...Object.fromEntries(filled), ...(isRecord(vars) && vars) };
 }

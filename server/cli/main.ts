@@ -1,6 +1,8 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { messageOf, UserError } from "../../shared/errors.ts";
+import { calibrateCommand } from "./commands/calibrate.ts";
+import { rescoreCommand } from "./commands/rescore.ts";
 import { compareCommand } from "./commands/compare.ts";
 import { convertCommand } from "./commands/convert.ts";
 import { exportCommand } from "./commands/export.ts";
@@ -30,6 +32,8 @@ for (const addTo of [
   runCommand,
   serveCommand,
   compareCommand,
+  rescoreCommand,
+  calibrateCommand,
   importCommand,
   exportCommand,
   pullCommand,

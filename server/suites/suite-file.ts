@@ -20,6 +20,8 @@ export interface Suite {
   definition: SuiteDefinition;
   /** Absent where the suite runs a stored dataset. */
   cases?: { source: CaseSource; file: string };
+  /** Set where `path` is a promptfoo config: the other files that went into the suite. */
+  convertedFrom?: string[];
   /** Turns a fault in the definition into an error with its file and line. */
   locate(problem: Problem): UserError;
 }
@@ -58,9 +60,22 @@ async function casesOf(
   }
 }
 
+/** A suite's `providers` is a map, and it has none of the other keys. */
+export function isPromptfooConfig(value: unknown): boolean {
+  if (!isRecord(value) || "apps" in value || "cases" in value) return false;
+  return "prompts" in value || "targets" in value || ("providers" in value && !isRecord(value.providers));
+}
+
+export function readDefinitionFile(path: string): Promise<YamlFile> {
+  if (!/\.[cm]?[jt]s$/.test(path)) return YamlFile.read(path, { keepsDigits });
+  throw new UserError(`${basename(path)} is code. A suite or a promptfoo config must be YAML or JSON.`);
+}
+
 export async function readSuite(given: string): Promise<Suite> {
   const path = resolve(given);
-  const file = await YamlFile.read(path, { keepsDigits });
+  const file = await readDefinitionFile(path);
+  if (isPromptfooConfig(file.value))
+    return (await import("./promptfoo/config-file.ts")).readConfig(file, path);
   if (!isRecord(file.value)) {
     throw new UserError(
       `${file.name} is not a suite, which needs "cases" and "apps". "thumbwheel init" writes one.`,

@@ -37,6 +37,12 @@ function layoutOf(
 export async function pull(file: string, { prefer, json }: PullFlags): Promise<void> {
   const suite = await readSuite(file);
   const { project, dataset, cases } = suite;
+  if (suite.convertedFrom) {
+    throw new UserError(
+      `${file} is a promptfoo config, to which cases cannot be written. To save them for a suite:\n` +
+        `  thumbwheel export dataset ${shellWord(dataset)} --project ${shellWord(project)} --out cases.jsonl`,
+    );
+  }
   if (!cases) {
     throw new UserError(
       `${file} runs the stored dataset "${dataset}", and has no file of cases to write to. To make one:\n` +

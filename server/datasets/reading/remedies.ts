@@ -13,6 +13,8 @@ export function howToSet(
   if (remedies === "flags") return `with --${setting} ${quoted(example)}`;
   if (remedies === "screen") return `under "${setting.charAt(0).toUpperCase()}${setting.slice(1)}"`;
   const file = quoted(name?.split(/[/\\]/).at(-1) ?? "FILE");
+  if (remedies === "promptfoo")
+    return `in the config, as in file://${name?.split(/[/\\]/).at(-1)}#${example}`;
   return `in the suite, as in cases: { file: ${file}, ${setting}: ${quoted(example)} }`;
 }
 

@@ -59,7 +59,7 @@ export async function openRowFile(
     throw new UserError(`${name} is larger than the limit of ${limit / MB} MB. ${remedy}.`, "too_large");
   }
   const encodingRemedy = `name its encoding ${howToSet("encoding", "windows-1252", { ...options, name })}`;
-  const text = { name, encoding, encodingRemedy };
+  const text = { name, encoding, ...(options.remedies !== "promptfoo" && { encodingRemedy }) };
 
   if (format === "csv" || format === "tsv") {
     const { openCsv } = await import("./csv.ts");

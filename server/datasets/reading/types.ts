@@ -22,8 +22,8 @@ export interface CaseSource {
 
 export type FileFormat = "csv" | "tsv" | "xlsx" | "json" | "jsonl" | "yaml";
 
-/** Where the user can name a column, sheet or encoding: in a suite, with flags, or on screen. */
-export type Remedies = "suite" | "flags" | "screen";
+/** Where the user can name a column, sheet or encoding: in a suite, with flags, on screen or in a config. */
+export type Remedies = "suite" | "flags" | "screen" | "promptfoo";
 
 export interface FileOptions extends Pick<CaseFile, "encoding" | "sheet"> {
   /** What to call the file. Its extension gives the format. Default: the path. */
@@ -63,6 +63,8 @@ export interface CellRow {
   cells: string[];
   /** Whether a blank row comes just before it. */
   afterGap?: boolean;
+  /** Whether it adds up the rows above it. */
+  isTotal?: boolean;
   line: number;
 }
 

@@ -1,0 +1,14 @@
+import type { Command } from "commander";
+import type { ConvertFlags } from "../convert.ts";
+
+export function convertCommand(program: Command): void {
+  program
+    .command("convert")
+    .description("write a promptfoo config as a suite that gives the same results")
+    .argument("<file>", "the config, such as promptfooconfig.yaml")
+    .option("--out <file>", "where to write the suite (default: suite.eval.yaml beside the config)")
+    .option("--json", "print the result as one JSON value")
+    .action(async (file: string, flags: ConvertFlags) =>
+      (await import("../convert.ts")).convert(file, flags),
+    );
+}

@@ -1,0 +1,43 @@
+import { basename, dirname, extname } from "node:path";
+import { UserError } from "../../../shared/errors.ts";
+import { suiteSchema } from "../../../shared/suite.ts";
+import { describeProblem, type Problem, validate } from "../../base/schema-problems.ts";
+import type { YamlFile } from "../../base/yaml-file.ts";
+import { inlineCases } from "../../datasets/reading/source.ts";
+import type { Suite } from "../suite-file.ts";
+import { type Conversion, convertConfig } from "./convert.ts";
+import { asName } from "./names.ts";
+
+/** The converted suite, whose faults are still reported at their places in the config. */
+export async function suiteOf(
+  { suite, notes, origins, files }: Conversion,
+  file: YamlFile,
+  path: string,
+): Promise<Suite> {
+  function locate(problem: Problem): UserError {
+    const [list = "", index = 0] = problem.path;
+    const origin = Object.hasOwn(origins, list)
+      ? origins[list as keyof typeof origins][Number(index)]
+      : undefined;
+    return new UserError(origin?.describe(problem.message) ?? `${file.name}: ${describeProblem(problem)}`);
+  }
+  const parsed = validate(suiteSchema, suite);
+  if (parsed.problems) throw locate(parsed.problems[0] as Problem);
+  const placeOf = (index: number): string => `${file.name} test ${index + 1}`;
+  const source = await inlineCases(suite.cases, { name: file.name, placeOf, folder: dirname(path) });
+  const name = asName(basename(path, extname(path)));
+  return {
+    path,
+    project: suite.project,
+    name,
+    dataset: name,
+    definition: parsed.data,
+    cases: { source: { ...source, notes }, file: path },
+    convertedFrom: files,
+    locate,
+  };
+}
+
+export async function readConfig(file: YamlFile, path: string): Promise<Suite> {
+  return suiteOf(await convertConfig(file, path), file, path);
+}

@@ -1,0 +1,83 @@
+import { extname } from "node:path";
+import { isBlank, isRecord, textOf } from "../../../shared/values.ts";
+import { suggest } from "../../base/suggest.ts";
+import { spellingOf } from "../../datasets/reading/columns.ts";
+import { refuseTooManyRows } from "../../datasets/reading/records.ts";
+import { openRowFile } from "../../datasets/reading/row-file.ts";
+import { isAssertionType } from "./assertion-types.ts";
+import { Entry, type Findings } from "./entry.ts";
+
+const SPECIAL = ["__expected", "__description", "__threshold", "__metric", "__prefix", "__suffix"];
+const ALIASES: Record<string, string> = { grade: "llm-rubric", fn: "javascript", eval: "javascript" };
+/** In a cell these have a threshold of 0.75, whatever they measure. */
+const WITH_THRESHOLD = /^(answer-relevance|context-.*|cost|latency|levenshtein|rouge-n)$/;
+
+/** `type`, `type:value` or `type(0.6):value`. Any other cell is the exact answer. */
+function assertionIn(cell: string): Record<string, unknown> {
+  if (/^file:\/\/.*\.([cm]?[jt]s|py)(:\w+)?$/.test(cell))
+    return { type: /\.py(:|$)/.test(cell) ? "python" : "javascript", value: cell };
+  const [, not = "", word = "", given, value] =
+    /^(not-)?(similar:(?:cosine|dot|euclidean)|[a-z\d-]+)(?:\((\d*\.?\d+)\))?(?::(.*))?$/s.exec(cell) ?? [];
+  const type = value !== undefined && Object.hasOwn(ALIASES, word) ? (ALIASES[word] as string) : word;
+  if (!isAssertionType(type)) return { type: "equals", value: cell };
+  const usual = type === "similar" ? 0.8 : WITH_THRESHOLD.test(type) ? 0.75 : undefined;
+  return { type: not + type, value: value?.trim(), threshold: given === undefined ? usual : Number(given) };
+}
+
+function numberIn(cell: string): number | string {
+  const number = Number(cell.replace(",", "."));
+  return Number.isFinite(number) ? number : cell;
+}
+
+/** A row as the test that it stands for. `names` are the variables that the prompts read. */
+function testOf(row: Entry, names: string[]): Entry {
+  const vars: Record<string, unknown> = {};
+  const metadata: Record<string, unknown> = {};
+  const special: Record<string, string> = {};
+  const assert: Record<string, unknown>[] = [];
+  const fields = row.fields();
+  for (const [column, { value }] of fields) {
+    const [name, cell] = [column.toLowerCase(), textOf(value).trim()];
+    if (!name.startsWith("__")) {
+      const isMeant = (other: string): boolean =>
+        spellingOf(other) === spellingOf(column) && !fields.some(([given]) => given === other);
+      vars[names.includes(column) ? column : (names.find(isMeant) ?? column)] = value;
+    } else if (isBlank(cell)) continue;
+    else if (name.startsWith("__expected")) assert.push(assertionIn(cell));
+    else if (SPECIAL.includes(name)) special[name] = textOf(value);
+    else if (name.startsWith("__metadata:")) {
+      const items = cell.split(/(?<!\\),/).map((item) => item.trim().replaceAll("\\,", ","));
+      metadata[column.replace(/^.*?:|\[\]$/g, "")] = name.endsWith("[]") ? items : cell;
+    } else {
+      const hint = suggest(column, [...SPECIAL, "__metadata:KEY"], "Supported");
+      row.refuse(`the column "${column}" is not supported. ${hint}`);
+    }
+  }
+  return row.with({
+    description: special.__description,
+    vars,
+    metadata,
+    assert: assert.map((assertion) => ({ ...assertion, metric: special.__metric })),
+    threshold: special.__threshold === undefined ? undefined : numberIn(special.__threshold),
+    options: { prefix: special.__prefix, suffix: special.__suffix },
+  });
+}
+
+/** The tests in a CSV, TSV, xlsx or JSONL file. */
+export async function readTableTests(
+  path: string,
+  { names, sheet, findings }: { names: string[]; sheet?: string; findings: Findings },
+): Promise<Entry[]> {
+  const spellings = names.map(spellingOf);
+  const isKnown = (name: string): boolean =>
+    /^\s*__[a-z]/i.test(name) || spellings.includes(spellingOf(name));
+  const source = await openRowFile(path, { sheet, remedies: "promptfoo" }, isKnown);
+  const tests: Entry[] = [];
+  for await (const { value, line } of source.rows()) {
+    const row = Entry.ofRow(value, source.placeOf(line), findings);
+    const isWholeTest = extname(path) === ".jsonl" && isRecord(value);
+    refuseTooManyRows(source.name, tests.push(isWholeTest ? row : testOf(row, names)));
+  }
+  for (const note of source.notes) findings.notes.add(note);
+  return tests;
+}
