@@ -3,6 +3,7 @@ import { type JudgeEdit, MOST_EXAMPLES } from "../../../shared/calibration.ts";
 import { judgeKindOf, wordingKeyOf } from "../../../shared/calibration-checks.ts";
 import { variablesOf } from "../../../shared/case.ts";
 import type { NamedCheck } from "../../../shared/check.ts";
+import { turnsOf } from "../../../shared/dataset-story.ts";
 import { UserError } from "../../../shared/errors.ts";
 import type { JudgeExample } from "../../../shared/judge.ts";
 import type { Score } from "../../../shared/score.ts";
@@ -18,7 +19,6 @@ import { getLog } from "../../logs/logs.ts";
 import { storedCache } from "../../models/cache.ts";
 import { ModelClient } from "../../models/client.ts";
 import { standingsOf } from "../../review/standing.ts";
-import { turnsOf } from "../../runs/attempt.ts";
 import { frozenProviders } from "../../runs/frozen-models.ts";
 import { datasetOf, scoreAgain, startRescoring } from "../../runs/rescore/rescoring.ts";
 import { getRun } from "../../runs/runs.ts";
@@ -140,7 +140,10 @@ export async function rescoreWithEdit(
   const reviewed = await reviewedAnswers(db, source.projectId, [source.id], former.definition);
   const { settings, models, replayed } = given;
   const place = source.checks.findIndex(({ name }) => name === former.name);
-  const all = place < 0 ? [...source.checks, ...checks] : source.checks.with(place, only(checks));
+  const all =
+    place < 0
+      ? [...source.checks, ...checks]
+      : source.checks.map((check, index) => (index === place ? only(checks) : check));
   const run = await startRescoring(db, source, { checks: all, settings, models, replayed });
   const cache = storedCache(db, run.projectId);
   const finished = scoreAgain(db, {

@@ -1,4 +1,5 @@
 import { and, eq, inArray } from "drizzle-orm";
+import { turnsOf } from "../../../shared/dataset-story.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { isMessages } from "../../../shared/messages.ts";
 import type { Score } from "../../../shared/score.ts";
@@ -9,7 +10,6 @@ import { chunksOf, groupBy } from "../../db/queries.ts";
 import type { Reader } from "../../db/types.ts";
 import { scoresOf } from "../../logs/logs.ts";
 import { logTables } from "../../logs/tables.ts";
-import { turnsOf } from "../attempt.ts";
 import type { PendingCase } from "../store.ts";
 import { runTables, type StoredResult, type StoredRun } from "../tables.ts";
 
