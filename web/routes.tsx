@@ -55,6 +55,10 @@ export const router = createBrowserRouter([
               Component: (await import("./pages/dataset-versions-page.tsx")).DatasetVersionsPage,
             }),
           },
+          {
+            path: "projects/:project/calibration",
+            lazy: async () => ({ Component: (await import("./pages/calibration-page.tsx")).CalibrationPage }),
+          },
           { path: "*", Component: NotFoundPage },
         ],
       },

@@ -42,6 +42,7 @@ export const RunHeader = memo(function RunHeader({ run }: { run: RunDetail }): R
         >
           <RunDefinition run={run} />
         </Popover>
+        {run.rescoredFrom && <Badge>Re-scored</Badge>}
         {role && runIds.length > 2 && <Badge>{role}</Badge>}
         {runIds.length > 1 && (
           <IconButton

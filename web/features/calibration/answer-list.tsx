@@ -1,0 +1,132 @@
+import { Check, Plus, ThumbsDown, ThumbsUp, X } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { Calibration, JudgedAnswer } from "../../../shared/calibration.ts";
+import { formatCount } from "../../../shared/format.ts";
+import { PREVIEW_LENGTH } from "../../../shared/messages.ts";
+import { type CalibrationQuery, useJudgedAnswers } from "../../api/calibration.ts";
+import { useLog } from "../../api/logs.ts";
+import { useProject } from "../../paths.ts";
+import { Button } from "../../ui/button.tsx";
+import { Clamp } from "../../ui/clamp.tsx";
+import { ModelText, PlainText } from "../../ui/model-text.tsx";
+import { ErrorState, LoadingState } from "../../ui/states.tsx";
+import { Faint, Mark } from "../../ui/text.tsx";
+import { answerText } from "../logs/answer-text.ts";
+import { ValueView } from "../logs/value-view.tsx";
+import styles from "./calibration.module.css";
+import { CELL_NAMES } from "./figures.tsx";
+import type { Draft } from "./use-draft.ts";
+import { useView } from "./use-view.ts";
+
+function Answer({
+  answer,
+  draft,
+  speaker,
+}: {
+  answer: JudgedAnswer;
+  draft?: Draft;
+  speaker: string;
+}): ReactNode {
+  const { logId, inputPreview, outputPreview, truncated, passed, reason, verdict, comment } = answer;
+  const [expanded, setExpanded] = useState(false);
+  const { data } = useLog(useProject(), logId, { enabled: expanded });
+  const log = expanded ? data : undefined;
+  const isAdded = draft?.added.some((other) => other.logId === logId);
+  const isPartial = truncated || inputPreview.length >= PREVIEW_LENGTH - 1;
+  return (
+    <li className={styles.answer}>
+      <Clamp lines={6} expanded={expanded} partial={isPartial} onToggle={() => setExpanded(!expanded)}>
+        <div className={styles.input} data-whole={expanded}>
+          {log ? <ValueView value={log.input ?? log.variables} /> : <PlainText text={inputPreview} />}
+        </div>
+        <ModelText text={log ? answerText(log) : outputPreview} />
+      </Clamp>
+      <div className={styles.verdicts}>
+        <p>
+          <Mark
+            icon={passed ? Check : X}
+            tone={passed ? "good" : "bad"}
+            label={passed ? "Passed" : "Failed"}
+          />
+          <span>
+            <strong>{speaker}</strong> {reason}
+          </span>
+        </p>
+        <p>
+          {verdict === "up" ? (
+            <Mark icon={ThumbsUp} tone="good" label="Approved" />
+          ) : (
+            <Mark icon={ThumbsDown} tone="bad" label="Rejected" />
+          )}
+          <span>
+            <strong>Reviewer</strong> {comment ?? <Faint>No comment</Faint>}
+          </span>
+        </p>
+      </div>
+      {draft && (
+        <Button
+          small
+          variant="quiet"
+          aria-pressed={isAdded}
+          className={styles.add}
+          onClick={() => draft.toggleAdded(answer)}
+        >
+          {isAdded ? <Check /> : <Plus />} Example
+        </Button>
+      )}
+    </li>
+  );
+}
+
+interface AnswerListProps {
+  query: CalibrationQuery;
+  calibration: Calibration;
+  /** Absent where the check takes no examples. */
+  draft?: Draft;
+}
+
+export function AnswerList({ query, calibration, draft }: AnswerListProps): ReactNode {
+  const [{ cell }, changeView] = useView();
+  const answers = useJudgedAnswers(query, cell);
+  const title = cell ? CELL_NAMES[cell] : "Disagreements";
+  const speaker = calibration.check.isJudge ? "Judge" : "Check";
+
+  function body(): ReactNode {
+    if (answers.error) return <ErrorState error={answers.error} onRetry={answers.refetch} />;
+    if (!answers.data) return <LoadingState rows={4} />;
+    if (answers.data.length === 0)
+      return (
+        <p className={styles.none}>
+          {cell ? "No reviewed answer is in this cell." : "None. It agrees with every review."}
+        </p>
+      );
+    return (
+      <ul className={styles.answers}>
+        {answers.data.map((answer) => (
+          <Answer key={answer.logId} answer={answer} draft={draft} speaker={speaker} />
+        ))}
+      </ul>
+    );
+  }
+
+  return (
+    <section aria-label={title} className={styles.section}>
+      <header>
+        <h2>
+          {title} <Faint>{formatCount(cell ? calibration[cell] : calibration.fn + calibration.fp)}</Faint>
+        </h2>
+        {cell && (
+          <Button small variant="quiet" onClick={() => changeView({ cell: undefined })}>
+            Show all disagreements
+          </Button>
+        )}
+      </header>
+      {body()}
+      {answers.hasNextPage && (
+        <Button disabled={answers.isFetchingNextPage} onClick={() => answers.fetchNextPage()}>
+          Show more
+        </Button>
+      )}
+    </section>
+  );
+}

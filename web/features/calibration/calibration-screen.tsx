@@ -1,0 +1,127 @@
+import { clsx } from "clsx";
+import { Dices } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link } from "react-router";
+import type { Calibration } from "../../../shared/calibration.ts";
+import { isJudge, judgeKindOf } from "../../../shared/calibration-checks.ts";
+import { calibrationConclusion, leftOutWords, measuredWords } from "../../../shared/calibration-words.ts";
+import type { NamedCheck } from "../../../shared/check.ts";
+import type { RunDetail } from "../../../shared/run.ts";
+import { useCalibration } from "../../api/calibration.ts";
+import { gridPath, useProject } from "../../paths.ts";
+import { Button } from "../../ui/button.tsx";
+import { CodeBlock } from "../../ui/code.tsx";
+import { Page } from "../../ui/page.tsx";
+import { Segments } from "../../ui/segments.tsx";
+import { EmptyState, ErrorState, LoadingState } from "../../ui/states.tsx";
+import { Faint } from "../../ui/text.tsx";
+import { runTitle } from "../runs/naming.ts";
+import { AnswerList } from "./answer-list.tsx";
+import styles from "./calibration.module.css";
+import { Change } from "./change.tsx";
+import { Figures } from "./figures.tsx";
+import { JudgeEditor } from "./judge-editor.tsx";
+import { RunState, SampleNotice } from "./notices.tsx";
+import { auditPath, calibrationPath } from "./paths.ts";
+import { useDraft } from "./use-draft.ts";
+import { useView } from "./use-view.ts";
+
+function Scope({ run, calibration }: { run: RunDetail; calibration: Calibration }): ReactNode {
+  const project = useProject();
+  const { check, measurement, reviews, sample } = calibration;
+  const hasMore = sample === "all" && measurement?.runId && measurement.reviews > reviews;
+  return (
+    <p className={styles.aside}>
+      The answers of{" "}
+      <Link to={gridPath(project, [run])} className={styles.link}>
+        {runTitle(run)} in run {run.number}
+      </Link>
+      {run.rescoredFrom && `, a re-scoring of run ${run.rescoredFrom.number}`}. {leftOutWords(calibration)}{" "}
+      {hasMore && (
+        <>
+          Over all of its runs, this judge is {measuredWords(measurement)}.{" "}
+          {measurement.runId && measurement.runId !== run.id && (
+            <Link to={calibrationPath(project, measurement.runId, check.name)} className={styles.link}>
+              See its most reviewed run
+            </Link>
+          )}
+        </>
+      )}
+    </p>
+  );
+}
+
+function NoReviews({ run }: { run: RunDetail }): ReactNode {
+  const project = useProject();
+  if (run.status === "running" && run.rescoredFrom) return <LoadingState />;
+  return (
+    <EmptyState
+      icon={Dices}
+      title="No reviews to measure it by"
+      description="Give a thumbs up or down to answers drawn at random. About 50 of each show how far this check can be trusted."
+    >
+      <Button asChild variant="primary">
+        <Link to={auditPath(project, run.id)}>Review a random sample</Link>
+      </Button>
+    </EmptyState>
+  );
+}
+
+/** Mount it afresh for each run and check, as its draft belongs to them. */
+export function CalibrationScreen({ run, check }: { run: RunDetail; check: NamedCheck }): ReactNode {
+  const project = useProject();
+  const [{ sample }, changeView] = useView();
+  const query = { project, run, check: check.name, sample };
+  const { data: calibration, error, refetch } = useCalibration(query);
+  const draft = useDraft(check);
+  if (!calibration) return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState />;
+
+  const [headline, figures] = calibrationConclusion(calibration);
+  const { version, model, yaml } = calibration.check;
+  const noun = isJudge(check) ? "Judge" : "Check";
+  const isEditable = judgeKindOf(check) !== undefined && check.transform === undefined;
+  const judges = run.checks.filter(({ name, definition }) => name === check.name || isJudge(definition));
+  const picker = judges.length > 1 && (
+    <Segments
+      label="Check"
+      options={judges.map(({ name }) => ({ value: name, label: name }))}
+      value={check.name}
+      onChange={(name) => changeView({ check: name, cell: undefined })}
+    />
+  );
+  return (
+    <Page
+      title={`Calibration of “${check.name}”`}
+      summary={
+        <>
+          <strong className={styles.headline}>{headline}</strong> {figures}
+        </>
+      }
+      actions={picker}
+    >
+      <RunState run={run} />
+      <Change calibration={calibration} />
+      <SampleNotice calibration={calibration} />
+      {calibration.reviews > 0 && <Figures calibration={calibration} />}
+      <Scope run={run} calibration={calibration} />
+      <div className={styles.columns}>
+        {calibration.reviews > 0 ? (
+          <AnswerList query={query} calibration={calibration} draft={isEditable ? draft : undefined} />
+        ) : (
+          <NoReviews run={run} />
+        )}
+        <section aria-label={noun} className={clsx(styles.section, styles.side)}>
+          <header>
+            <h2>
+              {noun} <Faint>{[`v${version}`, model].filter(Boolean).join(" · ")}</Faint>
+            </h2>
+          </header>
+          {isEditable && <JudgeEditor run={run} check={check} draft={draft} />}
+          {!draft.isChanged && (
+            <CodeBlock label={calibration.change ? "YAML for the suite's checks" : "YAML"} value={yaml} />
+          )}
+        </section>
+      </div>
+    </Page>
+  );
+}

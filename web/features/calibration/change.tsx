@@ -1,0 +1,69 @@
+import type { ReactNode } from "react";
+import { Link } from "react-router";
+import type { Calibration } from "../../../shared/calibration.ts";
+import { changeFigures, formatKappa } from "../../../shared/calibration-words.ts";
+import type { Agreement } from "../../../shared/statistics/agreement.ts";
+import { useProject } from "../../paths.ts";
+import { VerdictMark } from "../comparison/verdict.tsx";
+import styles from "./calibration.module.css";
+import { RateFigure } from "./figures.tsx";
+import { calibrationPath } from "./paths.ts";
+
+const HEADLINES = {
+  better: "The edit agrees better with reviewers.",
+  worse: "The edit agrees worse with reviewers.",
+  inconclusive: "The edit makes no clear difference.",
+};
+
+function Row({ agreement, children }: { agreement: Agreement; children: ReactNode }): ReactNode {
+  const { tpr, tprInterval, tnr, tnrInterval, kappa } = agreement;
+  return (
+    <tr>
+      <th scope="row">{children}</th>
+      <td>
+        <RateFigure rate={tpr} interval={tprInterval} />
+      </td>
+      <td>
+        <RateFigure rate={tnr} interval={tnrInterval} />
+      </td>
+      <td>
+        <strong>{formatKappa(kappa)}</strong>
+      </td>
+    </tr>
+  );
+}
+
+/** A judge's agreement before and after the edit that this run was re-scored with. */
+export function Change({ calibration: { change, check } }: { calibration: Calibration }): ReactNode {
+  const project = useProject();
+  if (!change || change.reviews === 0) return null;
+  const { from, verdict, before, after } = change;
+  return (
+    <section aria-label="Before and after" className={styles.change}>
+      <div>
+        <h2>
+          <VerdictMark verdict={verdict} /> {HEADLINES[verdict]}
+        </h2>
+        <p>{changeFigures(change)}</p>
+      </div>
+      <table>
+        <thead>
+          <tr>
+            <td />
+            <th scope="col">TPR</th>
+            <th scope="col">TNR</th>
+            <th scope="col">Kappa</th>
+          </tr>
+        </thead>
+        <tbody>
+          <Row agreement={before}>
+            <Link to={calibrationPath(project, from.id, check.name)} className={styles.link}>
+              Before, v{from.version}
+            </Link>
+          </Row>
+          <Row agreement={after}>After, v{check.version}</Row>
+        </tbody>
+      </table>
+    </section>
+  );
+}

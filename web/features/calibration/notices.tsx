@@ -1,0 +1,86 @@
+import { useMutation } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { Link } from "react-router";
+import { toast } from "sonner";
+import type { Calibration } from "../../../shared/calibration.ts";
+import { pickedWarning } from "../../../shared/calibration-words.ts";
+import { formatCount } from "../../../shared/format.ts";
+import type { Run } from "../../../shared/run.ts";
+import { deleteRun } from "../../api/runs.ts";
+import { useProject } from "../../paths.ts";
+import { Button } from "../../ui/button.tsx";
+import { Notice, Progress } from "../../ui/states.tsx";
+import styles from "./calibration.module.css";
+import { auditPath } from "./paths.ts";
+import { useView } from "./use-view.ts";
+
+export function SampleNotice({ calibration }: { calibration: Calibration }): ReactNode {
+  const project = useProject();
+  const [, changeView] = useView();
+  const { sample, reviews, picked, run } = calibration;
+  const warning = pickedWarning(calibration);
+  if (sample === "audit") {
+    return (
+      <p className={styles.aside}>
+        Only answers that were drawn at random count here.{" "}
+        <button type="button" className={styles.link} onClick={() => changeView({ sample: "all" })}>
+          Count all reviews
+        </button>
+      </p>
+    );
+  }
+  if (!warning) return null;
+  return (
+    <Notice tone="warn">
+      {warning}{" "}
+      <Link to={auditPath(project, run.id)} className={styles.link}>
+        Review a random sample
+      </Link>
+      {picked < reviews && (
+        <>
+          {", or "}
+          <button type="button" className={styles.link} onClick={() => changeView({ sample: "audit" })}>
+            count only the {formatCount(reviews - picked)} drawn at random
+          </button>
+        </>
+      )}
+      .
+    </Notice>
+  );
+}
+
+/** Nothing for a run that has finished. */
+export function RunState({ run }: { run: Run }): ReactNode {
+  const project = useProject();
+  const [, changeView] = useView();
+  const { rescoredFrom, total, remaining, status } = run;
+  const discard = useMutation({
+    mutationFn() {
+      changeView({ run: rescoredFrom?.id });
+      return deleteRun(project, run.id);
+    },
+    onError: (error) => toast.error(error.message),
+  });
+  if (status === "finished") return null;
+  const done = `${formatCount(total - remaining)} of ${formatCount(total)}`;
+  const discarding = rescoredFrom && (
+    <Button small onClick={() => discard.mutate()}>
+      {status === "running" ? "Stop and discard" : "Discard"}
+    </Button>
+  );
+  return (
+    <div className={styles.state}>
+      {status === "stopped" ? (
+        <Notice tone="bad">
+          Stopped at {done} answers. {run.stopReason}
+        </Notice>
+      ) : (
+        <div role="status">
+          {rescoredFrom ? "Re-scoring" : "Running"}: {done} answers
+          <Progress label={`Progress of run ${run.number}`} value={total - remaining} max={total} />
+        </div>
+      )}
+      {discarding}
+    </div>
+  );
+}

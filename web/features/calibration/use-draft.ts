@@ -1,0 +1,47 @@
+import { useState } from "react";
+import type { JudgedAnswer, JudgeEdit } from "../../../shared/calibration.ts";
+import { wordingKeyOf } from "../../../shared/calibration-checks.ts";
+import type { NamedCheck } from "../../../shared/check.ts";
+
+/** Changes to a judge that have not been tried yet. */
+export interface Draft {
+  /** Absent for a ready judge. */
+  wording: string | undefined;
+  added: JudgedAnswer[];
+  /** Places among the judge's own examples. */
+  removed: number[];
+  isChanged: boolean;
+  edit: JudgeEdit;
+  setWording(wording: string): void;
+  toggleAdded(answer: JudgedAnswer): void;
+  remove(place: number): void;
+  reset(): void;
+}
+
+export function useDraft(check: NamedCheck): Draft {
+  const key = wordingKeyOf(check);
+  const original = key && check[key];
+  const [wording, setWording] = useState(original);
+  const [added, setAdded] = useState<JudgedAnswer[]>([]);
+  const [removed, setRemoved] = useState<number[]>([]);
+  return {
+    ...{ wording, added, removed, setWording },
+    isChanged: wording?.trim() !== original?.trim() || added.length + removed.length > 0,
+    edit: {
+      check: check.name,
+      wording,
+      addExamples: added.map(({ logId }) => logId),
+      removeExamples: removed,
+    },
+    toggleAdded(answer) {
+      const others = added.filter(({ logId }) => logId !== answer.logId);
+      setAdded(others.length < added.length ? others : [...added, answer]);
+    },
+    remove: (place) => setRemoved([...removed, place]),
+    reset() {
+      setWording(original);
+      setAdded([]);
+      setRemoved([]);
+    },
+  };
+}
