@@ -4,8 +4,8 @@ import { standingSchema } from "./review.ts";
 import { resultStatusSchema } from "./run.ts";
 
 /**
- * Each keeps the cases where any lined-up result fits, but `passed` needs all of them to, and `regressed` and
- * `fixed` look at the two runs that are compared.
+ * Each keeps the cases where any lined-up result fits, but `passed` needs all of them to, and `regressed`,
+ * `fixed` and `changed` look at the two runs that are compared.
  */
 export const gridFilterSchema = z.enum([
   "all",

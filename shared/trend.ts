@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { intervalSchema } from "./api.ts";
 import { measureSchema } from "./comparison.ts";
 import { checkTotalSchema, runSchema } from "./run.ts";
 
@@ -19,15 +20,18 @@ export type Series = z.infer<typeof seriesSchema>;
 export const trendCasesSchema = z.enum(["all", "common"]);
 export type TrendCases = z.infer<typeof trendCasesSchema>;
 
+const meanSchema = z.object({ mean: z.number(), interval: intervalSchema.nullable() });
+export type Mean = z.infer<typeof meanSchema>;
+
 export const trendPointSchema = runSchema
   .pick({
     ...{ id: true, number: true, app: true, version: true, status: true, createdAt: true },
     ...{ datasetVersion: true, passed: true, failed: true, errors: true, unscored: true },
     ...{ passRate: true, interval: true, review: true, approvalRate: true, approvalInterval: true },
-    meanLatencyMs: true,
   })
   .extend({
-    meanCost: z.number().nullable().describe("US dollars an answer."),
+    cost: meanSchema.nullable().describe("US dollars an answer. Null if any answer's is unknown."),
+    latencyMs: meanSchema.nullable(),
     checks: z.array(checkTotalSchema),
     base: runReferenceSchema
       .nullable()

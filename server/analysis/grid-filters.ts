@@ -86,13 +86,15 @@ function conditionsOf(db: Reader, grid: LineUp): Record<Exclude<GridFilter, "all
       any(and(eq(results.runId, run.id), eq(results.status, "passed"))),
       any(and(eq(results.runId, run.id), inArray(results.status, ["failed", "error"]))),
     );
+  const { compared } = grid;
+  const isCompared = isResultOf(db, compared ? { ...grid, runs: [compared.base, compared.next] } : grid);
   return {
     passed: eq(countWhere(ne(results.status, "passed")), 0),
     failed: any(eq(results.status, "failed")),
     errors: any(eq(results.status, "error")),
     regressed: lt(gainOf(db, grid), 0),
     fixed: gt(gainOf(db, grid), 0),
-    changed: gt(countDistinct(results.outputHash), 1),
+    changed: gt(countDistinct(sql`case when ${isCompared} then ${results.outputHash} end`), 1),
     flaky: or(...grid.runs.filter(({ repeats }) => repeats > 1).map(isFlakyIn)) ?? sql`false`,
     unreviewed: any(and(isNotNull(results.answerKey), isNull(verdict))),
     approved: any(eq(verdict, "up")),

@@ -59,8 +59,6 @@ describeOnBothDatabases("the drawer", (database) => {
     );
     await expectAccessible(page);
 
-    await press(page, "j");
-    await page.getByRole("dialog", { name: "repeat 2 of 2" }).waitFor();
     await press(page, "j", "d");
     await eventually(() => section("Case").innerText()).toMatch(
       /First turn[\s\S]*You said: First turn[\s\S]*Second turn/,
@@ -68,9 +66,9 @@ describeOnBothDatabases("the drawer", (database) => {
     await eventually(() => section("Reviews").innerText()).toContain("anonymous rejected this");
     expect(await cellAt(page, 0, 0).getByRole("button", { pressed: true }).count()).toBe(0);
 
-    await press(page, "j", "j");
+    await press(page, "j");
     await eventually(() => section("Checks").innerText()).toMatch(/could not answer[\s\S]*Hard to say/);
-    await press(page, "j", "j");
+    await press(page, "j");
     await eventually(() => section("Answer").innerText()).toContain("The context is too long.");
     expect(await thumb(drawer, "Approve").count()).toBe(0);
   }, 180_000);

@@ -21,7 +21,7 @@ describeWithReferenceData("GSM8K's published solutions", () => {
     };
     const workspace = await createWorkspace({ files: { "suite.eval.yaml": suite } });
     await runSuite(workspace);
-    const page = await openPage((await workspace.serve()).url);
+    const page = await openPage(`${(await workspace.serve()).url}/projects/gsm8k/runs`);
     const header = (column) => page.getByRole("columnheader").nth(column + 1);
 
     await page.getByRole("link", { name: "Review side by side" }).click();

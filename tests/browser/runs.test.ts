@@ -20,7 +20,7 @@ test("any runs line up, and runs and projects are renamed and deleted with confi
   await runSuite(workspace, ["--record"]);
   await runSuite(workspace, ["--replay"]);
   const { url, api } = await workspace.serve();
-  const page = await openPage(url, { expectedErrors: /status of 404/ });
+  const page = await openPage(`${url}/projects/maths/runs`, { expectedErrors: /status of 404/ });
   const button = (name) => page.getByRole("button", { name, exact: true });
   const run = (number) => page.getByRole("listitem", { name: `Run ${number}` });
   const headers = () => page.getByRole("columnheader").allInnerTexts();
@@ -73,7 +73,7 @@ test("any runs line up, and runs and projects are renamed and deleted with confi
   await page.getByLabel("Name", { exact: true }).fill("year 5 sums");
   await button("Rename").click();
   await page.getByRole("link", { name: "year 5 sums" }).click();
-  await run(2).waitFor();
+  await page.getByRole("region", { name: "tutor on sums" }).waitFor();
   await page.goBack();
   await choose(page, "year 5 sums", "Delete");
   await page.getByLabel("to confirm").fill("maths");

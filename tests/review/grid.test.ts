@@ -56,7 +56,10 @@ describeOnBothDatabases("the grid", (database) => {
       passed: ["gone", "same"],
       failed: ["fixed", "long"],
       errors: ["new"],
+      regressed: [],
+      fixed: ["fixed"],
       changed: ["fixed"],
+      flaky: [],
       unreviewed: ["fixed", "gone", "long"],
       approved: ["same"],
       rejected: [],
@@ -65,6 +68,8 @@ describeOnBothDatabases("the grid", (database) => {
     for (const [filter, ids] of Object.entries(kept)) {
       expect([filter, await idsOf({ filter }), counts[filter]]).toEqual([filter, ids, ids.length]);
     }
+    expect(await idsOf({ filter: "regressed", compare: "2,1" })).toEqual(["fixed"]);
+    expect(await idsOf({ filter: "fixed", by: "reviews" })).toEqual([]);
     for (const [q, id] of [
       ["MÜLLER", "same"],
       ["東", "fixed"],

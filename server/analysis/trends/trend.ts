@@ -10,6 +10,7 @@ import { checkTotalsOf } from "../check-totals.ts";
 import { defaultMeasure } from "../comparison/compare-runs.ts";
 import { stateOf } from "../run-summaries.ts";
 import { totalsOf } from "../totals.ts";
+import { meansOf } from "./means.ts";
 import { referenceTo, type SeriesRun } from "./series.ts";
 
 function commonCaseIds(db: Reader, datasetId: number, runs: SeriesRun[]) {
@@ -63,18 +64,15 @@ export async function trendOf(
     .where(eq(datasetVersions.datasetId, last.datasetId));
   const common = commonCaseIds(db, last.datasetId, runs);
   const within = cases === "common" ? inArray(runTables(db).results.caseId, common) : undefined;
-  const totalsOfRun = await totalsOf(
-    db,
-    last.projectId,
-    runs.map(({ id }) => id),
-    within,
-  );
+  const ids = runs.map(({ id }) => id);
+  const totalsOfRun = await totalsOf(db, last.projectId, ids, within);
+  const costs = await meansOf(db, ids, "cost", within);
+  const latencies = await meansOf(db, ids, "latencyMs", within);
 
   async function pointOf(run: SeriesRun, index: number): Promise<TrendPoint> {
-    const { passed, failed, errors, unscored, review, disputed, cost, ...totals } = totalsOfRun(run.id);
-    const { passRate, interval, approvalRate, approvalInterval, meanLatencyMs } = totals;
+    const { passed, failed, errors, unscored, review, cost, ...totals } = totalsOfRun(run.id);
+    const { passRate, interval, approvalRate, approvalInterval } = totals;
     const arrived = { total: passed + failed + errors + unscored, remaining: 0, errors };
-    const answers = review.up + review.down + review.pending + disputed;
     const history = series.slice(0, earlier + index);
     const before = history.at(-1) ?? run;
     return {
@@ -83,8 +81,9 @@ export async function trendOf(
       createdAt: run.createdAt.toISOString(),
       datasetVersion: run.datasetVersion,
       ...{ passed, failed, errors, unscored, passRate, interval },
-      ...{ review, approvalRate, approvalInterval, meanLatencyMs },
-      meanCost: cost !== null && answers > 0 ? cost / answers : null,
+      ...{ review, approvalRate, approvalInterval },
+      cost: cost === null ? null : (costs.get(run.id) ?? null),
+      latencyMs: latencies.get(run.id) ?? null,
       checks: await checkTotalsOf(db, run.projectId, { ...run, ...arrived }, within),
       base: baseOf(run, history),
       datasetChange: describeDatasetChange(versions, before.datasetVersion, run.datasetVersion),

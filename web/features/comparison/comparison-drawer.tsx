@@ -10,6 +10,7 @@ import { formatCost, formatCount, formatDuration, formatRate, plural } from "../
 import { Drawer, DrawerSection } from "../../ui/drawer.tsx";
 import { Notice } from "../../ui/states.tsx";
 import { Facts, Faint } from "../../ui/text.tsx";
+import { JudgeMarks } from "../runs/check-rates.tsx";
 import styles from "./comparison.module.css";
 import { DefinitionDiff } from "./definition-diff.tsx";
 import type { RunPair } from "./pair.ts";
@@ -40,7 +41,14 @@ function shift(means: ComparisonDetail["meanCost"], format: (value: number) => s
 
 type Part = Difference & { name: string; graded?: boolean };
 
-function Breakdown({ title, noun, rows }: { title: string; noun: string; rows: Part[] }): ReactNode {
+interface BreakdownProps {
+  title: string;
+  noun: string;
+  rows: Part[];
+  noteOn?: (name: string) => ReactNode;
+}
+
+function Breakdown({ title, noun, rows, noteOn }: BreakdownProps): ReactNode {
   if (rows.length === 0) return null;
   const figure = ({ graded }: Part, value = 0): string => (graded ? value.toFixed(2) : formatRate(value));
   return (
@@ -56,7 +64,9 @@ function Breakdown({ title, noun, rows }: { title: string; noun: string; rows: P
         <tbody>
           {rows.map((row) => (
             <tr key={row.name}>
-              <th scope="row">{row.name}</th>
+              <th scope="row">
+                {row.name} {noteOn?.(row.name)}
+              </th>
               <td>{formatCount(row.compared)}</td>
               <td>{figure(row, row.rates?.base)}</td>
               <td>{figure(row, row.rates?.new)}</td>
@@ -109,7 +119,12 @@ export default function ComparisonDrawer({ pair, comparison, onClose }: Comparis
       <DrawerSection title="Changes to the app">
         <DefinitionDiff before={pair[0].definition} after={pair[1].definition} />
       </DrawerSection>
-      <Breakdown title="By check" noun="Check" rows={comparison.checks} />
+      <Breakdown
+        title="By check"
+        noun="Check"
+        rows={comparison.checks}
+        noteOn={(name) => <JudgeMarks runId={pair[1].id} check={name} />}
+      />
       <Breakdown title="By tag" noun="Tag" rows={comparison.tags} />
     </Drawer>
   );

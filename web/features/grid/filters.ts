@@ -25,8 +25,8 @@ export const FILTERS: Record<GridFilter, FilterWords> = {
   },
   changed: {
     label: "Changed",
-    hint: "The answers are not all the same",
-    none: "The answers are all the same",
+    hint: "The compared runs gave different answers",
+    none: "No answer has changed",
     offered: "comparing",
   },
   flaky: { label: "Flaky", hint: "Some repeats passed and some did not", none: "No case is flaky" },

@@ -10,6 +10,7 @@ import { Faint } from "../../ui/text.tsx";
 import { CompareMenu } from "../comparison/compare-menu.tsx";
 import type { RunPair } from "../comparison/pair.ts";
 import { ComparisonSentence } from "../comparison/verdict.tsx";
+import { JudgeMarks } from "../runs/check-rates.tsx";
 import { summarise, summariseReview } from "../runs/summary.ts";
 import styles from "./grid.module.css";
 import { useGridView } from "./use-grid-view.ts";
@@ -30,6 +31,7 @@ export function GridSummary({ runs, pair, missing }: GridSummaryProps): ReactNod
   const settled = runs.some(isRunning) ? undefined : pair;
   const { data: comparison, isLoading, error } = useComparison(useProject(), settled, by);
   const shown = settled && comparison;
+  const judged = pair?.[1] ?? runs.at(-1);
 
   function heading(): ReactNode {
     if (isLoading) return <Faint>Comparing…</Faint>;
@@ -48,7 +50,7 @@ export function GridSummary({ runs, pair, missing }: GridSummaryProps): ReactNod
     <div className={styles.summary}>
       <h1>{heading()}</h1>
       <p>
-        {runs[0]?.dataset} · {notes.filter(Boolean).join(" ")}{" "}
+        {runs[0]?.dataset} · {notes.filter(Boolean).join(" ")} {judged && <JudgeMarks runId={judged.id} />}
         <span className={styles.warning}>{warnings.join(" ")}</span>
       </p>
       {settled && (

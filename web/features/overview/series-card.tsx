@@ -7,6 +7,7 @@ import { useProject } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";
 import { ErrorState, LoadingState } from "../../ui/states.tsx";
 import { Faint, Time } from "../../ui/text.tsx";
+import { JudgeMarks } from "../runs/check-rates.tsx";
 import { Chart } from "../trends/chart.tsx";
 import { leadFigure } from "../trends/figures.ts";
 import { LatestComparison } from "../trends/latest-comparison.tsx";
@@ -41,7 +42,7 @@ function Standing({ series }: { series: Series }): ReactNode {
           </p>
         )}
         <p>
-          <LatestComparison point={latest} by={trend.by} />
+          <LatestComparison point={latest} by={trend.by} /> <JudgeMarks runId={latest.id} />
         </p>
         <div className={styles.links}>
           <Button asChild>

@@ -10,7 +10,7 @@ import {
 } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import { formatCount, plural, versionLabel } from "../../../shared/format.ts";
+import { plural, versionLabel } from "../../../shared/format.ts";
 import type { Series } from "../../../shared/trend.ts";
 import { useComparison } from "../../api/comparisons.ts";
 import { useQueueCounts } from "../../api/queue.ts";
@@ -83,9 +83,10 @@ export function Tasks({ series }: { series: Series[] }): ReactNode {
       {counts && counts.waiting > 0 ? (
         <Task icon={ThumbsUp} to={review} action="Review">
           {plural(counts.waiting, "answer awaits", "answers await")} review.{" "}
-          {counts.carried > 0 && (
-            <Faint>{formatCount(counts.carried)} more kept the verdict of an earlier run.</Faint>
-          )}
+          <Faint>
+            Identical ones count once
+            {counts.carried > 0 && `, and ${plural(counts.carried, "verdict")} carried over`}.
+          </Faint>
         </Task>
       ) : (
         <li>

@@ -4,6 +4,7 @@ import type { Run } from "../../../shared/run.ts";
 import type { Interval } from "../../../shared/statistics/rate.ts";
 import { Popover } from "../../ui/popover.tsx";
 import { Facts, Faint } from "../../ui/text.tsx";
+import { CheckRates } from "./check-rates.tsx";
 import styles from "./pass-rate.module.css";
 
 function describeRate(rate: number, interval: Interval | null): string {
@@ -29,6 +30,13 @@ function Explanation({ run, interval }: { run: Run; interval: Interval }): React
           ["Failed", formatCount(run.failed)],
           ["Errors", run.errors > 0 && `${formatCount(run.errors)}, counted as not passed`],
           ["Unscored", run.unscored > 0 && `${formatCount(run.unscored)}, left out of the rate`],
+          ["Flaky", run.repeats > 1 && `${plural(run.flaky, "case")} passed in only some repeats`],
+          ...run.reliability
+            .filter(({ k }) => k > 1 && (k <= 4 || k === run.repeats))
+            .map(({ k, all }): [string, string] => [
+              `pass^${k}`,
+              `${formatRate(all)} of cases pass ${k} tries out of ${k}`,
+            ]),
           [
             "Approved",
             approvalRate !== null &&
@@ -36,6 +44,7 @@ function Explanation({ run, interval }: { run: Run; interval: Interval }): React
           ],
         ]}
       />
+      <CheckRates runId={run.id} />
     </>
   );
 }

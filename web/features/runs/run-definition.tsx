@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { formatCost, formatCount, formatDuration } from "../../../shared/format.ts";
+import { formatCost, formatCount, formatDuration, plural } from "../../../shared/format.ts";
 import type { RunDetail } from "../../../shared/run.ts";
 import { textOf } from "../../../shared/values.ts";
 import { CodeBlock } from "../../ui/code.tsx";
@@ -27,6 +27,11 @@ export function RunDefinition({ run }: { run: RunDetail }): ReactNode {
           ["Commit", run.commit],
           ["Tokens", describeUsage(run.usage)],
           ["Cost", run.cost !== null && formatCost(run.cost)],
+          [
+            "Judges' cost",
+            run.judgeTokens !== null &&
+              `${run.judgeCost === null ? "Unknown" : formatCost(run.judgeCost)}, for ${plural(run.judgeTokens, "token")}`,
+          ],
           ["Mean latency", run.meanLatencyMs !== null && formatDuration(run.meanLatencyMs)],
           [
             "Cached",

@@ -1,10 +1,9 @@
 import type { ReactNode } from "react";
-import { formatInterval } from "../../../shared/format.ts";
 import type { TrendPoint } from "../../../shared/trend.ts";
 import { Faint } from "../../ui/text.tsx";
 import { Chart } from "./chart.tsx";
 import type { Figure } from "./figures.ts";
-import { latestOf } from "./points.ts";
+import { describeInterval, latestOf } from "./points.ts";
 import styles from "./trends.module.css";
 
 interface ChartCardProps {
@@ -25,8 +24,8 @@ export function ChartCard({ figure, points, large, missing, children }: ChartCar
         <h2>{figure.title}</h2>
         {reading && (
           <span>
-            <strong>{figure.format(reading.value)}</strong>{" "}
-            {reading.interval && <Faint>({formatInterval(reading.interval)})</Faint>}
+            <strong>{figure.format(reading.value)}</strong>
+            <Faint>{describeInterval(figure, reading)}</Faint>
           </span>
         )}
       </header>

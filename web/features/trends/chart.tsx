@@ -5,7 +5,7 @@ import type { TrendPoint } from "../../../shared/trend.ts";
 import { useProject } from "../../paths.ts";
 import styles from "./chart.module.css";
 import type { Figure, Reading } from "./figures.ts";
-import { comparisonPath, describeReading, versionLabels } from "./points.ts";
+import { comparisonPath, describeInterval, versionLabels } from "./points.ts";
 
 interface ChartProps {
   figure: Figure;
@@ -18,7 +18,7 @@ const UNFINISHED = { running: "In progress", stopped: "Stopped early", finished:
 function linesAbout(figure: Figure, point: TrendPoint, reading: Reading | null): string[] {
   const when = new Date(point.createdAt).toLocaleDateString("en", { dateStyle: "medium" });
   return [
-    `v${point.version}: ${reading ? describeReading(figure, reading) : "no figure"}`,
+    `v${point.version}: ${reading ? figure.format(reading.value) + describeInterval(figure, reading) : "no figure"}`,
     [reading?.basis, `run ${point.number}`, when].filter(Boolean).join(" · "),
     ...[UNFINISHED[point.status] ?? []].flat(),
     ...figure.changes(point),
@@ -29,7 +29,9 @@ function linesAbout(figure: Figure, point: TrendPoint, reading: Reading | null):
 export function Chart({ figure, points, large }: ChartProps): ReactNode {
   const project = useProject();
   const readings = points.map(figure.read);
-  const top = figure.isRate ? 1 : Math.max(...readings.map((reading) => reading?.value ?? 0));
+  const top = figure.isRate
+    ? 1
+    : Math.max(...readings.map((reading) => reading?.interval?.[1] ?? reading?.value ?? 0));
   const y = scaleLinear([0, top || 1], [100, 0]).nice(3);
   const ticks = figure.isRate ? (large ? [0, 0.25, 0.5, 0.75, 1] : [0, 0.5, 1]) : y.ticks(3);
   const labels = versionLabels(points, large ? 10 : 6);

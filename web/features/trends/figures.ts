@@ -63,7 +63,7 @@ export const COST: Figure = {
   title: "Cost an answer",
   isRate: false,
   format: formatCost,
-  read: ({ meanCost }) => (meanCost === null ? null : { value: meanCost }),
+  read: ({ cost }) => cost && { value: cost.mean, interval: cost.interval },
   changes: datasetChanges,
 };
 
@@ -71,7 +71,7 @@ export const LATENCY: Figure = {
   title: "Mean latency",
   isRate: false,
   format: formatDuration,
-  read: ({ meanLatencyMs }) => (meanLatencyMs === null ? null : { value: meanLatencyMs }),
+  read: ({ latencyMs }) => latencyMs && { value: latencyMs.mean, interval: latencyMs.interval },
   changes: datasetChanges,
 };
 

@@ -17,8 +17,9 @@ export function comparisonPath(project: string, point: TrendPoint, by?: Measure)
   return `${gridPath(project, point.base ? [point.base, point] : [point])}${by === "reviews" ? "&by=reviews" : ""}`;
 }
 
-export function describeReading({ format }: Figure, { value, interval }: Reading): string {
-  return interval ? `${format(value)} (${formatInterval(interval)})` : format(value);
+export function describeInterval({ isRate, format }: Figure, { interval }: Reading): string {
+  if (!interval) return "";
+  return ` (${isRate ? formatInterval(interval) : interval.map(format).join(" – ")})`;
 }
 
 /** Each run's version, but null where it repeats the one before or where `most` labels would not fit. */

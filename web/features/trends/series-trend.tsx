@@ -11,6 +11,7 @@ import { Menu, MenuChoice } from "../../ui/menu.tsx";
 import { Page } from "../../ui/page.tsx";
 import { Segments } from "../../ui/segments.tsx";
 import { ErrorState, LoadingState } from "../../ui/states.tsx";
+import { JudgeMarks } from "../runs/check-rates.tsx";
 import { ChartCard } from "./chart-card.tsx";
 import { APPROVAL, COST, checkFigure, type Figure, LATENCY, leadFigure, PASS_RATE } from "./figures.ts";
 import { HeatMap } from "./heat-map.tsx";
@@ -87,7 +88,11 @@ export function SeriesTrend({ series, all }: SeriesProps): ReactNode {
   return (
     <Page
       title="Trends"
-      summary={<LatestComparison point={latest} by={by} />}
+      summary={
+        <>
+          <LatestComparison point={latest} by={by} /> {by === "checks" && <JudgeMarks runId={latest.id} />}
+        </>
+      }
       actions={<SeriesMenu series={series} all={all} />}
     >
       <div className={styles.toolbar}>
@@ -150,7 +155,9 @@ export function SeriesTrend({ series, all }: SeriesProps): ReactNode {
           <h2 className={styles.heading}>By check</h2>
           <div className={styles.cards}>
             {checks.map((name) => (
-              <ChartCard key={name} figure={checkFigure(name)} points={points} />
+              <ChartCard key={name} figure={checkFigure(name)} points={points}>
+                <JudgeMarks runId={latest.id} check={name} />
+              </ChartCard>
             ))}
           </div>
         </>
