@@ -51,8 +51,8 @@ test("any runs line up, and runs and projects are renamed and deleted with confi
   await page.getByRole("menuitemcheckbox", { name: "baseline" }).click();
   await eventually(headers).toEqual([
     "Case",
-    expect.stringContaining("Run 2"),
     expect.stringContaining("baseline"),
+    expect.stringContaining("Run 2"),
   ]);
 
   await page.getByRole("link", { name: "Runs" }).click();
