@@ -70,7 +70,11 @@ export function PassRate({ run }: { run: Run }): ReactNode {
 }
 
 /** The same figures on a line from 0 to 100%, so that the eye can compare the runs of a list. */
-export function RateLine({ run: { passRate, interval } }: { run: Run }): ReactNode {
+export function RateLine({
+  run: { passRate, interval },
+}: {
+  run: Pick<Run, "passRate" | "interval">;
+}): ReactNode {
   if (passRate === null || interval === null) return null;
   const [low, high] = interval;
   return (
