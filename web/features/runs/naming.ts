@@ -1,5 +1,6 @@
 import { versionLabel } from "../../../shared/format.ts";
 import type { Run } from "../../../shared/run.ts";
+import { shellWord } from "../../../shared/shell-words.ts";
 
 export function runTitle(run: Run): string {
   return run.name ?? versionLabel(run);
@@ -17,14 +18,19 @@ const KIND_LABELS = {
 export function runSource(run: Run): string {
   const source = run.model ?? KIND_LABELS[run.kind];
   const rescored = run.rescoredFrom && `Re-scoring of run ${run.rescoredFrom.number}`;
-  return [rescored, run.name !== null && versionLabel(run), run.replayed ? `${source}, replayed` : source]
+  const stage = run.tags.length > 0 && `only ${run.tags.join(", ")}`;
+  return [
+    rescored,
+    run.name !== null && versionLabel(run),
+    stage,
+    run.replayed ? `${source}, replayed` : source,
+  ]
     .filter(Boolean)
     .join(" · ");
 }
 
-export function resumeCommand({ suiteFile, replayed, rescoredFrom }: Run): string {
+export function resumeCommand({ suiteFile, replayed, tags, rescoredFrom }: Run): string {
   if (rescoredFrom) return `thumbwheel rescore ${rescoredFrom.id} SUITE`;
-  const file = suiteFile ?? "FILE";
-  const quoted = /^[\w./@:+-]+$/.test(file) ? file : `'${file.replaceAll("'", "'\\''")}'`;
-  return `thumbwheel run ${quoted} --resume${replayed ? " --replay" : ""}`;
+  const stage = tags.map((tag) => ` --tag ${shellWord(tag)}`).join("");
+  return `thumbwheel run ${shellWord(suiteFile ?? "FILE")}${stage} --resume${replayed ? " --replay" : ""}`;
 }

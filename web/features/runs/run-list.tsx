@@ -1,7 +1,7 @@
 import { ArrowRight, Columns3, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link } from "react-router";
-import { plural } from "../../../shared/format.ts";
+import { plural, stageOf } from "../../../shared/format.ts";
 import { LIMITS } from "../../../shared/limits.ts";
 import type { Run } from "../../../shared/run.ts";
 import { gridPath, useProject } from "../../paths.ts";
@@ -21,12 +21,13 @@ export function batchesOf(runs: Run[], morePages: boolean): Batch[] {
 }
 
 function BatchHeader({ batch }: { batch: Batch }): ReactNode {
-  const [{ dataset, total, repeats, createdAt, commit }] = batch;
+  const [{ dataset, total, repeats, createdAt, commit, tags }] = batch;
   return (
     <div className={styles.header}>
       <h2>{dataset}</h2>
       <Faint>
         {plural(total / repeats, "case")}
+        {tags.length > 0 && ` ${stageOf(tags)}`}
         {repeats > 1 && ` × ${repeats} repeats`} · <Time value={createdAt} />
         {commit && ` · ${commit.slice(0, 7)}`}
       </Faint>
