@@ -46,6 +46,7 @@ describe("a table as people save it gives the clean file's cases", () => {
     ["notes below", `${CLEAN},\nChecked by the maths team,\nin spring,\n`],
     ["a note directly below", `${CLEAN}Source: last year's exam\n`],
     ["a total", `${CLEAN}\nTotal,3\n`],
+    ["a total directly below", `${CLEAN}Total,453\n`],
     ["a repeated header", CLEAN.replace("Name", "question,answer\nName")],
     ["a code fence", `\`\`\`csv\n${CLEAN}\`\`\`\n`],
   ])("%s", async (_, content) => {
@@ -66,6 +67,7 @@ describe("no case is taken for a title or a note", () => {
     ["a question after a blank row", `${CLEAN}\nWhy?,\n`, 4],
     ["a sum after a blank row", `${CLEAN}\n3 + 3,\n`, 4],
     ["a block of new cases after a blank row", `${CLEAN}\n${"Name a tree,\n".repeat(5)}`, 8],
+    ["a case that asks for a total", "question,answer\nItems,3\nTax,1.40\nTotal,15.40\n", 3],
     ["one column with blank rows", "question\nName a tree\n\nName a city\n", 2],
     ["mostly blank answers", "question,answer\na,\nb,\nc,1\n\nd,\n", 4],
     ["a blank row between all cases", "question,answer\n\na,1\n\nb,2\n\nc,3\n\nd,\n", 4],

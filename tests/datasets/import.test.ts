@@ -79,7 +79,15 @@ describeOnBothDatabases("importing cases", (database) => {
     await faq.add({ input: "a", expected: "old" }, { input: "kept" });
     const file = await upload("faq.csv", "question,prompt,answer\na,p,1\nb,q,2\n");
     const unsure = await api.post(`${file}/preview`, { dataset: "faq" });
-    expect(unsure).toMatchObject({ plan: null, count: 2, rows: [["a", "p", "1"], ["b", "q", "2"]] });
+    expect(unsure).toMatchObject({
+      plan: null,
+      ambiguous: ["input"],
+      count: 2,
+      rows: [
+        ["a", "p", "1"],
+        ["b", "q", "2"],
+      ],
+    });
     expect(unsure.problem).toContain("more than one column that could be the input");
 
     const choices = { dataset: "faq", input: "question" };
@@ -93,23 +101,46 @@ describeOnBothDatabases("importing cases", (database) => {
     await api.delete(file);
     expect((await api.request("POST", file, choices)).status).toBe(404);
 
-    const book = await upload("b.xlsx", await workbook({ Notes: [["Hi"]], Cases: [["input"], ["a"]] }), "application/json");
-    expect(await api.post(`${book}/preview`, { dataset: "new" })).toMatchObject({ sheets: ["Notes", "Cases"], plan: null });
+    const traces = await upload(
+      "t.jsonl",
+      '{"inputs":{"question":"a","context":"b"},"outputs":{"answer":"c"}}',
+    );
+    const remapped = await api.post(`${traces}/preview`, { dataset: "new", input: "context" });
+    expect(remapped).toMatchObject({
+      mapping: { input: "context", expected: "expected" },
+      plan: { added: 1 },
+    });
+
+    const book = await upload(
+      "b.xlsx",
+      await workbook({ Notes: [["Hi"]], Cases: [["input"], ["a"]] }),
+      "application/json",
+    );
+    expect(await api.post(`${book}/preview`, { dataset: "new" })).toMatchObject({
+      sheets: ["Notes", "Cases"],
+      plan: null,
+    });
     expect((await api.post(`${book}/preview`, { dataset: "new", sheet: "Cases" })).plan.added).toBe(1);
     expect((await upload("faq.docx", "input\na\n", "text/csv")).message).toContain("Cannot tell the format");
   });
 
-  test.runIf(database === "sqlite")("an upload may pass the limit of a request, but not that of an import", async () => {
-    const { upload, api, url } = await start();
-    const lines = Array.from({ length: 34 }, (_, id) => JSON.stringify({ id, input: "x".repeat(2 ** 20) }));
-    const file = await upload("large.jsonl", lines.join("\n"));
-    expect(await api.post(file, { dataset: "faq" })).toMatchObject({ added: 34 });
-    expect(JSON.stringify(await api.get(`${P}/datasets/faq/cases`)).length).toBeLessThan(34_000);
+  test.runIf(database === "sqlite")(
+    "an upload may pass the limit of a request, but not that of an import",
+    async () => {
+      const { upload, api, url } = await start();
+      const lines = Array.from({ length: 34 }, (_, id) => JSON.stringify({ id, input: "x".repeat(2 ** 20) }));
+      const file = await upload("large.jsonl", lines.join("\n"));
+      expect(await api.post(file, { dataset: "faq" })).toMatchObject({ added: 34 });
+      expect(JSON.stringify(await api.get(`${P}/datasets/faq/cases`)).length).toBeLessThan(34_000);
 
-    const huge = request(`${url}${P}/imports?name=huge.csv`, { method: "POST", headers: { "content-length": 501 * 2 ** 20 } });
-    huge.write("input\n");
-    const [reply] = await once(huge, "response");
-    huge.destroy();
-    expect(reply.statusCode).toBe(413);
-  });
+      const huge = request(`${url}${P}/imports?name=huge.csv`, {
+        method: "POST",
+        headers: { "content-length": 501 * 2 ** 20 },
+      });
+      huge.write("input\n");
+      const [reply] = await once(huge, "response");
+      huge.destroy();
+      expect(reply.statusCode).toBe(413);
+    },
+  );
 });

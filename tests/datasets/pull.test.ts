@@ -22,7 +22,11 @@ const FILES = [
     '\ufeffOur sums\r\n\r\nAnswer;Question;topic\r\n1;"a";t\r\n2;b;t\r\n\r\n"3";c;t\r\n\r\nNote: checked in May\r\n',
     '\ufeffOur sums\r\n\r\nAnswer;Question;topic\r\né;"a";t\r\n\r\n"3";c;t\r\n\'=4;d;\r\n\r\nNote: checked in May\r\n',
   ],
-  ["cases.tsv", "id\tinput\texpected\n1\ta\t1\n3\tc\t3\n2\tb\t2", /^id\tinput\texpected\n1\ta\té\n3\tc\t3\n\w{12}\td\t'=4$/],
+  [
+    "cases.tsv",
+    "id\tinput\texpected\n1\ta\t1\n3\tc\t3\n2\tb\t2",
+    /^id\tinput\texpected\n1\ta\té\n3\tc\t3\n\w{12}\td\t'=4$/,
+  ],
   [
     "cases.jsonl",
     '{"input": "a", "ideal": "1", "n": 9007199254740993}\n{"input":"b"}\n\n{"input": "c", "n": 1.50}\n',
@@ -33,7 +37,11 @@ const FILES = [
     '{\n  "title": "Sums",\n  "cases": [\n    {\n      "query": "a"\n    },\n    "b",\n    {\n      "query": "c"\n    }\n  ]\n}',
     '{\n  "title": "Sums",\n  "cases": [\n    {\n      "query": "a",\n      "expected": "é"\n    },\n    {\n      "query": "c"\n    },\n    {\n      "query": "d",\n      "expected": "=4"\n    }\n  ]\n}',
   ],
-  ["cases.yaml", "# Sums\n- a\n- b\n- c # last", '# Sums\n- { input: "a", expected: "é" }\n- c # last\n- input: d\n  expected: =4\n'],
+  [
+    "cases.yaml",
+    "# Sums\n- a\n- b\n- c # last",
+    '# Sums\n- { input: "a", expected: "é" }\n- c # last\n- input: d\n  expected: =4\n',
+  ],
   [
     "s.yaml",
     `# Sums\ncases:\n  # easy\n  - question:   a\n    answer: 1 # sure?\n  - question: b\n    answer: |\n      two\n  # hard\n  - { question: c, answer: 03 }\n\n# the app\n${APPS}`,
@@ -57,28 +65,40 @@ describeOnBothDatabases("pull", (database) => {
       const [{ stderr }] = await Promise.all([ok("run", "s.yaml"), run(["run", "s.yaml"], { env })]);
       expect(stderr).not.toMatch(/lacks|behind/);
       expect(await dataset.get()).toMatchObject({ version, lacking: 0, outdated: 0 });
-      expect(parseLines((await run(["export", "dataset", "s"], { env })).stdout)).toEqual(await dataset.cases());
+      expect(parseLines((await run(["export", "dataset", "s"], { env })).stdout)).toEqual(
+        await dataset.cases(),
+      );
     }
-    return { ...workspace, dataset, expectInStep, pull: async (...flags) => (await ok("pull", "s.yaml", "--json", ...flags)).json };
+    return {
+      ...workspace,
+      dataset,
+      expectInStep,
+      pull: async (...flags) => (await ok("pull", "s.yaml", "--json", ...flags)).json,
+    };
   }
 
   // The formats differ in nothing that touches the database.
-  test.each(database === "sqlite" ? FILES : FILES.slice(0, 1))("%s changes only where it must", async (name, before, after) => {
-    const { dataset, pull, read, expectInStep } = await start(name, before);
-    await dataset.edit("a", { expected: "é" });
-    await dataset.archive("b");
-    await dataset.add({ input: "d", expected: "=4" });
-    expect(await pull()).toMatchObject({ added: 1, changed: 1, removed: 1 });
-    expect(read(name)).toEqual(typeof after === "string" ? after : expect.stringMatching(after));
+  test.each(database === "sqlite" ? FILES : FILES.slice(0, 1))(
+    "%s changes only where it must",
+    async (name, before, after) => {
+      const { dataset, pull, read, expectInStep } = await start(name, before);
+      await dataset.edit("a", { expected: "é" });
+      await dataset.archive("b");
+      await dataset.add({ input: "d", expected: "=4" });
+      expect(await pull()).toMatchObject({ added: 1, changed: 1, removed: 1 });
+      expect(read(name)).toEqual(typeof after === "string" ? after : expect.stringMatching(after));
 
-    const id = await dataset.idOf("a");
-    await dataset.edit("a", { input: "reworded", expected: null, tags: ["z"] });
-    await dataset.add(RICH, CHAT, { input: "c", expected: "again" });
-    await pull();
-    await expectInStep();
-    expect(await dataset.idOf("reworded")).toBe(id);
-    expect(await dataset.cases()).toContainEqual(expect.objectContaining({ input: RICH.input, checks: RICH.checks, context: { source: "faq" } }));
-  });
+      const id = await dataset.idOf("a");
+      await dataset.edit("a", { input: "reworded", expected: null, tags: ["z"] });
+      await dataset.add(RICH, CHAT, { input: "c", expected: "again" });
+      await pull();
+      await expectInStep();
+      expect(await dataset.idOf("reworded")).toBe(id);
+      expect(await dataset.cases()).toContainEqual(
+        expect.objectContaining({ input: RICH.input, checks: RICH.checks, context: { source: "faq" } }),
+      );
+    },
+  );
 
   test("edits in the file are kept, and a conflict stops the pull", async () => {
     const { dataset, pull, run, read, write } = await start("cases.csv", "input,expected\na,1\nb,2\n");
@@ -102,7 +122,10 @@ describeOnBothDatabases("pull", (database) => {
     const { dataset, pull, run, path, folder } = await start("cases.csv", latin("Frage\ncafé\n"), options);
     await dataset.add({ input: "für, dich" });
     await pull();
-    for (const [input, cause] of [["東京", "a character that windows-1252 lacks"], [{ a: 1 }, 'the "input" of case']]) {
+    for (const [input, cause] of [
+      ["東京", "a character that windows-1252 lacks"],
+      [{ a: 1 }, 'the "input" of case'],
+    ]) {
       const { cases } = await dataset.add({ input });
       const { status, stderr } = await run(["pull", "s.yaml"]);
       expect([status, stderr]).toEqual([2, expect.stringContaining(cause)]);
@@ -116,8 +139,13 @@ describeOnBothDatabases("pull", (database) => {
 
   test("a workbook keeps its title, formulas and other sheets", async () => {
     const formula = { xml: "><f>1+2</f><v>3</v>" };
-    const sheets = { Notes: [["Read me"]], Cases: [["Sums"], [], ["input", "expected"], ["a", "1"], ["b", "2"], ["c", formula]] };
-    const { dataset, pull, run, path, expectInStep } = await start("book.xlsx", await workbook(sheets), { sheet: "Cases" });
+    const sheets = {
+      Notes: [["Read me"]],
+      Cases: [["Sums"], [], ["input", "expected"], ["a", "1"], ["b", "2"], ["c", formula]],
+    };
+    const { dataset, pull, run, path, expectInStep } = await start("book.xlsx", await workbook(sheets), {
+      sheet: "Cases",
+    });
     await dataset.edit("a", { input: "<a> & more" });
     await dataset.archive("b");
     await dataset.add(RICH, CHAT);
@@ -133,11 +161,17 @@ describeOnBothDatabases("pull", (database) => {
   });
 
   test("a fine-tuning file gains whole chats, and another tool's export is refused", async () => {
-    const chat = (question, answer) => [{ role: "user", content: question }, { role: "assistant", content: answer }];
+    const chat = (question, answer) => [
+      { role: "user", content: question },
+      { role: "assistant", content: answer },
+    ];
     const { dataset, pull, run, read, write } = await start("cases.jsonl", [{ messages: chat("a", "1") }]);
     await dataset.add({ input: chat("b").slice(0, 1), expected: "2" });
     await pull();
-    expect(parseLines(read("cases.jsonl"))).toEqual([{ messages: chat("a", "1") }, { messages: chat("b", "2") }]);
+    expect(parseLines(read("cases.jsonl"))).toEqual([
+      { messages: chat("a", "1") },
+      { messages: chat("b", "2") },
+    ]);
     write("cases.jsonl", [{ inputs: { question: "a" }, outputs: { answer: "1" } }]);
     expect((await run(["pull", "s.yaml"])).stderr).toContain("another tool's shape");
   });

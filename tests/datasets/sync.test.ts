@@ -44,8 +44,22 @@ describeOnBothDatabases("a suite's file and its dataset", (database) => {
   });
 
   test.each([
-    ["file", [["a", "file"], ["c", "file"], ["z", "9"]]],
-    ["database", [["a", "browser"], ["z", "9"], ["b", "browser"]]],
+    [
+      "file",
+      [
+        ["a", "file"],
+        ["c", "file"],
+        ["z", "9"],
+      ],
+    ],
+    [
+      "database",
+      [
+        ["a", "browser"],
+        ["z", "9"],
+        ["b", "browser"],
+      ],
+    ],
   ])("a case changed on both sides stops the sync, until --prefer %s", async (side, wanted) => {
     const { write, run, sync, sums } = await synced("a,1", "b,2", "c,3");
     await sums.edit("a", { expected: "browser" });
@@ -79,7 +93,11 @@ describeOnBothDatabases("a suite's file and its dataset", (database) => {
   });
 
   test("imported cases never go with another file, and the suite's own file counts as synced", async () => {
-    const files = { "sums.yaml": suiteOf("cases.csv"), "cases.csv": csv("a,1", "b,2"), "more.csv": csv("x,7") };
+    const files = {
+      "sums.yaml": suiteOf("cases.csv"),
+      "cases.csv": csv("a,1", "b,2"),
+      "more.csv": csv("x,7"),
+    };
     const { write, ok, dataset } = await servedWorkspace({ database, files });
     await ok("import", "cases", "cases.csv", "--dataset", "sums");
     await ok("import", "cases", "more.csv", "--dataset", "sums");
@@ -88,14 +106,20 @@ describeOnBothDatabases("a suite's file and its dataset", (database) => {
     await ok("import", "cases", "more.csv", "--dataset", "sums");
     write("cases.csv", csv("a,one"));
     expect((await ok("run", "sums.yaml")).stderr).toContain("lacks 2 cases");
-    expect(await dataset("sums").cases()).toMatchObject([{ input: "a", expected: "one" }, { input: "x" }, { input: "y" }]);
+    expect(await dataset("sums").cases()).toMatchObject([
+      { input: "a", expected: "one" },
+      { input: "x" },
+      { input: "y" },
+    ]);
   });
 
   test("a suite follows its dataset through a rename, and a change brings it out of the archive", async () => {
     const { write, sync, sums, api, dataset } = await synced("a,1");
     await sums.add({ input: "typed" });
     await api.patch(sums.path, { name: "adding up", archived: true });
-    expect((await api.request("POST", `${P}/datasets`, { name: "sums" })).body.error.message).toContain("sums.yaml may still");
+    expect((await api.request("POST", `${P}/datasets`, { name: "sums" })).body.error.message).toContain(
+      "sums.yaml may still",
+    );
 
     write("cases.csv", csv("a,1", "b,2"));
     expect((await sync()).json.runs[0]).toMatchObject({ dataset: "adding up", total: 3 });

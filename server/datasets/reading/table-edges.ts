@@ -44,6 +44,25 @@ const NOTE_START =
 
 const COMMENT_START = /^\s*(?:[#*]|```|\/\/)/;
 
+const TOTAL = /^\s*(?:(?:grand )?totals?|sum)\s*:?\s*$/i;
+
+function amountIn(cell: string): number {
+  return cell.length < 30 ? Number(cell.replace(/[,$€£]/g, "")) || 0 : 0;
+}
+
+/** Gives a test for each row in turn. "Total" may also be a case's input, so the row must really add a column up. */
+export function totalFinder(): (row: CellRow) => boolean {
+  const sums: number[] = [];
+  let rows = 0;
+  const isSum = (cell: string, index: number): boolean =>
+    amountIn(cell) !== 0 && Math.abs(amountIn(cell) - (sums[index] ?? 0)) < 0.005;
+  return (row) => {
+    if (rows++ > 1 && startsWith(TOTAL, row) && row.cells.some(isSum)) return true;
+    for (const [index, cell] of row.cells.entries()) sums[index] = (sums[index] ?? 0) + amountIn(cell);
+    return false;
+  };
+}
+
 export interface TableBody {
   /** Whether a row of the table has all its cells, blank or not, as in a CSV file. */
   rowsAreWhole: boolean;
@@ -63,6 +82,7 @@ function startsWith(pattern: RegExp, { cells }: CellRow): boolean {
 
 /** Whether a row would be a note if nothing but notes came after it. */
 export function mayBeNote(row: CellRow, { width }: TableBody): boolean {
+  if (row.isTotal) return true;
   return filledCount(row) <= Math.max(1, width / 3) || (row.afterGap === true && startsWith(NOTE_START, row));
 }
 
@@ -77,6 +97,7 @@ export function firstNoteIndex(tail: CellRow[], body: TableBody): number {
   const index = tail.findIndex((row, at) => {
     const rest = tail.slice(at);
     if (rest.some(isQuestion)) return false;
+    if (row.isTotal) return true;
     if (row.afterGap) {
       // A longer block, or one without words, is new cases whose other cells are still to be filled in.
       const isRemark = gapsAreRare && rest.length <= 4 && hasWords(row);

@@ -1,7 +1,14 @@
 import { UserError } from "../../../shared/errors.ts";
 import { clip } from "../../../shared/values.ts";
 import { JSON_MARK, readJsonCell } from "./cells.ts";
-import { filledCount, findHeader, firstNoteIndex, MARGIN_ROWS, mayBeNote } from "./table-edges.ts";
+import {
+  filledCount,
+  findHeader,
+  firstNoteIndex,
+  MARGIN_ROWS,
+  mayBeNote,
+  totalFinder,
+} from "./table-edges.ts";
 import type { CellRow, IsKnownColumn, Row, RowSource } from "./types.ts";
 
 /** The cells of a CSV file or a sheet. */
@@ -102,12 +109,14 @@ export async function openTable(grid: Grid, isKnown: IsKnownColumn): Promise<Row
     };
     // Sparse rows wait here until it is clear whether the table goes on below them.
     const tail: CellRow[] = [];
+    const isTotal = totalFinder();
     for await (const row of filledRows(grid.rows())) {
       if (row.line <= header.line) continue;
       if (repeatsHeader(row)) {
         if (notes.size < 10) noteSkipped([row], "a repeat of the header");
         continue;
       }
+      row.isTotal = isTotal(row);
       tail.push(row);
       const ready = tail.splice(0, mayBeNote(row, body) ? tail.length - MARGIN_ROWS : tail.length);
       for (const settled of ready) {
