@@ -48,20 +48,31 @@ function promptOf(steps: Step[]): string | undefined {
   return messages.length === 1 ? contentText(messages[0]?.content) : textOf(messages);
 }
 
-export function inlineJavascript(source: string): Code {
-  const define = (body: string): Code => new Function(`return async (output, context) => ${body}`)();
-  const bodies = [`(${source.trim().replace(/;$/, "")}\n)`, `{{${source}\n}}`];
-  // One line of statements gives the value of its last.
-  if (!/\breturn\b/.test(source))
-    bodies[1] = `{{${source.trim().replace(/;\s*([^;]+);?$/, "; return $1")}\n}}`;
+function parses(body: string): boolean {
   try {
-    return define(bodies[0] as string);
+    return Boolean(new Function(`return async () => {${body}\n}`));
   } catch {
-    try {
-      return define(bodies[1] as string);
-    } catch (error) {
-      throw new UserError(`${messageOf(error)}. Write one expression, or statements that end in a return`);
-    }
+    return false;
+  }
+}
+
+/** One expression gives its value, and so does the last of several statements on one line. */
+function bodyOf(source: string): string {
+  const code = source.trim().replace(/;+$/, "");
+  const semicolons = code.includes("\n") ? [] : [...code.matchAll(/;/g)].map(({ index }) => index + 1);
+  // Only parsing tells a semicolon that ends a statement from one in a string or a loop.
+  for (const end of [0, ...semicolons.reverse()]) {
+    const body = `${code.slice(0, end)}\nreturn (${code.slice(end)}\n)`;
+    if (parses(code.slice(0, end)) && parses(body)) return body;
+  }
+  return source;
+}
+
+function inlineJavascript(source: string): Code {
+  try {
+    return new Function(`return async (output, context) => {{${bodyOf(source)}\n}}`)();
+  } catch (error) {
+    throw new UserError(`${messageOf(error)}. Write one expression, or statements that end in a return`);
   }
 }
 

@@ -1,5 +1,6 @@
 import { dirname } from "node:path";
 import type { AppDefinition } from "../../shared/app.ts";
+import { isJudge } from "../../shared/calibration-checks.ts";
 import type { Case, ColumnNames } from "../../shared/case.ts";
 import { type CheckDefinition, type NamedCheck, nameChecks } from "../../shared/check.ts";
 import { UserError } from "../../shared/errors.ts";
@@ -53,6 +54,15 @@ function withOverrides(app: AppDefinition, { model, appVersion }: CompileOptions
   return { ...app, ...chat, ...(appVersion !== undefined && { version: appVersion }) };
 }
 
+/** One server with one model cannot be expected to have a judge's too. */
+function withJudgeOverride(check: CheckDefinition, options: CompileOptions): CheckDefinition {
+  const { baseUrl, model } = options;
+  if (!baseUrl || !model || !isJudge(check)) return check;
+  const key = check.group ? "group" : "not_group";
+  const members = check[key]?.map((member) => withJudgeOverride(member as CheckDefinition, options));
+  return members ? { ...check, [key]: members } : { ...check, ...(check.model && { model }) };
+}
+
 export async function compileSuite(suite: Suite, options: CompileOptions): Promise<CompiledSuite> {
   const { environment, names, columns, hasInput } = options;
   const { definition, locate } = suite;
@@ -69,9 +79,10 @@ export async function compileSuite(suite: Suite, options: CompileOptions): Promi
   const scope = new DefinitionScope({ environment, variables, locate });
   const folder = dirname(suite.path);
   const providers = providerLookup(definition.providers, scope, environment, options);
-  const checks = nameChecks(definition.checks);
+  const overridden = (list: CheckDefinition[]): CheckDefinition[] =>
+    list.map((check) => withJudgeOverride(check, options));
+  const checks = nameChecks(overridden(definition.checks));
   const judge = { ...definition.judge };
-  // One server with one model cannot be expected to have the judge's too.
   if (judge.model && options.baseUrl && options.model) judge.model = options.model;
   for (const key of ["model", "embedding_model"] as const) {
     if (judge[key]) judge[key] = scope.at("judge", key).expand(judge[key]);
@@ -95,7 +106,7 @@ export async function compileSuite(suite: Suite, options: CompileOptions): Promi
           locate: (problem) => new UserError(`${place}: ${describeProblem(problem)}`),
         });
         const taken = checks.map(({ name }) => name);
-        return compileChecks(nameChecks(list, taken), { ...setup, scope: inCase.at(...path) });
+        return compileChecks(nameChecks(overridden(list), taken), { ...setup, scope: inCase.at(...path) });
       },
     };
   }

@@ -20,8 +20,8 @@ export interface Suite {
   definition: SuiteDefinition;
   /** Absent where the suite runs a stored dataset. */
   cases?: { source: CaseSource; file: string };
-  /** Set where `path` is a promptfoo config: the other files that went into the suite. */
-  convertedFrom?: string[];
+  /** Set where `path` is a promptfoo config, which `definition` was made from. */
+  isConverted?: boolean;
   /** Turns a fault in the definition into an error with its file and line. */
   locate(problem: Problem): UserError;
 }

@@ -29,6 +29,14 @@ function spelledOut(text: string): string {
   );
 }
 
+function isPattern(source: string): boolean {
+  try {
+    return Boolean(new RegExp(source));
+  } catch {
+    return false;
+  }
+}
+
 function text({ value, render, template }: Assertion): string {
   if (isBlank(render(value))) throw new UserError('this needs a "value" that is not blank');
   return template(value);
@@ -131,6 +139,7 @@ export const CONVERTERS: Record<string, Converter> = {
   regex(assertion) {
     const pattern = assertion.render(assertion.value);
     if (pattern === "") throw new UserError('this needs a "value" that is not blank');
+    if (!isPattern(pattern)) throw new UserError(`/${pattern}/ is not a valid pattern`);
     return ["regex", isBlank(pattern) ? spelledOut(pattern) : literal(pattern)];
   },
   "is-json"(assertion) {

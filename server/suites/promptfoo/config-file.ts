@@ -10,7 +10,7 @@ import { asName } from "./names.ts";
 
 /** The converted suite, whose faults are still reported at their places in the config. */
 export async function suiteOf(
-  { suite, notes, origins, files }: Conversion,
+  { suite, notes, origins }: Conversion,
   file: YamlFile,
   path: string,
 ): Promise<Suite> {
@@ -33,7 +33,7 @@ export async function suiteOf(
     dataset: name,
     definition: parsed.data,
     cases: { source: { ...source, notes }, file: path },
-    convertedFrom: files,
+    isConverted: true,
     locate,
   };
 }

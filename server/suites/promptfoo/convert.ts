@@ -28,8 +28,6 @@ export interface Conversion {
   notes: string[];
   /** Where in the config each case, app and check came from. */
   origins: Record<"cases" | "apps" | "checks", Entry[]>;
-  /** The files that went into it. */
-  files: string[];
 }
 
 const AFFIXES = ["prefix", "suffix"] as const;
@@ -162,6 +160,5 @@ export async function convertConfig(
       apps: apps.map(({ entry }) => entry),
       checks: ofSuite.map(({ entry }) => entry),
     },
-    files: [...files.read],
   };
 }

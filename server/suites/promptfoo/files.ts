@@ -34,8 +34,6 @@ function pointedAt(root: unknown, pointer: string): unknown {
 /** The files that a config names, which are all relative to it. */
 export class ConfigFiles {
   readonly findings: Findings;
-  /** Every file that the conversion has read. */
-  readonly read = new Set<string>();
   /** The config's own `env`, which comes before the real one. */
   readonly env: Record<string, unknown>;
   readonly #folder: string;
@@ -64,17 +62,14 @@ export class ConfigFiles {
       : await glob(pattern, { cwd: this.#folder, absolute: true, expandDirectories: false });
     if (paths.length === 0)
       throw new UserError(`no file matches "${pattern}". Paths are relative to the config`);
-    for (const path of paths) this.read.add(path);
     return paths.sort();
   }
 
   async text(path: string): Promise<string> {
-    this.read.add(path);
     return this.#withOwnEnv((await readText(path)).replaceAll("\r\n", "\n"));
   }
 
   async data(path: string): Promise<Entry> {
-    this.read.add(path);
     return this.entryOf(await YamlFile.read(path), path);
   }
 
@@ -140,7 +135,6 @@ export class ConfigFiles {
     const path = name ? resolve(dirname(file.path), name) : file.path;
     const reference = `${path}#${pointer}`;
     if ((!name && !pointer) || followed.includes(reference)) return copy;
-    this.read.add(path);
     const root = name ? (await YamlFile.read(path)).value : file.root;
     const target = await this.#dereference(pointedAt(root, pointer), { root, path }, [
       ...followed,

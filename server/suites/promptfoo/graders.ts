@@ -8,6 +8,9 @@ import { settingsOf } from "./settings.ts";
 
 type Purpose = "text" | "embedding";
 
+/** Judges where no provider is a model. */
+const USUAL_JUDGE = "gpt-4.1";
+
 interface Grader {
   entry: Entry;
   model: string;
@@ -21,6 +24,7 @@ export class Graders {
   readonly #servers: Servers;
   readonly #usual: Entry | undefined;
   readonly #used = new Map<Purpose, Grader | undefined>();
+  #needsJudge = false;
 
   constructor(files: ConfigFiles, servers: Servers, usual: Entry | undefined) {
     this.#files = files;
@@ -32,7 +36,10 @@ export class Graders {
   async ofCheck(entry: Entry | undefined, purpose: Purpose, isOwn = false): Promise<JudgeSettings> {
     if (!this.#used.has(purpose)) this.#used.set(purpose, await this.#read(this.#usual, purpose));
     const grader = entry === this.#usual ? undefined : await this.#read(entry, purpose, isOwn);
-    if (!grader) return {};
+    if (!grader) {
+      this.#needsJudge ||= purpose === "text";
+      return {};
+    }
     const { temperature = 0, ...others } = grader.settings;
     const usual = { temperature: 0, ...this.#used.get(purpose)?.settings };
     if (
@@ -46,10 +53,13 @@ export class Graders {
   }
 
   /** The suite's `judge`. With no grader named, one model judges every app, so that their scores compare. */
-  ofSuite(config: Entry, firstApp?: { model: string; provider?: string }): JudgeSettings | undefined {
+  ofSuite(
+    config: Entry,
+    firstApp: { model: string; provider?: string } = { model: USUAL_JUDGE },
+  ): JudgeSettings | undefined {
     if (this.#used.size === 0) return undefined;
     const [text, embedding] = [this.#used.get("text"), this.#used.get("embedding")];
-    const judge = this.#used.has("text") ? (text ?? firstApp) : undefined;
+    const judge = text ?? (this.#needsJudge ? firstApp : undefined);
     if (judge && !text) {
       const remedy = "To choose another, set defaultTest.options.provider";
       this.#files.findings.notes.add(`The config names no grader, so ${judge.model} judges. ${remedy}.`);
