@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import type { QueueCounts, QueueMode } from "../../../shared/queue.ts";
 import { useProject } from "../../paths.ts";
 import { useReviewer } from "../review/reviewer.tsx";
@@ -25,6 +25,12 @@ export function AnswerQueue({ mode, runs, counts }: AnswerQueueProps): ReactNode
   const offeredTags = useOfferedTags(past.at(-1)?.choice?.tags);
   const [entry] = upcoming;
   const words = { mode, runs, counts, waiting };
+
+  // A count that the sitting cannot explain means that a run or another reviewer has been at work.
+  useEffect(() => {
+    const { stored, writing } = deck.getState();
+    if (mode === "queue" && writing === 0 && stored !== counts.waiting) deck.topUp();
+  }, [deck, mode, counts.waiting]);
 
   return (
     <Desk

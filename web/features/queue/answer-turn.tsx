@@ -60,7 +60,7 @@ export function AnswerTurn({ entry, blind, notes, offeredTags, onDecide }: Answe
             answer={answer}
             offeredTags={offeredTags}
             onChange={write}
-            onDecide={(verdict) => onDecide(decision(verdict))}
+            onDecide={(verdict) => log && item && onDecide(decision(verdict))}
             onClose={() => setField(undefined)}
           />
         ) : (

@@ -10,7 +10,7 @@ export const QUEUE_KEYS: Record<string, [action: string, ...keys: string[]][]> =
   ],
   Explain: [
     ["Comment", "C"],
-    ["Write the right answer", "R"],
+    ["Rewrite it as it should have been", "R"],
     ["Tag the failure", "T"],
     ["Reject with what you wrote", "Enter"],
     ["Keep it as a draft", "Esc"],

@@ -3,12 +3,11 @@ import type { Case } from "../../../shared/case.ts";
 import { plural } from "../../../shared/format.ts";
 import type { Log } from "../../../shared/log.ts";
 import { contentText, isMessages, type Message } from "../../../shared/messages.ts";
-import { isBlank, textOf } from "../../../shared/values.ts";
-import { Clamp } from "../../ui/clamp.tsx";
-import { PlainText } from "../../ui/model-text.tsx";
+import { isBlank } from "../../../shared/values.ts";
 import { AttachmentPreviews } from "../attachments/attachment-preview.tsx";
 import { readable, ValueView } from "../logs/value-view.tsx";
 import styles from "./card.module.css";
+import { FieldsView } from "./fields-view.tsx";
 
 /** Text under a quiet label. */
 export function Part({
@@ -36,11 +35,14 @@ function columnsOf({ variables: { attachments, ...columns } }: Log): [string, un
   return Object.entries(columns).filter(([, value]) => !isBlank(value));
 }
 
+const LINE_LENGTH = 100;
+
 /** So much that the answer would be out of sight below it. */
 export function isLongQuestion(log: Log, item: Case): boolean {
-  const columns = columnsOf(log);
-  const length = textOf([log.input, columns]).length + 80 * columns.length;
-  return Boolean(item.attachments?.length) || length > 900 || (isMessages(log.input) && log.input.length > 3);
+  const texts = [log.input, ...columnsOf(log).map(([, value]) => value)].map(readable);
+  const lines = texts.flatMap((text) => ["", "", ...text.split("\n", 20)]);
+  const height = lines.reduce((sum, line) => sum + 1 + Math.floor(line.length / LINE_LENGTH), 0);
+  return Boolean(item.attachments?.length) || height > 13;
 }
 
 const SHOWN_MESSAGES = 4;
@@ -65,30 +67,30 @@ function Earlier({ messages }: { messages: Message[] }): ReactNode {
 
 /** All that the app was given. */
 export function Question({ log, item }: { log: Log; item: Case }): ReactNode {
-  const [expanded, setExpanded] = useState(false);
   const { input } = log;
   const messages = isMessages(input) ? input : [];
-  const text = isMessages(input) ? contentText(input.at(-1)?.content) : isBlank(input) ? "" : readable(input);
+  const asked = isMessages(input) ? contentText(input.at(-1)?.content) : input;
+  const columns = columnsOf(log);
   return (
     <div className={styles.stack}>
       {messages.length > 1 && <Earlier messages={messages.slice(0, -1)} />}
-      {text !== "" && (
+      {!isBlank(asked) && (
         <Part label="Input">
-          <div className={styles.question} data-short={text.length < 200}>
-            <Clamp lines={24} expanded={expanded} onToggle={() => setExpanded(!expanded)}>
-              <PlainText text={text} />
-            </Clamp>
+          <div className={styles.question} data-short={typeof asked === "string" && asked.length < 200}>
+            <FieldsView value={asked} lines={24} />
           </div>
         </Part>
       )}
       <AttachmentPreviews attachments={item.attachments} />
-      {columnsOf(log).map(([name, value]) => (
-        <Part key={name} label={name}>
-          <div className={styles.column}>
-            <ValueView value={value} />
-          </div>
-        </Part>
-      ))}
+      {columns.length > 0 && (
+        <div className={styles.columns} data-background={!isBlank(asked)}>
+          {columns.map(([name, value]) => (
+            <Part key={name} label={name}>
+              <FieldsView value={value} />
+            </Part>
+          ))}
+        </div>
+      )}
     </div>
   );
 }

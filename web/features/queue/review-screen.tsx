@@ -27,7 +27,7 @@ export function ReviewScreen({ counts }: { counts: QueueCounts }): ReactNode {
   }
 
   return (
-    <div className={styles.screen}>
+    <div className={styles.screen} data-mode={mode}>
       <DocumentTitle>Review</DocumentTitle>
       <h1>Review</h1>
       <Toolbar counts={counts} shown={shown} />

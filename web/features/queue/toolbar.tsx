@@ -1,5 +1,5 @@
 import { ChevronDown } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect, useRef } from "react";
 import { LIMITS } from "../../../shared/limits.ts";
 import type { QueueCounts, QueueRun } from "../../../shared/queue.ts";
 import { useRuns } from "../../api/runs.ts";
@@ -107,8 +107,15 @@ function RunMenu({ shown }: { shown: QueueRun[] }): ReactNode {
 
 export function Toolbar({ counts, shown }: { counts: QueueCounts; shown: QueueRun[] }): ReactNode {
   const [{ mode, runs }, changeView] = useReviewView();
+  const toolbar = useRef<HTMLDivElement>(null);
+  // On a phone the row scrolls, and a link may open a mode at its far end.
+  useEffect(() => {
+    toolbar.current
+      ?.querySelector("[aria-checked=true]")
+      ?.scrollIntoView({ block: "nearest", inline: "center" });
+  }, []);
   return (
-    <div className={styles.toolbar}>
+    <div ref={toolbar} className={styles.toolbar}>
       <Segments
         label="Way of reviewing"
         options={modesOf(counts)}

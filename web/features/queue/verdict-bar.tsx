@@ -18,7 +18,7 @@ import type { NoteField } from "./note-form.tsx";
 import type { Note } from "./verdicts.ts";
 
 interface VerdictBarProps {
-  /** Until the answer is on screen, it can only be skipped. */
+  /** Until the answer is on screen, it takes no verdict. The form still opens, lest typing be taken for keys. */
   isReady: boolean;
   note: Note;
   offeredTags: string[];
@@ -78,17 +78,18 @@ export function VerdictBar({ isReady, note, offeredTags, ...on }: VerdictBarProp
           disabled={disabled}
           onPress={on.onApproveAsExpected}
         >
-          Approve as expected
+          <span className={styles.long}>Approve and set as expected</span>
+          <span className={styles.short}>Set as expected</span>
         </Action>
       </div>
       <Actions main={verdicts}>
-        <Action icon={MessageSquare} keys="c" disabled={disabled} onPress={() => on.onWrite("comment")}>
+        <Action icon={MessageSquare} keys="c" onPress={() => on.onWrite("comment")}>
           Comment
         </Action>
-        <Action icon={PencilLine} keys="r" disabled={disabled} onPress={() => on.onWrite("correction")}>
-          Correct
+        <Action icon={PencilLine} keys="r" onPress={() => on.onWrite("correction")}>
+          Rewrite
         </Action>
-        <Action icon={Tag} keys="t" disabled={disabled} onPress={() => on.onWrite("tags")}>
+        <Action icon={Tag} keys="t" onPress={() => on.onWrite("tags")}>
           Tag
         </Action>
         <Action icon={SkipForward} keys="s" onPress={on.onSkip}>
