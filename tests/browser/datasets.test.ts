@@ -4,14 +4,14 @@ import { read } from "../case-files/support.ts";
 import { eventually, expectAccessible } from "../support/browser.ts";
 import { openDataset } from "./datasets.ts";
 
-test("cases are paged, searched and changed in bulk, and a version is compared, exported and restored", async () => {
+test("cases are paged, searched and changed in bulk", async () => {
   const cases = Array.from({ length: 130 }, (_, id) => ({
     input: `Question ${id}`,
     expected: `=${id}`,
     columns: { city: id === 125 ? "東京" : "Bern" },
   }));
   const { page, button, field, inputs, sees, choose, faq } = await openDataset(cases);
-  const count = async () => (await inputs()).length;
+  const count = () => page.locator("tbody tr").count();
 
   await sees("100 of 130 cases");
   await field("Select Question 1").check();
@@ -41,15 +41,26 @@ test("cases are paged, searched and changed in bulk, and a version is compared, 
   await eventually(inputs).toEqual(["Question 2"]);
   await field("Select Question 2").check();
   await expectAccessible(page);
+});
+
+test("any two versions are compared, and an old one is exported and restored", async () => {
+  const cases = ["a", "b", "c"].map((input) => ({ input, expected: `=${input}` }));
+  const { page, button, field, sees, choose, faq } = await openDataset(cases);
+  await faq.edit("a", { checks: [{ judge: "Is kind." }] });
+  await faq.edit("a", { checks: [{ judge: "Is brief." }] });
+  await faq.archive("b");
+  await page.reload();
 
   await page.getByRole("radio", { name: "Versions" }).click();
-  await sees("From v3 to v4: 1 added");
-  await page.getByRole("link", { name: /Tagged 3 cases: easy\s+anonymous/ }).click();
-  await sees("From v1 to v2: 3 changed");
-  expect(await page.locator("ins").allInnerTexts()).toEqual(["easy", "easy", "easy"]);
+  await sees("From v3 to v4: 1 removed");
+  await page.getByRole("link", { name: /v3\s*Edited "a"\s*Ada/ }).click();
+  await sees("From v2 to v3: 1 changed");
+  expect(await page.locator("del, ins").allInnerTexts()).toEqual(["kind", "brief"]);
   await expectAccessible(page);
   await field("From").selectOption("v4");
-  await sees("From v4 to v2: 128 added");
+  await sees("From v4 to v3");
+  await field("To").selectOption("v2");
+  await sees("From v4 to v2: 1 added, 1 changed");
   for (const [format, name] of [
     ["Excel", "xlsx"],
     ["CSV", "csv"],
@@ -60,9 +71,10 @@ test("cases are paged, searched and changed in bulk, and a version is compared, 
     expect((await read(`cases.${name}`, readFileSync(await download.path()))).cases).toMatchObject(cases);
   }
   await button("Restore v2").click();
-  await sees("the cases of v2: 128 added");
+  await sees("the cases of v2: 1 added, 1 changed");
   await button("Restore").click();
-  await sees("130 cases at v5");
+  await sees("3 cases at v5");
+  expect(await faq.cases()).toEqual(await faq.cases("version=2"));
 });
 
 test("datasets are made, renamed and archived, and say when their file is behind", async () => {

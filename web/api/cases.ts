@@ -17,15 +17,21 @@ export interface CaseList {
   total: number;
 }
 
+type CasePage = Page<CasePreview> & { total: number | null };
+
+function listOf({ pages }: { pages: CasePage[] }): CaseList {
+  return { cases: pages.flatMap((page) => page.items), total: pages[0]?.total ?? 0 };
+}
+
 export function useCases(key: DatasetKey, filter: CaseFilter): UseInfiniteQueryResult<CaseList> {
   return useInfiniteQuery({
     ...PAGED,
     queryKey: queryKeyOf(key, "cases", filter),
-    queryFn: ({ pageParam: cursor, signal }): Promise<Page<CasePreview> & { total: number | null }> =>
+    queryFn: ({ pageParam: cursor, signal }): Promise<CasePage> =>
       bodyOf(
         datasetApi.cases.$get({ param: encoded(key), query: { ...filter, cursor } }, { init: { signal } }),
       ),
-    select: ({ pages }) => ({ cases: pages.flatMap((page) => page.items), total: pages[0]?.total ?? 0 }),
+    select: listOf,
     placeholderData: keepPreviousData,
   });
 }

@@ -1,5 +1,5 @@
 import { Archive, ArchiveRestore, Copy, Ellipsis, FileText, Pencil } from "lucide-react";
-import type { ReactNode } from "react";
+import { memo, type ReactNode } from "react";
 import { Link } from "react-router";
 import { toast } from "sonner";
 import { isImage } from "../../../shared/attachment-types.ts";
@@ -17,7 +17,7 @@ import { Badge } from "../../ui/text.tsx";
 import styles from "./case-table.module.css";
 import { isTextList, parsedJson } from "./json.ts";
 import { useBulkAction } from "./use-bulk-action.ts";
-import { type CaseView, type ChangeView, writeView } from "./use-case-view.ts";
+import type { ChangeView } from "./use-case-view.ts";
 import type { Selection } from "./use-selection.ts";
 
 /** The columns that some case on screen fills. */
@@ -49,12 +49,15 @@ function expectedInWords(preview: string | null): string | null {
 interface CaseRowProps {
   item: CasePreview;
   layout: Layout;
-  view: CaseView;
+  link: string;
+  isOpen: boolean;
+  isSelected: boolean;
   change: ChangeView;
-  selection: Selection;
+  onToggle: Selection["toggle"];
 }
 
-export function CaseRow({ item, layout, view, change, selection }: CaseRowProps): ReactNode {
+export const CaseRow = memo(function CaseRow(props: CaseRowProps): ReactNode {
+  const { item, layout, link, isOpen, isSelected, change, onToggle } = props;
   const project = useProject();
   const act = useBulkAction();
   const { id, archived } = item;
@@ -70,12 +73,12 @@ export function CaseRow({ item, layout, view, change, selection }: CaseRowProps)
   }
 
   return (
-    <tr data-selected={selection.has(id)} aria-current={view.open?.kind === "case" && view.open.id === id}>
+    <tr data-selected={isSelected} aria-current={isOpen}>
       <td>
         <Checkbox
           label={`Select ${name}`}
-          checked={selection.has(id)}
-          onChange={({ nativeEvent }) => selection.toggle(id, (nativeEvent as MouseEvent).shiftKey)}
+          checked={isSelected}
+          onChange={({ nativeEvent }) => onToggle(id, (nativeEvent as MouseEvent).shiftKey)}
         />
       </td>
       <td>
@@ -86,7 +89,7 @@ export function CaseRow({ item, layout, view, change, selection }: CaseRowProps)
             </span>
           )}
           <div>
-            <Link to={writeView({ ...view, open: { kind: "case", id } })}>
+            <Link to={link}>
               <span dir="auto" className={styles.text}>
                 {question}
               </span>
@@ -131,4 +134,4 @@ export function CaseRow({ item, layout, view, change, selection }: CaseRowProps)
       </td>
     </tr>
   );
-}
+});

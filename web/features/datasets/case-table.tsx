@@ -1,5 +1,5 @@
 import { Archive, SearchX } from "lucide-react";
-import { type ReactNode, useEffect, useRef } from "react";
+import { type ReactNode, useEffect, useMemo, useRef } from "react";
 import type { CasePreview, DatasetDetail } from "../../../shared/dataset.ts";
 import { formatCount, plural } from "../../../shared/format.ts";
 import { useCases } from "../../api/cases.ts";
@@ -11,7 +11,7 @@ import { CaseRow, type Layout } from "./case-row.tsx";
 import styles from "./case-table.module.css";
 import { useDatasetKey } from "./paths.ts";
 import { SelectionBar } from "./selection-bar.tsx";
-import type { CaseView, ChangeView } from "./use-case-view.ts";
+import { type CaseView, type ChangeView, writeView } from "./use-case-view.ts";
 import { useSelection } from "./use-selection.ts";
 
 function layoutOf(cases: CasePreview[]): Layout {
@@ -64,6 +64,7 @@ export function CaseTable({ dataset, view, change }: CaseTableProps): ReactNode 
   const { data, error, refetch, isPlaceholderData, ...pages } = useCases(useDatasetKey(), filter);
   const { cases, total } = data ?? { cases: [], total: 0 };
   const selection = useSelection({ cases, total }, filter);
+  const layout = useMemo(() => layoutOf(cases), [cases]);
 
   function step(by: number): void {
     const next = cases[open ? cases.findIndex(({ id }) => id === open.id) + by : 0];
@@ -78,7 +79,7 @@ export function CaseTable({ dataset, view, change }: CaseTableProps): ReactNode 
 
   if (!data) return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState />;
   if (total === 0) return <NoMatches view={view} change={change} />;
-  const layout = layoutOf(cases);
+
   const isAllTicked = selection.count >= cases.length;
   return (
     <>
@@ -109,7 +110,16 @@ export function CaseTable({ dataset, view, change }: CaseTableProps): ReactNode 
           </thead>
           <tbody ref={body}>
             {cases.map((item) => (
-              <CaseRow key={item.id} {...{ item, layout, view, change, selection }} />
+              <CaseRow
+                key={item.id}
+                item={item}
+                layout={layout}
+                link={writeView({ ...filter, open: { kind: "case", id: item.id } })}
+                isOpen={open?.kind === "case" && open.id === item.id}
+                isSelected={selection.has(item.id)}
+                change={change}
+                onToggle={selection.toggle}
+              />
             ))}
           </tbody>
         </table>

@@ -1,4 +1,4 @@
-import { useMemo } from "react";
+import { useCallback, useMemo } from "react";
 import { useLocation, useNavigate } from "react-router";
 import type { CaseFilter } from "../../../shared/dataset.ts";
 
@@ -41,8 +41,9 @@ export function useCaseView(): [CaseView, ChangeView] {
   const { search } = useLocation();
   const navigate = useNavigate();
   const view = useMemo(() => readView(search), [search]);
-  return [
-    view,
-    (change, options) => void navigate(writeView({ ...readView(location.search), ...change }), options),
-  ];
+  const change = useCallback<ChangeView>(
+    (changed, options) => void navigate(writeView({ ...readView(location.search), ...changed }), options),
+    [navigate],
+  );
+  return [view, change];
 }

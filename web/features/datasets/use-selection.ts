@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { useCallback, useMemo, useState } from "react";
 import type { CaseFilter } from "../../../shared/dataset.ts";
 import type { CaseChoice, CaseList } from "../../api/cases.ts";
 
@@ -14,27 +14,43 @@ export interface Selection {
   clear(): void;
 }
 
+interface Ticks {
+  filterKey: string;
+  ticked: Set<string> | "all";
+  last: string;
+}
+
+function isTicked({ ticked }: Ticks, id: string): boolean {
+  return ticked === "all" || ticked.has(id);
+}
+
+function toggled(ticks: Ticks, shown: string[], id: string, extend: boolean): Ticks {
+  const ends = [id, extend && shown.includes(ticks.last) ? ticks.last : id].map((end) => shown.indexOf(end));
+  const range = new Set(shown.slice(Math.min(...ends), Math.max(...ends) + 1));
+  const kept = shown.filter((other) => (range.has(other) ? !isTicked(ticks, id) : isTicked(ticks, other)));
+  return { ...ticks, ticked: new Set(kept), last: id };
+}
+
 /** The ticked rows. They belong to one filter, so that nothing out of sight is changed unawares. */
 export function useSelection({ cases, total }: CaseList, filter: CaseFilter): Selection {
   const filterKey = JSON.stringify(filter);
-  const nothing = { filterKey, ticked: new Set<string>() as Set<string> | "all", last: "" };
+  const nothing: Ticks = { filterKey, ticked: new Set(), last: "" };
   const [state, setState] = useState(nothing);
   if (state.filterKey !== filterKey) setState(nothing);
 
-  const { ticked, last } = state;
-  const shown = cases.map(({ id }) => id);
-  const has = (id: string): boolean => ticked === "all" || ticked.has(id);
+  const shown = useMemo(() => cases.map(({ id }) => id), [cases]);
+  // It stays the same function, so that ticking one row does not redraw a thousand.
+  const toggle = useCallback(
+    (id: string, extend: boolean) => setState((now) => toggled(now, shown, id, extend)),
+    [shown],
+  );
+  const has = (id: string): boolean => isTicked(state, id);
   const ids = shown.filter(has);
   return {
-    count: ticked === "all" ? total : ids.length,
-    choice: ticked === "all" ? { filter } : { ids },
+    count: state.ticked === "all" ? total : ids.length,
+    choice: state.ticked === "all" ? { filter } : { ids },
     has,
-    toggle(id, extend) {
-      const ends = [id, extend && shown.includes(last) ? last : id].map((end) => shown.indexOf(end));
-      const range = new Set(shown.slice(Math.min(...ends), Math.max(...ends) + 1));
-      const kept = shown.filter((other) => (range.has(other) ? !has(id) : has(other)));
-      setState({ filterKey, ticked: new Set(kept), last: id });
-    },
+    toggle,
     selectShown: () => setState({ ...nothing, ticked: new Set(shown) }),
     selectAll: () => setState({ ...nothing, ticked: "all" }),
     clear: () => setState(nothing),
