@@ -1,6 +1,9 @@
-import { type Calibration, FEWEST_REVIEWS, type Measurement } from "./calibration.ts";
+import type { Calibration, Measurement } from "./calibration.ts";
 import { formatCount, formatInterval, formatRate, plural } from "./format.ts";
 import type { Agreement } from "./statistics/agreement.ts";
+
+/** Of each verdict. With fewer, the interval of even a faultless judge reaches below 72%. */
+export const FEWEST_REVIEWS = 10;
 
 export type Grade = "good" | "fair" | "poor";
 

@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { idSchema, intervalSchema } from "./api.ts";
+import { FEWEST_REVIEWS } from "./calibration-words.ts";
 import { verdictSchema } from "./review.ts";
 
 const count = z.number().int();
 const rate = z.number().nullable();
 
-/** Of each verdict. With fewer, the interval of even a faultless judge reaches below 72%. */
-export const FEWEST_REVIEWS = 10;
+/** Of each verdict. */
 export const ENOUGH_REVIEWS = 50;
 
 export const agreementSchema = z.object({
