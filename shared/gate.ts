@@ -41,6 +41,8 @@ export interface RunComparison extends Comparison {
   against: { run?: string; label?: string; file?: string };
   /** Whether the gate goes by it. */
   isBaseline: boolean;
+  /** How many runs were compared at once, for which `pValue` is corrected. */
+  among: number;
   /** The ids of the cases that did worse. */
   regressions: string[];
   /** Of the cases that went from always passing to never: those that passed no re-run, and the others. */

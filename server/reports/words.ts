@@ -12,6 +12,7 @@ import {
 } from "../../shared/format.ts";
 import type { GateFailure, RunComparison } from "../../shared/gate.ts";
 import type { CheckTotal, Run, RunDetail } from "../../shared/run.ts";
+import { SIGNIFICANCE } from "../../shared/statistics/paired.ts";
 import type { JudgedRun } from "../analysis/gate/judge-runs.ts";
 import { holds, type SuiteReport } from "./report.ts";
 
@@ -77,7 +78,14 @@ export function comparisonNotes(comparison: RunComparison): string[] {
     asked > 0 &&
     `Of ${plural(asked, "regression")} asked again, ${formatCount(confirmed.length)} held and ` +
       `${formatCount(cleared.length)} passed a re-run.`;
-  return [confirmation, comparisonAdvice(comparison), comparisonScope(comparison)].flatMap(
+  // Alone, as in `thumbwheel compare`, the same two runs may get a verdict, which must not look like a slip.
+  const { verdict, among, pValue } = comparison;
+  const correction =
+    verdict === "inconclusive" &&
+    among > 1 &&
+    (pValue ?? 1) < SIGNIFICANCE * among &&
+    `The bar is higher, as ${among} runs are compared at once.`;
+  return [confirmation, correction, comparisonAdvice(comparison), comparisonScope(comparison)].flatMap(
     (line) => line || [],
   );
 }

@@ -35,6 +35,7 @@ export function compareAll(
         title: baseline.titleFor(run),
         against: baseline.against,
         isBaseline,
+        among: contests.length,
         ...verdict,
         regressions: regressionsIn(pairing),
         warnings: pairing.warnings,

@@ -33,7 +33,7 @@ svg { flex: none; width: 16px; height: 16px; margin-top: 2px; fill: none; stroke
 .good, .better { color: var(--good); }
 .bad, .worse { color: var(--bad); }
 .warn { color: var(--warn); }
-.stack { display: grid; gap: 8px; }
+.stack { display: grid; grid-template-columns: minmax(0, 1fr); gap: 8px; }
 .lead { font-size: 15px; line-height: 22px; }
 .marked { display: flex; gap: 8px; }
 .marked > div { flex: 1; min-width: 0; }
@@ -48,6 +48,7 @@ tbody tr:last-child > * { border-bottom: 0; }
 .figures :is(th, td) { white-space: nowrap; font-variant-numeric: tabular-nums; }
 .figures thead th { background: var(--sunken); color: var(--faint); font-size: 12px; }
 .figures :is(td, thead th + th) { text-align: right; }
+.figures:first-child tr > :nth-child(2) { color: var(--faint); text-align: left; }
 
 .filters { display: flex; flex-wrap: wrap; gap: 4px; padding: 0; border: 0; }
 .filters label { padding: 4px 10px; border-radius: 6px; color: var(--soft); cursor: pointer; }
@@ -59,6 +60,7 @@ tbody tr:last-child > * { border-bottom: 0; }
 .grid { width: 100%; table-layout: fixed; font-size: 14px; }
 .grid thead th { position: sticky; top: 0; z-index: 1; padding-block: 10px; background: var(--sunken); font-size: 13px;
   border-top: 1px solid var(--line); }
+.grid thead th:first-child { width: min(28vw, 440px); }
 .grid :is(th, td) { padding-block: 8px; }
 .grid :is(th, td) + * { border-left: 1px solid var(--line); }
 .grid tbody tr:last-child > * { border-bottom: 1px solid var(--line); }
@@ -78,5 +80,7 @@ tbody tr:last-child > * { border-bottom: 0; }
   body > header, section { padding-inline: 16px; }
   .scroller { overflow-x: auto; }
   .grid thead th { width: 220px; }
+  .grid thead th:first-child { width: 136px; }
+  .badge { display: inline-block; float: none; margin: 0 4px 4px 0; }
 }
 `;
