@@ -181,18 +181,35 @@ test("--base-url and --model stand in for every provider and grader", async () =
     tests: [{ vars: { q: "a" }, assert }, { vars: { q: "b" } }],
   };
   const handler = (request) => (isJudging(request) ? '{"verdict": "pass"}' : "Answer");
-  const { model, run } = await withConfig(config, { handler, env: { GROQ_API_KEY: "groq-secret" } });
+  const { model, workspace, run } = await withConfig(config, {
+    handler,
+    env: { GROQ_API_KEY: "groq-secret" },
+  });
 
   const { json } = await run(CONFIG, "--model", "small");
 
   expect(json.runs).toMatchObject(Array(2).fill({ passed: 1, unscored: 1 }));
   expect(new Set(model.requests.map(({ body }) => body.model))).toEqual(new Set(["small"]));
   expect(JSON.stringify(model.requests)).not.toContain("groq-secret");
+
+  workspace.write(CONFIG, { prompts: ["Hi"], providers: ["bedrock:any"] });
+  expect((await workspace.run(["run", CONFIG])).stderr).toContain(
+    'the provider "bedrock" needs BEDROCK_BASE_URL',
+  );
 });
 
 test("a CSV's __expected cells are assertions, however the file was saved", async () => {
   const rows = [
-    ["Word", "__Expected", "__expected2", "__threshold", "__metric", "__metadata:kind[]", "__prefix"],
+    [
+      "Word",
+      "__Expected",
+      "__expected2",
+      "__threshold",
+      "__metric",
+      "__metadata:kind[]",
+      "__prefix",
+      "Expected",
+    ],
     ["cat", "cat", "", "", "", "a\\,b, c", ""],
     ["note: x", "note: x", "", "", "", "", ""],
     ["cat", "contains: at", "not-icontains:CAT", "", "", "", ""],
@@ -208,8 +225,10 @@ test("a CSV's __expected cells are assertions, however the file was saved", asyn
   const config = { providers, prompts: ["{{word}}"], tests: "file://tests.csv" };
   const { workspace, run, results } = await withConfig(config, { files: { "tests.csv": csv } });
 
-  const found = await results(await run());
+  const ran = await run();
+  const found = await results(ran);
 
+  expect(ran.stderr).toContain('"Expected" is read as a variable. For assertions, name it __expected.');
   const statuses = "passed passed failed passed passed failed passed passed passed unscored";
   expect(found.map(({ status }) => status)).toEqual(statuses.split(" "));
   expect(found[4].scores.map(({ name }) => name).sort()).toEqual(["shape", "shape 2"]);

@@ -16,6 +16,11 @@ export async function suiteOf(
 ): Promise<Suite> {
   function locate(problem: Problem): UserError {
     const [list = "", index = 0] = problem.path;
+    const unset = list === "providers" && /variable (\w+) is not set/.exec(problem.message)?.[1];
+    if (unset) {
+      const remedy = "Set it, or send every provider to one OpenAI-compatible server with --base-url";
+      return new UserError(`${file.name}: the provider "${index}" needs ${unset}. ${remedy}.`);
+    }
     const origin = Object.hasOwn(origins, list)
       ? origins[list as keyof typeof origins][Number(index)]
       : undefined;

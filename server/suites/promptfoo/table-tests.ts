@@ -24,9 +24,10 @@ function assertionIn(cell: string): Record<string, unknown> {
   return { type: not + type, value: value?.trim(), threshold: given === undefined ? usual : Number(given) };
 }
 
-function numberIn(cell: string): number | string {
+function thresholdIn(cell: string, row: Entry): number | undefined {
   const number = Number(cell.replace(",", "."));
-  return Number.isFinite(number) ? number : cell;
+  if (number >= 0 && number <= 1) return number;
+  return row.refuse(`__threshold must be blank, or a number from 0 to 1, not "${cell}"`);
 }
 
 /** A row as the test that it stands for. `names` are the variables that the prompts read. */
@@ -58,7 +59,7 @@ function testOf(row: Entry, names: string[]): Entry {
     vars,
     metadata,
     assert: assert.map((assertion) => ({ ...assertion, metric: special.__metric })),
-    threshold: special.__threshold === undefined ? undefined : numberIn(special.__threshold),
+    threshold: special.__threshold === undefined ? undefined : thresholdIn(special.__threshold, row),
     options: { prefix: special.__prefix, suffix: special.__suffix },
   });
 }
@@ -72,6 +73,13 @@ export async function readTableTests(
   const isKnown = (name: string): boolean =>
     /^\s*__[a-z]/i.test(name) || spellings.includes(spellingOf(name));
   const source = await openRowFile(path, { sheet, remedies: "promptfoo" }, isKnown);
+  for (const column of source.header ?? []) {
+    const meant = column.trim().toLowerCase().replace(/^_?/, "__");
+    if (!/^__expected\s*\d*$/.test(meant) || isKnown(column)) continue;
+    findings.notes.add(
+      `${source.name}: "${column}" is read as a variable. For assertions, name it ${meant}.`,
+    );
+  }
   const tests: Entry[] = [];
   for await (const { value, line } of source.rows()) {
     const row = Entry.ofRow(value, source.placeOf(line), findings);

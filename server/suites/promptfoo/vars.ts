@@ -44,7 +44,7 @@ async function choicesOf(value: unknown, files: ConfigFiles, expands: boolean): 
   if (typeof value !== "string") return [{ identity: value, value: await files.inlined(value) }];
   if ((isFileUrl(value) && holdsCode(value)) || /^package:\S+:\w+$/.test(value))
     throw new UserError("a variable that code gives is not supported. Write its value out");
-  if (!isFileUrl(value)) return [{ identity: value.trim(), value: value.replace(/\n$/, "") }];
+  if (!isFileUrl(value)) return [{ identity: value.trim().normalize(), value: value.replace(/\n$/, "") }];
   return flatMapInOrder(await files.matching(value), async (path) => [
     { identity: files.nameOf(path), value: await contentOf(path, files) },
   ]);
