@@ -4,6 +4,7 @@ import type { Agreement } from "./statistics/agreement.ts";
 
 /** Of each verdict. With fewer, the interval of even a faultless judge reaches below 72%. */
 export const FEWEST_REVIEWS = 10;
+export const ENOUGH_REVIEWS = 50;
 
 export type Grade = "good" | "fair" | "poor";
 

@@ -7,7 +7,6 @@ const count = z.number().int();
 const rate = z.number().nullable();
 
 /** Of each verdict. */
-export const ENOUGH_REVIEWS = 50;
 
 export const agreementSchema = z.object({
   tp: count.describe("Approved by reviewers, and passed by the check."),
@@ -48,6 +47,7 @@ export const calibrationSchema = agreementSchema
       name: z.string(),
       version: count,
       isJudge: z.boolean(),
+      editable: z.boolean().describe("A request can re-score the run with an edit to this judge."),
       model: z.string().nullable(),
       yaml: z.string().describe("The check as an item of a suite's `checks`."),
     }),
@@ -88,6 +88,7 @@ export const judgedAnswerSchema = z
     logId: z.string(),
     caseId: z.string(),
     inputPreview: z.string(),
+    expectedPreview: z.string().nullable(),
     outputPreview: z.string(),
     truncated: z.boolean(),
     passed: z.boolean(),

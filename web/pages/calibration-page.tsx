@@ -1,7 +1,6 @@
 import { Scale } from "lucide-react";
 import type { ReactNode } from "react";
 import { Navigate } from "react-router";
-import { isJudge } from "../../shared/calibration-checks.ts";
 import type { NamedCheck } from "../../shared/check.ts";
 import { shellWord } from "../../shared/shell-words.ts";
 import { isNotFound } from "../api/client.ts";
@@ -37,7 +36,8 @@ export function CalibrationPage(): ReactNode {
   if (!run) return <LoadingState />;
 
   const checks = run.checks.map(({ definition }) => definition as NamedCheck);
-  const usual = checks.find(isJudge) ?? checks[0];
+  const firstJudge = run.checkTotals.find(({ measurement }) => measurement)?.name;
+  const usual = checks.find(({ name }) => name === firstJudge) ?? checks[0];
   if (!usual) {
     return (
       <EmptyState

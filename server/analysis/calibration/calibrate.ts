@@ -1,7 +1,7 @@
 import { and, countDistinct, eq, isNotNull, isNull, not, or, sql } from "drizzle-orm";
 import { stringify } from "yaml";
 import type { Calibration, Sample } from "../../../shared/calibration.ts";
-import { isJudge } from "../../../shared/calibration-checks.ts";
+import { isJudge, judgeKindOf } from "../../../shared/calibration-checks.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { agreementOf, confusionOf, correctedRate } from "../../../shared/statistics/agreement.ts";
 import { mcNemar, SIGNIFICANCE } from "../../../shared/statistics/paired.ts";
@@ -136,6 +136,7 @@ export async function calibrate(
     run: { id: run.id, number: run.number },
     check: {
       ...{ name, version, isJudge: isJudge(definition), model: basis?.judge?.model ?? null },
+      editable: judgeKindOf(definition) !== undefined && definition.transform === undefined,
       yaml: stringify([{ name, ...(definition as object) }], { lineWidth: 0, aliasDuplicateObjects: false }),
     },
     measurement: only(await measurementsOf(db, run.projectId, [check])),

@@ -4,6 +4,7 @@ import type { Cell, JudgedAnswer, Sample } from "../../../shared/calibration.ts"
 import { cellOf } from "../../../shared/statistics/agreement.ts";
 import { clip } from "../../../shared/values.ts";
 import type { CheckVersion } from "../../checks/store.ts";
+import { datasetTables } from "../../datasets/tables.ts";
 import { cursorKey } from "../../db/queries.ts";
 import type { Reader } from "../../db/types.ts";
 import { logTables } from "../../logs/tables.ts";
@@ -28,11 +29,20 @@ export async function judgedAnswers(
   const page = all.slice(start, start + limit);
   const { results } = runTables(db);
   const { logs, scores } = logTables(db);
+  const { caseRevisions } = datasetTables(db);
   const { inputPreview, outputPreview, truncated } = logs;
   const rows = await db
-    .select({ logId: logs.id, inputPreview, outputPreview, truncated, reason: scores.reason })
+    .select({
+      logId: logs.id,
+      inputPreview,
+      expectedPreview: caseRevisions.expectedPreview,
+      outputPreview,
+      truncated,
+      reason: scores.reason,
+    })
     .from(results)
     .innerJoin(logs, and(eq(logs.projectId, run.projectId), eq(logs.id, results.logId)))
+    .innerJoin(caseRevisions, eq(caseRevisions.seq, results.revision))
     .innerJoin(scores, isScoreOf(db, run.projectId, check.name))
     .where(
       and(

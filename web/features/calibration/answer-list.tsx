@@ -2,9 +2,10 @@ import { Check, Plus, ThumbsDown, ThumbsUp, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Calibration, JudgedAnswer } from "../../../shared/calibration.ts";
 import { formatCount } from "../../../shared/format.ts";
-import { PREVIEW_LENGTH } from "../../../shared/messages.ts";
+import { isBlank, textOf } from "../../../shared/values.ts";
 import { type CalibrationQuery, useJudgedAnswers } from "../../api/calibration.ts";
 import { useLog } from "../../api/logs.ts";
+import { useCase } from "../../api/runs.ts";
 import { useProject } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";
 import { Clamp } from "../../ui/clamp.tsx";
@@ -18,6 +19,9 @@ import { CELL_NAMES } from "./figures.tsx";
 import type { Draft } from "./use-draft.ts";
 import { useView } from "./use-view.ts";
 
+/** An input is cut to two lines, which hold about this much on a phone. */
+const LONG_INPUT = 80;
+
 function Answer({
   answer,
   draft,
@@ -27,12 +31,14 @@ function Answer({
   draft?: Draft;
   speaker: string;
 }): ReactNode {
-  const { logId, inputPreview, outputPreview, truncated, passed, reason, verdict, comment } = answer;
+  const { logId, inputPreview, outputPreview, passed, reason, verdict, comment } = answer;
   const [expanded, setExpanded] = useState(false);
   const { data } = useLog(useProject(), logId, { enabled: expanded });
   const log = expanded ? data : undefined;
+  const item = useCase(useProject(), log?.runId ?? undefined, answer.caseId).data;
+  const expected = log && item ? (item.turns.at(-1)?.expected ?? item.expected) : answer.expectedPreview;
+  const isPartial = answer.truncated || inputPreview.length > LONG_INPUT;
   const isAdded = draft?.added.some((other) => other.logId === logId);
-  const isPartial = truncated || inputPreview.length >= PREVIEW_LENGTH - 1;
   return (
     <li className={styles.answer}>
       <Clamp lines={6} expanded={expanded} partial={isPartial} onToggle={() => setExpanded(!expanded)}>
@@ -40,6 +46,11 @@ function Answer({
           {log ? <ValueView value={log.input ?? log.variables} /> : <PlainText text={inputPreview} />}
         </div>
         <ModelText text={log ? answerText(log) : outputPreview} />
+        {!isBlank(expected) && (
+          <div className={styles.input}>
+            <PlainText text={`Expected: ${textOf(expected)}`} />
+          </div>
+        )}
       </Clamp>
       <div className={styles.verdicts}>
         <p>

@@ -1,9 +1,8 @@
 import { clsx } from "clsx";
 import { Dices } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useRef } from "react";
 import { Link } from "react-router";
 import type { Calibration } from "../../../shared/calibration.ts";
-import { isJudge, judgeKindOf } from "../../../shared/calibration-checks.ts";
 import { calibrationConclusion, leftOutWords, measuredWords } from "../../../shared/calibration-words.ts";
 import type { NamedCheck } from "../../../shared/check.ts";
 import type { RunDetail } from "../../../shared/run.ts";
@@ -74,13 +73,13 @@ export function CalibrationScreen({ run, check }: { run: RunDetail; check: Named
   const query = { project, run, check: check.name, sample };
   const { data: calibration, error, refetch } = useCalibration(query);
   const draft = useDraft(check);
+  const yamlBlock = useRef<HTMLDivElement>(null);
   if (!calibration) return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState />;
 
   const [headline, figures] = calibrationConclusion(calibration);
-  const { version, model, yaml } = calibration.check;
-  const noun = isJudge(check) ? "Judge" : "Check";
-  const isEditable = judgeKindOf(check) !== undefined && check.transform === undefined;
-  const judges = run.checks.filter(({ name, definition }) => name === check.name || isJudge(definition));
+  const { version, model, yaml, isJudge, editable } = calibration.check;
+  const noun = isJudge ? "Judge" : "Check";
+  const judges = run.checkTotals.filter(({ name, measurement }) => name === check.name || measurement);
   const picker = judges.length > 1 && (
     <Segments
       label="Check"
@@ -100,13 +99,13 @@ export function CalibrationScreen({ run, check }: { run: RunDetail; check: Named
       actions={picker}
     >
       <RunState run={run} />
-      <Change calibration={calibration} />
+      <Change calibration={calibration} onWantYaml={() => yamlBlock.current?.focus()} />
       <SampleNotice calibration={calibration} />
       {calibration.reviews > 0 && <Figures calibration={calibration} />}
       <Scope run={run} calibration={calibration} />
       <div className={styles.columns}>
         {calibration.reviews > 0 ? (
-          <AnswerList query={query} calibration={calibration} draft={isEditable ? draft : undefined} />
+          <AnswerList query={query} calibration={calibration} draft={editable ? draft : undefined} />
         ) : (
           <NoReviews run={run} />
         )}
@@ -116,10 +115,10 @@ export function CalibrationScreen({ run, check }: { run: RunDetail; check: Named
               {noun} <Faint>{[`v${version}`, model].filter(Boolean).join(" · ")}</Faint>
             </h2>
           </header>
-          {isEditable && <JudgeEditor run={run} check={check} draft={draft} />}
-          {!draft.isChanged && (
-            <CodeBlock label={calibration.change ? "YAML for the suite's checks" : "YAML"} value={yaml} />
-          )}
+          {editable && <JudgeEditor run={run} check={check} draft={draft} />}
+          <div ref={yamlBlock} tabIndex={-1}>
+            <CodeBlock label={`YAML of v${version}, for the suite's checks`} value={yaml} />
+          </div>
         </section>
       </div>
     </Page>

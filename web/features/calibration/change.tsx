@@ -11,7 +11,7 @@ import { calibrationPath } from "./paths.ts";
 
 const HEADLINES = {
   better: "The edit agrees better with reviewers.",
-  worse: "The edit agrees worse with reviewers.",
+  worse: "The edit agrees less with reviewers.",
   inconclusive: "The edit makes no clear difference.",
 };
 
@@ -33,8 +33,13 @@ function Row({ agreement, children }: { agreement: Agreement; children: ReactNod
   );
 }
 
+interface ChangeProps {
+  calibration: Calibration;
+  onWantYaml: () => void;
+}
+
 /** A judge's agreement before and after the edit that this run was re-scored with. */
-export function Change({ calibration: { change, check } }: { calibration: Calibration }): ReactNode {
+export function Change({ calibration: { change, check }, onWantYaml }: ChangeProps): ReactNode {
   const project = useProject();
   if (!change || change.reviews === 0) return null;
   const { from, verdict, before, after } = change;
@@ -44,7 +49,12 @@ export function Change({ calibration: { change, check } }: { calibration: Calibr
         <h2>
           <VerdictMark verdict={verdict} /> {HEADLINES[verdict]}
         </h2>
-        <p>{changeFigures(change)}</p>
+        <p>
+          {changeFigures(change)}{" "}
+          <button type="button" className={styles.link} onClick={onWantYaml}>
+            Get its YAML
+          </button>
+        </p>
       </div>
       <table>
         <thead>

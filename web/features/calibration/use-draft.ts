@@ -1,6 +1,5 @@
 import { useState } from "react";
 import type { JudgedAnswer, JudgeEdit } from "../../../shared/calibration.ts";
-import { wordingKeyOf } from "../../../shared/calibration-checks.ts";
 import type { NamedCheck } from "../../../shared/check.ts";
 
 /** Changes to a judge that have not been tried yet. */
@@ -19,8 +18,7 @@ export interface Draft {
 }
 
 export function useDraft(check: NamedCheck): Draft {
-  const key = wordingKeyOf(check);
-  const original = key && check[key];
+  const original = check.judge ?? check.not_judge;
   const [wording, setWording] = useState(original);
   const [added, setAdded] = useState<JudgedAnswer[]>([]);
   const [removed, setRemoved] = useState<number[]>([]);

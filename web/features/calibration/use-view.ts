@@ -1,5 +1,7 @@
 import { useSearchParams } from "react-router";
-import { type Cell, cellSchema, type Sample } from "../../../shared/calibration.ts";
+import type { Cell, Sample } from "../../../shared/calibration.ts";
+
+const CELLS: Cell[] = ["tp", "fn", "fp", "tn"];
 
 export interface View {
   run?: string;
@@ -16,7 +18,7 @@ export function useView(): [View, (change: Partial<View>) => void] {
     run: params.get("run") || undefined,
     check: params.get("check") || undefined,
     sample: params.get("sample") === "audit" ? "audit" : "all",
-    cell: cellSchema.safeParse(params.get("cell")).data,
+    cell: CELLS.find((cell) => cell === params.get("cell")),
   };
   function changeView(change: Partial<View>): void {
     const { sample, ...rest } = { ...view, ...change };
