@@ -29,12 +29,22 @@ const THEMES = [
   { value: "system", label: "System", icon: Monitor },
 ];
 
+/** On a phone the tabs scroll, and the current one may lie past the edge. */
+function reveal(tab: HTMLElement | null): void {
+  tab?.scrollIntoView({ block: "nearest", inline: "center" });
+}
+
 function Tabs({ project }: { project: string }): ReactNode {
   const page = useMatch("/projects/:project/:page/*")?.params.page ?? "";
   return (
     <nav aria-label="Project" className={styles.tabs}>
       {TABS.map(({ label, pages, Count }) => (
-        <Link key={label} to={`${projectPath(project)}/${pages[0]}`} aria-current={pages.includes(page)}>
+        <Link
+          key={label}
+          to={`${projectPath(project)}/${pages[0]}`}
+          aria-current={pages.includes(page)}
+          ref={pages.includes(page) ? reveal : undefined}
+        >
           {label}
           {Count && <Count project={project} />}
         </Link>
