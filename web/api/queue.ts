@@ -110,3 +110,8 @@ export function useReviewedAnswers(
 export function refreshQueue(project: string): Promise<void> {
   return queryClient.invalidateQueries({ queryKey: ["project", project, "queue"] });
 }
+
+/** A log holds its reviews, which show beside a later answer to its case and after a second opinion. */
+export function refreshQueuedLog(project: string, log: string): Promise<void> {
+  return queryClient.invalidateQueries({ queryKey: ["project", project, "queued log", log] });
+}

@@ -3,7 +3,7 @@ import { messageOf } from "../../../shared/errors.ts";
 import type { QueueItem, QueueMode } from "../../../shared/queue.ts";
 import type { CaseEdit, Verdict } from "../../../shared/review.ts";
 import { retryOnce } from "../../api/query-client.ts";
-import { fetchQueue } from "../../api/queue.ts";
+import { fetchQueue, refreshQueuedLog } from "../../api/queue.ts";
 import { editReviewedCase, type ReviewWrite, revertReviewedCase, writeReview } from "../../api/reviews.ts";
 import type { DeckSource } from "./deck.ts";
 import { tagsIn } from "./tag-field.tsx";
@@ -56,15 +56,15 @@ interface Sitter {
 }
 
 export function verdictSource({ project, runs, reviewer, mode }: Sitter): DeckSource<QueueItem, Decision> {
-  const write = (what: ReviewWrite): Promise<void> =>
-    writeReview(project, what).catch((error: Error) =>
+  async function write(entry: QueueItem, what: ReviewWrite): Promise<void> {
+    await writeReview(project, what).catch((error: Error) =>
       retryOnce(0, error) ? writeReview(project, what) : Promise.reject(error),
     );
+    void refreshQueuedLog(project, entry.logId);
+  }
 
-  async function save(
-    { reviewLogId: logId, own }: QueueItem,
-    decision: Decision,
-  ): Promise<() => Promise<void>> {
+  async function save(entry: QueueItem, decision: Decision): Promise<() => Promise<void>> {
+    const { reviewLogId: logId, own } = entry;
     const { verdict, expected, check } = decision;
     const id = uuid();
     // An audit asks again unprompted, and the same verdict must not wipe what was written the first time.
@@ -74,7 +74,7 @@ export function verdictSource({ project, runs, reviewer, mode }: Sitter): DeckSo
       correction: decision.correction || earlier?.correction,
       tags: decision.tags.length > 0 ? decision.tags : earlier?.tags,
     };
-    await write({
+    await write(entry, {
       review: { id, logId, reviewer, verdict, ...said, picked: mode === "audit" ? "audit" : "queue" },
     });
 
@@ -86,7 +86,7 @@ export function verdictSource({ project, runs, reviewer, mode }: Sitter): DeckSo
           })
         : undefined;
     return async () => {
-      await write({ retraction: { logId, reviewer, reviewId: id } });
+      await write(entry, { retraction: { logId, reviewer, reviewId: id } });
       if (!edited?.version) return;
       await revertReviewedCase(project, id, edited.version).catch((error: unknown) =>
         showFailure("Your verdict was taken back, but its change to the case was not", messageOf(error)),
