@@ -110,7 +110,7 @@ async function convertOne(
   };
   const set = Object.fromEntries(Object.entries(fields).filter(([, field]) => field !== undefined));
   const check = entry.with(set).parse(checkSchema) && (set as ConvertedCheck["check"]);
-  if (JUDGED.test(kind) && kind !== "promptfoo_rubric" && check?.threshold === 0)
+  if (JUDGED.test(kind) && kind !== "promptfoo_rubric" && type === written && check?.threshold === 0)
     entry.note(`${type} passes every answer, as its threshold is 0`);
   return check ? [{ entry, check, weight: entry.at("weight").parse(z.number().min(0)) ?? 1 }] : [];
 }

@@ -74,7 +74,8 @@ async function promptsOf(entry: Entry, files: ConfigFiles): Promise<Prompt[] | u
   if (isDetailed) entry.allow(["id", "raw", "label", "display", "config"]);
   const raw = isDetailed ? (entry.at("raw").value ?? entry.at("id").value) : entry.value;
   if (typeof raw !== "string") return entry.refuse("expected text, a file:// path, or {raw: …, label: …}");
-  const label = textOf(entry.at("label").value ?? entry.at("display").value) || undefined;
+  const id = entry.at("raw").isSet ? entry.at("id").value : undefined;
+  const label = textOf(entry.at("label").value ?? entry.at("display").value ?? id) || undefined;
   const sources = await entry.attempt(() => sourcesOf(raw, files));
   return sources?.map((source) => ({ entry, label, source, config: entry.at("config") }));
 }
