@@ -7,7 +7,7 @@ import type { Reader } from "../db/types.ts";
 import { inOneLine, type Markup, markup } from "./markup.ts";
 import type { SuiteReport } from "./report.ts";
 import { type Telling, tell } from "./stories.ts";
-import { titleOf, verdictOn } from "./words.ts";
+import { checksTable, titleOf, verdictOn } from "./words.ts";
 
 const TEXT_LENGTH = 4000;
 
@@ -76,6 +76,7 @@ async function* testSuite(db: Reader, report: SuiteReport, judged: JudgedRun): A
     comparison && comparisonSentence(comparison.title, comparison),
     verdictOn(judged, report.hasGate).sentence,
     ...rules,
+    ...(checksTable([run])?.judges ?? []),
     report.error?.message,
   ]
     .filter(Boolean)

@@ -20,7 +20,7 @@ body { background: var(--surface); color: var(--text); font: 13px/20px Inter, sy
 body > header { display: flex; flex-wrap: wrap; gap: 0 12px; padding: 14px 24px; border-bottom: 1px solid var(--line); }
 h1 { font: inherit; font-weight: 600; }
 h2 { font-size: 18px; line-height: 26px; font-weight: 600; }
-h2 small { margin-left: 8px; font-size: 13px; font-weight: 400; }
+h2 small { display: inline-block; margin-left: 8px; font-size: 13px; font-weight: 400; }
 strong { font-weight: 600; }
 code { font: 12px/18px ui-monospace, monospace; }
 section { display: grid; grid-template-columns: minmax(0, 1fr); gap: 20px; padding: 24px 24px 40px; }
