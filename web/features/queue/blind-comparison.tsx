@@ -18,7 +18,7 @@ import styles from "./card.module.css";
 import { AHEAD } from "./deck.ts";
 import { Action, Actions, Desk, Dock, Stage } from "./desk.tsx";
 import { Preload } from "./preload.tsx";
-import { Expected, Part, Question } from "./question.tsx";
+import { Expected, isLongQuestion, Part, Question } from "./question.tsx";
 import { useSitting } from "./use-sitting.ts";
 import { WinRateView } from "./win-rate.tsx";
 
@@ -82,18 +82,20 @@ function PairTurn({ pair, runs, runId, onChoose }: PairTurnProps): ReactNode {
     <>
       <Stage>
         {left && right && item ? (
-          <article className={styles.card}>
+          <article className={styles.card} data-split={isLongQuestion(left, item)}>
             <Question log={left} item={item} />
-            <div className={styles.sides}>
-              <Side label="Answer A" text={answerText(left)} other={answerText(right)} />
-              <Side
-                label="Answer B"
-                text={answerText(right)}
-                other={answerText(left)}
-                aside={<DiffToggle />}
-              />
+            <div className={styles.stack}>
+              <div className={styles.sides}>
+                <Side label="Answer A" text={answerText(left)} other={answerText(right)} />
+                <Side
+                  label="Answer B"
+                  text={answerText(right)}
+                  other={answerText(left)}
+                  aside={<DiffToggle />}
+                />
+              </div>
+              <Expected item={item} />
             </div>
-            <Expected item={item} />
           </article>
         ) : failed?.error ? (
           <ErrorState error={failed.error} onRetry={failed.refetch} />
@@ -144,10 +146,14 @@ export function BlindComparison({ runs }: { runs: string }): ReactNode {
     <Desk
       sitting={sitting}
       summary={
-        <>
-          <strong>{waiting === 0 ? "Nothing" : plural(waiting, "pair")} to choose between.</strong> The sides
-          are shuffled for each pair.
-        </>
+        waiting === 0 ? (
+          <strong>No pair is left for you.</strong>
+        ) : (
+          <>
+            <strong>{plural(waiting, "pair")} to choose between.</strong> The sides are shuffled for each
+            pair.
+          </>
+        )
       }
       last={last && <span>{last.choice ? CHOSEN[last.choice] : "Skipped"}</span>}
       done={writing > 0 ? <LoadingState /> : <WinRateView runs={runs} />}

@@ -77,7 +77,7 @@ function TagBars({ counts: { answers: all, untagged, tags } }: { counts: TagCoun
   );
 }
 
-export function Failures(): ReactNode {
+export function Failures({ disputed }: { disputed: number }): ReactNode {
   const [{ runs, tag }, changeView] = useReviewView();
   const { data: counts, error, refetch } = useTagCounts(useProject(), runs);
   if (!counts) return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState />;
@@ -86,9 +86,10 @@ export function Failures(): ReactNode {
   const [top] = tags;
   const summary = answers > 0 && (
     <>
-      <strong>{plural(answers, "answer")} rejected.</strong>{" "}
+      <strong>{plural(answers, "answer")} rejected</strong>
+      {disputed > 0 && `, ${formatCount(disputed)} of them disputed`}.{" "}
       {top
-        ? `The most common failure is “${top.tag}”, in ${formatCount(top.answers)} of them.`
+        ? `The most common failure is “${top.tag}”, in ${plural(top.answers, "answer")}.`
         : "Tag them to see what goes wrong most."}
     </>
   );

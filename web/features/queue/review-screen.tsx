@@ -20,7 +20,7 @@ export function ReviewScreen({ counts }: { counts: QueueCounts }): ReactNode {
   const sitting = JSON.stringify([mode, ids, reviewer]);
 
   function content(): ReactNode {
-    if (mode === "failures") return <Failures />;
+    if (mode === "failures") return <Failures disputed={counts.disputed} />;
     if (mode === "disagreements") return <Disagreements counts={counts} />;
     if (mode !== "ab") return <AnswerQueue key={sitting} mode={mode} runs={ids} counts={counts} />;
     return runs?.split(",").length === 2 ? <BlindComparison key={sitting} runs={runs} /> : <ContestPicker />;
