@@ -4,8 +4,6 @@ import { suggest } from "../../base/suggest.ts";
 import { ChoiceNeeded, howToSet, listOf } from "./remedies.ts";
 import type { CaseFileOptions, IsKnownColumn } from "./types.ts";
 
-export { fieldOf, spellingOf };
-
 /** The column that fills each field. */
 export type Mapping = Partial<Record<Field, string>>;
 

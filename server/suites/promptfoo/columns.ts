@@ -1,7 +1,7 @@
+import { fieldOf } from "../../../shared/dataset-columns.ts";
 import { isMessages } from "../../../shared/messages.ts";
 import { isBlank, textOf } from "../../../shared/values.ts";
 import type { Variables } from "../../base/template.ts";
-import { fieldOf } from "../../datasets/reading/columns.ts";
 import type { Combination } from "./vars.ts";
 
 /** A column of one of these names is read as something else: by the reader of cases, or by a template. */

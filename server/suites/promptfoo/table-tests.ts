@@ -1,7 +1,7 @@
 import { extname } from "node:path";
+import { spellingOf } from "../../../shared/dataset-columns.ts";
 import { isBlank, isRecord, textOf } from "../../../shared/values.ts";
 import { suggest } from "../../base/suggest.ts";
-import { spellingOf } from "../../datasets/reading/columns.ts";
 import { refuseTooManyRows } from "../../datasets/reading/records.ts";
 import { openRowFile } from "../../datasets/reading/row-file.ts";
 import { isAssertionType } from "./assertion-types.ts";
