@@ -1,4 +1,5 @@
 import { dirname, resolve } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { nameSchema } from "../../../shared/api.ts";
 import type { ImportChoices, ImportOutcome, ImportProgress } from "../../../shared/dataset-import.ts";
 import { UserError } from "../../../shared/errors.ts";
@@ -58,6 +59,8 @@ function summaryOf(outcome: ImportOutcome, project: string, dryRun: boolean): st
 }
 
 export async function importFile(file: string, flags: ImportFlags): Promise<void> {
+  // Left to itself, V8 lets the rows that are done with pile up to several times what is in use.
+  setFlagsFromString("--heap-growing-percent=50");
   const { sheet, encoding, input, expected, id, dryRun = false } = flags;
   const path = resolve(file);
   const progress = progressLine();
