@@ -76,7 +76,10 @@ export function CalibrationScreen({ run, check }: { run: RunDetail; check: Named
   const yamlBlock = useRef<HTMLDivElement>(null);
   if (!calibration) return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState />;
 
-  const [headline, figures] = calibrationConclusion(calibration);
+  const isPending = run.status === "running" && run.rescoredFrom !== null;
+  const [headline, figures] = isPending
+    ? ["These answers are being scored again.", "The figures below are those so far."]
+    : calibrationConclusion(calibration);
   const { version, model, yaml, isJudge, editable } = calibration.check;
   const noun = isJudge ? "Judge" : "Check";
   const judges = run.checkTotals.filter(({ name, measurement }) => name === check.name || measurement);

@@ -33,6 +33,7 @@ const GROUPS: Record<string, [action: string, ...keys: string[]][]> = {
     ["Save the case", "Ctrl+Enter"],
     ["Paste rows", "Ctrl+V"],
   ],
+  Calibration: [["Re-score with the edited judge", "Ctrl+Enter"]],
 };
 
 export function KeyList({ onClose }: { onClose: () => void }): ReactNode {
