@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { cpSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { ROOT } from "../../scripts/tools.js";
@@ -47,4 +47,75 @@ test("the example runs live against another model, and leaves its recordings alo
   expect(json.runs.map(({ passed, failed }) => [passed, failed])).toEqual(Array(3).fill([1, 29]));
   expect(model.requests.map(({ body }) => body.model)).toEqual(Array(90).fill("other"));
   expect(read("replies.jsonl")).toBe(recordings);
+});
+
+/** The rows of a README's table, as the cells that follow each row's first. */
+function tableIn(example) {
+  const lines = readFileSync(join(ROOT, "datasets", example, "README.md"), "utf8").match(
+    /^\|.*\d of \d.*$/gm,
+  );
+  const rows = lines.map((line) =>
+    line
+      .split("|")
+      .slice(1, -1)
+      .map((cell) => cell.trim()),
+  );
+  return Object.fromEntries(rows.map(([first, ...cells]) => [first, cells]));
+}
+
+/** "3 of 5" for each check of a run, by its name. */
+async function countsOf(workspace, { id }) {
+  const scores = parseLines((await workspace.run(["export", "run", id])).stdout).flatMap(
+    ({ scores }) => scores,
+  );
+  const countOf = (name) => {
+    const own = scores.filter((score) => score.name === name);
+    return `${own.filter(({ passed }) => passed).length} of ${own.length}`;
+  };
+  return Object.fromEntries(scores.map(({ name }) => [name, countOf(name)]));
+}
+
+const replay = (workspace, example) =>
+  workspace.run(["run", join(ROOT, "datasets", example, "suite.eval.yaml"), "--replay", "--json"]);
+
+test("the quiz generator replays to the counts in its README", async () => {
+  const workspace = await createWorkspace();
+  const { json } = await replay(workspace, "quiz-generator");
+
+  const documented = Object.values(tableIn("quiz-generator")).map((cells) => cells.slice(1));
+  const found = json.runs.map(async (run) => {
+    const counts = await countsOf(workspace, run);
+    const checks = ["expected words", "refuses other subjects", "keeps to the bank"];
+    return [...checks.map((name) => counts[name]), `${run.passed} of ${run.total}`];
+  });
+  expect(await Promise.all(found)).toEqual(documented);
+  expect(json.runs.map(({ errors }) => errors)).toEqual([0, 0, 0]);
+});
+
+test("the document chat replays to the counts in its README", async () => {
+  const workspace = await createWorkspace();
+  const { status, json } = await replay(workspace, "document-chat");
+
+  const documented = Object.entries(tableIn("document-chat")).map(([name, [count]]) => [name, count]);
+  expect(status).toBe(0);
+  expect(await countsOf(workspace, json.runs[0])).toEqual(Object.fromEntries(documented));
+});
+
+test("the document chat's checks catch a back end that ignores the selection", async () => {
+  const model = await startModelServer();
+  const workspace = await createWorkspace({ env: model.env });
+  cpSync(join(ROOT, "datasets", "document-chat"), workspace.folder, { recursive: true });
+  symlinkSync(join(ROOT, "node_modules"), workspace.path("node_modules"), "junction");
+  workspace.write("backend.ts", workspace.read("backend.ts").replace(/AND source IN .*/, ""));
+
+  const { status, json } = await workspace.run(["run", "suite.eval.yaml", "--model", "other", "--json"]);
+
+  expect(status).toBe(1);
+  expect(await countsOf(workspace, json.runs[0])).toMatchObject({
+    "other note not retrieved": expect.stringMatching(/^[0-7] of 8$/),
+    "other note not mentioned": expect.stringMatching(/^[0-7] of 8$/),
+  });
+  expect(model.requests.map(({ body }) => [body.model, body.max_tokens])).toEqual(
+    Array(8).fill(["other", 50]),
+  );
 });
