@@ -23,7 +23,7 @@ function Option({ children, ...props }: ComponentProps<"input">): ReactNode {
   );
 }
 
-/** A model app judges its own answers by default. Any other may have no judge, and would then refuse to run. */
+/** A model app judges its own answers by default. Any other may have no judge, and the case would then be an error. */
 function JudgeWarning({ runId }: { runId: string }): ReactNode {
   const [run] = useRunDetails(useProject(), [runId]).runs;
   if (!run || run.kind === "model" || run.checks.some(({ definition }) => "judge" in definition)) return null;

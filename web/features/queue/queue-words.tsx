@@ -32,7 +32,7 @@ function AuditSummary({ runs }: WordsProps): ReactNode {
   return (
     <>
       <strong>{formatRate(approvalRate)} approved</strong> ({formatInterval(interval)}), from{" "}
-      {plural(approved + rejected, "answer")} drawn at random. Each one more narrows the range.
+      {plural(approved + rejected, "answer")} drawn at random. A larger sample narrows the range.
     </>
   );
 }
