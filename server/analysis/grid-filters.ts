@@ -27,6 +27,7 @@ import { getRun } from "../runs/runs.ts";
 import { runTables, type StoredRun } from "../runs/tables.ts";
 import { defaultMeasure } from "./comparison/compare-runs.ts";
 import { conditionsOfMeasure } from "./comparison/outcomes.ts";
+import { conditionsAcrossStages } from "./comparison/stages.ts";
 
 /** Runs of one dataset, side by side. */
 export interface LineUp {
@@ -69,8 +70,9 @@ function isResultOf(db: Reader, { runs }: LineUp): SQL {
 /** Above 0 where a case's share of passes has risen between the compared runs, and 0 unless both scored it. */
 function gainOf(db: Reader, { projectId, compared }: LineUp): SQL {
   if (!compared) return sql`(0 * count(*))`;
-  const { isPass, isScored } = conditionsOfMeasure(db, projectId, compared.by);
-  const { base, next } = compared;
+  const { base, next, by } = compared;
+  const { isPass, isScored } =
+    conditionsAcrossStages(db, [base, next], by) ?? conditionsOfMeasure(db, projectId, by);
   const countIn = (run: StoredRun, condition: SQL): SQL =>
     countWhere(and(eq(runTables(db).results.runId, run.id), condition));
   return sql`(${countIn(next, isPass)} * ${countIn(base, isScored)} - ${countIn(base, isPass)} * ${countIn(next, isScored)})`;

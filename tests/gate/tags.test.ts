@@ -38,6 +38,11 @@ describeOnBothDatabases("--tag", (database) => {
     expect(smoke.comparison).toMatchObject({ ...unchanged, warnings });
     const compared = await workspace.run(["compare", full.id, smoke.id, "--json"]);
     expect(compared.json).toMatchObject({ ...unchanged, warnings });
+
+    const broken = (await workspace.answering({ ...SLOPPY, c1: "no" }, "--tag", "smoke")).json.runs[0];
+    const { api } = await workspace.serve();
+    const counts = await api.get(`/api/projects/default/grid/counts?runs=${full.id},${broken.id}`);
+    expect(counts).toMatchObject({ fixed: 0, regressed: 1 });
   });
 });
 
