@@ -41,7 +41,7 @@ export function scriptFile(source: string): { file: string; name?: string } | un
   return file === undefined ? undefined : { file, name };
 }
 
-function promptOf(steps: Step[]): string | undefined {
+export function promptOf(steps: Step[]): string | undefined {
   const request = steps.findLast(({ kind }) => kind === "model")?.input;
   if (!isRecord(request) || !isMessages(request.messages)) return undefined;
   const { messages } = request;

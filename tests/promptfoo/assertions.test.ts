@@ -174,5 +174,8 @@ test("judges and embeddings keep promptfoo's thresholds", async () => {
   ]);
   const own = model.requests.filter(({ body }) => body.model === "own-grader");
   expect(own.map(({ prompt }) => prompt)).toEqual([expect.stringContaining("<answer>\nown\n</answer>")]);
+  expect(model.requests.find(({ prompt }) => prompt?.includes("Paris is in France")).prompt).toContain(
+    '<input>\nSay "a"',
+  );
   expect(ran.stderr).toContain("answer-relevance passes every answer, as its threshold is 0");
 });

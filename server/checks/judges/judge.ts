@@ -3,6 +3,7 @@ import { UserError } from "../../../shared/errors.ts";
 import type { JudgeExample } from "../../../shared/judge.ts";
 import { isMessages } from "../../../shared/messages.ts";
 import { isBlank, textOf } from "../../../shared/values.ts";
+import { promptOf } from "../../base/scripts.ts";
 import { variable } from "../../base/template.ts";
 import { compileTexts, compileValue } from "../check-value.ts";
 import type { Finding, RuleMaker, RuleSetup } from "../rule.ts";
@@ -24,8 +25,9 @@ export function contextOf({ steps, variables }: Subject): unknown {
   );
 }
 
-export function inputOf({ history = [], variables: { input } }: Subject): unknown {
-  if (history.length === 0) return input;
+/** A case that has only other columns is known to the judge by the prompt that they filled. */
+export function inputOf({ history = [], steps, variables: { input } }: Subject): unknown {
+  if (history.length === 0) return input ?? promptOf(steps);
   return [...history, ...(isMessages(input) ? input : [{ role: "user", content: textOf(input) }])];
 }
 
