@@ -62,7 +62,11 @@ describeOnBothDatabases("pull", (database) => {
     async function expectInStep() {
       const { version } = await dataset.get();
       const env = { THUMBWHEEL_DB: `fresh-${++fresh}.db` };
-      const [{ stderr }] = await Promise.all([ok("run", "s.yaml"), run(["run", "s.yaml"], { env })]);
+      const [{ stderr, json }] = await Promise.all([
+        run(["run", "s.yaml", "--json"]),
+        run(["run", "s.yaml"], { env }),
+      ]);
+      expect(json).toMatchObject({ runs: [{ errors: 0 }] });
       expect(stderr).not.toMatch(/lacks|behind/);
       expect(await dataset.get()).toMatchObject({ version, lacking: 0, outdated: 0 });
       expect(parseLines((await run(["export", "dataset", "s"], { env })).stdout)).toEqual(

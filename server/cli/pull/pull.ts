@@ -3,6 +3,7 @@ import { UserError } from "../../../shared/errors.ts";
 import { formatCount, plural } from "../../../shared/format.ts";
 import { shellWord } from "../../../shared/shell-words.ts";
 import { isRecord } from "../../../shared/values.ts";
+import { shownPath } from "../../base/paths.ts";
 import { getDataset } from "../../datasets/datasets.ts";
 import { type Pull, pullCases } from "../../datasets/pull/pull.ts";
 import { openCaseFile } from "../../datasets/reading/source.ts";
@@ -49,7 +50,7 @@ export async function pull(file: string, { prefer, json }: PullFlags): Promise<v
         `  thumbwheel export dataset ${shellWord(dataset)} --project ${shellWord(project)} --out cases.jsonl`,
     );
   }
-  const { name } = cases.source;
+  const name = shownPath(cases.file);
   const pulled = await withDatabase(async (db) => {
     // Were the dataset made here, pulling from the wrong database would say that all is well.
     const { projectId } = await getDataset(db, (await projectNamed(db, project)).id, dataset);

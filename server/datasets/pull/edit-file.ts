@@ -5,7 +5,7 @@ import { knownColumns } from "../reading/columns.ts";
 import { openCsv } from "../reading/csv.ts";
 import { spansLines } from "../reading/json-lines.ts";
 import { formatOf, openRowFile } from "../reading/row-file.ts";
-import { columnsOf } from "../reading/shapes.ts";
+import { columnsOf, isReshaped } from "../reading/shapes.ts";
 import type { CaseFileOptions, CaseSource, RowSource } from "../reading/types.ts";
 import { listKeyOf } from "../reading/wrapper.ts";
 import { editCsv } from "./csv.ts";
@@ -35,7 +35,7 @@ async function rowsOf({ file, source: { name }, options, inline }: SuiteCases): 
 }
 
 async function refuseOtherShapes(rows: RowSource, { input, expected }: CaseFileOptions): Promise<void> {
-  if (rows.header || input || expected) return;
+  if (rows.header || [input, expected].some(isReshaped)) return;
   for await (const { value } of rows.rows()) {
     if (isRecord(value) && columnsOf(value, { reshape: true }) !== value)
       throw new CannotKeep("its rows are in another tool's shape, which Thumbwheel reads but does not write");
@@ -52,8 +52,8 @@ async function editedBytes(
   const format = inline ? (/\.json$/i.test(file) ? "json" : "yaml") : formatOf(file);
   if (format === "xlsx") {
     const { grid, part } = await (await import("../reading/xlsx/workbook.ts")).openSheet(file, {
-      ...options,
       name,
+      ...options,
     });
     return (await import("./xlsx.ts")).editWorkbook(bytes, part, await planTable(grid, isKnown, plan));
   }
