@@ -72,13 +72,16 @@ interface Instructions {
   examples: WorkedExample[];
 }
 
+/** For an example without a reason. A small model repeats it, so it must claim nothing, such as a review. */
+const STOCK_REASONS = { pass: "It meets what is asked.", fail: "It falls short of what is asked." };
+
 /** Examples go before the answer, as earlier turns in which the judge gave the right verdict. */
 export function judgeMessages(
   { system = SYSTEM_PROMPT, task, sees, examples }: Instructions,
   value: string,
   evidence: Evidence,
 ): Message[] {
-  const turns = examples.flatMap(({ verdict, reason = `A reviewer gave this a ${verdict}.`, ...example }) => [
+  const turns = examples.flatMap(({ verdict, reason = STOCK_REASONS[verdict], ...example }) => [
     question(task, example.value ?? value, evidenceOf(sees, example)),
     { role: "assistant", content: JSON.stringify({ reason, verdict }) },
   ]);

@@ -45,6 +45,10 @@ export function JudgeEditor({ run, check, draft }: { run: Run; check: NamedCheck
     onSuccess: ({ id }) => changeView({ run: id, check: check.name, cell: undefined }),
   });
   const kept = [...(check.examples ?? []).entries()].filter(([place]) => !draft.removed.includes(place));
+  const passes = [
+    ...kept.map(([, { verdict }]) => verdict === "pass"),
+    ...draft.added.map(({ verdict }) => verdict === "up"),
+  ];
   const isRetry = run.status === "stopped" && run.rescoredFrom !== null;
   const canSubmit =
     (draft.isChanged || isRetry) &&
@@ -76,7 +80,7 @@ export function JudgeEditor({ run, check, draft }: { run: Run; check: NamedCheck
       )}
       <div>
         <h3>Examples</h3>
-        {kept.length + draft.added.length === 0 ? (
+        {passes.length === 0 ? (
           <Faint>
             Add a reviewed answer to show the judge where the line is. It then no longer counts in these
             figures.
@@ -101,6 +105,12 @@ export function JudgeEditor({ run, check, draft }: { run: Run; check: NamedCheck
               />
             ))}
           </ul>
+        )}
+        {new Set(passes).size === 1 && (
+          <Faint>
+            Examples of one verdict tilt a judge that way. Choose a cell of the matrix to add{" "}
+            {passes[0] ? "a rejected" : "an approved"} one.
+          </Faint>
         )}
       </div>
       {submit.error && <Notice tone="bad">{submit.error.message}</Notice>}
