@@ -49,7 +49,8 @@ function ruleBrokenByPackage(file, { specifier, typeOnly }) {
   if (isBuiltin(specifier)) return /^(shared|web)\//.test(file) && "this code also runs in the browser";
   const [name] = specifier.match(/^(@[^/]+\/)?[^/]+/);
   if (name === "openai" && !file.startsWith("server/models/")) return "only server/models imports openai";
-  const isShipped = /^(server|shared)\//.test(file) && !typeOnly;
+  // The build takes these few functions in, which spares users the hundreds of packages behind them.
+  const isShipped = /^(server|shared)\//.test(file) && !typeOnly && !name.startsWith("@stdlib/");
   return isShipped && !(name in dependencies) && "it is not among the dependencies in package.json";
 }
 

@@ -2,8 +2,9 @@ import type { ReactNode } from "react";
 import { isNotFound } from "../api/client.ts";
 import { useRuns } from "../api/runs.ts";
 import { FirstRun } from "../features/runs/first-run.tsx";
+import { ReviewNote } from "../features/runs/review-note.tsx";
 import { batchesOf, RunList } from "../features/runs/run-list.tsx";
-import { summarise, summariseReview } from "../features/runs/summary.ts";
+import { summarise } from "../features/runs/summary.ts";
 import { useProject } from "../paths.ts";
 import { Button } from "../ui/button.tsx";
 import { Page } from "../ui/page.tsx";
@@ -22,7 +23,11 @@ export function RunsPage(): ReactNode {
   return (
     <Page
       title="Runs"
-      summary={`Last run: ${latest[0].dataset}. ${summarise(latest)} ${summariseReview(latest)}`}
+      summary={
+        <>
+          Last run: {latest[0].dataset}. {summarise(latest)} <ReviewNote runs={latest} />
+        </>
+      }
     >
       {error && <Notice tone="warn">This list may be out of date. {error.message}</Notice>}
       <RunList batches={batches} />

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { and, desc, eq } from "drizzle-orm";
+import { and, desc, eq, isNull } from "drizzle-orm";
 import { comparisonTitle } from "../../../shared/comparison-words.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { stageOf, versionLabel } from "../../../shared/format.ts";
@@ -108,7 +108,8 @@ async function runOfLabel(
     ? await db
         .select()
         .from(runs)
-        .where(and(isFinished, eq(runs.datasetId, dataset.id)))
+        // A re-scoring may be a mere try at a judge's wording.
+        .where(and(isFinished, eq(runs.datasetId, dataset.id), isNull(runs.rescoredFrom)))
         .orderBy(desc(runs.number))
     : [];
   const fitting = (some: StoredRun[]): StoredRun[] => ofStage(some, (run) => run.settings.tags ?? [], tags);

@@ -11,7 +11,8 @@ import { CompareMenu } from "../comparison/compare-menu.tsx";
 import type { RunPair } from "../comparison/pair.ts";
 import { ComparisonSentence } from "../comparison/verdict.tsx";
 import { JudgeMarks } from "../runs/check-rates.tsx";
-import { summarise, summariseReview } from "../runs/summary.ts";
+import { ReviewNote } from "../runs/review-note.tsx";
+import { summarise } from "../runs/summary.ts";
 import styles from "./grid.module.css";
 import { useGridView } from "./use-grid-view.ts";
 
@@ -41,7 +42,6 @@ export function GridSummary({ runs, pair, missing }: GridSummaryProps): ReactNod
   const notes = [
     shown && comparisonAdvice(shown),
     shown && comparisonScope(shown),
-    summariseReview(runs),
     missing > 0 && `${plural(missing, "run in this link was", "runs in this link were")} not found.`,
   ];
   const warnings = [...(shown?.warnings ?? []), ...(error ? [`No comparison: ${error.message}`] : [])];
@@ -50,7 +50,8 @@ export function GridSummary({ runs, pair, missing }: GridSummaryProps): ReactNod
     <div className={styles.summary}>
       <h1>{heading()}</h1>
       <p>
-        {runs[0]?.dataset} · {notes.filter(Boolean).join(" ")} {judged && <JudgeMarks runId={judged.id} />}
+        {runs[0]?.dataset} · {notes.filter(Boolean).join(" ")} <ReviewNote runs={runs} />{" "}
+        {judged && <JudgeMarks runId={judged.id} />}
         <span className={styles.warning}>{warnings.join(" ")}</span>
       </p>
       {settled && (

@@ -51,11 +51,3 @@ export function summarise(runs: Run[]): string {
   if (reviewed === 0) return "No check scored these answers, so the verdict is yours.";
   return `No check scored these answers, and reviewers approved ${formatCount(up)} of ${formatCount(reviewed)}.`;
 }
-
-/** What is left for reviewers to do. */
-export function summariseReview(runs: Run[]): string {
-  const pending = sum(runs, (run) => run.review.pending);
-  if (pending > 0) return `${plural(pending, "answer awaits", "answers await")} review.`;
-  const reviewed = sum(runs, (run) => run.review.up + run.review.down + run.disputed);
-  return reviewed > 0 ? "Every answer is reviewed." : "";
-}
