@@ -3,6 +3,7 @@ import { checkTables } from "../server/checks/tables.ts";
 import { attachmentTables } from "../server/datasets/attachments/tables.ts";
 import { datasetTables } from "../server/datasets/tables.ts";
 import type { Dialect } from "../server/db/kit.ts";
+import { feedbackTables } from "../server/feedback/tables.ts";
 import { logTables } from "../server/logs/tables.ts";
 import { modelTables } from "../server/models/tables.ts";
 import { projectTables } from "../server/projects/tables.ts";
@@ -19,6 +20,7 @@ const definitions = [
   checkTables,
   runTables,
   reviewTables,
+  feedbackTables,
 ];
 
 /** Every table, as drizzle-kit wants to find them: as a module's exports. */

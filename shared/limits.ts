@@ -11,5 +11,10 @@ export const LIMITS = {
   idLength: 128,
   runsInTrend: 200,
   runsInGrid: 12,
+  logsInRequest: 50_000,
   reviewsInRequest: 10_000,
+  feedbackBytes: 1 * MB,
+  commentLength: 20_000,
+  correctionLength: 200_000,
+  powerUsers: 10_000,
 } as const;

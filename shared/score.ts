@@ -17,6 +17,9 @@ export const scoreSchema = z
       .optional()
       .describe("Where a judge was asked more than once."),
     reviewer: z.string().optional(),
+    userId: z.string().optional().describe("Who gave this feedback."),
+    powerUser: z.boolean().optional(),
+    correction: z.string().optional().describe("What that user says the answer should have been."),
   })
   .meta({ id: "Score" });
 export type Score = z.infer<typeof scoreSchema>;

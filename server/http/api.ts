@@ -5,6 +5,7 @@ import { calibrationRoutes } from "./routes/calibration.ts";
 import { caseRoutes } from "./routes/cases.ts";
 import { comparisonRoutes } from "./routes/comparisons.ts";
 import { datasetRoutes } from "./routes/datasets.ts";
+import { feedbackRoutes } from "./routes/feedback.ts";
 import { gridRoutes } from "./routes/grid.ts";
 import { importRoutes } from "./routes/imports.ts";
 import { labelRoutes } from "./routes/labels.ts";
@@ -39,6 +40,7 @@ export const api = routes()
   .route("/", calibrationRoutes)
   .route("/", trendRoutes)
   .route("/", logRoutes)
+  .route("/", feedbackRoutes)
   .route("/", queueRoutes)
   .route("/", preferenceRoutes)
   .route("/", reviewRoutes);

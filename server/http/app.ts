@@ -6,7 +6,7 @@ import { ERROR_STATUS, UserError } from "../../shared/errors.ts";
 import type { Db } from "../db/types.ts";
 import { api } from "./api.ts";
 import { dashboard } from "./dashboard.ts";
-import { localOnly, requestSizeLimit } from "./guards.ts";
+import { localOnly, ownSiteOnly, requestSizeLimit } from "./guards.ts";
 import { sandboxed } from "./routes/attachments.ts";
 import type { Env } from "./routing.ts";
 
@@ -47,6 +47,7 @@ export function createApp(db: Db): Hono<Env> {
       secureHeaders({ contentSecurityPolicy, strictTransportSecurity: false }),
       localOnly,
       requestSizeLimit,
+      ownSiteOnly,
     )
     .use((c, next) => {
       c.set("db", db);

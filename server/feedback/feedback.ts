@@ -1,0 +1,100 @@
+import { and, desc, eq, inArray, isNull } from "drizzle-orm";
+import { UserError } from "../../shared/errors.ts";
+import type { Feedback, NewFeedback } from "../../shared/feedback.ts";
+import type { Score } from "../../shared/score.ts";
+import { newId } from "../base/identity.ts";
+import { groupBy } from "../db/queries.ts";
+import type { Db, Reader, Tx } from "../db/types.ts";
+import { logTables } from "../logs/tables.ts";
+import { audienceOf } from "./settings.ts";
+import { type FeedbackRow, feedbackTables } from "./tables.ts";
+import type { Grant } from "./tokens.ts";
+
+/** So that a log of a run outlives the run. A log that has yet to arrive is from production. */
+export async function keepLog(tx: Tx, projectId: number, logId: string): Promise<void> {
+  const { logs } = logTables(tx);
+  await tx
+    .update(logs)
+    .set({ kept: true })
+    .where(and(eq(logs.projectId, projectId), eq(logs.id, logId)));
+}
+
+/**
+ * Saves a user's word on a log in place of their earlier one, and gives its id. Feedback that names no user
+ * counts as one user's.
+ */
+export function addFeedback(
+  db: Db,
+  { projectId, logId, userId }: Grant,
+  given: NewFeedback,
+  from: "browser" | "server",
+): Promise<string> {
+  const { id = newId(), verdict } = given;
+  const [comment, correction] = [given.comment || null, given.correction || null];
+  return db.tx(async (tx) => {
+    const { feedback } = feedbackTables(tx);
+    await tx.lock(`feedback ${projectId}`);
+    const { asked, powerUser } = await audienceOf(tx, projectId, userId);
+    if (!asked && (userId !== null || from === "browser")) {
+      throw new UserError(
+        "This user is not asked for feedback. The project's settings say who is.",
+        "forbidden",
+      );
+    }
+
+    const ofProject = eq(feedback.projectId, projectId);
+    const [known] = await tx
+      .select({ logId: feedback.logId, userId: feedback.userId })
+      .from(feedback)
+      .where(and(ofProject, eq(feedback.id, id)));
+    if (known?.logId === logId && known.userId === userId) return id;
+    if (known) throw new UserError(`Other feedback has the id "${id}". Choose another.`, "conflict");
+
+    const ofUser = userId === null ? isNull(feedback.userId) : eq(feedback.userId, userId);
+    const [last] = await tx
+      .select()
+      .from(feedback)
+      .where(and(ofProject, eq(feedback.logId, logId), ofUser, feedback.latest));
+    const isRepeat = last?.verdict === verdict && last.comment === comment && last.correction === correction;
+    if (isRepeat && given.id === undefined) return last.id;
+
+    if (last) await tx.update(feedback).set({ latest: false }).where(eq(feedback.seq, last.seq));
+    const said = { verdict, comment, correction, createdAt: new Date() };
+    await tx.insert(feedback).values({ projectId, id, logId, userId, powerUser, latest: true, ...said });
+    await keepLog(tx, projectId, logId);
+    return id;
+  });
+}
+
+export function toFeedback(row: FeedbackRow): Feedback {
+  const { id, logId, userId, powerUser, verdict, comment, correction, createdAt } = row;
+  return { id, logId, userId, powerUser, verdict, comment, correction, createdAt: createdAt.toISOString() };
+}
+
+/** Each user's latest feedback on each of these logs: power users first, then the newest. */
+export async function feedbackOf(
+  db: Reader,
+  projectId: number,
+  logIds: string[],
+): Promise<Map<string, Feedback[]>> {
+  const { feedback } = feedbackTables(db);
+  const rows = await db
+    .select()
+    .from(feedback)
+    .where(and(eq(feedback.projectId, projectId), inArray(feedback.logId, logIds), feedback.latest))
+    .orderBy(desc(feedback.powerUser), desc(feedback.seq));
+  return groupBy(rows.map(toFeedback), ({ logId }) => logId);
+}
+
+export function feedbackScores(feedback: Feedback[] = []): Score[] {
+  return feedback.map(({ verdict, comment, correction, userId, powerUser }) => ({
+    name: "feedback",
+    source: "feedback",
+    value: verdict === "up" ? 1 : 0,
+    passed: verdict === "up",
+    reason: comment,
+    ...(correction !== null && { correction }),
+    ...(userId !== null && { userId }),
+    ...(powerUser && { powerUser }),
+  }));
+}
