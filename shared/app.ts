@@ -142,6 +142,9 @@ export const appSchema = z.union(Object.values(appSchemas), `an app needs one of
 export type AppOf<Kind extends AppKind> = z.infer<(typeof appSchemas)[Kind]>;
 export type AppDefinition = AppOf<AppKind>;
 
-export function kindOfApp(definition: object): AppKind {
-  return APP_KINDS.find((kind) => kind in definition) ?? "model";
+/** A `function` is what an SDK's `evaluate` is given. No suite can name one. */
+export const STORED_APP_KINDS = [...APP_KINDS, "function"] as const;
+
+export function kindOfApp(definition: object): (typeof STORED_APP_KINDS)[number] {
+  return STORED_APP_KINDS.find((kind) => kind in definition) ?? "model";
 }

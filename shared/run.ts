@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { intervalSchema, timestampSchema } from "./api.ts";
-import { APP_KINDS } from "./app.ts";
+import { STORED_APP_KINDS } from "./app.ts";
 import { measurementSchema } from "./calibration.ts";
 
 export const resultStatusSchema = z.enum(["passed", "failed", "error", "unscored"]);
@@ -44,7 +44,7 @@ export const runSchema = z
     stopReason: z.string().nullable(),
     app: z.string(),
     version: count,
-    kind: z.enum(APP_KINDS),
+    kind: z.enum(STORED_APP_KINDS),
     model: z.string().nullable(),
     dataset: z.string(),
     datasetVersion: count,

@@ -15,6 +15,11 @@ export interface Conflict {
 
 const CONFLICTS_SHOWN = 3;
 
+const CHOICES = {
+  flag: "--prefer file or --prefer database",
+  option: 'the option prefer, as "file" or "database"',
+};
+
 /** The fields in which a case differs from the other side's. */
 function describeSide(item: Case | undefined, other: Case | undefined): string {
   if (!item) return "removed";
@@ -36,6 +41,7 @@ export async function conflictError(
   dataset: StoredDataset,
   fileName: string,
   conflicts: Conflict[],
+  choice: keyof typeof CHOICES = "flag",
 ): Promise<UserError> {
   const lines = [
     `${plural(conflicts.length, "case has", "cases have")} changed both in ${fileName} and in the database.`,
@@ -48,8 +54,6 @@ export async function conflictError(
       `    database: ${describeSide(stored, inFile)}`,
     );
   }
-  lines.push(
-    "Make the two agree, or choose a side with --prefer file or --prefer database. Nothing was changed.",
-  );
+  lines.push(`Make the two agree, or choose a side with ${CHOICES[choice]}. Nothing was changed.`);
   return new UserError(lines.join("\n"), "conflict");
 }

@@ -18,9 +18,9 @@ export interface Sync {
   projectId: number;
   dataset: string;
   source: CaseSource;
-  /** Absolute paths. They are the same where the cases are inline. */
-  suite: string;
-  file: string;
+  /** Absolute paths. They are the same where the cases are inline, and null where a client sent them. */
+  suite: string | null;
+  file: string | null;
   /** The side that wins where a case has changed on both. Without it, that is an error. */
   prefer?: Side;
   /** Sees each batch before it is stored, and may refuse it. */
@@ -45,7 +45,8 @@ function changedSide(inFile: string | null, row: CaseRow | undefined): Side | "b
 function refuseSecondFile(dataset: StoredDataset, { suite, file }: Sync): void {
   const { sourceSuite, sourceFile, name } = dataset;
   // A suite that is no longer there has been moved or renamed, and this one takes its place.
-  if (!sourceSuite || sourceSuite === suite || sourceFile === file || !existsSync(sourceSuite)) return;
+  if (!suite || !sourceSuite || sourceSuite === suite || sourceFile === file || !existsSync(sourceSuite))
+    return;
   throw new UserError(
     `The dataset "${name}" takes its cases from ${shownPath(sourceFile ?? sourceSuite)}, so ${shownPath(suite)} ` +
       `cannot bring its own. Give this suite another "name" or "project", or write "cases: { dataset: ${name} }".`,
@@ -70,7 +71,7 @@ async function* rowsInUse(tx: Tx, datasetId: number): AsyncGenerator<CaseRow[]> 
 }
 
 /** Where a suite's file was imported before its first run, that import counts as the last sync. No other does. */
-function asSeenFrom(file: string, row: CaseRow): CaseRow {
+function asSeenFrom(file: string | null, row: CaseRow): CaseRow {
   if (row.importedFrom === null) return row;
   if (row.importedFrom !== file) return { ...row, syncedHash: null };
   return row.origin === "import" ? { ...row, origin: "file" } : row;
@@ -127,7 +128,8 @@ export async function syncCases(tx: Tx, sync: Sync): Promise<Synced> {
     const position = isRemoved ? row.position : seen.size + ++counts.lacking;
     return { before, after: { id, origin, position, hash: isRemoved ? null : row.hash, syncedHash: null } };
   });
-  if (conflicts.length > 0) throw await conflictError(tx, locked, source.name, conflicts);
+  if (conflicts.length > 0)
+    throw await conflictError(tx, locked, source.name, conflicts, sync.suite ? "flag" : "option");
   await writer.write(writes);
 
   const { datasets } = datasetTables(tx);

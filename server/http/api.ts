@@ -3,6 +3,7 @@ import { z } from "zod";
 import { attachmentRoutes } from "./routes/attachments.ts";
 import { calibrationRoutes } from "./routes/calibration.ts";
 import { caseRoutes } from "./routes/cases.ts";
+import { clientRunRoutes } from "./routes/client-runs.ts";
 import { comparisonRoutes } from "./routes/comparisons.ts";
 import { datasetRoutes } from "./routes/datasets.ts";
 import { feedbackRoutes } from "./routes/feedback.ts";
@@ -35,6 +36,7 @@ export const api = routes()
   .route("/", attachmentRoutes)
   .route("/", labelRoutes)
   .route("/", runRoutes)
+  .route("/", clientRunRoutes)
   .route("/", gridRoutes)
   .route("/", comparisonRoutes)
   .route("/", calibrationRoutes)

@@ -34,18 +34,32 @@ export interface RunStore {
 /** A runner beats this often. One that has been silent for several beats is taken to have died. */
 export const HEARTBEAT_MS = 3000;
 
+/** Beats, and keeps other writers from these runs until the transaction ends. */
+export async function holdRuns(tx: Tx, runner: string, runIds: string[]): Promise<void> {
+  const { runs } = runTables(tx);
+  const held = await tx
+    .update(runs)
+    .set({ heartbeatAt: new Date() })
+    .where(and(inArray(runs.id, runIds), eq(runs.runner, runner)))
+    .returning({ id: runs.id });
+  if (held.length < runIds.length)
+    throw new FatalCallError("The run was deleted, or resumed by another process.");
+}
+
+export async function insertResults(tx: Tx, items: NewResult[]): Promise<void> {
+  const { results } = runTables(tx);
+  await insertLogs(
+    tx,
+    items.map(({ log }) => log),
+  );
+  await tx.insertMany(
+    results,
+    items.map(({ result }) => result),
+  );
+}
+
 export function databaseRunStore(db: Db, projectId: number, runner: string): RunStore {
   const { runs, results } = runTables(db);
-
-  async function hold(tx: Tx, runIds: string[]): Promise<void> {
-    const held = await tx
-      .update(runs)
-      .set({ heartbeatAt: new Date() })
-      .where(and(inArray(runs.id, runIds), eq(runs.runner, runner)))
-      .returning({ id: runs.id });
-    if (held.length < runIds.length)
-      throw new FatalCallError("The run was deleted, or resumed by another process.");
-  }
 
   async function* cases(run: StoredRun): ReturnType<RunStore["cases"]> {
     let position = 0;
@@ -72,18 +86,11 @@ export function databaseRunStore(db: Db, projectId: number, runner: string): Run
     },
 
     save: batched<NewResult>(db, async (tx, items) => {
-      await hold(tx, [...new Set(items.map(({ result }) => result.runId))]);
-      await insertLogs(
-        tx,
-        items.map(({ log }) => log),
-      );
-      await tx.insertMany(
-        results,
-        items.map(({ result }) => result),
-      );
+      await holdRuns(tx, runner, [...new Set(items.map(({ result }) => result.runId))]);
+      await insertResults(tx, items);
     }),
 
-    beat: (runIds) => db.tx((tx) => hold(tx, runIds)),
+    beat: (runIds) => db.tx((tx) => holdRuns(tx, runner, runIds)),
 
     async end(run, stopReason) {
       const ending = stopReason

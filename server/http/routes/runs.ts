@@ -18,7 +18,7 @@ export async function runOf(c: Context<Env>): Promise<StoredRun> {
   return getRun(c.var.db, (await projectOf(c)).id, c.req.param("run") ?? "");
 }
 
-async function detailOf(c: Context<Env>, { projectId, id }: StoredRun): Promise<RunDetail> {
+export async function detailOf(c: Context<Env>, { projectId, id }: StoredRun): Promise<RunDetail> {
   const [detail] = await summariseRuns(c.var.db, projectId, [id]);
   if (!detail) throw new UserError(`The run "${id}" has been deleted.`, "not_found");
   return detail;

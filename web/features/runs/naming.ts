@@ -12,6 +12,7 @@ const KIND_LABELS = {
   module: "Module",
   command: "Command",
   recorded: "Recorded answers",
+  function: "Function",
 };
 
 /** What gave the answers. A replay says so, lest it be taken for a live model. */

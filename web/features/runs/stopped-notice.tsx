@@ -10,13 +10,14 @@ export function StoppedNotice({ runs }: { runs: Run[] }): ReactNode {
   const stopped = runs.filter((run) => run.status === "stopped");
   if (stopped.length === 0) return null;
   const remaining = stopped.reduce((sum, run) => sum + run.remaining, 0);
+  const resumable = stopped.filter((run) => run.kind !== "function" || run.rescoredFrom);
   const reasons = new Set(stopped.flatMap((run) => run.stopReason ?? []));
   return (
     <div role="note" className={styles.notice}>
       <p>
         <strong>Stopped with {plural(remaining, "answer")} to go.</strong> {[...reasons].join(" ")}
       </p>
-      {[...new Set(stopped.map(resumeCommand))].map((command) => (
+      {[...new Set(resumable.map(resumeCommand))].map((command) => (
         <Command key={command}>{command}</Command>
       ))}
     </div>
