@@ -11,6 +11,10 @@ export const logSchema = z
     runId: z.string().nullable().describe("Null for a log from production."),
     app: z.string().nullable(),
     version: z.number().int().nullable(),
+    versionName: z.string().nullable().describe("The text that names the version, if it has one."),
+    userId: z.string().nullable(),
+    conversationId: z.string().nullable(),
+    metadata: z.record(z.string(), z.unknown()),
     input: z
       .unknown()
       .describe("As it was before templating. For a conversation, all up to the last answer."),
@@ -22,7 +26,7 @@ export const logSchema = z
     cost: z.number().nullable(),
     latencyMs: z.number().nullable(),
     cached: z.boolean(),
-    scores: z.array(scoreSchema).describe("From checks, and then the reviews that stand."),
+    scores: z.array(scoreSchema).describe("From checks and the API, and then the reviews that stand."),
     review: standingSchema.nullable(),
   })
   .meta({ id: "Log" });

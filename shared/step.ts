@@ -10,6 +10,9 @@ export const stepSchema = z
   .object({
     kind: z.enum(["model", "tool", "retrieval", "other"]),
     name: z.string(),
+    id: z.string().optional().describe("What other steps of this log name as their `parentId`."),
+    parentId: z.string().optional().describe("The step within which this one ran."),
+    startedAt: z.iso.datetime({ offset: true }).optional(),
     input: z.unknown().optional().describe("The request, a tool's arguments, or a retrieval's query."),
     output: z.unknown().optional().describe("The reply, a tool's result, or the documents retrieved."),
     error: z.string().optional(),

@@ -4,7 +4,7 @@ import * as sqlite from "drizzle-orm/sqlite-core";
 export type Dialect = "sqlite" | "postgres";
 
 /** PostgreSQL refuses NUL, and neither database keeps half an emoji, so both store U+FFFD for them. */
-function storable(text: string): string {
+export function storable(text: string): string {
   return (text.includes("\0") ? text.replaceAll("\0", "\ufffd") : text).toWellFormed();
 }
 

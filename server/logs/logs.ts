@@ -1,4 +1,4 @@
-import { and, eq, inArray, not, type SQLWrapper } from "drizzle-orm";
+import { and, eq, inArray, not, type SQLWrapper, sql } from "drizzle-orm";
 import { attachmentNames } from "../../shared/attachment-types.ts";
 import { UserError } from "../../shared/errors.ts";
 import type { Log } from "../../shared/log.ts";
@@ -20,7 +20,10 @@ export type NewLog = Omit<
   scores: Score[];
 };
 
-function scoreRow(log: NewLog, score: Score): Tables["scores"]["$inferInsert"] {
+export function scoreRow(
+  log: Pick<NewLog, "projectId" | "id" | "createdAt">,
+  score: Score,
+): Tables["scores"]["$inferInsert"] {
   const {
     name,
     source,
@@ -97,13 +100,13 @@ export async function getLog(db: Reader, projectId: number, id: string): Promise
   const { logs } = logTables(db);
   const { apps, appVersions } = appTables(db);
   const [row] = await db
-    .select({ log: logs, app: apps.name, version: appVersions.number })
+    .select({ log: logs, app: apps.name, version: appVersions.number, definition: appVersions.definition })
     .from(logs)
     .leftJoin(appVersions, eq(appVersions.id, logs.appVersionId))
-    .leftJoin(apps, eq(apps.id, appVersions.appId))
+    .leftJoin(apps, eq(apps.id, sql`coalesce(${logs.appId}, ${appVersions.appId})`))
     .where(and(eq(logs.projectId, projectId), eq(logs.id, id)));
   if (!row) throw new UserError(`There is no log "${id}" in this project.`, "not_found");
-  const { log, app, version } = row;
+  const { log, app, version, definition } = row;
   const { runId, input, variables, output, error, steps, cost, latencyMs, cached, answerKey } = log;
   return {
     id,
@@ -111,6 +114,10 @@ export async function getLog(db: Reader, projectId: number, id: string): Promise
     runId,
     app,
     version,
+    versionName: typeof definition?.version === "string" ? definition.version : null,
+    userId: log.userId,
+    conversationId: log.conversationId,
+    metadata: log.metadata ?? {},
     input,
     variables,
     output,

@@ -1,3 +1,4 @@
+import { sql } from "drizzle-orm";
 import type { Score } from "../../shared/score.ts";
 import type { Step } from "../../shared/step.ts";
 import { defineTables } from "../db/kit.ts";
@@ -18,6 +19,10 @@ export const logTables = defineTables((kit) => ({
       runId: kit.text(),
       runNumber: kit.int(),
       appVersionId: kit.int(),
+      /** Only in production, where a log may name its app and no version. */
+      appId: kit.int(),
+      userId: kit.text(),
+      conversationId: kit.text(),
       /** Equal for logs that share their reviews. Null where there is no answer. */
       answerKey: kit.text(),
       /** Something refers to this log, such as a review, so it is not deleted with its run. */
@@ -32,12 +37,28 @@ export const logTables = defineTables((kit) => ({
       outputPreview: kit.text().notNull(),
       truncated: kit.bool().notNull(),
       // Last, as SQLite reads through a long value to reach the columns after it.
+      metadata: kit.json().$type<Record<string, unknown>>(),
       output: kit.json(),
       input: kit.json(),
       variables: kit.json().$type<Record<string, unknown>>().notNull(),
       steps: kit.json().$type<Step[]>().notNull(),
     },
-    (table) => [kit.uniqueIndex("logs_id").on(table.projectId, table.id)],
+    (table) => [
+      kit.uniqueIndex("logs_id").on(table.projectId, table.id),
+      // Partial, so that a run's results do not pay for them. A query must say `run_id is null` to use the first.
+      kit
+        .index("logs_production")
+        .on(table.projectId, table.createdAt, table.seq, table.appVersionId)
+        .where(sql`run_id is null`),
+      kit
+        .index("logs_user")
+        .on(table.projectId, table.userId, table.createdAt)
+        .where(sql`user_id is not null`),
+      kit
+        .index("logs_conversation")
+        .on(table.projectId, table.conversationId, table.createdAt)
+        .where(sql`conversation_id is not null`),
+    ],
   ),
 
   /** From checks and from the API. People's verdicts are in the review tables. */
@@ -59,5 +80,37 @@ export const logTables = defineTables((kit) => ({
       detail: kit.json().$type<ScoreDetail>(),
     },
     (table) => [kit.index("scores_log").on(table.projectId, table.logId)],
+  ),
+
+  /** The metadata keys and score names that a project's production logs have had. */
+  logFields: kit.table(
+    "log_fields",
+    {
+      seq: kit.serial(),
+      projectId: projectColumn(kit),
+      kind: kit.text().$type<"metadata" | "scores">().notNull(),
+      name: kit.text().notNull(),
+    },
+    (table) => [kit.uniqueIndex("log_fields_name").on(table.projectId, table.kind, table.name)],
+  ),
+
+  /**
+   * Production logs whose words are not yet in `log_words`. Drizzle cannot describe that table, so its migration
+   * does, along with the trigger that clears it on SQLite. A migration that rebuilds `logs` must restore the trigger.
+   */
+  unindexedLogs: kit.table("unindexed_logs", {
+    seq: kit.serial(),
+    projectId: projectColumn(kit),
+    logId: kit.text().notNull(),
+  }),
+
+  logViews: kit.table(
+    "log_views",
+    {
+      projectId: projectColumn(kit),
+      name: kit.text().notNull(),
+      view: kit.json().$type<Record<string, string>>().notNull(),
+    },
+    (table) => [kit.primaryKey({ columns: [table.projectId, table.name] })],
   ),
 }));

@@ -4,19 +4,25 @@ import { logSchema } from "../../../shared/log.ts";
 import { getLog } from "../../logs/logs.ts";
 import { reviewScores, standingsOf } from "../../review/standing.ts";
 import { P, projectOf, projectParams, replies, routes } from "../routing.ts";
+import { logIngestRoutes } from "./logs-ingest.ts";
 
-export const logRoutes = routes().openapi(
-  createRoute({
-    method: "get",
-    path: `${P}/logs/{log}`,
-    summary: "Get one whole log",
-    request: { params: projectParams.extend({ log: z.string() }) },
-    responses: replies(logSchema),
-  }),
-  async (c) => {
-    const project = await projectOf(c);
-    const { answerKey, ...log } = await getLog(c.var.db, project.id, c.req.valid("param").log);
-    const review = (await standingsOf(c.var.db, project.id, [{ logId: log.id, answerKey }])).get(log.id);
-    return c.json({ ...log, scores: [...log.scores, ...reviewScores(review)], review: review ?? null }, 200);
-  },
-);
+export const logRoutes = routes()
+  .route("/", logIngestRoutes)
+  .openapi(
+    createRoute({
+      method: "get",
+      path: `${P}/logs/{log}`,
+      summary: "Get one whole log",
+      request: { params: projectParams.extend({ log: z.string() }) },
+      responses: replies(logSchema),
+    }),
+    async (c) => {
+      const project = await projectOf(c);
+      const { answerKey, ...log } = await getLog(c.var.db, project.id, c.req.valid("param").log);
+      const review = (await standingsOf(c.var.db, project.id, [{ logId: log.id, answerKey }])).get(log.id);
+      return c.json(
+        { ...log, scores: [...log.scores, ...reviewScores(review)], review: review ?? null },
+        200,
+      );
+    },
+  );

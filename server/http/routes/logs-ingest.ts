@@ -1,0 +1,79 @@
+import { promisify } from "node:util";
+import { gunzip } from "node:zlib";
+import { createRoute } from "@hono/zod-openapi";
+import type { HonoRequest } from "hono";
+import { z } from "zod";
+import { nameSchema } from "../../../shared/api.ts";
+import { codeOf, messageOf, UserError } from "../../../shared/errors.ts";
+import { formatCount } from "../../../shared/format.ts";
+import { LIMITS, MB } from "../../../shared/limits.ts";
+import { logBatchSchema, logReceiptSchema, newScoreSchema } from "../../../shared/log-batch.ts";
+import { isRecord } from "../../../shared/values.ts";
+import { tryParseJson } from "../../base/json.ts";
+import { ingestLogs } from "../../logs/ingest.ts";
+import { addScores } from "../../logs/scores.ts";
+import { jsonBody, noReply, P, projectOf, projectParams, replies, routes } from "../routing.ts";
+
+const LONG_INTEGER = /[:,[]\s*-?\d{16,}\s*[,\]}]/;
+
+async function bodyOf(request: HonoRequest): Promise<unknown> {
+  const sent = Buffer.from(await request.arrayBuffer());
+  try {
+    const isZipped = request.header("content-encoding") === "gzip";
+    const bytes = isZipped ? await promisify(gunzip)(sent, { maxOutputLength: LIMITS.requestBytes }) : sent;
+    const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+    // The exact parser is slower, and would refuse a whole batch for one log that is nested too deep.
+    return (LONG_INTEGER.test(text) ? tryParseJson(text) : undefined) ?? JSON.parse(text);
+  } catch (error) {
+    if (codeOf(error) !== "ERR_BUFFER_TOO_LARGE")
+      throw new UserError(`The body cannot be read as JSON: ${messageOf(error)}.`);
+    throw new UserError(
+      `The request unpacks to more than the limit of ${LIMITS.requestBytes / MB} MB.`,
+      "too_large",
+    );
+  }
+}
+
+async function batchOf(request: HonoRequest): Promise<unknown[]> {
+  const body = await bodyOf(request);
+  if (!isRecord(body) || !Array.isArray(body.logs)) {
+    throw new UserError('Send the logs as a list: { "logs": [{ "input": "…", "output": "…" }] }.');
+  }
+  if (body.logs.length <= LIMITS.logsInRequest) return body.logs;
+  throw new UserError(`A request can hold at most ${formatCount(LIMITS.logsInRequest)} logs.`, "too_large");
+}
+
+const group = routes();
+
+// Described and served apart, as the router's own validation would refuse a whole batch for one bad log.
+group.openAPIRegistry.registerPath({
+  method: "post",
+  path: `${P}/logs`,
+  summary:
+    "Store logs from production. Answers once they are on disk, and is safe to retry with the same ids",
+  request: { params: projectParams, body: jsonBody(logBatchSchema) },
+  responses: replies(logReceiptSchema),
+});
+group.post("/api/projects/:project/logs", async (c) => {
+  const project = nameSchema.safeParse(c.req.param("project"));
+  if (project.error) throw new UserError(`project: ${project.error.issues[0]?.message}.`);
+  const receipt = await ingestLogs(c.var.db, project.data, await batchOf(c.req));
+  return c.json(receipt, 200);
+});
+
+export const logIngestRoutes = group.openapi(
+  createRoute({
+    method: "post",
+    path: `${P}/logs/{log}/scores`,
+    summary: "Add scores to a stored log. The latest of each name stands",
+    request: {
+      params: projectParams.extend({ log: z.string() }),
+      body: jsonBody(z.object({ scores: z.array(newScoreSchema).max(1000) })),
+    },
+    responses: noReply,
+  }),
+  async (c) => {
+    await addScores(c.var.db, (await projectOf(c)).id, c.req.valid("param").log, c.req.valid("json").scores);
+    return c.body(null, 204);
+  },
+);

@@ -1,0 +1,120 @@
+import { and, eq, inArray } from "drizzle-orm";
+import { UserError } from "../../shared/errors.ts";
+import { LIMITS, MB } from "../../shared/limits.ts";
+import { LOG_FIELDS, type LogReceipt, type SentLog, sentLogSchema } from "../../shared/log-batch.ts";
+import { isDeeperThan, isRecord } from "../../shared/values.ts";
+import { newId } from "../base/identity.ts";
+import { describeProblem, validate } from "../base/schema-problems.ts";
+import { storable } from "../db/kit.ts";
+import { chunksOf } from "../db/queries.ts";
+import type { Db, Tx } from "../db/types.ts";
+import { ensureProject } from "../projects/projects.ts";
+import { answerKeyOf, hashOfOutput } from "./answers.ts";
+import { noteFields } from "./fields.ts";
+import { insertLogs, type NewLog } from "./logs.ts";
+import { apiScore } from "./scores.ts";
+import { logTables } from "./tables.ts";
+import { usageOfSteps } from "./usage.ts";
+import { ensureOrigin, type Origin } from "./versions.ts";
+
+export type AcceptedLog = SentLog & { id: string };
+
+/** Checks one log against the schema and the limits, and gives it an id if it has none. */
+export function acceptLog(sent: unknown): AcceptedLog {
+  if (isRecord(sent) && Object.values(sent).some((field) => isDeeperThan(field, LIMITS.jsonDepth))) {
+    throw new UserError(`The log is nested deeper than the limit of ${LIMITS.jsonDepth} levels.`);
+  }
+  const result = validate(sentLogSchema, sent);
+  if (result.problems) throw new UserError(result.problems.slice(0, 3).map(describeProblem).join(" "));
+  if (Buffer.byteLength(JSON.stringify(sent)) > LIMITS.logBytes) {
+    throw new UserError(`The log is larger than the limit of ${LIMITS.logBytes / MB} MB.`, "too_large");
+  }
+  const { id, ...log } = result.data;
+  if (Object.keys(log).length === 0)
+    throw new UserError('The log is empty. Give it an "input" and an "output".');
+  return { ...log, id: id === undefined ? newId() : storable(id) };
+}
+
+function rowOf(log: AcceptedLog, projectId: number, origin: Origin, arrivedAt: Date): NewLog {
+  const { id, input = null, output = null, variables = {}, steps = [], error, latencyMs } = log;
+  const others = Object.entries(log).filter(([key]) => !LOG_FIELDS.includes(key));
+  const metadata = { ...Object.fromEntries(others), ...log.metadata };
+  const ofSteps = usageOfSteps(steps);
+  return {
+    projectId,
+    id,
+    createdAt: log.createdAt ? new Date(log.createdAt) : arrivedAt,
+    ...origin,
+    userId: log.userId,
+    conversationId: log.conversationId,
+    answerKey: error
+      ? null
+      : answerKeyOf({ input, variables, expected: null }, hashOfOutput({ output, steps })),
+    ...ofSteps,
+    ...log.usage,
+    cost: log.cost ?? ofSteps.cost,
+    latencyMs,
+    error: error || null,
+    metadata: Object.keys(metadata).length > 0 ? metadata : null,
+    input,
+    output,
+    variables,
+    steps,
+    scores: (log.scores ?? []).map(apiScore),
+  };
+}
+
+async function knownIds(tx: Tx, projectId: number, ids: string[]): Promise<Set<string>> {
+  const { logs } = logTables(tx);
+  const known = new Set<string>();
+  for (const chunk of chunksOf(ids, 5000)) {
+    const isAmong = and(eq(logs.projectId, projectId), inArray(logs.id, chunk));
+    for (const { id } of await tx.select({ id: logs.id }).from(logs).where(isAmong)) known.add(id);
+  }
+  return known;
+}
+
+/** The one writer of production logs. The first log with an id stands. Gives how many were new. */
+export async function storeLogs(tx: Tx, projectId: number, logs: AcceptedLog[]): Promise<number> {
+  await tx.lock(`logs ${projectId}`);
+  const taken = await knownIds(
+    tx,
+    projectId,
+    logs.map(({ id }) => id),
+  );
+  const arrivedAt = new Date();
+  const origins = new Map<string, Origin>();
+  const rows: NewLog[] = [];
+  for (const log of logs) {
+    if (taken.has(log.id)) continue;
+    taken.add(log.id);
+    const key = JSON.stringify([log.app, log.version]);
+    const origin = origins.get(key) ?? (await ensureOrigin(tx, projectId, log));
+    origins.set(key, origin);
+    rows.push(rowOf(log, projectId, origin, arrivedAt));
+  }
+  await insertLogs(tx, rows);
+  await noteFields(tx, projectId, rows);
+  await tx.insertMany(
+    logTables(tx).unindexedLogs,
+    rows.map(({ id }) => ({ projectId, logId: id })),
+  );
+  return rows.length;
+}
+
+/** Stores the sound logs of a batch, and resolves once they are on disk. A bad log costs no other its place. */
+export async function ingestLogs(db: Db, project: string, batch: unknown[]): Promise<LogReceipt> {
+  const accepted: AcceptedLog[] = [];
+  const rejected: LogReceipt["rejected"] = [];
+  for (const [index, sent] of batch.entries()) {
+    try {
+      accepted.push(acceptLog(sent));
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      rejected.push({ index, error: error.message });
+    }
+  }
+  if (accepted.length > 0)
+    await db.tx(async (tx) => storeLogs(tx, (await ensureProject(tx, project)).id, accepted));
+  return { ids: accepted.map(({ id }) => id), rejected };
+}

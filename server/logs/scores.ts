@@ -1,0 +1,39 @@
+import { and, eq } from "drizzle-orm";
+import { UserError } from "../../shared/errors.ts";
+import type { NewScore } from "../../shared/log-batch.ts";
+import type { Score } from "../../shared/score.ts";
+import type { Db } from "../db/types.ts";
+import { noteFields } from "./fields.ts";
+import { scoreRow, scoresOf } from "./logs.ts";
+import { logTables } from "./tables.ts";
+
+/** A number alone says nothing of passing: 0.2 may be a good toxicity. */
+export function apiScore({ name, value, reason }: NewScore): Score {
+  const passed = typeof value === "boolean" ? value : null;
+  return { name, source: "api", value: Number(value), passed, reason: reason ?? null };
+}
+
+/** Appends scores to a log. One that only repeats the latest of its name is left out, so a retry is safe. */
+export function addScores(db: Db, projectId: number, id: string, given: NewScore[]): Promise<void> {
+  return db.tx(async (tx) => {
+    const { logs, scores } = logTables(tx);
+    await tx.lock(`logs ${projectId}`);
+    const [log] = await tx
+      .select({ id: logs.id, runId: logs.runId })
+      .from(logs)
+      .where(and(eq(logs.projectId, projectId), eq(logs.id, id)));
+    if (!log)
+      throw new UserError(`There is no log "${id}" in this project. No score was saved.`, "not_found");
+
+    const earlier = (await scoresOf(tx, projectId, [log.id])).get(log.id) ?? [];
+    const added = given.map(apiScore).filter(({ name, value, reason }) => {
+      const latest = earlier.findLast((score) => score.source === "api" && score.name === name);
+      return latest?.value !== value || latest.reason !== reason;
+    });
+    await tx.insertMany(
+      scores,
+      added.map((score) => scoreRow({ projectId, id, createdAt: new Date() }, score)),
+    );
+    if (log.runId === null) await noteFields(tx, projectId, [{ scores: added }]);
+  });
+}
