@@ -4,7 +4,7 @@ import { defineConfig } from "tsdown";
 const BUNDLED =
   /^(drizzle-orm|zod|yaml|liquidjs|openai|undici|uuid|commander|hono|@hono\/[^/]+|@exodus\/bytes)(\/|$)/;
 
-export default defineConfig({
+const server = defineConfig({
   entry: { main: "server/cli/main.ts" },
   // Every chunk lies directly in this folder, as the server looks for the dashboard at ../web.
   outDir: "dist/server",
@@ -13,3 +13,16 @@ export default defineConfig({
   deps: { alwaysBundle: [BUNDLED], onlyBundle: false },
   report: false,
 });
+
+/** The server gives this one file to users' pages, and finds it beside its own chunks. */
+const widget = defineConfig({
+  entry: { widget: "sdk/widget/feedback.ts" },
+  outDir: "dist/server",
+  platform: "browser",
+  target: "es2022",
+  minify: true,
+  dts: false,
+  report: false,
+});
+
+export default [server, widget];

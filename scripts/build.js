@@ -27,7 +27,7 @@ function isStale(output, sources) {
 
 export async function buildWhatIsStale() {
   const dist = join(ROOT, "dist");
-  if (isStale("dist/server/main.mjs", ["server", "tsdown.config.ts"])) {
+  if (isStale("dist/server/main.mjs", ["server", "sdk/widget", "tsdown.config.ts"])) {
     console.error("Building the server.");
     await buildServer(dist);
   }

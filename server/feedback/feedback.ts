@@ -30,7 +30,6 @@ export function addFeedback(
   from: "browser" | "server",
 ): Promise<string> {
   const { id = newId(), verdict } = given;
-  const [comment, correction] = [given.comment || null, given.correction || null];
   return db.tx(async (tx) => {
     const { feedback } = feedbackTables(tx);
     await tx.lock(`feedback ${projectId}`);
@@ -55,8 +54,13 @@ export function addFeedback(
       .select()
       .from(feedback)
       .where(and(ofProject, eq(feedback.logId, logId), ofUser, feedback.latest));
-    const isRepeat = last?.verdict === verdict && last.comment === comment && last.correction === correction;
-    if (isRepeat && given.id === undefined) return last.id;
+    // A second click on the same thumb must not wipe what the user wrote.
+    const standing = last?.verdict === verdict ? last : undefined;
+    const wordsOf = (field: "comment" | "correction"): string | null =>
+      (given[field] === undefined ? standing?.[field] : given[field]) || null;
+    const [comment, correction] = [wordsOf("comment"), wordsOf("correction")];
+    const isRepeat = standing?.comment === comment && standing.correction === correction;
+    if (isRepeat && given.id === undefined) return standing.id;
 
     if (last) await tx.update(feedback).set({ latest: false }).where(eq(feedback.seq, last.seq));
     const said = { verdict, comment, correction, createdAt: new Date() };

@@ -9,6 +9,7 @@ import { dashboard } from "./dashboard.ts";
 import { localOnly, ownSiteOnly, requestSizeLimit } from "./guards.ts";
 import { sandboxed } from "./routes/attachments.ts";
 import type { Env } from "./routing.ts";
+import { widget } from "./widget.ts";
 
 function errorReply(error: Error, c: Context): Response {
   if (error instanceof UserError) {
@@ -57,6 +58,7 @@ export function createApp(db: Db): Hono<Env> {
     .get("/api/openapi.json", (c) => c.json(api.getOpenAPI31Document({ openapi: "3.1.0", info })))
     .all("/api/*", noSuchRoute)
     .all("/v1/*", noSuchRoute)
+    .route("/", widget)
     .route("/", dashboard())
     .notFound(noSuchRoute)
     .onError(errorReply);
