@@ -1,6 +1,7 @@
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import { logSchema } from "../../../shared/log.ts";
+import { feedbackOf, feedbackScores } from "../../feedback/feedback.ts";
 import { getLog } from "../../logs/logs.ts";
 import { reviewScores, standingsOf } from "../../review/standing.ts";
 import { P, projectOf, projectParams, replies, routes } from "../routing.ts";
@@ -20,9 +21,8 @@ export const logRoutes = routes()
       const project = await projectOf(c);
       const { answerKey, ...log } = await getLog(c.var.db, project.id, c.req.valid("param").log);
       const review = (await standingsOf(c.var.db, project.id, [{ logId: log.id, answerKey }])).get(log.id);
-      return c.json(
-        { ...log, scores: [...log.scores, ...reviewScores(review)], review: review ?? null },
-        200,
-      );
+      const feedback = (await feedbackOf(c.var.db, project.id, [log.id])).get(log.id);
+      const scores = [...log.scores, ...reviewScores(review), ...feedbackScores(feedback)];
+      return c.json({ ...log, scores, review: review ?? null }, 200);
     },
   );
