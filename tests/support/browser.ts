@@ -24,13 +24,14 @@ afterAll(async () => (await launched)?.close());
 
 /**
  * Opens an address in a fresh profile of the test file's one browser. The test fails on an uncaught exception, a
- * console error that `expectedErrors` does not match, or a request to another origin, which is never sent.
+ * console error that `expectedErrors` does not match, or a request to an origin other than its own and
+ * `otherOrigins`, which is never sent.
  *
  * @example
  * const page = await openPage(`${url}/projects`, { viewport: PHONE, expectedErrors: /status of 404/ });
  * await page.getByRole("link", { name: "maths" }).click();
  */
-export async function openPage(url, { expectedErrors, ...options } = {}) {
+export async function openPage(url, { expectedErrors, otherOrigins = [], ...options } = {}) {
   launched ??= chromium.launch({ executablePath: process.env.THUMBWHEEL_CHROMIUM, args: FLAGS });
   const browser = await launched;
   const context = await browser.newContext({ viewport: DESKTOP, reducedMotion: "reduce", ...options });
@@ -42,7 +43,7 @@ export async function openPage(url, { expectedErrors, ...options } = {}) {
     if (message.type() === "error" && !expectedErrors?.test(message.text())) faults.push(message.text());
   });
   await context.route(
-    ({ origin }) => origin !== new URL(url).origin,
+    ({ origin }) => origin !== new URL(url).origin && !otherOrigins.includes(origin),
     (route) => {
       faults.push(`Request to another host: ${route.request().url()}`);
       return route.abort();
