@@ -3,6 +3,7 @@ import { checkTables } from "../server/checks/tables.ts";
 import { attachmentTables } from "../server/datasets/attachments/tables.ts";
 import { datasetTables } from "../server/datasets/tables.ts";
 import type { Dialect } from "../server/db/kit.ts";
+import { inboxTables } from "../server/feedback/inbox/tables.ts";
 import { feedbackTables } from "../server/feedback/tables.ts";
 import { logTables } from "../server/logs/tables.ts";
 import { modelTables } from "../server/models/tables.ts";
@@ -21,6 +22,7 @@ const definitions = [
   runTables,
   reviewTables,
   feedbackTables,
+  inboxTables,
 ];
 
 /** Every table, as drizzle-kit wants to find them: as a module's exports. */

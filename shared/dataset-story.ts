@@ -26,7 +26,7 @@ export function readStoryInput(input: string): { setup: string; question: string
 }
 
 /** A check's text is a template, and a person's words must stay words. */
-function literal(words: string): string {
+export function literal(words: string): string {
   return words.replace(/\{[{%]/g, (opening) => `{{ "${opening}" }}`);
 }
 

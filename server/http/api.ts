@@ -9,6 +9,7 @@ import { datasetRoutes } from "./routes/datasets.ts";
 import { feedbackRoutes } from "./routes/feedback.ts";
 import { gridRoutes } from "./routes/grid.ts";
 import { importRoutes } from "./routes/imports.ts";
+import { inboxRoutes } from "./routes/inbox.ts";
 import { labelRoutes } from "./routes/labels.ts";
 import { logRoutes } from "./routes/logs.ts";
 import { preferenceRoutes } from "./routes/preferences.ts";
@@ -43,6 +44,7 @@ export const api = routes()
   .route("/", trendRoutes)
   .route("/", logRoutes)
   .route("/", feedbackRoutes)
+  .route("/", inboxRoutes)
   .route("/", queueRoutes)
   .route("/", preferenceRoutes)
   .route("/", reviewRoutes);

@@ -11,6 +11,7 @@ import type { Db, Tx } from "../db/types.ts";
 import { answerKeyOf, hashOfOutput } from "../logs/answers.ts";
 import { getLog } from "../logs/logs.ts";
 import { runTables } from "../runs/tables.ts";
+import { complaintCheck } from "./complaint-check.ts";
 import { extendReview } from "./reviews.ts";
 import { type ReviewRow, reviewTables } from "./tables.ts";
 
@@ -68,11 +69,7 @@ function withExpected(item: Case, expected: unknown): Case {
 function checkFrom({ verdict, comment }: ReviewRow): CheckDefinition {
   if (verdict !== "down" || isBlank(comment))
     throw new UserError("Only a rejection's comment can become a check.");
-  // A check's value is a template, and a comment is only text.
-  const text = textOf(comment)
-    .trim()
-    .replace(/\{(?=[{%])/g, '{{ "{" }}');
-  return { judge: `Gives no cause for this complaint, which a reviewer made of an earlier answer: ${text}` };
+  return complaintCheck(textOf(comment));
 }
 
 function withCheck(item: Case, check: CheckDefinition): Case {

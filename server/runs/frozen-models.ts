@@ -15,6 +15,8 @@ export interface FrozenModels {
   baseUrl?: string;
   /** OPENAI_BASE_URL was set, so the default provider was not OpenAI. */
   ownServer: boolean;
+  /** The suite's own judge model, with `${NAME}` unexpanded. */
+  judge?: string;
 }
 
 function withoutPassword(address: string): string {
@@ -34,7 +36,7 @@ function withoutSecrets({ base_url, api_key, headers, query }: ProviderDefinitio
 }
 
 export function freezeModels(
-  { providers, prices }: Pick<SuiteDefinition, "providers" | "prices">,
+  { providers, prices, judge }: Pick<SuiteDefinition, "providers" | "prices" | "judge">,
   { environment, baseUrl }: { environment: Environment; baseUrl?: string },
 ): FrozenModels {
   return {
@@ -44,6 +46,7 @@ export function freezeModels(
     prices,
     ...(baseUrl && { baseUrl: withoutPassword(baseUrl) }),
     ownServer: environment.get("OPENAI_BASE_URL") !== undefined,
+    ...(judge?.model && { judge: judge.model }),
   };
 }
 

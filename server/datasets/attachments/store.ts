@@ -28,7 +28,7 @@ export async function getAttachment(db: Reader, projectId: number, hash: string)
   return { hash, ...found };
 }
 
-async function storedTypes(
+export async function storedTypes(
   db: Reader,
   projectId: number,
   hashes: string[],

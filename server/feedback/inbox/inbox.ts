@@ -1,0 +1,153 @@
+import { and, desc, eq, exists, gte, isNull, type SQL, sql } from "drizzle-orm";
+import type { Page, PageQuery } from "../../../shared/api.ts";
+import type { InboxCounts, InboxItem, InboxState } from "../../../shared/inbox.ts";
+import { appTables } from "../../apps/tables.ts";
+import { datasetTables } from "../../datasets/tables.ts";
+import { countWhere, cursorKey, pageOf } from "../../db/queries.ts";
+import { only, type Reader } from "../../db/types.ts";
+import { logTables } from "../../logs/tables.ts";
+import { runTables } from "../../runs/tables.ts";
+import { feedbackTables } from "../tables.ts";
+import { receptionsOf } from "./reports.ts";
+import { inboxTables } from "./tables.ts";
+
+/** A row for each log that has a thumbs-down or a flag. It reads reports alone, however many logs there are. */
+function reportedLogs(db: Reader, projectId: number) {
+  const { feedback, flags } = feedbackTables(db);
+  const { dismissals, promotions } = inboxTables(db);
+  const reports = db
+    .select({
+      logId: feedback.logId,
+      createdAt: feedback.createdAt,
+      weight: sql<number>`case when ${feedback.powerUser} then 1 else 0 end`.as("weight"),
+    })
+    .from(feedback)
+    .where(and(eq(feedback.projectId, projectId), feedback.latest, eq(feedback.verdict, "down")))
+    .unionAll(
+      db
+        .select({ logId: flags.logId, createdAt: flags.createdAt, weight: sql<number>`0`.as("weight") })
+        .from(flags)
+        .where(eq(flags.projectId, projectId)),
+    )
+    .as("reports");
+  const reported = db
+    .select({
+      logId: reports.logId,
+      reportedAt: sql`max(${reports.createdAt})`.mapWith(feedback.createdAt).as("reported_at"),
+      power: sql`max(${reports.weight})`.mapWith(Number).as("power"),
+    })
+    .from(reports)
+    .groupBy(reports.logId)
+    .as("reported");
+
+  const isPromoted = exists(
+    db
+      .select({ logId: promotions.logId })
+      .from(promotions)
+      .where(and(eq(promotions.projectId, projectId), eq(promotions.logId, reported.logId))),
+  );
+  const isDismissed = exists(
+    db
+      .select({ logId: dismissals.logId })
+      .from(dismissals)
+      .where(
+        and(
+          eq(dismissals.projectId, projectId),
+          eq(dismissals.logId, reported.logId),
+          gte(dismissals.createdAt, reported.reportedAt),
+        ),
+      ),
+  );
+  const isIn: Record<InboxState, SQL> = {
+    open: sql`(not ${isPromoted} and not ${isDismissed})`,
+    dismissed: sql`(not ${isPromoted} and ${isDismissed})`,
+    promoted: isPromoted,
+  };
+  // A report may come before its log, and shows once that is there.
+  const { logs } = logTables(db);
+  return { reported, isIn, isItsLog: and(eq(logs.projectId, projectId), eq(logs.id, reported.logId)) };
+}
+
+/** Power users' reports first, and then the newest. */
+export async function listInbox(
+  db: Reader,
+  projectId: number,
+  { state, limit, cursor }: PageQuery & { state: InboxState },
+): Promise<Page<InboxItem>> {
+  const { logs } = logTables(db);
+  const { apps, appVersions } = appTables(db);
+  const { reported, isIn, isItsLog } = reportedLogs(db, projectId);
+  const [power, time, seq] = cursorKey(cursor, 3);
+  const isLater =
+    time === undefined
+      ? undefined
+      : sql`(${reported.power}, ${reported.reportedAt}, ${logs.seq}) <
+          (${power}, ${sql.param(new Date(time), logs.createdAt)}, ${seq})`;
+  const rows = await db
+    .select({
+      logId: logs.id,
+      app: apps.name,
+      version: appVersions.number,
+      input: logs.inputPreview,
+      output: logs.outputPreview,
+      reportedAt: reported.reportedAt,
+      power: reported.power,
+      seq: logs.seq,
+    })
+    .from(reported)
+    .innerJoin(logs, isItsLog)
+    .leftJoin(appVersions, eq(appVersions.id, logs.appVersionId))
+    .leftJoin(apps, eq(apps.id, sql`coalesce(${logs.appId}, ${appVersions.appId})`))
+    .where(and(isIn[state], isLater))
+    .orderBy(desc(reported.power), desc(reported.reportedAt), desc(logs.seq))
+    .limit(limit + 1);
+  const { items, nextCursor } = pageOf(rows, limit, (row) => [row.power, row.reportedAt.getTime(), row.seq]);
+  const receptionOf = await receptionsOf(
+    db,
+    projectId,
+    items.map(({ logId }) => logId),
+  );
+  return {
+    items: items.map(({ power, seq: _, reportedAt, ...item }) => ({
+      ...item,
+      powerUser: power > 0,
+      reportedAt: reportedAt.toISOString(),
+      reports: receptionOf(item.logId).reports,
+    })),
+    nextCursor,
+  };
+}
+
+async function usualDataset(db: Reader, projectId: number): Promise<string | null> {
+  const { datasets } = datasetTables(db);
+  const { promotions } = inboxTables(db);
+  const { runs } = runTables(db);
+  for (const [table, order] of [
+    [promotions, promotions.seq],
+    [runs, runs.number],
+  ] as const) {
+    const [last] = await db
+      .select({ name: datasets.name })
+      .from(table)
+      .innerJoin(datasets, eq(datasets.id, table.datasetId))
+      .where(and(eq(table.projectId, projectId), isNull(datasets.archivedAt)))
+      .orderBy(desc(order))
+      .limit(1);
+    if (last) return last.name;
+  }
+  return null;
+}
+
+export async function countInbox(db: Reader, projectId: number): Promise<InboxCounts> {
+  const { reported, isIn, isItsLog } = reportedLogs(db, projectId);
+  const counts = await db
+    .select({
+      open: countWhere(isIn.open),
+      powerUsers: countWhere(and(sql`${reported.power} = 1`, isIn.open)),
+      dismissed: countWhere(isIn.dismissed),
+      promoted: countWhere(isIn.promoted),
+    })
+    .from(reported)
+    .innerJoin(logTables(db).logs, isItsLog);
+  return { ...only(counts), dataset: await usualDataset(db, projectId) };
+}
