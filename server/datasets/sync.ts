@@ -18,14 +18,17 @@ export interface Sync {
   projectId: number;
   dataset: string;
   source: CaseSource;
-  /** Absolute paths. They are the same where the cases are inline, and null where a client sent them. */
-  suite: string | null;
-  file: string | null;
+  /** Absolute paths. They are the same where the cases are inline. */
+  suite: string;
+  file: string;
   /** The side that wins where a case has changed on both. Without it, that is an error. */
   prefer?: Side;
   /** Sees each batch before it is stored, and may refuse it. */
   inspect?: (cases: Case[]) => Promise<void>;
 }
+
+/** Cases that a client sent come from no file. */
+type SentSync = Omit<Sync, "suite" | "file"> & { suite: null; file: null };
 
 export interface Synced {
   dataset: StoredDataset;
@@ -42,7 +45,7 @@ function changedSide(inFile: string | null, row: CaseRow | undefined): Side | "b
   return inFile === row.syncedHash ? "database" : "both";
 }
 
-function refuseSecondFile(dataset: StoredDataset, { suite, file }: Sync): void {
+function refuseSecondFile(dataset: StoredDataset, { suite, file }: Sync | SentSync): void {
   const { sourceSuite, sourceFile, name } = dataset;
   // A suite that is no longer there has been moved or renamed, and this one takes its place.
   if (!suite || !sourceSuite || sourceSuite === suite || sourceFile === file || !existsSync(sourceSuite))
@@ -78,7 +81,7 @@ function asSeenFrom(file: string | null, row: CaseRow): CaseRow {
 }
 
 /** Brings a suite's file into its dataset, as a three-way merge in which neither side's changes are lost. */
-export async function syncCases(tx: Tx, sync: Sync): Promise<Synced> {
+export async function syncCases(tx: Tx, sync: Sync | SentSync): Promise<Synced> {
   const { source, prefer } = sync;
   const locked = await lockDataset(tx, sync.projectId, sync.dataset);
   refuseSecondFile(locked, sync);
