@@ -3,6 +3,7 @@ import { UserError } from "../../shared/errors.ts";
 import type { Feedback, NewFeedback } from "../../shared/feedback.ts";
 import type { Score } from "../../shared/score.ts";
 import { newId } from "../base/identity.ts";
+import { storable } from "../db/kit.ts";
 import { groupBy } from "../db/queries.ts";
 import type { Db, Reader, Tx } from "../db/types.ts";
 import { logTables } from "../logs/tables.ts";
@@ -57,7 +58,7 @@ export function addFeedback(
     // A second click on the same thumb must not wipe what the user wrote.
     const standing = last?.verdict === verdict ? last : undefined;
     const wordsOf = (field: "comment" | "correction"): string | null =>
-      (given[field] === undefined ? standing?.[field] : given[field]) || null;
+      storable((given[field] === undefined ? standing?.[field] : given[field]) ?? "") || null;
     const [comment, correction] = [wordsOf("comment"), wordsOf("correction")];
     const isRepeat = standing?.comment === comment && standing.correction === correction;
     if (isRepeat && given.id === undefined) return standing.id;

@@ -4,6 +4,7 @@ import { z } from "zod";
 import { pageQuerySchema, pageSchema } from "../../../shared/api.ts";
 import { measureSchema } from "../../../shared/comparison.ts";
 import { LIMITS } from "../../../shared/limits.ts";
+import { productionQuerySchema, productionTrendSchema } from "../../../shared/production-trend.ts";
 import {
   caseCourseSchema,
   heatMapSchema,
@@ -12,6 +13,7 @@ import {
   trendSchema,
 } from "../../../shared/trend.ts";
 import { heatMapOf } from "../../analysis/trends/heat-map.ts";
+import { productionTrendOf } from "../../analysis/trends/production.ts";
 import { listSeries, runsOfSeries, type SeriesRun } from "../../analysis/trends/series.ts";
 import { trendOf } from "../../analysis/trends/trend.ts";
 import { type Env, P, projectParams as params, projectOf, replies, routes } from "../routing.ts";
@@ -81,4 +83,15 @@ export const trendRoutes = routes()
       const query = c.req.valid("query");
       return c.json(await heatMapOf(c.var.db, (await seriesOf(c, query)).slice(-query.last), query), 200);
     },
+  )
+  .openapi(
+    createRoute({
+      method: "get",
+      path: `${P}/trends/production`,
+      summary: "Count production logs and their feedback, by day and by app version",
+      request: { params, query: productionQuerySchema },
+      responses: replies(productionTrendSchema),
+    }),
+    async (c) =>
+      c.json(await productionTrendOf(c.var.db, (await projectOf(c)).id, c.req.valid("query")), 200),
   );
