@@ -59,6 +59,10 @@ export const router = createBrowserRouter([
             path: "projects/:project/calibration",
             lazy: async () => ({ Component: (await import("./pages/calibration-page.tsx")).CalibrationPage }),
           },
+          {
+            path: "projects/:project/settings",
+            lazy: async () => ({ Component: (await import("./pages/settings-page.tsx")).SettingsPage }),
+          },
           { path: "*", Component: NotFoundPage },
         ],
       },

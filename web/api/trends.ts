@@ -5,6 +5,7 @@ import {
   useQuery,
 } from "@tanstack/react-query";
 import type { Measure } from "../../shared/comparison.ts";
+import type { ProductionQuery, ProductionTrend } from "../../shared/production-trend.ts";
 import type { CaseCourse, HeatMap, Series, Trend, TrendCases } from "../../shared/trend.ts";
 import { bodyOf, encoded, projectApi } from "./client.ts";
 import { POLL_MS } from "./query-client.ts";
@@ -71,5 +72,18 @@ export function useHeatMap(
     getNextPageParam: (page) => page.nextCursor ?? undefined,
     placeholderData: (shown) => shown,
     select: ({ pages }) => pages[0] && { ...pages[0], items: pages.flatMap(({ items }) => items) },
+  });
+}
+
+/** It counts every log of the period, so it is asked for less often than a list is. */
+const PRODUCTION_POLL_MS = 30_000;
+
+export function useProductionTrend(project: string, query: ProductionQuery): UseQueryResult<ProductionTrend> {
+  return useQuery({
+    queryKey: ["project", project, "production-trend", query],
+    queryFn: (): Promise<ProductionTrend> =>
+      bodyOf(projectApi.trends.production.$get({ param: encoded({ project }), query })),
+    placeholderData: (shown) => shown,
+    refetchInterval: PRODUCTION_POLL_MS,
   });
 }

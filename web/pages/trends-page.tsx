@@ -2,9 +2,12 @@ import type { ReactNode } from "react";
 import { useSearchParams } from "react-router";
 import { useSeries } from "../api/trends.ts";
 import { FirstRun } from "../features/runs/first-run.tsx";
+import { ProductionTrend } from "../features/trends/production/production-trend.tsx";
 import { SeriesTrend } from "../features/trends/series-trend.tsx";
+import { SourceSwitch } from "../features/trends/source-switch.tsx";
 import { searchOf } from "../features/trends/use-trend-view.ts";
 import { useProject } from "../paths.ts";
+import { Page } from "../ui/page.tsx";
 import { LoadingState } from "../ui/states.tsx";
 import { NotFoundPage, ProjectFault } from "./fault-pages.tsx";
 
@@ -13,7 +16,15 @@ export function TrendsPage(): ReactNode {
   const [params] = useSearchParams();
   const { data: all, error, refetch } = useSeries(project);
   if (!all) return error ? <ProjectFault error={error} onRetry={refetch} /> : <LoadingState />;
-  if (all.length === 0) return <FirstRun project={project} />;
+  if ((params.get("view") ?? (all.length > 0 ? "runs" : "production")) === "production")
+    return <ProductionTrend />;
+  if (all.length === 0) {
+    return (
+      <Page title="Trends" actions={<SourceSwitch value="runs" />}>
+        <FirstRun project={project} />
+      </Page>
+    );
+  }
 
   const series = all.find(
     ({ dataset, app, tags }) =>

@@ -21,6 +21,7 @@ const TABS = [
   { label: "Review", pages: ["review"], Count: WaitingCount },
   { label: "Datasets", pages: ["datasets"] },
   { label: "Trends", pages: ["trends"] },
+  { label: "Settings", pages: ["settings"] },
 ];
 
 const THEMES = [

@@ -17,6 +17,7 @@ import { APPROVAL, COST, checkFigure, type Figure, LATENCY, leadFigure, PASS_RAT
 import { HeatMap } from "./heat-map.tsx";
 import { LatestComparison } from "./latest-comparison.tsx";
 import { latestOf, seriesTitle } from "./points.ts";
+import { SourceSwitch } from "./source-switch.tsx";
 import styles from "./trends.module.css";
 import { RECENT_RUNS, searchOf, trendPath, useTrendView } from "./use-trend-view.ts";
 
@@ -93,7 +94,12 @@ export function SeriesTrend({ series, all }: SeriesProps): ReactNode {
           <LatestComparison point={latest} by={by} /> {by === "checks" && <JudgeMarks runId={latest.id} />}
         </>
       }
-      actions={<SeriesMenu series={series} all={all} />}
+      actions={
+        <>
+          <SeriesMenu series={series} all={all} />
+          <SourceSwitch value="runs" />
+        </>
+      }
     >
       <div className={styles.toolbar}>
         <Segments

@@ -1,0 +1,123 @@
+import { useMutation } from "@tanstack/react-query";
+import { Flag as FlagIcon, ThumbsDown, ThumbsUp } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { Feedback, Flag } from "../../../shared/feedback.ts";
+import { LIMITS } from "../../../shared/limits.ts";
+import { flagChat, useLogFeedback } from "../../api/feedback.ts";
+import { useProject } from "../../paths.ts";
+import { Button } from "../../ui/button.tsx";
+import { DrawerSection } from "../../ui/drawer.tsx";
+import { TextField } from "../../ui/fields.tsx";
+import { Notice } from "../../ui/states.tsx";
+import { Badge, Faint, Mark, Time } from "../../ui/text.tsx";
+import styles from "./feedback.module.css";
+
+const THUMBS = {
+  up: { icon: ThumbsUp, tone: "good", label: "Thumbs up" },
+  down: { icon: ThumbsDown, tone: "bad", label: "Thumbs down" },
+} as const;
+
+function FeedbackEntry({ verdict, userId, powerUser, comment, correction, createdAt }: Feedback): ReactNode {
+  return (
+    <div className={styles.entry}>
+      <Mark {...THUMBS[verdict]} />
+      <div>
+        <p className={styles.byline}>
+          <strong>{userId ?? "A user"}</strong>
+          {powerUser && <Badge>Power user</Badge>}
+          <Faint>
+            <Time value={createdAt} />
+          </Faint>
+        </p>
+        {comment && <p className={styles.words}>{comment}</p>}
+        {correction && (
+          <p className={styles.words}>
+            <Faint>Should have said:</Faint> {correction}
+          </p>
+        )}
+      </div>
+    </div>
+  );
+}
+
+function FlagEntry({ reason, createdAt }: Flag): ReactNode {
+  return (
+    <div className={styles.entry}>
+      <Mark icon={FlagIcon} tone="warn" label="Flag" />
+      <div>
+        <p className={styles.byline}>
+          <strong>Flagged</strong>
+          <Faint>
+            <Time value={createdAt} />
+          </Faint>
+        </p>
+        {reason && <p className={styles.words}>{reason}</p>}
+      </div>
+    </div>
+  );
+}
+
+function FlagForm({ logId, onDone }: { logId: string; onDone: () => void }): ReactNode {
+  const project = useProject();
+  // With an id of its own, a flag that repeats an old one still counts as news.
+  const [id] = useState(() => crypto.randomUUID());
+  const [reason, setReason] = useState("");
+  const flag = useMutation({ mutationFn: () => flagChat(project, { id, logId, reason }), onSuccess: onDone });
+  return (
+    <form
+      className={styles.flagForm}
+      onSubmit={(event) => {
+        event.preventDefault();
+        flag.mutate();
+      }}
+    >
+      <TextField
+        autoFocus
+        label="What is wrong with it?"
+        placeholder="Optional"
+        maxLength={LIMITS.commentLength}
+        value={reason}
+        onChange={(event) => setReason(event.target.value)}
+      />
+      {flag.error && <Notice tone="bad">{flag.error.message}</Notice>}
+      <div className={styles.buttons}>
+        <Button small type="submit" variant="primary" disabled={flag.isPending}>
+          Flag for the inbox
+        </Button>
+        <Button small variant="quiet" onClick={onDone}>
+          Cancel
+        </Button>
+      </div>
+    </form>
+  );
+}
+
+/** What end users made of a log, and the way to flag it. */
+export function FeedbackSection({ logId }: { logId: string }): ReactNode {
+  const { data, error } = useLogFeedback(useProject(), logId);
+  const [flagging, setFlagging] = useState<string>();
+  const isFlagging = flagging === logId;
+  return (
+    <DrawerSection
+      title="Feedback"
+      actions={
+        <Button small aria-expanded={isFlagging} onClick={() => setFlagging(isFlagging ? undefined : logId)}>
+          <FlagIcon />
+          Flag this chat
+        </Button>
+      }
+    >
+      {isFlagging && <FlagForm logId={logId} onDone={() => setFlagging(undefined)} />}
+      {data?.feedback.map((feedback) => (
+        <FeedbackEntry key={feedback.id} {...feedback} />
+      ))}
+      {data?.flags.map((flag) => (
+        <FlagEntry key={flag.id} {...flag} />
+      ))}
+      {data?.feedback.length === 0 && data.flags.length === 0 && (
+        <Faint>No user has rated this answer.</Faint>
+      )}
+      {!data && (error ? <Notice tone="bad">{error.message}</Notice> : <Faint>Loading…</Faint>)}
+    </DrawerSection>
+  );
+}

@@ -1,0 +1,41 @@
+import type { ReactNode } from "react";
+import { WIDGET_PATH } from "../../shared/widget.ts";
+import { useFeedbackSettings } from "../api/feedback.ts";
+import { AudienceForm, describeAudience } from "../features/settings/audience-form.tsx";
+import { SettingsSection } from "../features/settings/settings-section.tsx";
+import { projectPath, useProject } from "../paths.ts";
+import { CodeBlock } from "../ui/code.tsx";
+import { Page } from "../ui/page.tsx";
+import { LoadingState } from "../ui/states.tsx";
+import { ProjectFault } from "./fault-pages.tsx";
+
+const MARKUP = `<script type="module" src="${location.origin}${WIDGET_PATH}"></script>
+<thumbwheel-feedback token="TOKEN"></thumbwheel-feedback>`;
+
+function tokenRequest(project: string): string {
+  return `curl "${location.origin}/api${projectPath(project)}/feedback-tokens" \\
+  -H 'content-type: application/json' -d '{"logId": "LOG", "userId": "USER"}'`;
+}
+
+export function SettingsPage(): ReactNode {
+  const project = useProject();
+  const { data: settings, error, refetch } = useFeedbackSettings(project);
+  if (!settings) return error ? <ProjectFault error={error} onRetry={refetch} /> : <LoadingState />;
+  return (
+    <Page title="Settings" summary={describeAudience(settings)}>
+      <SettingsSection
+        title="Who is asked for feedback"
+        description="The rest get no token, so the thumbs stay hidden from them."
+      >
+        <AudienceForm saved={settings} />
+      </SettingsSection>
+      <SettingsSection
+        title="Add the thumbs to your app"
+        description="Your server gets a token for each answer and hands it to the page. A token is good for one log and one user, for a day."
+      >
+        <CodeBlock label="On your server" value={tokenRequest(project)} />
+        <CodeBlock label="Under each answer" value={MARKUP} />
+      </SettingsSection>
+    </Page>
+  );
+}
