@@ -4,6 +4,7 @@ import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { codeOf, messageOf, UserError } from "../../shared/errors.ts";
 import type { Db } from "../db/types.ts";
+import { keepIndexing } from "../logs/search/indexing.ts";
 import { createApp } from "./app.ts";
 import { isLoopback } from "./guards.ts";
 
@@ -28,12 +29,14 @@ export async function startServer(db: Db, host: string, port: number): Promise<R
       codeOf(error) === "EADDRINUSE" ? "it is in use, perhaps by Thumbwheel itself" : messageOf(error);
     throw new UserError(`Cannot listen on port ${port}: ${cause}. Choose another with --port.`);
   });
+  const stopIndexing = keepIndexing(db);
   return {
     url: `http://${host.includes(":") ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
     async close() {
       const impatience = setTimeout(() => server.closeAllConnections(), GRACE_MS);
       await once(server.close(), "close");
       clearTimeout(impatience);
+      await stopIndexing();
     },
   };
 }

@@ -1,11 +1,7 @@
 import { and, desc, eq, inArray, isNotNull } from "drizzle-orm";
+import type { LogFields, LogSource } from "../../shared/log-list.ts";
 import type { Reader, Tx } from "../db/types.ts";
 import { logTables } from "./tables.ts";
-
-export interface LogFields {
-  metadata: string[];
-  scores: string[];
-}
 
 /** An app that uses ids as keys would otherwise make a column of each. */
 const MOST_FIELDS = 500;
@@ -57,11 +53,7 @@ async function recentChecks(db: Reader, projectId: number): Promise<string[]> {
 }
 
 /** The metadata keys and score names of a project's logs, in the order in which they first came. */
-export async function logFieldsOf(
-  db: Reader,
-  projectId: number,
-  source: "production" | "runs",
-): Promise<LogFields> {
+export async function logFieldsOf(db: Reader, projectId: number, source: LogSource): Promise<LogFields> {
   if (source === "runs") return { metadata: [], scores: await recentChecks(db, projectId) };
   return {
     metadata: await productionFields(db, projectId, "metadata"),

@@ -1,4 +1,5 @@
 import { sql } from "drizzle-orm";
+import type { LogView } from "../../shared/log-list.ts";
 import type { Score } from "../../shared/score.ts";
 import type { Step } from "../../shared/step.ts";
 import { defineTables } from "../db/kit.ts";
@@ -109,7 +110,7 @@ export const logTables = defineTables((kit) => ({
     {
       projectId: projectColumn(kit),
       name: kit.text().notNull(),
-      view: kit.json().$type<Record<string, string>>().notNull(),
+      view: kit.json().$type<LogView>().notNull(),
     },
     (table) => [kit.primaryKey({ columns: [table.projectId, table.name] })],
   ),

@@ -6,9 +6,11 @@ import { getLog } from "../../logs/logs.ts";
 import { reviewScores, standingsOf } from "../../review/standing.ts";
 import { P, projectOf, projectParams, replies, routes } from "../routing.ts";
 import { logIngestRoutes } from "./logs-ingest.ts";
+import { logListRoutes } from "./logs-list.ts";
 
 export const logRoutes = routes()
   .route("/", logIngestRoutes)
+  .route("/", logListRoutes)
   .openapi(
     createRoute({
       method: "get",
