@@ -25,6 +25,7 @@ export const newScoreSchema = z
   .object({
     name: z.string().trim().min(1, "a score needs a name").max(200),
     value: z.union([z.number(), z.boolean()], "expected a number, true or false"),
+    passed: z.boolean().nullish().describe("Default: the value, where that is true or false."),
     reason: z.string().nullish(),
   })
   .meta({ id: "NewScore" });

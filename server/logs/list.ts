@@ -7,6 +7,7 @@ import { appTables } from "../apps/tables.ts";
 import { countWhere, cursorKey, groupBy, pageOf } from "../db/queries.ts";
 import { only } from "../db/types.ts";
 import { inByteOrder, namedOperand } from "./filter/conditions.ts";
+import { versionNameOf } from "./logs.ts";
 import type { LogSelection } from "./selection.ts";
 import { logTables } from "./tables.ts";
 
@@ -112,7 +113,7 @@ async function previewsOf({ db, projectId }: LogSelection, seqs: number[]): Prom
     .map(({ seq: _, definition, inputTokens, outputTokens, ...log }) => ({
       ...log,
       createdAt: log.createdAt.toISOString(),
-      versionName: typeof definition?.version === "string" ? definition.version : null,
+      versionName: versionNameOf(definition),
       error: log.error && clip(log.error, PREVIEW_LENGTH),
       metadata: metadataPreview(log.metadata),
       scores: [

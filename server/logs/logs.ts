@@ -1,4 +1,4 @@
-import { and, eq, inArray, not, type SQLWrapper, sql } from "drizzle-orm";
+import { and, eq, inArray, not, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { attachmentNames } from "../../shared/attachment-types.ts";
 import { UserError } from "../../shared/errors.ts";
 import type { Log } from "../../shared/log.ts";
@@ -96,40 +96,67 @@ export async function scoresOf(
 
 export type StoredLog = Omit<Log, "review"> & { answerKey: string | null };
 
-export async function getLog(db: Reader, projectId: number, id: string): Promise<StoredLog> {
+/** The text of a suite's `version`, or the one that a log gave. */
+export function versionNameOf(definition: Record<string, unknown> | null): string | null {
+  return typeof definition?.version === "string" ? definition.version : null;
+}
+
+async function wholeLogs(
+  db: Reader,
+  projectId: number,
+  where: SQL | undefined,
+): Promise<Map<number, StoredLog>> {
   const { logs } = logTables(db);
   const { apps, appVersions } = appTables(db);
-  const [row] = await db
+  const rows = await db
     .select({ log: logs, app: apps.name, version: appVersions.number, definition: appVersions.definition })
     .from(logs)
     .leftJoin(appVersions, eq(appVersions.id, logs.appVersionId))
     .leftJoin(apps, eq(apps.id, sql`coalesce(${logs.appId}, ${appVersions.appId})`))
-    .where(and(eq(logs.projectId, projectId), eq(logs.id, id)));
-  if (!row) throw new UserError(`There is no log "${id}" in this project.`, "not_found");
-  const { log, app, version, definition } = row;
-  const { runId, input, variables, output, error, steps, cost, latencyMs, cached, answerKey } = log;
-  return {
-    id,
-    createdAt: log.createdAt.toISOString(),
-    runId,
-    app,
-    version,
-    versionName: typeof definition?.version === "string" ? definition.version : null,
-    userId: log.userId,
-    conversationId: log.conversationId,
-    metadata: log.metadata ?? {},
-    input,
-    variables,
-    output,
-    error,
-    steps,
-    usage: { inputTokens: log.inputTokens, outputTokens: log.outputTokens },
-    cost,
-    latencyMs,
-    cached,
-    scores: (await scoresOf(db, projectId, [id])).get(id) ?? [],
-    answerKey,
+    .where(where);
+  const ids = rows.map(({ log }) => log.id);
+  const scores = await scoresOf(db, projectId, ids);
+  const logOf = ({ log, app, version, definition }: (typeof rows)[number]): StoredLog => {
+    const { id, runId, input, variables, output, error, steps, cost, latencyMs, cached, answerKey } = log;
+    return {
+      id,
+      createdAt: log.createdAt.toISOString(),
+      runId,
+      app,
+      version,
+      versionName: versionNameOf(definition),
+      userId: log.userId,
+      conversationId: log.conversationId,
+      metadata: log.metadata ?? {},
+      input,
+      variables,
+      output,
+      error,
+      steps,
+      usage: { inputTokens: log.inputTokens, outputTokens: log.outputTokens },
+      cost,
+      latencyMs,
+      cached,
+      scores: scores.get(id) ?? [],
+      answerKey,
+    };
   };
+  return new Map(rows.map((row) => [row.log.seq, logOf(row)]));
+}
+
+export async function getLog(db: Reader, projectId: number, id: string): Promise<StoredLog> {
+  const { logs } = logTables(db);
+  const [log] = (
+    await wholeLogs(db, projectId, and(eq(logs.projectId, projectId), eq(logs.id, id)))
+  ).values();
+  if (!log) throw new UserError(`There is no log "${id}" in this project.`, "not_found");
+  return log;
+}
+
+/** The project's logs with these values of `seq`, in that order. */
+export async function logsAt(db: Reader, projectId: number, seqs: number[]): Promise<StoredLog[]> {
+  const found = await wholeLogs(db, projectId, inArray(logTables(db).logs.seq, seqs));
+  return seqs.flatMap((seq) => found.get(seq) ?? []);
 }
 
 /** Deletes the logs whose ids a query selects, with their scores, but for those that are kept. */

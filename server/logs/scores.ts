@@ -8,8 +8,8 @@ import { scoreRow, scoresOf } from "./logs.ts";
 import { logTables } from "./tables.ts";
 
 /** A number alone says nothing of passing: 0.2 may be a good toxicity. */
-export function apiScore({ name, value, reason }: NewScore): Score {
-  const passed = typeof value === "boolean" ? value : null;
+export function apiScore({ name, value, reason, ...given }: NewScore): Score {
+  const passed = given.passed ?? (typeof value === "boolean" ? value : null);
   return { name, source: "api", value: Number(value), passed, reason: reason ?? null };
 }
 
@@ -26,9 +26,9 @@ export function addScores(db: Db, projectId: number, id: string, given: NewScore
       throw new UserError(`There is no log "${id}" in this project. No score was saved.`, "not_found");
 
     const earlier = (await scoresOf(tx, projectId, [log.id])).get(log.id) ?? [];
-    const added = given.map(apiScore).filter(({ name, value, reason }) => {
+    const added = given.map(apiScore).filter(({ name, value, passed, reason }) => {
       const latest = earlier.findLast((score) => score.source === "api" && score.name === name);
-      return latest?.value !== value || latest.reason !== reason;
+      return latest?.value !== value || latest.passed !== passed || latest.reason !== reason;
     });
     await tx.insertMany(
       scores,

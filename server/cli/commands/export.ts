@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import type { ExportLogsFlags } from "../export/logs.ts";
 import type { ExportFlags } from "../export/output.ts";
 import { wholeNumber } from "../flags.ts";
 
@@ -30,4 +31,10 @@ export function exportCommand(program: Command): void {
     .action(async (name: string, flags: ExportFlags) =>
       (await import("../export/dataset.ts")).exportDataset(name, flags),
     );
+  withExportFlags(parent.command("logs"))
+    .description("a line per log, oldest first")
+    .option("--filter <filter>", "only the logs that it keeps, such as 'score < 0.5'")
+    .option("--search <words>", "only the logs that hold these words")
+    .addOption(new Option("--source <source>", "default: production").choices(["production", "runs"]))
+    .action(async (flags: ExportLogsFlags) => (await import("../export/logs.ts")).exportLogFile(flags));
 }

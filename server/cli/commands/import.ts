@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { ImportFlags } from "../import/cases.ts";
+import type { ImportLogsFlags } from "../import/logs.ts";
 
 export function importCommand(program: Command): void {
   const parent = program.command("import").description("bring a file into the database");
@@ -19,5 +20,20 @@ export function importCommand(program: Command): void {
     .option("--json", "print the result as one JSON value")
     .action(async (file: string, flags: ImportFlags) =>
       (await import("../import/cases.ts")).importFile(file, flags),
+    );
+  parent
+    .command("logs")
+    .description("add a file's rows as production logs; those that the project has are left as they are")
+    .argument("<file>", "CSV, TSV, xlsx, JSON, JSONL or YAML")
+    .option("--project <name>", "the project, which is made if need be (default: default)")
+    .option("--sheet <name>", "the sheet to read, where a workbook has several")
+    .option("--encoding <name>", "the file's encoding (default: utf-8)")
+    .option("--input <column>", "the column that holds the input")
+    .option("--output <column>", "the column that holds the output")
+    .option("--id <column>", "the column that holds each log's id")
+    .option("--created-at <column>", "the column that holds each log's time")
+    .option("--json", "print the result as one JSON value")
+    .action(async (file: string, flags: ImportLogsFlags) =>
+      (await import("../import/logs.ts")).importLogFile(file, flags),
     );
 }

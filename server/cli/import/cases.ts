@@ -22,21 +22,21 @@ export interface ImportFlags extends ImportChoices {
 const STAGES = { reading: "Reading", comparing: "Comparing", saving: "Saving" };
 
 /** Redraws one line on a terminal. In a log, a line now and then shows that the import is alive. */
-function progressLine(): { show(progress: ImportProgress): void; clear(): void } {
+export function progressLine(noun: string): { show(progress: ImportProgress): void; clear(): void } {
   const { isTTY } = process.stderr;
   let shownAt = performance.now();
   return {
     show({ stage, rows, total }) {
       if (performance.now() - shownAt < (isTTY ? 100 : 2000)) return;
       shownAt = performance.now();
-      const line = `${STAGES[stage]}: ${formatCount(rows)}${total === null ? "" : ` of ${formatCount(total)}`} cases`;
+      const line = `${STAGES[stage]}: ${formatCount(rows)}${total === null ? "" : ` of ${formatCount(total)}`} ${noun}`;
       process.stderr.write(isTTY ? `\r${line}\x1b[K` : `${line}\n`);
     },
     clear: () => isTTY && process.stderr.write("\r\x1b[K"),
   };
 }
 
-function nameFrom(flag: string, given: string): string {
+export function nameFrom(flag: string, given: string): string {
   const { data, error } = nameSchema.safeParse(given);
   if (error) throw new UserError(`${flag}: ${error.issues[0]?.message}.`);
   return data;
@@ -63,7 +63,7 @@ export async function importFile(file: string, flags: ImportFlags): Promise<void
   setFlagsFromString("--heap-growing-percent=50");
   const { sheet, encoding, input, expected, id, dryRun = false } = flags;
   const path = resolve(file);
-  const progress = progressLine();
+  const progress = progressLine("cases");
   const job: Import = {
     project: nameFrom("--project", flags.project ?? DEFAULT_PROJECT),
     dataset: nameFrom("--dataset", flags.dataset),

@@ -1,0 +1,39 @@
+import { resolve } from "node:path";
+import { formatCount, plural } from "../../../shared/format.ts";
+import { DEFAULT_PROJECT } from "../../../shared/project.ts";
+import { shownPath } from "../../base/paths.ts";
+import type { NamedColumns } from "../../logs/files/columns.ts";
+import { importLogs, openLogFile } from "../../logs/files/import-logs.ts";
+import { withDatabase } from "../database.ts";
+import { note, print, printJson, say } from "../terminal.ts";
+import { nameFrom, progressLine } from "./cases.ts";
+
+export interface ImportLogsFlags extends NamedColumns {
+  project?: string;
+  sheet?: string;
+  encoding?: string;
+  json?: boolean;
+}
+
+export async function importLogFile(given: string, flags: ImportLogsFlags): Promise<void> {
+  const { sheet, encoding, id, input, output, createdAt } = flags;
+  const project = nameFrom("--project", flags.project ?? DEFAULT_PROJECT);
+  const path = resolve(given);
+  const options = { sheet, encoding, name: shownPath(path), remedies: "flags" } as const;
+  const file = await openLogFile(path, options, { id, input, output, createdAt });
+
+  const progress = progressLine("logs");
+  const added = await withDatabase((db) =>
+    importLogs(db, project, file, (rows) => progress.show({ stage: "saving", rows, total: file.count })),
+  ).finally(progress.clear);
+
+  const known = file.count - added;
+  for (const line of file.notes) say(note.dim(line));
+  if (flags.json) return printJson({ ok: true, project, added, known, notes: file.notes });
+  const others = known > 0 ? ` It had the other ${formatCount(known)} already.` : "";
+  print(
+    added > 0
+      ? `Added ${plural(added, "log")} to project ${project}.${others}`
+      : `Project ${project} holds the file's ${plural(known, "log")} already.`,
+  );
+}
