@@ -125,6 +125,7 @@ export async function runSuite(db: Db, suite: Suite, options: RunOptions): Promi
     compiled,
     settings,
     tags,
+    apps: options.apps,
     runner,
     replayed: replay,
     commit: await commit,

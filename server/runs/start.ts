@@ -28,6 +28,8 @@ export interface Start {
   settings: RunSettings;
   /** Those that select cases and checks. Empty: all of them run. */
   tags: string[];
+  /** Those that `--app` chose. Absent: all of the suite's. */
+  apps?: string[];
   runner: string;
   replayed: boolean;
   commit: string | null;
@@ -89,7 +91,7 @@ export async function startBatch(tx: Tx, start: Start): Promise<Batch> {
     repeats,
     total: count * repeats,
     models: start.models,
-    settings: { ...settings, ...(tags.length > 0 && { tags }) },
+    settings: { ...settings, ...(tags.length > 0 && { tags }), ...(start.apps && { apps: start.apps }) },
   };
   const state = {
     status: "running",

@@ -42,7 +42,7 @@ export const runTables = defineTables((kit) => {
       rescoredFrom: kit.json().$type<{ id: string; number: number }>(),
       models: kit.json().$type<FrozenModels>(),
       checks: kit.json().$type<CheckVersion[]>().notNull(),
-      settings: kit.json().$type<Record<string, unknown> & { tags?: string[] }>().notNull(),
+      settings: kit.json().$type<Record<string, unknown> & { tags?: string[]; apps?: string[] }>().notNull(),
     },
     (table) => [kit.uniqueIndex("runs_number").on(table.projectId, table.number)],
   );

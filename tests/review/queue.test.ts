@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { SUITE } from "../support/suites.ts";
 import { describeOnBothDatabases } from "../support/workspace.ts";
 import { P, queueWorkspace, sums } from "./support.ts";
 
@@ -56,6 +57,33 @@ describeOnBothDatabases("the review queue", (database) => {
     for (const { id } of [first, second]) await api.delete(`${P}/runs/${id}`);
     expect(await counts()).toMatchObject({ waiting: 0, runs: [] });
     expect(await queue()).toEqual({ items: [], nextCursor: null, total: 0 });
+  });
+
+  test("a run of one app or tag displaces no other answers, and running again hides no regression", async () => {
+    const { workspace, run, counts } = await queueWorkspace(database);
+    const latest = async () => (await counts()).runs.map(({ number }) => number);
+    const { cases, checks } = sums({ a: "1", b: "2", c: "3" });
+    const suite = {
+      cases: cases.map((item) => ({ ...item, other: "0", tags: item.id === "a" ? ["smoke"] : [] })),
+      apps: [
+        { name: "tutor", recorded: "said" },
+        { name: "rival", recorded: "other" },
+      ],
+      checks,
+    };
+    await run(suite);
+    await run(suite, "--tag", "smoke");
+    expect(await latest()).toEqual([1, 2, 3, 4]);
+    expect(await counts()).toMatchObject({ waiting: 6 });
+    await run(suite, "--app", "tutor");
+    await run(suite, "--app", "tutor", "--tag", "smoke");
+    await workspace.run(["rescore", "1", SUITE]);
+    expect(await latest()).toEqual([2, 4, 5, 6]);
+
+    const edited = { ...suite, apps: [{ name: "tutor", recorded: "other" }] };
+    await run(edited);
+    await run(edited);
+    expect(await counts()).toMatchObject({ runs: [{ number: 9 }], waiting: 3, regressions: 3 });
   });
 
   test("asks a second reviewer without showing the first's verdict, lists disputes and counts tags", async () => {

@@ -1,9 +1,10 @@
-import { and, desc, eq, inArray, isNull, lt, max, type SQL } from "drizzle-orm";
+import { and, desc, eq, inArray, isNull, lt, ne, type SQL } from "drizzle-orm";
 import { UserError } from "../../../shared/errors.ts";
 import { LIMITS } from "../../../shared/limits.ts";
 import type { QueueRun } from "../../../shared/queue.ts";
 import { appTables } from "../../apps/tables.ts";
 import { datasetTables } from "../../datasets/tables.ts";
+import { groupBy } from "../../db/queries.ts";
 import type { Reader } from "../../db/types.ts";
 import { getRun } from "../../runs/runs.ts";
 import { runTables } from "../../runs/tables.ts";
@@ -35,29 +36,56 @@ function newestWhere(db: Reader, projectId: number, condition: SQL | undefined) 
     .orderBy(desc(number));
 }
 
-/** What each suite last ran. Answers that a later run has replaced are no longer worth anyone's time. */
-function isLatest(db: Reader, projectId: number): SQL | undefined {
+/** The runs that asked an app, newest first, with only what decides whether one replaces another. */
+function historyOf(db: Reader, projectId: number) {
   const { runs } = runTables(db);
-  const inProject = eq(runs.projectId, projectId);
-  const lastNumbers = db
-    .select({ number: max(runs.number) })
+  const { appVersions } = appTables(db);
+  const { datasets } = datasetTables(db);
+  const { id, batchId, datasetId, suiteFile, tags, settings } = runs;
+  return db
+    .select({ id, batchId, datasetId, suiteFile, tags, settings, appId: appVersions.appId })
     .from(runs)
-    .where(inProject)
-    .groupBy(runs.datasetId, runs.suiteFile);
-  const lastBatches = db
-    .select({ id: runs.batchId })
-    .from(runs)
-    .where(and(inProject, inArray(runs.number, lastNumbers)));
-  return and(inArray(runs.batchId, lastBatches), isNull(datasetTables(db).datasets.archivedAt));
+    .innerJoin(appVersions, eq(appVersions.id, runs.appVersionId))
+    .innerJoin(datasets, eq(datasets.id, datasetId))
+    .where(and(eq(runs.projectId, projectId), isNull(runs.rescoredFrom), isNull(datasets.archivedAt)))
+    .orderBy(desc(runs.number));
 }
 
+type PastRun = Awaited<ReturnType<typeof historyOf>>[number];
+
+/** Where `--tag` or `--app` limited a command, it replaces no answers that it did not ask for again. */
+function replaces(later: PastRun, run: PastRun): boolean {
+  const hasItsCases = !later.tags || run.tags?.every((tag) => later.tags?.includes(tag)) === true;
+  return later.batchId !== run.batchId && hasItsCases && (!later.settings.apps || later.appId === run.appId);
+}
+
+/** Answers that a later run of their suite has replaced are no longer worth anyone's time. */
+async function latestIds(db: Reader, projectId: number): Promise<string[]> {
+  const suites = groupBy(await historyOf(db, projectId), (run) => `${run.datasetId} ${run.suiteFile}`);
+  return [...suites.values()].flatMap((newestFirst) => {
+    const kept: PastRun[] = [];
+    for (const run of newestFirst) if (!kept.some((later) => replaces(later, run))) kept.push(run);
+    return kept.map(({ id }) => id);
+  });
+}
+
+/** As in trends, it is of another version where there is one, so that running again hides no regression. */
 async function earlierRunOfApp(db: Reader, projectId: number, run: QueueRun): Promise<QueueRun | undefined> {
+  const { runs } = runTables(db);
+  const { apps, appVersions } = appTables(db);
   const isEarlier = and(
-    eq(appTables(db).apps.name, run.app),
+    eq(apps.name, run.app),
     eq(datasetTables(db).datasets.name, run.dataset),
-    lt(runTables(db).runs.number, run.number),
+    lt(runs.number, run.number),
+    isNull(runs.rescoredFrom),
   );
-  return (await newestWhere(db, projectId, isEarlier).limit(1))[0];
+  const isWhole = and(isNull(runs.tags), eq(runs.status, "finished"));
+  const isOtherVersion = ne(appVersions.number, run.version);
+  for (const preferred of [and(isWhole, isOtherVersion), isWhole, isOtherVersion, undefined]) {
+    const [found] = await newestWhere(db, projectId, and(isEarlier, preferred)).limit(1);
+    if (found) return found;
+  }
+  return undefined;
 }
 
 /** The runs with these ids or numbers, or without any, the latest of each suite. */
@@ -65,8 +93,8 @@ export async function scopeOf(db: Reader, projectId: number, ids: string[]): Pro
   if (ids.length > LIMITS.runsInGrid)
     throw new UserError(`At most ${LIMITS.runsInGrid} runs can be reviewed together.`);
   const named = await Promise.all(ids.map(async (id) => (await getRun(db, projectId, id)).id));
-  const isWanted = named.length > 0 ? inArray(runTables(db).runs.id, named) : isLatest(db, projectId);
-  const found = await newestWhere(db, projectId, isWanted);
+  const wanted = named.length > 0 ? named : await latestIds(db, projectId);
+  const found = await newestWhere(db, projectId, inArray(runTables(db).runs.id, wanted));
   const runs: Scope["runs"] = new Map();
   for (const run of found.toReversed()) {
     // Runs that someone has lined up are compared with each other, as in the grid.
