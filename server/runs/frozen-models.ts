@@ -17,6 +17,8 @@ export interface FrozenModels {
   ownServer: boolean;
   /** The suite's own judge model, with `${NAME}` unexpanded. */
   judge?: string;
+  /** The gate's `max_cost`, which holds for those calls too. */
+  maxCost?: number;
 }
 
 function withoutPassword(address: string): string {
@@ -36,7 +38,7 @@ function withoutSecrets({ base_url, api_key, headers, query }: ProviderDefinitio
 }
 
 export function freezeModels(
-  { providers, prices, judge }: Pick<SuiteDefinition, "providers" | "prices" | "judge">,
+  { providers, prices, judge, gate }: Pick<SuiteDefinition, "providers" | "prices" | "judge" | "gate">,
   { environment, baseUrl }: { environment: Environment; baseUrl?: string },
 ): FrozenModels {
   return {
@@ -47,6 +49,7 @@ export function freezeModels(
     ...(baseUrl && { baseUrl: withoutPassword(baseUrl) }),
     ownServer: environment.get("OPENAI_BASE_URL") !== undefined,
     ...(judge?.model && { judge: judge.model }),
+    ...(gate?.max_cost !== undefined && { maxCost: gate.max_cost }),
   };
 }
 

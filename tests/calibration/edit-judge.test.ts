@@ -127,6 +127,23 @@ test("the judge is called at the run's provider, whose key is never stored", asy
   expect(answerIn(last.messages.at(-3).content)).toBe("curt");
 });
 
+test("a re-scoring stops at the run's max_cost", async () => {
+  const { api, model } = await toneWorkspace({
+    suite: { concurrency: 1, prices: { "judge-model": { input: 1, output: 0 } }, gate: { max_cost: 1 } },
+  });
+  const { handler } = model;
+  model.handler = (request) => ({
+    text: handler(request),
+    usage: { prompt_tokens: 300_000, completion_tokens: 1 },
+  });
+  model.requests.length = 0;
+
+  await rescore(api, 1, { wording: STRICT }, "stopped");
+
+  expect((await api.get(`${P}/runs/2`)).stopReason).toContain("passed the cap of $1.00");
+  expect(model.requests.length).toBeLessThan(10);
+});
+
 test("a server that lacks the run's OPENAI_BASE_URL refuses", async () => {
   const workspace = await toneWorkspace();
   const { api } = await workspace.serve({ env: { OPENAI_BASE_URL: "", OPENAI_API_KEY: "" } });

@@ -19,6 +19,7 @@ import { getLog } from "../../logs/logs.ts";
 import { storedCache } from "../../models/cache.ts";
 import { ModelClient } from "../../models/client.ts";
 import { standingsOf } from "../../review/standing.ts";
+import { Budget } from "../../runs/budget.ts";
 import { frozenProviders } from "../../runs/frozen-models.ts";
 import { datasetOf, scoreAgain, startRescoring } from "../../runs/rescore/rescoring.ts";
 import { getRun } from "../../runs/runs.ts";
@@ -146,14 +147,19 @@ export async function rescoreWithEdit(
       : source.checks.map((check, index) => (index === place ? only(checks) : check));
   const run = await startRescoring(db, source, { checks: all, settings, models, replayed });
   const cache = storedCache(db, run.projectId);
+  const budget = new Budget(models?.maxCost);
   const finished = scoreAgain(db, {
     ...{ source, run, environment },
     settings: runSettingsSchema.strip().parse(settings),
     scorer: { checks, checksOfCase: async () => [] },
     models: new ModelClient({ environment, prices: models?.prices ?? {}, cache }),
-    // Deleting the run is what stops it.
-    signal: new AbortController().signal,
-    merge: withFresh,
+    // Deleting the run stops it too.
+    signal: budget.signal,
+    merge(old, fresh) {
+      // The answers and the other checks have been paid for already.
+      budget.count({ steps: [], scores: fresh });
+      return withFresh(old, fresh);
+    },
     first: new Set(reviewed.map(({ caseId }) => caseId)),
   });
   return { run, finished };
