@@ -44,6 +44,8 @@ export function comparisonSentence(title: string, comparison: Comparison): strin
 
 /** What would settle an inconclusive comparison. */
 export function comparisonAdvice({
+  by,
+  shared,
   verdict,
   compared,
   withheld,
@@ -54,6 +56,10 @@ export function comparisonAdvice({
   if (verdict !== "inconclusive" || compared === 0) return null;
   if (withheld) {
     return `It is better only while its errors, on ${plural(errors.new, "case")}, are left out. Fix those and run again.`;
+  }
+  // Unchanged answers keep their verdicts, so the cases that are left out tend to be the very ones that changed.
+  if (by === "reviews" && compared < shared) {
+    return `${plural(shared - compared, "case lacks", "cases lack")} a verdict in one run or both. Review those first, as any difference may lie there.`;
   }
   const reach =
     detectable === null

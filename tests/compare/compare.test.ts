@@ -71,9 +71,13 @@ describeOnBothDatabases("comparing runs", (database) => {
     const answers = (await api.get(`${P}/grid?runs=1,2`)).items
       .slice(0, 7)
       .flatMap(({ cells }) => cells.map(({ results }) => results[0]));
-    await api.post(`${P}/reviews`, {
-      reviews: answers.map(({ logId, output }) => ({ logId, verdict: output === "yes" ? "up" : "down" })),
-    });
+    const reviews = answers.map(({ logId, output }) => ({
+      logId,
+      verdict: output === "yes" ? "up" : "down",
+    }));
+    await api.post(`${P}/reviews`, { reviews: reviews.slice(-2) });
+    expect((await workspace.compare("1", "2")).stdout).toContain("7 cases lack a verdict in one run or both");
+    await api.post(`${P}/reviews`, { reviews });
     const { items } = await api.get(`${P}/comparisons?base=1&runs=2`);
     expect(items).toMatchObject([{ by: "reviews", shared: 8, compared: 7, fixed: 6, verdict: "better" }]);
     expect((await workspace.compare("1", "2", "--by", "checks", "--json")).json).toMatchObject({
@@ -96,6 +100,19 @@ test("five regressions are inconclusive, six are worse, and two tries at once ne
     verdict: "inconclusive",
     pValue: expect.closeTo(0.0625, 9),
   });
+});
+
+test("a run of an edited app leads with its comparison to the version before, which gates nothing", async () => {
+  const suite = suiteOf(repeat("pf", 6), { gate: { min_pass_rate: 0 } });
+  const workspace = await suiteWorkspace({ ...suite, apps: [suite.apps[0]] });
+  expect((await workspace.run(["run", SUITE])).stdout).not.toContain("against");
+  workspace.write(SUITE, { ...suite, apps: [suite.apps[1]] });
+
+  const { status, stdout } = await workspace.run(["run", SUITE]);
+
+  expect(stdout.split("\n")[2]).toMatch(/^tutor v2 against v1: worse, .* 0 fixed, 6 regressed/);
+  expect(stdout).toMatch(/grid\?runs=\w+,\w+/);
+  expect(status).toBe(0);
 });
 
 test("an outage is no regression, and erring on hard cases is no improvement", async () => {

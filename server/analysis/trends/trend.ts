@@ -42,7 +42,8 @@ function checkChanges(before: SeriesRun, after: SeriesRun): TrendPoint["checkCha
   });
 }
 
-function baseOf(run: SeriesRun, earlier: SeriesRun[]): TrendPoint["base"] {
+/** The run that one is compared with, among the earlier ones of its series. */
+export function baseOf(run: SeriesRun, earlier: SeriesRun[]): TrendPoint["base"] {
   const finished = earlier.filter(({ status, rescoredFrom }) => status === "finished" && !rescoredFrom);
   const base =
     earlier.find(({ id }) => id === run.rescoredFrom?.id) ??

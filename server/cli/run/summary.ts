@@ -1,8 +1,15 @@
-import { comparisonFigures } from "../../../shared/comparison-words.ts";
+import type { Comparison, ComparisonDetail } from "../../../shared/comparison.ts";
+import {
+  comparisonAdvice,
+  comparisonFigures,
+  comparisonScope,
+  comparisonTitle,
+} from "../../../shared/comparison-words.ts";
 import { formatCount, versionLabel } from "../../../shared/format.ts";
-import type { RunComparison } from "../../../shared/gate.ts";
+import { gridLink } from "../../../shared/links.ts";
 import type { JudgedRun } from "../../analysis/gate/judge-runs.ts";
 import { firstFailures } from "../../analysis/run-results.ts";
+import { againstVersionBefore } from "../../analysis/trends/version-before.ts";
 import type { Reader } from "../../db/types.ts";
 import { holds, type SuiteReport } from "../../reports/report.ts";
 import {
@@ -22,11 +29,15 @@ const FAILURES_SHOWN = 3;
 const MARKS = { holds: ink.green("✓"), fails: ink.red("✗"), review: ink.cyan("•") };
 const PAINT = { better: ink.green, worse: ink.red, inconclusive: ink.yellow };
 
-function comparisonLines(comparison: RunComparison): string[] {
-  const { title, verdict, warnings } = comparison;
+function comparisonLines(
+  title: string,
+  comparison: Comparison & { warnings: string[] },
+  notes: string[],
+): string[] {
+  const { verdict, warnings } = comparison;
   return [
     `${title}: ${ink.bold(PAINT[verdict](verdict))}, ${comparisonFigures(comparison)}`,
-    ...comparisonNotes(comparison).map((line) => `  ${ink.dim(line)}`),
+    ...notes.map((line) => `  ${ink.dim(line)}`),
     ...warnings.map((warning) => `  ${ink.yellow("!")} ${oneLine(warning, 400)}`),
   ];
 }
@@ -71,12 +82,24 @@ function verdictLines(judged: JudgedRun, hasGate: boolean): string[] {
   ];
 }
 
+function versionLines(comparison: ComparisonDetail): string[] {
+  const notes = [comparisonAdvice(comparison), comparisonScope(comparison)].filter((line) => line !== null);
+  return comparisonLines(comparisonTitle(comparison.base, comparison.new), comparison, notes);
+}
+
 export async function summaryOf(db: Reader, report: SuiteReport): Promise<string> {
   const runs = report.runs.map(({ run }) => run);
   const checks = checksTable(runs);
+  // One app with no baseline has no comparison of its own, and whoever edited it wants one.
+  const [lone] = report.runs.length === 1 ? report.runs : [];
+  const edit = lone && !lone.comparison && (await againstVersionBefore(db, lone.stored.projectId, lone.run));
+  const url = edit ? gridLink(report.project, [edit.base.id, edit.new.id]) : report.url;
   const paragraphs = [
     [`${ink.bold(titleOf(report))}  ${ink.dim(sizeOf(report))}`],
-    report.runs.flatMap(({ comparison }) => (comparison ? comparisonLines(comparison) : [])),
+    report.runs.flatMap(({ comparison }) =>
+      comparison ? comparisonLines(comparison.title, comparison, comparisonNotes(comparison)) : [],
+    ),
+    edit ? versionLines(edit) : [],
     [drawn(runsTable(runs), 2)],
     runs.flatMap((run) =>
       run.reliability.length > 0 ? `${versionLabel(run)}: ${reliabilitySentence(run)}` : [],
@@ -84,7 +107,7 @@ export async function summaryOf(db: Reader, report: SuiteReport): Promise<string
     checks ? [drawn(checks, 1), ...checks.judges.map(ink.dim)] : [],
     ...(await Promise.all(report.runs.map((judged) => failureLines(db, judged)))),
     report.runs.flatMap((judged) => verdictLines(judged, report.hasGate)),
-    [`Review: ${ink.cyan(report.url)} ${ink.dim("(while thumbwheel serve runs)")}`],
+    [`Review: ${ink.cyan(url)} ${ink.dim("(while thumbwheel serve runs)")}`],
   ];
   return paragraphs
     .filter((lines) => lines.length > 0)
