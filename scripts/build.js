@@ -9,6 +9,15 @@ export function buildServer(folder) {
   return executePackage("tsdown", ["--out-dir", join(folder, "server"), "--logLevel", "error"], options);
 }
 
+export function buildSdk(folder) {
+  const config = ["--config", "sdk/typescript/tsdown.config.ts"];
+  return executePackage(
+    "tsdown",
+    [...config, "--out-dir", join(folder, "sdk"), "--logLevel", "error"],
+    options,
+  );
+}
+
 export function buildDashboard(folder) {
   return executePackage("vite", ["build", "--outDir", join(folder, "web"), "--logLevel", "error"], options);
 }
@@ -30,6 +39,10 @@ export async function buildWhatIsStale() {
   if (isStale("dist/server/main.mjs", ["server", "sdk/widget", "tsdown.config.ts"])) {
     console.error("Building the server.");
     await buildServer(dist);
+  }
+  if (isStale("dist/sdk/index.mjs", ["sdk/typescript"])) {
+    console.error("Building the SDK.");
+    await buildSdk(dist);
   }
   if (isStale("dist/web/index.html", ["web", "vite.config.ts"])) {
     console.error("Building the dashboard.");

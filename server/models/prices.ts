@@ -22,7 +22,7 @@ export class Pricer {
 
   async costOf(
     model: string,
-    { usage, model: answeredBy }: ModelReply,
+    { usage, model: answeredBy }: Pick<ModelReply, "usage" | "model">,
     baseUrl?: string,
   ): Promise<number | null> {
     if (!usage) return null;

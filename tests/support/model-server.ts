@@ -45,6 +45,19 @@ function bodyOf(request, reply) {
   return reply.embeddings ? embeddings(request, reply) : completion(request, reply);
 }
 
+async function stream(response, { events, hold }) {
+  response.writeHead(200, { "content-type": "text/event-stream" });
+  for (const event of events) {
+    // In two pieces, as a network may cut an event anywhere, even within a character.
+    const bytes = Buffer.from(`data: ${JSON.stringify(event)}\n\n`);
+    const cut = bytes.findIndex((byte) => byte > 127) + 1 || 20;
+    response.write(bytes.subarray(0, cut));
+    await sleep(1);
+    response.write(bytes.subarray(cut));
+  }
+  if (!hold) response.end("data: [DONE]\n\n");
+}
+
 /**
  * A scripted OpenAI-compatible server, closed after the test. By default it echoes the last message.
  *
@@ -53,6 +66,7 @@ function bodyOf(request, reply) {
  * - `text`, `toolCalls: [{ name, arguments }]`, `finishReason`, `usage`, `model`
  * - `embeddings`: a vector for each input
  * - `status`, `headers`, `error: { message, code }`, or `body` for the whole reply
+ * - `events`: a stream of these, which ends with [DONE] unless `hold` keeps it open
  * - `delay` in milliseconds, and `drop` to close the connection with no reply
  */
 export async function startModelServer(handler = ({ prompt }) => prompt) {
@@ -80,6 +94,7 @@ export async function startModelServer(handler = ({ prompt }) => prompt) {
     const reply = typeof scripted === "string" ? { text: scripted } : scripted;
     if (reply.delay) await sleep(reply.delay, undefined, { ref: false });
     if (reply.drop) return response.destroy();
+    if (reply.events) return stream(response, reply);
     const content = bodyOf(request, reply);
     response.writeHead(reply.status ?? 200, { "content-type": "application/json", ...reply.headers });
     response.end(typeof content === "string" ? content : JSON.stringify(content));

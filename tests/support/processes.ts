@@ -10,9 +10,9 @@ export function cleanEnvironment() {
   return { ...Object.fromEntries(kept), NO_COLOR: "1" };
 }
 
-/** Starts a Node script. `finished` gives its status, signal, stdout, stderr and, parsed on demand, json. */
-export function startNode(args, { input, ...options }) {
-  const child = spawn(process.execPath, args, options);
+/** Starts a script, with Node by default. `finished` gives its status, signal, stdout, stderr and, parsed on demand, json. */
+export function startNode(args, { input, program = process.execPath, ...options }) {
+  const child = spawn(program, args, options);
   const printed = { stdout: "", stderr: "" };
   for (const stream of ["stdout", "stderr"]) {
     child[stream].setEncoding("utf8").on("data", (text) => {

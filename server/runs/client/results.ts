@@ -3,12 +3,14 @@ import type { ClientResult, SavedResult } from "../../../shared/client-run.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { plural } from "../../../shared/format.ts";
 import { LIMITS, MB } from "../../../shared/limits.ts";
+import type { Score } from "../../../shared/score.ts";
 import { isDeeperThan } from "../../../shared/values.ts";
 import { FatalCallError } from "../../base/calls.ts";
 import type { Environment } from "../../base/environment.ts";
 import { isSelected, type StoredCase } from "../../datasets/cases.ts";
 import { datasetTables } from "../../datasets/tables.ts";
 import { type Db, only, type Reader } from "../../db/types.ts";
+import { withCosts } from "../../models/step-costs.ts";
 import type { Attempt } from "../attempt.ts";
 import { resultOf } from "../results.ts";
 import { databaseRunStore, holdRuns, insertResults, type NewResult } from "../store.ts";
@@ -70,7 +72,7 @@ export async function saveClientResults(
   const fresh = new Map<string, NewResult>();
   for (const given of results) {
     if (known.has(keyOf(given)) || fresh.has(keyOf(given))) continue;
-    const { caseId, position, repeat, steps, scores, output = null, error = null, latencyMs = null } = given;
+    const { caseId, position, repeat, output = null, error = null, latencyMs = null } = given;
     const stored = cases.get(caseId);
     if (run.status !== "running") throw new UserError(`Run ${run.number} has ended.`, "conflict");
     if (!stored) throw new UserError(`Run ${run.number} has no case "${caseId}".`);
@@ -78,6 +80,10 @@ export async function saveClientResults(
       throw new UserError(`Run ${run.number} has ${plural(run.repeats, "repeat")}, counted from 0.`);
     refuseTooLarge(given);
     const { input, expected } = stored.case;
+    const steps = await withCosts(given.steps);
+    const scores: Score[] = [];
+    for (const score of given.scores)
+      scores.push({ ...score, ...(score.steps && { steps: await withCosts(score.steps) }) });
     const attempt: Attempt = { input, expected, output, error, steps, scores, latencyMs };
     attempt.scores = [
       ...scores,

@@ -1,0 +1,25 @@
+"""Send logs and runs from Python to a Thumbwheel server."""
+
+from ._api import ThumbwheelError
+from ._client import LogLink, Thumbwheel, Trace
+from ._evaluation import Evaluation, Result
+from ._map import amap, map
+from ._scorers import Answer, Case, Scorer, Verdict
+from ._steps import Step, step
+
+__all__ = [
+    "Answer",
+    "Case",
+    "Evaluation",
+    "LogLink",
+    "Result",
+    "Scorer",
+    "Step",
+    "Thumbwheel",
+    "ThumbwheelError",
+    "Trace",
+    "Verdict",
+    "amap",
+    "map",
+    "step",
+]

@@ -1,0 +1,96 @@
+import math
+import random
+import time
+from collections.abc import Mapping
+from http.client import HTTPException
+from typing import Any
+from urllib.error import HTTPError
+from urllib.parse import quote, urlencode
+from urllib.request import HTTPRedirectHandler, Request, build_opener
+
+from ._json import Fields, parsed, text_at, to_json, without_none
+
+
+class ThumbwheelError(Exception):
+    """The server refused a request, or could not be reached. `status` is None where no reply came."""
+
+    def __init__(self, message: str, status: int | None = None, retry_after: float = 0) -> None:
+        super().__init__(message)
+        self.status = status
+        self.retry_after = retry_after
+
+    @property
+    def is_passing(self) -> bool:
+        """Whether the same request may succeed later."""
+        return self.status is None or self.status >= 500 or self.status in (408, 429)
+
+    def wait(self, failures: int) -> float:
+        """How many seconds to wait after this many failures in a row."""
+        return min(max(0.125 * 2.0 ** min(failures, 10) * random.uniform(1, 1.5), self.retry_after), 30)
+
+
+class _NoRedirects(HTTPRedirectHandler):
+    """urllib would turn a POST into a GET, and take the key along to the other address."""
+
+    def redirect_request(self, *_: Any, **__: Any) -> None:
+        return None
+
+
+class Api:
+    """One project's part of the HTTP API."""
+
+    def __init__(self, url: str, project: str, api_key: str | None) -> None:
+        self._url = url.strip().rstrip("/")
+        self._opener = build_opener(_NoRedirects)
+        self._headers = {"content-type": "application/json"}
+        if api_key:
+            self._headers["authorization"] = f"Bearer {api_key.strip()}"
+        self.root = f"{self._url}/api/projects/{quote(project, safe='')}"
+        self.pages = f"{self._url}/projects/{quote(project, safe='')}"
+
+    def send(self, method: str, path: str, body: bytes | None, timeout: float) -> Fields:
+        """One try, with a body that is JSON already."""
+        try:
+            request = Request(self.root + path, body, self._headers, method=method)
+            try:
+                response = self._opener.open(request, timeout=timeout)
+            except HTTPError as refusal:
+                response = refusal
+            with response:
+                text = response.read().decode(errors="replace")
+        except (OSError, HTTPException, ValueError) as error:
+            raise ThumbwheelError(
+                f"Thumbwheel at {self._url} did not answer ({getattr(error, 'reason', error)}). "
+                'Start "thumbwheel serve", or correct THUMBWHEEL_URL.'
+            ) from None
+        reply = parsed(text)
+        if response.status < 300 and isinstance(reply, dict):
+            return reply
+        message = text_at(reply, "error.message") or f"{self._url} gave {response.status}: {text[:200]}"
+        wait = response.headers.get("retry-after", "")
+        raise ThumbwheelError(message, response.status, int(wait) if wait.isdecimal() else 0)
+
+    def request(
+        self, method: str, path: str, body: Fields | None = None, *, tries: int = 3, timeout: float = 30
+    ) -> Fields:
+        """Every write carries an id, so any request can be tried again."""
+        data = None if body is None else to_json(without_none(body))
+        for tried in range(1, tries):
+            try:
+                return self.send(method, path, data, timeout)
+            except ThumbwheelError as error:
+                if not error.is_passing:
+                    raise
+                time.sleep(error.wait(tried))
+        return self.send(method, path, data, timeout)
+
+    def items(self, path: str, query: Mapping[str, str | None], limit: float = math.inf) -> list[Fields]:
+        items: list[Fields] = []
+        cursor = None
+        while len(items) < limit:
+            search = without_none({**query, "cursor": cursor, "limit": min(limit - len(items), 1000)})
+            page = self.request("GET", f"{path}?{urlencode(search)}")
+            items += page["items"]
+            if not (cursor := page["nextCursor"]):
+                break
+        return items
