@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { idSchema } from "./api.ts";
-import { APP_KINDS } from "./app.ts";
+import { STORED_APP_KINDS } from "./app.ts";
 import { caseSchema } from "./case.ts";
 import { aboutSchema, newCaseSchema } from "./dataset.ts";
 import { LIMITS } from "./limits.ts";
@@ -53,7 +53,7 @@ export type Promoted = z.infer<typeof promotedSchema>;
 const appPreviewSchema = z.object({
   app: z.string(),
   version: z.number().int(),
-  kind: z.enum(APP_KINDS),
+  kind: z.enum(STORED_APP_KINDS),
   runNumber: z.number().int().describe("The run that the app and the suite's checks are taken from."),
   request: z.unknown().describe("What the app would be sent. For code, the case as the code gets it."),
   checks: z.array(

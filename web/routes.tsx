@@ -42,6 +42,10 @@ export const router = createBrowserRouter([
             lazy: async () => ({ Component: (await import("./pages/review-page.tsx")).ReviewPage }),
           },
           {
+            path: "projects/:project/inbox",
+            lazy: async () => ({ Component: (await import("./pages/inbox-page.tsx")).InboxPage }),
+          },
+          {
             path: "projects/:project/datasets",
             lazy: async () => ({ Component: (await import("./pages/datasets-page.tsx")).DatasetsPage }),
           },

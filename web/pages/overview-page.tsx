@@ -2,10 +2,11 @@ import { type ReactNode, useState } from "react";
 import { formatCount, versionLabel } from "../../shared/format.ts";
 import type { Series } from "../../shared/trend.ts";
 import { useSeries, useTrend } from "../api/trends.ts";
+import { BeforeRuns } from "../features/overview/before-runs.tsx";
 import styles from "../features/overview/overview.module.css";
+import { Promoted } from "../features/overview/promoted.tsx";
 import { SeriesCard } from "../features/overview/series-card.tsx";
 import { Tasks } from "../features/overview/tasks.tsx";
-import { FirstRun } from "../features/runs/first-run.tsx";
 import { leadFigure } from "../features/trends/figures.ts";
 import { latestOf } from "../features/trends/points.ts";
 import { RECENT_RUNS, searchOf } from "../features/trends/use-trend-view.ts";
@@ -22,12 +23,13 @@ function LastRun({ series }: { series: Series }): ReactNode {
   const latest = trend && latestOf(trend.points);
   if (!trend || !latest) return "\u00a0";
   const app = versionLabel(latest);
-  if (latest.status === "running") return `${app} is running over ${series.dataset}.`;
+  const cases = `${series.dataset}${series.tags.length > 0 ? ` (${series.tags.join(", ")})` : ""}`;
+  if (latest.status === "running") return `${app} is running over ${cases}.`;
   const reading = leadFigure(trend.by).read(latest);
-  if (!reading) return `No check or reviewer has scored ${app} on ${series.dataset} yet.`;
+  if (!reading) return `No check or reviewer has scored ${app} on ${cases} yet.`;
   return trend.by === "checks"
-    ? `${app} passed ${reading.basis} in its last run over ${series.dataset}.`
-    : `Reviewers approved ${reading.basis} of the answers of ${app} on ${series.dataset}.`;
+    ? `${app} passed ${reading.basis} in its last run over ${cases}.`
+    : `Reviewers approved ${reading.basis} of the answers of ${app} on ${cases}.`;
 }
 
 export function OverviewPage(): ReactNode {
@@ -36,13 +38,14 @@ export function OverviewPage(): ReactNode {
   const { data: all, error, refetch } = useSeries(project);
   if (!all) return error ? <ProjectFault error={error} onRetry={refetch} /> : <LoadingState />;
   const [latest] = all;
-  if (!latest) return <FirstRun project={project} />;
+  if (!latest) return <BeforeRuns />;
 
   const shown = all.slice(0, most);
   return (
     <Page title="Overview" summary={<LastRun key={searchOf(latest)} series={latest} />}>
       <h2 className={styles.heading}>Needs you</h2>
       <Tasks series={shown} />
+      <Promoted />
       <h2 className={styles.heading}>Apps</h2>
       {shown.map((series) => (
         <SeriesCard key={searchOf(series)} series={series} />

@@ -2,6 +2,7 @@ import {
   ChevronRight,
   CircleCheck,
   CirclePause,
+  Inbox,
   type LucideIcon,
   Split,
   ThumbsUp,
@@ -10,13 +11,15 @@ import {
 } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import { plural, versionLabel } from "../../../shared/format.ts";
+import { formatCount, plural, versionLabel } from "../../../shared/format.ts";
 import type { Series } from "../../../shared/trend.ts";
 import { useComparison } from "../../api/comparisons.ts";
+import { useInboxCounts, useStories } from "../../api/inbox.ts";
 import { useQueueCounts } from "../../api/queue.ts";
 import { useTrend } from "../../api/trends.ts";
 import { gridPath, projectPath, useProject } from "../../paths.ts";
 import { Faint } from "../../ui/text.tsx";
+import { inboxPath, storiesPath } from "../inbox/paths.ts";
 import { comparisonPath, latestOf } from "../trends/points.ts";
 import { RECENT_RUNS, searchOf } from "../trends/use-trend-view.ts";
 import styles from "./overview.module.css";
@@ -73,6 +76,27 @@ function SeriesTasks({ series }: { series: Series }): ReactNode {
   );
 }
 
+function InboxTasks(): ReactNode {
+  const project = useProject();
+  const { open = 0, powerUsers = 0 } = useInboxCounts(project).data ?? {};
+  const broken = useStories(project, { limit: 1 }).data?.counts.broken ?? 0;
+  return (
+    <>
+      {open > 0 && (
+        <Task icon={Inbox} to={inboxPath(project)} action="Triage">
+          {plural(open, "reported chat waits", "reported chats wait")} in the inbox.{" "}
+          {powerUsers > 0 && <Faint>{formatCount(powerUsers)} from power users.</Faint>}
+        </Task>
+      )}
+      {broken > 0 && (
+        <Task icon={TrendingDown} to={storiesPath(project, "broken")} action="Look">
+          {plural(broken, "complaint that was fixed is", "complaints that were fixed are")} broken again.
+        </Task>
+      )}
+    </>
+  );
+}
+
 /** What waits for a person. */
 export function Tasks({ series }: { series: Series[] }): ReactNode {
   const project = useProject();
@@ -80,6 +104,7 @@ export function Tasks({ series }: { series: Series[] }): ReactNode {
   const review = `${projectPath(project)}/review`;
   return (
     <ul aria-label="Needs you" className={styles.tasks}>
+      <InboxTasks />
       {counts && counts.waiting > 0 ? (
         <Task icon={ThumbsUp} to={review} action="Review">
           {plural(counts.waiting, "answer awaits", "answers await")} review.{" "}

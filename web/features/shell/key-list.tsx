@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { useMatch } from "react-router";
 import { Dialog } from "../../ui/dialog.tsx";
 import { Key } from "../../ui/text.tsx";
+import { INBOX_KEYS } from "../inbox/keys.ts";
 import { QUEUE_KEYS } from "../queue/keys.ts";
 import styles from "./key-list.module.css";
 
@@ -36,17 +37,21 @@ const GROUPS: Record<string, [action: string, ...keys: string[]][]> = {
   Calibration: [["Re-score with the edited judge", "Ctrl+Enter"]],
 };
 
+/** The pages that have keys of their own. */
+const PAGES = new Map([
+  ["review", { about: "A verdict moves on to the next answer.", groups: QUEUE_KEYS }],
+  ["inbox", { about: "Keys act on the selected chats, or else on the one on screen.", groups: INBOX_KEYS }],
+]);
+
 export function KeyList({ onClose }: { onClose: () => void }): ReactNode {
-  const isQueue = useMatch("/projects/:project/review") !== null;
+  const page = PAGES.get(useMatch("/projects/:project/:page")?.params.page ?? "");
   return (
     <Dialog
       title="Keyboard shortcuts"
-      description={
-        isQueue ? "A verdict moves on to the next answer." : "In the grid, keys act on the outlined answer."
-      }
+      description={page?.about ?? "In the grid, keys act on the outlined answer."}
       onClose={onClose}
     >
-      {Object.entries(isQueue ? QUEUE_KEYS : GROUPS).map(([group, shortcuts]) => (
+      {Object.entries(page?.groups ?? GROUPS).map(([group, shortcuts]) => (
         <section key={group} className={styles.group}>
           <h3>{group}</h3>
           <dl>

@@ -7,6 +7,7 @@ import { IconButton } from "../../ui/button.tsx";
 import { Menu, MenuChoice } from "../../ui/menu.tsx";
 import { usePreference } from "../../ui/preference.ts";
 import { useShortcut } from "../../ui/use-shortcut.ts";
+import { InboxCount } from "../inbox/inbox-count.tsx";
 import { ProjectSwitcher } from "../projects/project-switcher.tsx";
 import { WaitingCount } from "../queue/waiting-count.tsx";
 import { ReviewerButton } from "../review/reviewer.tsx";
@@ -19,6 +20,7 @@ const TABS = [
   { label: "Overview", pages: ["overview"] },
   { label: "Runs", pages: ["runs", "grid", "calibration"] },
   { label: "Review", pages: ["review"], Count: WaitingCount },
+  { label: "Inbox", pages: ["inbox"], Count: InboxCount },
   { label: "Datasets", pages: ["datasets"] },
   { label: "Trends", pages: ["trends"] },
   { label: "Settings", pages: ["settings"] },

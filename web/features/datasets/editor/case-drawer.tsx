@@ -6,6 +6,7 @@ import { isNotFound } from "../../../api/client.ts";
 import { IconButton } from "../../../ui/button.tsx";
 import { Drawer } from "../../../ui/drawer.tsx";
 import { EmptyState, ErrorState, LoadingState } from "../../../ui/states.tsx";
+import { CaseStory } from "../../stories/case-story.tsx";
 import { useDatasetKey } from "../paths.ts";
 import type { Opened } from "../use-case-view.ts";
 import { CaseForm } from "./case-form.tsx";
@@ -50,6 +51,7 @@ export function CaseDrawer(props: CaseDrawerProps): ReactNode {
       }
       onClose={close}
     >
+      {open.kind === "case" && <CaseStory caseId={open.id} />}
       {open.kind === "new" ? (
         <CaseForm dataset={dataset} start={BLANK_CASE} onClose={close} />
       ) : (

@@ -1,0 +1,96 @@
+import { ArrowUpRight, ChevronRight, Flag, Star, ThumbsDown } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link } from "react-router";
+import { plural, versionLabel } from "../../../shared/format.ts";
+import type { InboxItem, Report } from "../../../shared/inbox.ts";
+import { useLog } from "../../api/logs.ts";
+import { useProject } from "../../paths.ts";
+import { ModelText, PlainText } from "../../ui/model-text.tsx";
+import { ErrorState, LoadingState, Notice } from "../../ui/states.tsx";
+import { Badge, Faint, Mark, Time } from "../../ui/text.tsx";
+import { BLANK_CASE } from "../datasets/editor/draft.ts";
+import { answerText } from "../logs/answer-text.ts";
+import { Steps } from "../logs/steps.tsx";
+import card from "../queue/card.module.css";
+import { Part, Question } from "../queue/question.tsx";
+import styles from "./inbox.module.css";
+import { logPath } from "./paths.ts";
+
+export function PowerBadge(): ReactNode {
+  return (
+    <span className={styles.power}>
+      <Star className={styles.star} /> Power user
+    </span>
+  );
+}
+
+export function ReportMark({ report }: { report: Report | undefined }): ReactNode {
+  if (report?.source === "flag") return <Mark icon={Flag} tone="warn" label="Flagged" />;
+  return <Mark icon={ThumbsDown} tone="bad" label="Thumbs down" />;
+}
+
+function ReportView({ report }: { report: Report }): ReactNode {
+  const { source, by, powerUser, comment, correction, createdAt } = report;
+  return (
+    <li className={styles.report}>
+      <div className={styles.reporter}>
+        <ReportMark report={report} />
+        <strong>{by ?? (source === "flag" ? "Flagged" : "A user")}</strong>
+        {powerUser && <PowerBadge />}
+        {source === "review" && <Badge>Reviewer</Badge>}
+        <Time value={createdAt} />
+      </div>
+      {comment && <PlainText text={comment} />}
+      {correction && (
+        <div className={styles.correction}>
+          <Faint>It should have said</Faint>
+          <PlainText text={correction} />
+        </div>
+      )}
+    </li>
+  );
+}
+
+/** The chat, and under it what was said of it. */
+export function ReportCard({ item }: { item: InboxItem }): ReactNode {
+  const project = useProject();
+  const { data: log, error, refetch } = useLog(project, item.logId);
+  if (!log) return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState />;
+  const { app, version } = log;
+  return (
+    <article className={card.card}>
+      <header className={card.about}>
+        {app !== null && <span>{version === null ? app : versionLabel({ app, version })} ·</span>}
+        <Time value={log.createdAt} />
+        <Link to={logPath(project, log.id)} className={styles.link}>
+          Open the log <ArrowUpRight />
+        </Link>
+      </header>
+      <Question log={log} item={{ id: log.id, ...BLANK_CASE }} />
+      <Part label="Answer">
+        {log.error === null ? (
+          <div className={card.answer}>
+            <ModelText text={answerText(log)} />
+          </div>
+        ) : (
+          <Notice tone="warn">{log.error}</Notice>
+        )}
+      </Part>
+      <Part label="What was wrong">
+        <ul className={styles.reports}>
+          {item.reports.map((report, index) => (
+            <ReportView key={index} report={report} />
+          ))}
+        </ul>
+      </Part>
+      {log.steps.length > 0 && (
+        <details className={card.steps}>
+          <summary>
+            <ChevronRight /> How it got there: {plural(log.steps.length, "step")}
+          </summary>
+          <Steps steps={log.steps} />
+        </details>
+      )}
+    </article>
+  );
+}

@@ -1,0 +1,79 @@
+import { useEffect, useState } from "react";
+import { NavigationType, useNavigationType, useSearchParams } from "react-router";
+import { useShortcut } from "../../ui/use-shortcut.ts";
+
+export interface Cursor<Item> {
+  current: Item | undefined;
+  /** The address names an item, which on a phone takes the list's place. */
+  isOpen: boolean;
+  open(item: Item): void;
+  close(): void;
+  moveTo(key: string): void;
+  /** Moves on to the next item that stays. */
+  leave(keys: string[]): void;
+}
+
+interface Paging {
+  hasNextPage: boolean;
+  isFetching: boolean;
+  fetchNextPage(): unknown;
+}
+
+/** An address may name an item that has left the list, so the search for it has an end. */
+const MOST_SEARCHED = 1000;
+
+/** The item on screen. It stays there while others arrive, J and K move it, and `param` keeps it in the address. */
+export function useCursor<Item>(
+  items: Item[],
+  keyOf: (item: Item) => string,
+  param: string,
+  { hasNextPage, isFetching, fetchNextPage }: Paging,
+): Cursor<Item> {
+  const [search, setSearch] = useSearchParams();
+  const named = search.get(param);
+  // Keys can come faster than the address changes, so the address leads only on Back and Forward.
+  const [pinned, setPinned] = useState(named);
+  const isHistory = useNavigationType() === NavigationType.Pop;
+  useEffect(() => {
+    if (isHistory && named !== null) setPinned(named);
+  }, [isHistory, named]);
+
+  const keys = items.map(keyOf);
+  const found = keys.indexOf(pinned ?? "");
+  const index = Math.max(0, found);
+  const isSearching = found < 0 && pinned !== null && hasNextPage && items.length < MOST_SEARCHED;
+  if (pinned === null && keys[0] !== undefined) setPinned(keys[0]);
+  const needsMore = hasNextPage && !isFetching && (isSearching || index > items.length - 5);
+  useEffect(() => {
+    if (needsMore) fetchNextPage();
+  }, [needsMore, fetchNextPage]);
+
+  function name(key: string | undefined, replace: boolean): void {
+    const others = [...search].filter(([other]) => other !== param);
+    setSearch(key === undefined ? others : [...others, [param, key]], { replace });
+  }
+  function moveTo(key: string | undefined): void {
+    setPinned(key ?? null);
+    name(key, true);
+  }
+  const step = (by: number) => (): void => moveTo(keys[index + by] ?? keys[index]);
+  useShortcut("j", step(1), { repeats: true });
+  useShortcut("k", step(-1), { repeats: true });
+
+  return {
+    current: isSearching ? undefined : items[index],
+    isOpen: named !== null,
+    open(item) {
+      setPinned(keyOf(item));
+      name(keyOf(item), named !== null);
+    },
+    close: () => name(undefined, true),
+    moveTo,
+    leave(leaving) {
+      const stays = (key: string): boolean => !leaving.includes(key);
+      const next = keys.slice(index).find(stays) ?? keys.findLast(stays);
+      if (named === null) setPinned(next ?? null);
+      else moveTo(next);
+    },
+  };
+}

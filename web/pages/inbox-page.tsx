@@ -1,0 +1,74 @@
+import { X } from "lucide-react";
+import type { ReactNode } from "react";
+import { useSearchParams } from "react-router";
+import type { StoryState } from "../../shared/case-story.ts";
+import { formatCount, plural } from "../../shared/format.ts";
+import type { InboxCounts, InboxState } from "../../shared/inbox.ts";
+import { useInboxCounts, useStories } from "../api/inbox.ts";
+import styles from "../features/inbox/inbox.module.css";
+import { ReportList } from "../features/inbox/report-list.tsx";
+import { StoryList } from "../features/inbox/story-list.tsx";
+import { LOOKS, summaryOf, totalOf } from "../features/stories/words.ts";
+import { useProject } from "../paths.ts";
+import { Button } from "../ui/button.tsx";
+import { DocumentTitle } from "../ui/page.tsx";
+import { Segments } from "../ui/segments.tsx";
+import { LoadingState } from "../ui/states.tsx";
+import { ProjectFault } from "./fault-pages.tsx";
+
+function OpenSummary({ counts: { open, powerUsers } }: { counts: InboxCounts }): ReactNode {
+  if (open === 0) return "No thumbs-down or flag is waiting.";
+  return (
+    <>
+      <strong>{plural(open, "chat")} to triage</strong>
+      {powerUsers > 0 && `, ${formatCount(powerUsers)} from power users first`}.
+    </>
+  );
+}
+
+export function InboxPage(): ReactNode {
+  const project = useProject();
+  const [search, setSearch] = useSearchParams();
+  const { data: counts, error, refetch } = useInboxCounts(project);
+  const stories = useStories(project, { limit: 1 }).data?.counts;
+  if (!counts) return error ? <ProjectFault error={error} onRetry={refetch} /> : <LoadingState />;
+
+  const show = (["promoted", "dismissed"] as const).find((one) => one === search.get("show")) ?? "open";
+  const state = Object.keys(stories ?? {}).find((one): one is StoryState => one === search.get("state"));
+  const summaries: Record<InboxState, ReactNode> = {
+    open: <OpenSummary counts={counts} />,
+    promoted: stories && (totalOf(stories) > 0 ? summaryOf(stories) : "No chat has become a case yet."),
+    dismissed: "A dismissed chat comes back if it is reported again.",
+  };
+  return (
+    <div className={styles.screen}>
+      <DocumentTitle>Inbox</DocumentTitle>
+      <h1>Inbox</h1>
+      <div className={styles.toolbar}>
+        <Segments<InboxState>
+          label="Show"
+          value={show}
+          options={[
+            { value: "open", label: "Open", count: counts.open },
+            { value: "promoted", label: "Promoted", count: stories && totalOf(stories) },
+            { value: "dismissed", label: "Dismissed", count: counts.dismissed },
+          ]}
+          onChange={(chosen) => setSearch(chosen === "open" ? {} : { show: chosen })}
+        />
+        {state && (
+          <Button small title="Show all promoted cases" onClick={() => setSearch({ show })}>
+            {LOOKS[state].label} <X />
+          </Button>
+        )}
+      </div>
+      <p className={styles.summary}>{summaries[show]}</p>
+      {show === "promoted" ? (
+        <div className={styles.content}>
+          {stories ? <StoryList key={state} state={state} /> : <LoadingState />}
+        </div>
+      ) : (
+        <ReportList key={show} state={show} />
+      )}
+    </div>
+  );
+}
