@@ -1,10 +1,11 @@
 // The tutor as its students meet it: a page that answers with the suite's last prompt and asks for feedback.
-import { randomUUID } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { isDeepStrictEqual, parseArgs } from "node:util";
 import { serve } from "@hono/node-server";
 import { Hono } from "hono";
+import { csrf } from "hono/csrf";
 import OpenAI from "openai";
+import { Thumbwheel } from "thumbwheel/sdk";
 import { parse } from "yaml";
 
 const { values: flags } = parseArgs({
@@ -14,20 +15,15 @@ const { values: flags } = parseArgs({
     model: { type: "string" },
   },
 });
-const thumbwheel = process.env.THUMBWHEEL_URL ?? "http://127.0.0.1:4700";
-const read = (name) => readFile(new URL(name, import.meta.url), "utf8");
+const beside = (name) => new URL(name, import.meta.url);
+const readSuite = async () => parse(await readFile(flags.suite ?? beside("suite.eval.yaml"), "utf8"));
 
-/** Read for every question, so that an edit to the prompt shows at once. */
-async function latestApp() {
-  const { project, apps } = parse(
-    await (flags.suite ? readFile(flags.suite, "utf8") : read("suite.eval.yaml")),
-  );
-  const { name, ...definition } = apps.at(-1);
-  return { project, name, definition: { ...definition, model: flags.model ?? definition.model } };
-}
+const url = new URL(process.env.THUMBWHEEL_URL ?? "http://127.0.0.1:4700").origin;
+const { project = "default" } = await readSuite();
+const thumbwheel = new Thumbwheel(project, { url });
+const openai = thumbwheel.wrap(new OpenAI({ apiKey: process.env.OPENAI_API_KEY ?? "none" }));
 
 async function answer(question, { system_prompt, examples = [], prompt = "{{ input }}", ...settings }) {
-  const openai = new OpenAI({ apiKey: process.env.OPENAI_API_KEY ?? "none" });
   const { model, temperature, max_tokens } = settings;
   const messages = [
     ...(system_prompt ? [{ role: "system", content: system_prompt }] : []),
@@ -41,40 +37,42 @@ async function answer(question, { system_prompt, examples = [], prompt = "{{ inp
   return choices[0].message.content;
 }
 
-/** Gives undefined where Thumbwheel does not answer, as the chat must work without it. */
-async function call(project, path, body) {
-  const response = await fetch(new URL(`/api/projects/${encodeURIComponent(project)}/${path}`, thumbwheel), {
-    ...(body && { method: "POST", body: JSON.stringify(body) }),
-    headers: { "content-type": "application/json" },
-    signal: AbortSignal.timeout(10_000),
-  }).catch(() => console.error(`Thumbwheel is not answering at ${thumbwheel}.`));
-  return response?.ok ? response.json() : undefined;
+/** A prompt gets its number when it is first run. Until then, its logs name no version. */
+async function versionOf(name, definition) {
+  const get = (path) =>
+    fetch(`${url}/api/projects/${encodeURIComponent(project)}/${path}`, {
+      signal: AbortSignal.timeout(10_000),
+    })
+      .then((response) => response.json())
+      .catch(() => ({}));
+  const run = (await get("runs")).items?.find(({ app }) => app === name);
+  return run && isDeepStrictEqual((await get(`runs/${run.id}`)).definition, definition)
+    ? run.version
+    : undefined;
 }
 
-/** A prompt gets its number when it is first run. Until then, its logs name no version. */
-async function versionOf({ project, name, definition }) {
-  const run = (await call(project, "runs"))?.items.find(({ app }) => app === name);
-  const tested = run && (await call(project, `runs/${run.id}`))?.definition;
-  return isDeepStrictEqual(tested, definition) ? run.version : undefined;
+async function ask({ question, userId }) {
+  // Read for every question, so that an edit to the prompt shows at once.
+  const { name: app, ...definition } = (await readSuite()).apps.at(-1);
+  definition.model = flags.model ?? definition.model;
+  const version = await versionOf(app, definition);
+
+  const id = crypto.randomUUID();
+  const output = await thumbwheel.trace({ id, question, app, version, userId }, () =>
+    answer(question, definition),
+  );
+  // The chat goes on without thumbs where Thumbwheel is down.
+  const token = await thumbwheel
+    .feedbackToken({ logId: id, userId })
+    .catch(({ message }) => console.error(message));
+  return { output, token };
 }
 
 const chat = new Hono()
-  .get("/", async (c) =>
-    c.html((await read("chat.html")).replace("THUMBWHEEL_URL", new URL(thumbwheel).origin)),
-  )
-  .post("/ask", async (c) => {
-    // A real app takes the user from its own session, never from the request's body.
-    const { question, userId } = await c.req.json();
-    const app = await latestApp();
-    const [output, version] = await Promise.all([answer(question, app.definition), versionOf(app)]);
-
-    const id = randomUUID();
-    await call(app.project, "logs", {
-      logs: [{ id, input: question, output, app: app.name, version, userId }],
-    });
-    const reply = await call(app.project, "feedback-tokens", { logId: id, userId });
-    return c.json({ output, token: reply?.token ?? null });
-  })
+  .use(csrf())
+  .get("/", async (c) => c.html((await readFile(beside("chat.html"), "utf8")).replace("THUMBWHEEL_URL", url)))
+  // A real app takes the user from its own session, never from the request's body.
+  .post("/ask", async (c) => c.json(await ask(await c.req.json())))
   .onError((error, c) => c.json({ error: `The tutor could not answer: ${error.message}` }, 502));
 
 serve({ fetch: chat.fetch, hostname: "127.0.0.1", port: Number(flags.port) }, ({ port }) =>

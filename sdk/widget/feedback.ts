@@ -67,6 +67,8 @@ function controlsFor(token: string, onSaved: (opinion: Opinion) => void): HTMLEl
     const words = { comment: comment.value, correction: chosen === "down" ? correction.value : null };
     if ((await save({ verdict: chosen, ...words })) === "saved") close();
   });
+  // The thanks were for the thumb, and would suggest that the words had been sent too.
+  form.addEventListener("input", () => show());
   form.addEventListener("keydown", (event) => {
     // Outside the shadow root the page cannot tell that this is typing, and would run its shortcuts.
     event.stopPropagation();

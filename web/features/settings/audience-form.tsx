@@ -55,7 +55,7 @@ export function AudienceForm({ saved }: { saved: FeedbackSettings }): ReactNode 
       }),
     onSuccess() {
       setDraft({});
-      toast("Saved. It applies from the next answer on.");
+      toast("Saved. It applies at once.");
     },
   });
 

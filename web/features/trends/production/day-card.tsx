@@ -32,7 +32,7 @@ export function DayCard({ trend: { days, total }, figure, large }: DayCardProps)
       key: day.date,
       to: logsBehind(project, day),
       reading: value === null ? null : { value, interval: isRate ? day.interval : null },
-      label: (days.length - 1 - index) % gap === 0 ? formatDay(day.date) : null,
+      label: index % gap === Math.floor(gap / 2) ? formatDay(day.date) : null,
       lines: [formatDay(day.date, "full"), plural(day.logs, "log"), describeFeedback(day)],
     };
   });

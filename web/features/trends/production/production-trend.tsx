@@ -33,7 +33,7 @@ function Figures({ trend }: { trend: Trend }): ReactNode {
       {total.up + total.down > 0 ? (
         <>
           <p className={styles.caveat}>
-            <strong>A thumbs-down rate from end users is not a failure rate.</strong> It is the share of{" "}
+            <strong>A thumbs-down rate from end users is not a failure rate.</strong> It comes from{" "}
             {plural(total.up + total.down, "rating")}, and people choose which answers to rate. The 95%
             intervals allow for chance, not for that choice.
           </p>
