@@ -1,9 +1,10 @@
 import type { AppOf } from "../../shared/app.ts";
 import { isMessages, type Message } from "../../shared/messages.ts";
+import type { Step } from "../../shared/step.ts";
 import { CallError } from "../base/calls.ts";
 import type { ToolCall } from "../models/types.ts";
 import { withoutFileData } from "./model-attachments.ts";
-import type { AppCall, AppSetup } from "./types.ts";
+import type { Answerer, AppCall, AppSetup } from "./types.ts";
 
 /** Takes a request in OpenAI's shape. The app's `chat` supplies the model, and any setting that it lacks. */
 export type ModuleChat = (request: {
@@ -29,7 +30,29 @@ export function compileChat(
     // A copy, as the module may go on adding to its own list.
     const request = { ...settings, ...structuredClone(asked), model };
     const shown = environment.mask(withoutFileData(request));
-    const { text, toolCalls, reply } = await call.models.chat({ provider, request, shown }, call);
+    const { spared = { ms: 0 } } = call;
+    // From where this call began, so that calls made side by side overlap as they did.
+    const began = spared.ms;
+    const step = (one: Step): void => {
+      if (one.cached) spared.ms = Math.max(spared.ms, began + (one.latencyMs ?? 0));
+      call.step(one);
+    };
+    const { text, toolCalls, reply } = await call.models.chat(
+      { provider, request, shown },
+      { ...call, step },
+    );
     return { text, toolCalls, message: structuredClone(reply.message) };
+  };
+}
+
+/** Counts cached replies at their original time, or a slow app would meet `max_latency_ms` on a second try. */
+export function withOriginalTime(answerer: Answerer): Answerer {
+  return {
+    ...answerer,
+    async answer(variables, call) {
+      const spared = { ms: 0 };
+      const answer = await answerer.answer(variables, { ...call, spared });
+      return { ...answer, latencyMs: (answer.latencyMs ?? 0) + spared.ms };
+    },
   };
 }

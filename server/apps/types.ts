@@ -23,6 +23,8 @@ export interface AppCall extends CallPolicy {
   history: Message[];
   /** What the app's `setUp` gave for this case. */
   fixture?: unknown;
+  /** The time that replies from the cache or a recording first took, and that this answer was spared. */
+  spared?: { ms: number };
   models: ModelClient;
   attachments: AttachmentContents;
   step(step: Step): void;

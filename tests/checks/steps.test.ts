@@ -1,7 +1,7 @@
-import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { describeWithReferenceData, referencePath } from "../support/reference-data.ts";
-import { compile, scoreWith, verdict } from "./support.ts";
+import { suiteWorkspace } from "../support/suites.ts";
+import { verdict } from "./support.ts";
 
 const steps = [
   { kind: "model", name: "planner", output: { message: { content: "Search for flights." } } },
@@ -72,31 +72,46 @@ test.each([
   expect(await verdict({ cites }, output, { steps })).toBe(result);
 });
 
+test("an answer made of chat messages gives its tool calls as steps, once", async () => {
+  const call = { id: "1", function: { name: "refund", arguments: '{"order": 7}' } };
+  const messages = [
+    { role: "assistant", tool_calls: [call] },
+    { role: "tool", tool_call_id: "1", content: "Refunded." },
+  ];
+  const app = `export default ({ said }, { step }) => {
+    step({ kind: "tool", name: "refund", input: { order: 7 }, output: "Refunded." });
+    return said;
+  };`;
+  const suite = {
+    cases: [messages, { messages }, JSON.stringify(messages)].map((said, id) => ({ input: `${id}`, said })),
+    apps: [{ recorded: "said" }, { module: "./app.mjs" }],
+    checks: [
+      { tool_sequence: [{ name: "refund", arguments: { order: 7 } }] },
+      { step: "refund", equals: "Refunded." },
+    ],
+  };
+  const workspace = await suiteWorkspace(suite, { files: { "app.mjs": app } });
+  expect((await workspace.runSuite()).json.runs.map(({ passed }) => passed)).toEqual([3, 3]);
+});
+
 describeWithReferenceData("tau-bench airline", () => {
   test("the tool checks give the counts computed from its 200 trajectories", async () => {
-    const rows = JSON.parse(readFileSync(referencePath("tau-bench-airline", "gpt-4o-airline.json"), "utf8"));
+    const cases = referencePath("tau-bench-airline", "gpt-4o-airline.json");
     const actions = "{{ info.task.actions }}";
     const writes = ["book_reservation", "cancel_reservation", "send_certificate"].concat(
       ["baggages", "flights", "passengers"].map((part) => `update_reservation_${part}`),
     );
-    const checks = await compile([
+    const checks = [
       ...["tool_sequence", "tool_order", "tool_called"].flatMap((kind) =>
         ["none", "exact"].map((mode) => ({ [kind]: actions, match_arguments: mode })),
       ),
       { tool_sequence: actions, match_arguments: "exact", tools: writes },
-    ]);
+    ].map((check, index) => ({ ...check, name: String(index) }));
+    const workspace = await suiteWorkspace({ cases, apps: [{ recorded: "traj" }], checks });
 
     const counts = checks.map(() => [0, 0]);
-    for (const { info, traj, reward } of rows) {
-      const calls = traj.flatMap((message) => message.tool_calls ?? []);
-      const steps = calls.map((call) => ({
-        kind: "tool",
-        name: call.function.name,
-        input: call.function.arguments,
-      }));
-      const scores = await scoreWith(checks, "", { steps, info });
-      for (const [index, { passed }] of scores.entries()) if (passed) counts[index][1 - reward]++;
-    }
+    for (const { scores, columns } of await workspace.results())
+      for (const { name, passed } of scores) if (passed) counts[name][1 - columns.reward]++;
     // Rows that pass with a reward of 1, and with a reward of 0.
     expect(counts.map(String)).toEqual(["13,1", "12,0", "63,50", "57,19", "64,50", "57,19", "74,3"]);
   });
