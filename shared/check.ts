@@ -64,21 +64,57 @@ const OPTION_KINDS: Record<keyof typeof options, CheckKind[]> = {
   examples: JUDGE_KINDS,
 };
 
+/** What other tools call a check. No likeness of spelling would lead from these to the key. */
+const OTHER_NAMES = new Map(
+  Object.entries({
+    judge: ["llm_rubric", "rubric", "g_eval", "llm_judge"],
+    correct: ["correctness", "factuality"],
+    grounded: ["faithfulness", "context_faithfulness", "hallucination"],
+    relevant: ["relevance", "answer_relevance"],
+    relevant_context: ["context_relevance"],
+    unbiased: ["bias"],
+    non_toxic: ["toxicity", "toxic"],
+    equals: ["exact_match"],
+    edit_distance: ["levenshtein"],
+    max_latency_ms: ["latency"],
+    max_cost: ["cost"],
+    command: ["python"],
+  }).flatMap(([key, names]) => names.map((name) => [name, key] as const)),
+);
+
+const inOtherWords: z.core.$ZodErrorMap = (issue) => {
+  if (
+    issue.code === "invalid_type" &&
+    typeof issue.input === "string" &&
+    Object.hasOwn(kindValues, issue.input)
+  )
+    return `a check needs a value, as in "${issue.input}: …"`;
+  if (issue.code !== "unrecognized_keys") return undefined;
+  if (issue.keys.includes("type"))
+    return 'a check has its kind as the key, as in "contains: Paris", with no "type" or "value"';
+  const [typed = ""] = issue.keys;
+  const key = OTHER_NAMES.get(typed.toLowerCase().replaceAll("-", "_"));
+  return key && `unknown key "${typed}". Did you mean "${key}"?`;
+};
+
 const checkFields = z
-  .strictObject({
-    name: nameSchema.describe("Default: the check's kind."),
-    ...kindValues,
-    ...invertedValues,
-    ...options,
-    threshold: z.number().describe("The check holds when its value is at least this."),
-    transform: transformSchema,
-    informational: z.boolean().describe("Scored and shown, but without effect on whether a case passes."),
-    tags: z.array(z.string()).describe("Lets a run select this check."),
-    only: z
-      .strictObject({ tags: labels.optional(), ids: labels.optional() })
-      .refine(({ tags, ids }) => tags !== undefined || ids !== undefined, "name some tags or ids")
-      .describe("Limits the check to the cases that have one of these tags or ids."),
-  })
+  .strictObject(
+    {
+      name: nameSchema.describe("Default: the check's kind."),
+      ...kindValues,
+      ...invertedValues,
+      ...options,
+      threshold: z.number().describe("The check holds when its value is at least this."),
+      transform: transformSchema,
+      informational: z.boolean().describe("Scored and shown, but without effect on whether a case passes."),
+      tags: z.array(z.string()).describe("Lets a run select this check."),
+      only: z
+        .strictObject({ tags: labels.optional(), ids: labels.optional() })
+        .refine(({ tags, ids }) => tags !== undefined || ids !== undefined, "name some tags or ids")
+        .describe("Limits the check to the cases that have one of these tags or ids."),
+    },
+    { error: inOtherWords },
+  )
   .partial();
 
 export type CheckDefinition = z.infer<typeof checkFields>;

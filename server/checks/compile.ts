@@ -33,9 +33,10 @@ async function compileRule(setup: RuleSetup): Promise<Rule> {
 function compileOnly({ check: { only }, checkScope }: RuleSetup): (variables: CaseVariables) => boolean {
   if (!only) return () => true;
   const texts = (value: unknown): string[] => [value ?? []].flat().map(String);
-  const [ids, tags] = [new Set(texts(only.ids)), new Set(texts(only.tags))];
+  const lowered = (value: unknown): string[] => texts(value).map((text) => text.toLowerCase());
+  const [ids, tags] = [new Set(texts(only.ids)), new Set(lowered(only.tags))];
   if (ids.size === 0) checkScope.at("only", "tags").requireVariable("tags");
-  return (variables) => ids.has(variables.id) || texts(variables.tags).some((tag) => tags.has(tag));
+  return (variables) => ids.has(variables.id) || lowered(variables.tags).some((tag) => tags.has(tag));
 }
 
 function scoreOf(finding: Finding, { check, inverted }: RuleSetup): Score {

@@ -6,12 +6,35 @@ import type { Reader } from "../db/types.ts";
 import type { Suite } from "../suites/suite-file.ts";
 import { sharesTag, tagsOfCases } from "./tags.ts";
 
+/** A check that is limited to cases that do not exist would score nothing, and the suite would pass. */
+async function checkOnlyNames(db: Reader, suite: Suite, cases: CaseSelection): Promise<void> {
+  const { checks } = suite.definition;
+  const tags = checks.some(({ only }) => only?.tags !== undefined) ? await tagsOfCases(db, cases) : [];
+  const texts = (value: unknown): string[] => [value ?? []].flat().map(String);
+  const hasAny = async (ids: string[]): Promise<boolean> => {
+    for (const id of ids) if (await findCase(db, cases, id)) return true;
+    return false;
+  };
+  for (const [index, { only }] of checks.entries()) {
+    const refuse = (key: string, message: string): Error =>
+      suite.locate({ path: ["checks", index, "only", key], message: message.trim() });
+    const tag = texts(only?.tags).find((one) => !sharesTag([one], tags));
+    if (tag !== undefined)
+      throw refuse("tags", `no case has the tag "${tag}". ${suggest(tag, tags, "The tags are")}`);
+    // One id is enough, so that deleting a case does not break a check that lists many.
+    const ids = texts(only?.ids);
+    if (ids.length > 0 && only?.tags === undefined && !(await hasAny(ids)))
+      throw refuse("ids", `no case has the id "${ids[0]}", so this check would score nothing`);
+  }
+}
+
 /** A rule that names nothing real could never fail, so a slip in a name is refused before anything runs. */
 export async function checkGateNames(db: Reader, suite: Suite, cases: CaseSelection): Promise<void> {
   const { gate = {}, checks } = suite.definition;
   const refuse = (rule: string, key: string | number, message: string): Error =>
     suite.locate({ path: ["gate", rule, key], message: message.trim() });
 
+  await checkOnlyNames(db, suite, cases);
   const names = nameChecks(checks).map(({ name }) => name);
   for (const name of Object.keys(gate.min_check_pass_rate ?? {})) {
     if (names.includes(name) || name === CASE_CHECKS) continue;

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
 import { startModelServer } from "../support/model-server.ts";
+import { suiteWorkspace } from "../support/suites.ts";
 import { createWorkspace, parseLines } from "../support/workspace.ts";
 
 const RUN = ["run", "suites/suite.eval.yaml", "--json"];
@@ -27,7 +28,7 @@ test("a TypeScript module gives a verdict, a value or a skip, and anything else 
   const answers = ["yes", "zero", "own", "skip", "forgotten", "nan", "text", "throw", "hang"];
   const checks = [{ module: "./check.ts", with: { to: "{{ input }}" } }];
   expect(await scoresOf(answers, checks, { "suites/check.ts": code }, { timeout: 1 })).toEqual([
-    [[1, true, "the code gave true"]],
+    [[1, true, '"./check.ts" gave true']],
     [[0, false, "the score is 0, under 0.5"]],
     [[0.4, false, "question 2: ab"]],
     [],
@@ -47,7 +48,7 @@ test("a command reads the answer on stdin, and prints its score", async () => {
   const answers = ["True", "7", '{"pass": true, "reason": "$(exit 1)"}', "maybe", "crash"];
   const checks = [{ command: `"${process.execPath}" check.cjs` }];
   expect(await scoresOf(answers, checks, { "suites/check.cjs": code })).toEqual([
-    [[1, true, "the code gave true"]],
+    [[1, true, expect.stringMatching(/ gave true$/)]],
     [[7, true, "the score is 7, at least 0.5"]],
     [[1, true, "$(exit 1)"]],
     error('gave "maybe"'),
@@ -64,7 +65,7 @@ test("inline JavaScript is an expression or a body, and a schema may be a file",
   const [scores] = await scoresOf(["[]"], checks, { "suites/list.yaml": { type: "array", minItems: 1 } });
   expect(scores).toEqual([
     [2, false, "the score is 2, under 3"],
-    [1, true, "the code gave true"],
+    [1, true, expect.stringMatching(/^"const input = .* gave true$/)],
     [0, false, "the JSON must not have fewer than 1 items"],
   ]);
 });
@@ -83,4 +84,25 @@ test.each([
   const workspace = await createWorkspace({ files: { "suites/suite.eval.yaml": suite }, env: model.env });
   expect(await workspace.run(RUN)).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
   expect([model.requests.length, existsSync(workspace.path("suites", "ran"))]).toEqual([0, false]);
+});
+
+test("a module's cached model calls keep their time, and overlap where they were made together", async () => {
+  const model = await startModelServer(() => "Hello");
+  const app = `export default async (_, { chat }) => {
+    const ask = (content) => chat({ messages: [{ role: "user", content }] });
+    await Promise.all([ask("a"), ask("b")]);
+    return (await ask("c")).text;
+  };`;
+  const suite = {
+    cases: ["Hi"],
+    apps: [{ module: "./app.mjs", chat: { model: "any" } }],
+    recordings: "replies.jsonl",
+  };
+  const workspace = await suiteWorkspace(suite, { env: model.env, files: { "app.mjs": app } });
+  await workspace.runSuite("--record");
+  const slow = workspace.read("replies.jsonl").replaceAll(/("latency\w*":) ?\d+/g, "$1 1000000");
+  workspace.write("replies.jsonl", slow);
+
+  const [{ latencyMs }] = await workspace.results("--replay");
+  expect(Math.floor(latencyMs / 1_000_000)).toBe(2);
 });

@@ -120,7 +120,7 @@ describe("keys of any check", () => {
   });
 
   test("only limits a check to some tags and ids", async () => {
-    const checks = await compile([{ contains: "a", only: { tags: "hard", ids: [7] } }]);
+    const checks = await compile([{ contains: "a", only: { tags: "Hard", ids: [7] } }]);
     const cases = [{ tags: ["x", "hard"] }, { id: "7" }, { tags: ["harder"] }, {}];
     const scored = await Promise.all(
       cases.map(async (given) => (await scoreWith(checks, "a", given)).length),

@@ -120,6 +120,8 @@ test("a rule that names nothing is refused with its line, and the other suites s
     `${name}.eval.yaml`,
     botSuite({ cases, checks, gate }),
   ]);
+  for (const [name, only] of Object.entries({ "only-tag": { tags: "saftey" }, "only-id": { ids: ["c98"] } }))
+    suites.push([`${name}.eval.yaml`, botSuite({ cases, checks: [...checks, { refusal: true, only }] })]);
   const workspace = await botWorkspace({}, { files: Object.fromEntries(suites) });
 
   const { status, stdout, stderr } = await workspace.runWith({}, ["."]);
@@ -129,6 +131,20 @@ test("a rule that names nothing is refused with its line, and the other suites s
   expect(stderr).toContain('no case has the id "c99"');
   expect(stderr).toContain('no case has the tag "safty". Did you mean "Safety"');
   expect(stderr).toContain("no baseline to confirm");
-  expect(stdout).toMatch(/4 of 5 suites fail\..*✓ suite\.eval\.yaml/s);
+  expect(stderr).toMatch(/only\.tags: no case has the tag "saftey"\. Did you mean "Safety"/);
+  expect(stderr).toContain('only.ids: no case has the id "c98"');
+  expect(stdout).toMatch(/6 of 7 suites fail\..*✓ suite\.eval\.yaml/s);
   expect(await workspace.query("select name from datasets")).toEqual([{ name: "suite" }]);
+});
+
+test("a check in another tool's words is given its key", async () => {
+  const foreign = [
+    { type: "contains", value: "a" },
+    { "llm-rubric": "Is kind." },
+    { toxicity: false },
+    "is_json",
+  ];
+  const workspace = await botWorkspace({ checks: foreign });
+  const { stderr } = await workspace.runWith({}, ["."]);
+  expect(stderr).toMatch(/kind as the key.*mean "judge".*mean "non_toxic".*as in "is_json: …"/s);
 });

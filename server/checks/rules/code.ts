@@ -27,6 +27,11 @@ const resultSchema = z.object({
   reason: z.string().nullish(),
 });
 
+/** Names the code, as a list of results shows a reason without the name of its check. */
+export function gaveWords(holds: boolean, { check, key }: RuleSetup): string {
+  return `${quote(textOf(check[key]).trim())} gave ${holds}`;
+}
+
 function findingOf(result: unknown, setup: RuleSetup): Finding | undefined {
   // Only null skips. Undefined is a forgotten `return`, which must not switch the check off.
   if (result === null) return undefined;
@@ -39,7 +44,7 @@ function findingOf(result: unknown, setup: RuleSetup): Finding | undefined {
   const { data } = resultSchema.safeParse(spelledOut);
   const [holds, value] = [data?.passed ?? data?.pass, data?.value ?? data?.score];
   const own = data?.reason ? { reason: data.reason, verbatim: true } : {};
-  if (holds !== undefined) return { holds, value, reason: `the code gave ${holds}`, ...own };
+  if (holds !== undefined) return { holds, value, reason: gaveWords(holds, setup), ...own };
   if (value !== undefined) return { ...graded("the score", value, 0.5, setup), ...own };
   throw new UserError(
     `The check's code gave ${quote(typeof result === "number" ? String(result) : textOf(result))}. ` +

@@ -3,7 +3,7 @@ import { UserError } from "../../../shared/errors.ts";
 import { textOf } from "../../../shared/values.ts";
 import { compileScript, compileTransform } from "../../base/scripts.ts";
 import { type Finding, graded, quote, type Rule, type RuleMaker, type RuleSetup } from "../rule.ts";
-import { suiteFolder } from "./code.ts";
+import { gaveWords, suiteFolder } from "./code.ts";
 
 const gradingSchema = z.object({
   pass: z.boolean().optional(),
@@ -13,7 +13,7 @@ const gradingSchema = z.object({
 });
 
 function findingOf(result: unknown, setup: RuleSetup): Finding {
-  if (typeof result === "boolean") return { holds: result, settled: true, reason: `the code gave ${result}` };
+  if (typeof result === "boolean") return { holds: result, settled: true, reason: gaveWords(result, setup) };
   if (typeof result === "number" && Number.isFinite(result)) {
     if (setup.check.threshold !== undefined) return graded("the score", result, 0, setup);
     return { holds: result > 0, value: result, reason: `the score is ${result}` };
@@ -27,7 +27,7 @@ function findingOf(result: unknown, setup: RuleSetup): Finding {
     );
   }
   const own = data?.reason ? { reason: data.reason, verbatim: true } : {};
-  return { holds, settled: true, value: data?.score ?? undefined, reason: `the code gave ${holds}`, ...own };
+  return { holds, settled: true, value: data?.score ?? undefined, reason: gaveWords(holds, setup), ...own };
 }
 
 export function promptfooCode(

@@ -15,8 +15,10 @@ async function suitesIn(folder: string): Promise<string[]> {
   const options = { cwd: folder, absolute: true, ignore: "**/node_modules/**", caseSensitiveMatch: false };
   const found = await glob("**/*.eval.{yaml,yml,json}", options);
   if (found.length > 0) return found.sort();
+  const [config] = await glob("promptfooconfig.{yaml,yml,json}", options);
+  const hint = config ? ` To run its promptfoo config, name the file: ${shownPath(config)}` : "";
   throw new UserError(
-    `${folder} holds no suite. In a folder, only files named like checkout.eval.yaml are run.`,
+    `${folder} holds no suite. In a folder, only files named like checkout.eval.yaml are run.${hint}`,
   );
 }
 
