@@ -1,6 +1,7 @@
 import { and, desc, eq, gte, inArray, lt, max } from "drizzle-orm";
 import type { ResultStatus } from "../../shared/run.ts";
 import type { Score } from "../../shared/score.ts";
+import { isBlank, textOf } from "../../shared/values.ts";
 import { datasetTables } from "../datasets/tables.ts";
 import { only, type Reader } from "../db/types.ts";
 import { scoresOf } from "../logs/logs.ts";
@@ -92,6 +93,15 @@ export async function* resultsOfRun(db: Reader, run: StoredRun): AsyncGenerator<
   }
 }
 
+/** What a case without an input goes by: its description, or else its columns. */
+export function titleOfColumns(columns: Record<string, unknown>): string {
+  const given = Object.entries(columns).filter(([, value]) => !isBlank(value));
+  const described = given.find(([name]) => name.toLowerCase() === "description");
+  return described
+    ? textOf(described[1])
+    : given.map(([name, value]) => `${name}: ${textOf(value)}`).join(", ");
+}
+
 export interface Failure {
   caseId: string;
   input: string;
@@ -101,7 +111,7 @@ export interface Failure {
 }
 
 /** Previews of a run's first failures and errors, starting with those of the cases in `first`. */
-export function firstFailures(
+export async function firstFailures(
   db: Reader,
   run: { id: string },
   projectId: number,
@@ -110,10 +120,12 @@ export function firstFailures(
 ): Promise<Failure[]> {
   const { results } = runTables(db);
   const { logs } = logTables(db);
-  return db
+  const rows = await db
     .select({
       caseId: results.caseId,
-      input: logs.inputPreview,
+      input: logs.input,
+      preview: logs.inputPreview,
+      columns: logs.variables,
       output: logs.outputPreview,
       status: results.status,
       reason: results.reason,
@@ -127,4 +139,8 @@ export function firstFailures(
       results.position,
     )
     .limit(limit);
+  return rows.map(({ input, preview, columns, ...row }) => ({
+    ...row,
+    input: (input === null && !columns.attachments && titleOfColumns(columns)) || preview,
+  }));
 }

@@ -14,6 +14,7 @@ import { readSuite, type Suite } from "../suites/suite-file.ts";
 import { withDatabase } from "./database.ts";
 import { Interrupted, interruptSignal } from "./interrupt.ts";
 import { runNamed } from "./lookup.ts";
+import { prepareReports, type ReportFlags, writeReports } from "./run/files.ts";
 import { reportOn } from "./run/one-suite.ts";
 import { ProgressBar } from "./run/progress.ts";
 import { jsonOf, tagsOf } from "./run/run.ts";
@@ -22,7 +23,8 @@ import { summaryOf } from "./run/summary.ts";
 import { EXIT, ink, note, print, printJson, reserveStdout, say } from "./terminal.ts";
 
 export interface RescoreFlags
-  extends Omit<RescoreOptions, "tags" | "environment" | "signal" | "onStart" | "onResult"> {
+  extends Omit<RescoreOptions, "tags" | "environment" | "signal" | "onStart" | "onResult">,
+    ReportFlags {
   tag?: string[];
   project?: string;
   json?: boolean;
@@ -62,6 +64,7 @@ async function rescoreAndJudge(
 export async function rescore(id: string, file: string, flags: RescoreFlags): Promise<number> {
   reserveStdout();
   const suite = await readSuite(file);
+  await prepareReports(flags, [suite]);
   return withDatabase(async (db) => {
     const source = await runNamed(
       db,
@@ -75,6 +78,7 @@ export async function rescore(id: string, file: string, flags: RescoreFlags): Pr
       print(ink.dim(`The answers of run ${source.number}, re-scored. No app was called.\n`));
       print(await summaryOf(db, report));
     }
+    await writeReports(db, [report], flags);
     if (!report.error) return holds(report) ? EXIT.holds : EXIT.fails;
     say(`\n${note.red("The re-scoring stopped.")} ${report.error.message}`);
     say("Run the same command again. Cached replies are not paid for twice.");

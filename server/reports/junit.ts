@@ -2,7 +2,7 @@ import { comparisonSentence } from "../../shared/comparison-words.ts";
 import { versionLabel } from "../../shared/format.ts";
 import { clip } from "../../shared/values.ts";
 import type { JudgedRun } from "../analysis/gate/judge-runs.ts";
-import { type RunResult, resultsOfRun } from "../analysis/run-results.ts";
+import { type RunResult, resultsOfRun, titleOfColumns } from "../analysis/run-results.ts";
 import type { Reader } from "../db/types.ts";
 import { inOneLine, type Markup, markup } from "./markup.ts";
 import type { SuiteReport } from "./report.ts";
@@ -22,8 +22,9 @@ function storyText({ setup, question, expected, actual, reasons }: Telling): str
 function testCase(result: RunResult, place: Markup, hasRepeats: boolean): Markup {
   const { caseId, repeat, status, latencyMs } = result;
   const telling = tell(result, TEXT_LENGTH);
+  const title = telling.question || titleOfColumns(result.columns);
   // CI services follow a test by its name, so the id keeps two cases with one question apart.
-  const name = `${clip(inOneLine(telling.question), 100)} [${caseId}]${hasRepeats ? ` #${repeat + 1}` : ""}`;
+  const name = `${clip(inOneLine(title), 100)} [${caseId}]${hasRepeats ? ` #${repeat + 1}` : ""}`;
   const deciding = result.scores.filter(({ source, informational }) => source === "check" && !informational);
   const cause = deciding.find(({ passed }) => passed === (status === "error" ? null : false));
   const message = clip(inOneLine(result.error ?? cause?.reason ?? ""), 500);

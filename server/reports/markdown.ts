@@ -72,6 +72,7 @@ function storyOf(fate: Fate, { setup, question, expected, actual, reasons }: Tel
       const label = `**${status[0]?.toUpperCase()}${status.slice(1)}**, ${prose(name)}`;
       return text ? item(`${label}:`, text) : `- ${label}`;
     }),
+    telling.length > MOST_REASONS && `- And ${plural(telling.length - MOST_REASONS, "more check")}.`,
   ];
   return `#### ${MARKS[fate.ending]} ${fateWords(fate)}: ${code(fate.caseId)}\n\n${lines.filter(Boolean).join("\n")}`;
 }

@@ -38,6 +38,7 @@ export function isTrouble(ending: Ending): boolean {
 export interface Reason {
   name: string;
   status: ResultStatus;
+  informational?: boolean;
   text: string;
 }
 
@@ -47,7 +48,7 @@ export interface Telling {
   question: string;
   expected: string;
   actual: string;
-  /** Those against it come first. */
+  /** Those that decided the result come first. */
   reasons: Reason[];
 }
 
@@ -63,6 +64,12 @@ export interface Fate {
 const MOST_PARTS = 12;
 const WORST_FIRST: ResultStatus[] = ["failed", "error", "unscored", "passed"];
 
+/** An error outweighs a failure, as it does in the result's status, and what does not count comes after both. */
+function weightOf({ status, informational }: Reason): number {
+  if (status === "passed") return 3;
+  return informational ? 2 : Number(status === "failed");
+}
+
 export function tell(result: RunResult, length: number): Telling {
   const { input, columns, toolCalls = [], error } = result;
   const cut = (value: unknown): string => clip(textOf(value), length);
@@ -75,6 +82,7 @@ export function tell(result: RunResult, length: number): Telling {
     return {
       name: `${name}${score.informational ? " (informational)" : ""}`,
       status: score.passed === null ? "error" : score.passed ? "passed" : "failed",
+      informational: score.informational,
       text: cut(score.reason),
     };
   });
@@ -87,7 +95,7 @@ export function tell(result: RunResult, length: number): Telling {
     question: cut(contentText(messages.at(-1)?.content)),
     expected: cut(result.expected),
     actual: cut([textOf(result.output), ...calls].filter(Boolean).join("\n")),
-    reasons: reasons.sort((a, b) => WORST_FIRST.indexOf(a.status) - WORST_FIRST.indexOf(b.status)),
+    reasons: reasons.sort((a, b) => weightOf(a) - weightOf(b)),
   };
 }
 

@@ -81,6 +81,27 @@ test("Markdown leads with the comparison and the regressions, and fits a comment
   expect(markdown).toContain(`${600 - told} cases did not fit`);
 });
 
+test("a case with no input has a title, and what decided it is told first, also when re-scored", async () => {
+  const misses = [..."abcdefg"].map((letter) => ({ equals: letter }));
+  const workspace = await suiteWorkspace({
+    cases: [
+      { id: "a", description: "Returns policy", city: "Oslo", said: "no" },
+      { id: "b", city: "Rome", day: "Monday", said: "no" },
+    ],
+    apps: [{ recorded: "said" }],
+    checks: [{ max_words: 0, informational: true }, ...misses, { max_cost: 1, only: { ids: "b" } }],
+  });
+  const { stdout } = await workspace.run(["run", SUITE, "--junit", "junit.xml"]);
+  await workspace.run(["rescore", "1", SUITE, "--markdown", "report.md"]);
+
+  expect(stdout).toMatch(/✗ Returns policy → no.*! city: Rome, day: Monday → no/s);
+  const names = elementsOf(workspace.read("junit.xml"))("testcase").map(({ name }) => name);
+  expect(names).toEqual(["Returns policy [a]", "city: Rome, day: Monday [b]"]);
+  const markdown = workspace.read("report.md");
+  expect(markdown.match(/(?<=Actual.*\n- )[^:]*/g)).toEqual(["**Failed**, equals", "**Error**, max_cost"]);
+  expect(markdown).toContain("- And 3 more checks.");
+});
+
 test("JUnit is never green when the command fails", async () => {
   const files = {
     "skipping.eval.yaml": botSuite({ cases: yesCases(1, () => ({ expected: "" })) }),

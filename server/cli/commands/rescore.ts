@@ -19,6 +19,9 @@ export function rescoreCommand(program: Command): void {
       new Option("--replay", "take the judges' replies from the recordings file").conflicts("record"),
     )
     .option("--project <name>", "the project, for a run number (default: the suite's)")
+    .option("--junit <file>", "write a JUnit XML report")
+    .option("--markdown <file>", "write a report that fits a pull-request comment")
+    .option("--html <file>", "write the grid as one self-contained page")
     .option("--json", "print the result as one JSON value")
     .action(async (run: string, suite: string, flags: RescoreFlags) => {
       process.exitCode = await (await import("../rescore.ts")).rescore(run, suite, flags);

@@ -15,13 +15,15 @@ import { writeWhole } from "../export/output.ts";
 import { note, say } from "../terminal.ts";
 import type { RunFlags } from "./flags.ts";
 
+export type ReportFlags = Pick<RunFlags, "junit" | "markdown" | "html">;
+
 const REPORTS = {
   junit: async () => (await import("../../reports/junit.ts")).junitReport,
   markdown: async () => (await import("../../reports/markdown.ts")).markdownReport,
   html: async () => (await import("../../reports/html/page.ts")).htmlReport,
 };
 
-function reportsWanted(flags: RunFlags): [kind: keyof typeof REPORTS, path: string][] {
+function reportsWanted(flags: ReportFlags): [kind: keyof typeof REPORTS, path: string][] {
   return (["junit", "markdown", "html"] as const).flatMap((kind) =>
     flags[kind] ? [[kind, flags[kind]]] : [],
   );
@@ -38,7 +40,7 @@ export async function makeRoomFor(path: string): Promise<void> {
   if ((await stat(path).catch(() => undefined))?.isDirectory()) refuse("it is a folder. Name a file");
 }
 
-export async function prepareReports(flags: RunFlags, suites: Suite[]): Promise<void> {
+export async function prepareReports(flags: ReportFlags, suites: Suite[]): Promise<void> {
   const taken = new Set(suites.flatMap(({ path, cases }) => [path, cases?.file]));
   for (const [kind, path] of reportsWanted(flags)) {
     // `--junit evals/*.yaml` hands the flag the first of the suites.
@@ -49,7 +51,7 @@ export async function prepareReports(flags: RunFlags, suites: Suite[]): Promise<
   }
 }
 
-export async function writeReports(db: Db, reports: SuiteReport[], flags: RunFlags): Promise<void> {
+export async function writeReports(db: Db, reports: SuiteReport[], flags: ReportFlags): Promise<void> {
   for (const [kind, path] of reportsWanted(flags)) {
     const text = Readable.from((await REPORTS[kind]())(db, reports));
     const isStream = (await stat(path).catch(() => undefined))?.isFile() === false;

@@ -50,14 +50,14 @@ function answerCell(fate: Fate | undefined, telling: Telling | undefined): Marku
     : markup`<span class="faint">No answer</span>`;
   const reason = isTrouble(ending) && markup`<small class="text reason">${reasons[0]?.text}</small>`;
   const verdicts = facts(reasons.map(({ name, status, text }) => [`${name}: ${status}`, text]));
-  const content = markup`<details><summary>${badges}${answer}${reason}</summary>${verdicts}</details>`;
+  const content = markup`<details><summary>${answer}${reason}${badges}</summary>${verdicts}</details>`;
   return markup`<td>${marked(TONES[ending], ENDING_WORDS[ending], content)}</td>`;
 }
 
 function heading(run: Run): Markup {
   const rate =
     run.interval &&
-    markup` &nbsp;${formatRate(run.passRate)} <span class="faint">(${formatInterval(run.interval)})</span>`;
+    markup`<div>${formatRate(run.passRate)} <span class="faint">(${formatInterval(run.interval)})</span></div>`;
   return markup`<th scope="col"><strong>${versionLabel(run)}</strong>${rate}</th>`;
 }
 

@@ -73,7 +73,7 @@ tbody tr:last-child > * { border-bottom: 0; }
 .grid details:not([open]) summary small.text { -webkit-line-clamp: 2; }
 .grid details[open] .reason { display: none; }
 .grid dt { margin-top: 8px; }
-.badge { float: right; margin-left: 8px; padding: 1px 6px; border-radius: 4px; background: var(--hover); color: var(--soft);
+.badge { display: inline-block; margin: 4px 4px 0 0; padding: 1px 6px; border-radius: 4px; background: var(--hover); color: var(--soft);
   font-size: 12px; line-height: 18px; }
 .badge.bad { background: var(--bad-tint); color: var(--bad); }
 @media (width < 720px) {
@@ -81,6 +81,5 @@ tbody tr:last-child > * { border-bottom: 0; }
   .scroller { overflow-x: auto; }
   .grid thead th { width: 220px; }
   .grid thead th:first-child { width: 136px; }
-  .badge { display: inline-block; float: none; margin: 0 4px 4px 0; }
 }
 `;
