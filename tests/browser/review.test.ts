@@ -70,10 +70,13 @@ test("on a phone, reviewers can disagree, and a verdict that was not saved says 
   const cell = cellAt(page, 0, 0);
 
   await thumb(cell, "Approve").tap();
+  await thumb(cellAt(page, 1, 0), "Approve").tap();
+  await thumb(cellAt(page, 2, 0), "Reject").tap();
   await page.getByRole("button", { name: "Reviewing as anonymous" }).tap();
   await page.getByLabel("Name").fill("second reviewer");
   await page.getByRole("button", { name: "Save" }).tap();
-  await eventually(() => cell.innerText()).toContain("approved by anonymous");
+  await eventually(() => cell.innerText()).toContain("reviewed by anonymous");
+  expect(await cell.innerText()).not.toContain("approved");
 
   await thumb(cell, "Comment").tap();
   await page.getByLabel("Your comment").fill("Wrong sign");
@@ -81,6 +84,14 @@ test("on a phone, reviewers can disagree, and a verdict that was not saved says 
   await eventually(() => stored(grid, 1)).toEqual([["disputed: Wrong sign", null]]);
   await filterNamed(page, "Disputed 1").waitFor();
   expect(await cell.innerText()).toMatch(/disputed\s+second reviewer: Wrong sign/);
+
+  // Someone else's verdict that was carried over is disputed too, and not overruled unseen.
+  await thumb(cellAt(page, 1, 1), "Reject").tap();
+  await eventually(async () => (await stored(grid, 2))[1]).toEqual(["disputed", "disputed, carried"]);
+  await thumb(cellAt(page, 1, 1), "Reject").tap();
+  await eventually(async () => (await stored(grid, 2))[1]).toEqual(["up", "up, carried"]);
+  await cellAt(page, 2, 0).getByRole("button", { name: "Show verdicts" }).tap();
+  await eventually(() => cellAt(page, 2, 0).innerText()).toContain("rejected by anonymous");
 
   const { x, width } = await thumb(cellAt(page, 0, 1), "Reject").boundingBox();
   expect(x + width).toBeLessThanOrEqual(PHONE.width);

@@ -11,6 +11,7 @@ import { Segments } from "../../ui/segments.tsx";
 import { Tooltip } from "../../ui/tooltip.tsx";
 import { useShortcut } from "../../ui/use-shortcut.ts";
 import { pairAmong } from "../comparison/pair.ts";
+import { HideVerdicts } from "../review/hidden-verdicts.tsx";
 import { StoppedNotice } from "../runs/stopped-notice.tsx";
 import { PairContext } from "./contexts.ts";
 import { FILTERS, isFilter } from "./filters.ts";
@@ -86,7 +87,9 @@ export function Grid({ runs, missing }: GridProps): ReactNode {
         <RunPicker dataset={dataset} runs={runs} />
       </div>
       <PairContext value={comparing}>
-        <GridBody key={JSON.stringify(query)} query={query} runs={runs} total={counts?.[filter]} />
+        <HideVerdicts unless={["approved", "rejected", "disputed"].includes(filter)}>
+          <GridBody key={JSON.stringify(query)} query={query} runs={runs} total={counts?.[filter]} />
+        </HideVerdicts>
       </PairContext>
     </div>
   );

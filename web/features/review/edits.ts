@@ -51,18 +51,24 @@ function standingWith(answer: Answer, reviewer: string, review: Review | undefin
   return standing && { ...standing, carried: standing.reviews.every(({ logId }) => logId !== answer.logId) };
 }
 
+/** Someone else's carried review. A new one goes to its log, as a direct one would overrule it unseen. */
+export function reviewToJoin(reviewer: string, standing: Standing | null): Review | undefined {
+  return standing?.carried ? standing.reviews.find((review) => review.reviewer !== reviewer) : undefined;
+}
+
 export function reviewEdit(answer: Answer, reviewer: string, opinion: Opinion): Edit {
-  const { logId, runNumber } = answer;
+  const joined = reviewToJoin(reviewer, answer.review);
+  const { logId, runNumber } = joined ?? answer;
   const { verdict, comment = null, correction = null } = opinion;
   const tags = verdict === "down" ? (opinion.tags ?? []) : [];
   const review = { id: uuid(), logId, reviewer, verdict, comment, correction, tags };
   const shown = { ...review, runNumber, createdAt: new Date().toISOString() };
-  const direct = { ...answer, review: answer.review?.carried ? null : answer.review };
+  const beside = { ...answer, review: answer.review?.carried && !joined ? null : answer.review };
   return {
     answer,
     reviewer,
     write: { review: { ...review, picked: "grid" } },
-    after: standingWith(direct, reviewer, shown),
+    after: standingWith(beside, reviewer, shown),
   };
 }
 

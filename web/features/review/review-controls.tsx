@@ -4,7 +4,7 @@ import type { Verdict } from "../../../shared/review.ts";
 import { Popover } from "../../ui/popover.tsx";
 import { useShortcut } from "../../ui/use-shortcut.ts";
 import { CommentForm } from "./comment-form.tsx";
-import { type Answer, reviewBy } from "./edits.ts";
+import { type Answer, reviewBy, reviewToJoin } from "./edits.ts";
 import styles from "./review.module.css";
 import { useReviewing } from "./reviewing.tsx";
 
@@ -39,7 +39,7 @@ export function ReviewControls({ answer, hasKeys, onReviewed }: ReviewControlsPr
   const { reviewer, give } = useReviewing();
   const [commenting, setCommenting] = useState(false);
   const mine = reviewBy(reviewer, answer.review);
-  const isCarried = answer.review?.carried === true;
+  const isCarried = answer.review?.carried === true && !reviewToJoin(reviewer, answer.review);
   // Kept here, so that a stray click outside the popover does not lose what was typed.
   const [draft, setDraft] = useState<string>();
 

@@ -2,6 +2,7 @@ import { ThumbsDown, ThumbsUp } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Standing } from "../../../shared/review.ts";
 import { Badge, Faint, Mark, Time } from "../../ui/text.tsx";
+import { useCover } from "./hidden-verdicts.tsx";
 import styles from "./review.module.css";
 
 export const VERDICT_WORDS = { up: "approved", down: "rejected", disputed: "disputed" };
@@ -18,19 +19,21 @@ export function StandingNote({
   standing: Standing | null;
   reviewer: string;
 }): ReactNode {
-  if (!standing) return null;
+  const cover = useCover(standing);
+  if (cover || !standing) return cover;
   const { verdict, carried, reviews } = standing;
   const title = reviews.map((review) => `${review.reviewer} ${VERDICT_WORDS[review.verdict]}`).join(", ");
   const others = reviews.filter((review) => review.reviewer !== reviewer).map((review) => review.reviewer);
   if (verdict !== "disputed" && !carried && others.length === 0) return null;
 
   const by = others.length < reviews.length ? ["you", ...others] : others;
-  const source = carried
-    ? origin(reviews[0]?.runNumber)
-    : verdict === "disputed"
-      ? ""
-      : `by ${by.join(", ")}`;
-  const words = `${VERDICT_WORDS[verdict]} ${source}`.trim();
+  const words = [
+    VERDICT_WORDS[verdict],
+    verdict !== "disputed" && others.length > 0 && `by ${by.join(", ")}`,
+    carried && origin(reviews[0]?.runNumber),
+  ]
+    .filter(Boolean)
+    .join(" ");
   return (
     <span title={title} className={styles.note} data-verdict={verdict}>
       {verdict === "disputed" ? <Badge tone="warn">{words}</Badge> : words}
@@ -39,6 +42,7 @@ export function StandingNote({
 }
 
 export function Comments({ standing }: { standing: Standing | null }): ReactNode {
+  if (useCover(standing)) return null;
   return standing?.reviews
     .filter(({ comment }) => comment)
     .map(({ id, reviewer, comment }) => (
@@ -50,6 +54,8 @@ export function Comments({ standing }: { standing: Standing | null }): ReactNode
 
 /** `brief` leaves out what a dispute means, for a list that says so once. */
 export function ReviewList({ standing, brief }: { standing: Standing | null; brief?: boolean }): ReactNode {
+  const cover = useCover(standing);
+  if (cover) return cover;
   if (!standing) return <Faint>Nobody has reviewed this answer yet.</Faint>;
   return (
     <>
