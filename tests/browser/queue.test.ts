@@ -114,7 +114,7 @@ test("on a phone, a review edits its case, a second reviewer is not swayed, and 
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(PHONE.width);
   await thumb(page, "Comment").tap();
   await page.getByLabel("Comment").fill("Wrong sign");
-  await page.getByLabel("Check this case").check();
+  await page.getByLabel("Test later answers").check();
   await page.getByText("The suite has to name one").waitFor();
   await expectAccessible(page);
 

@@ -64,7 +64,8 @@ function Checks({ log }: { log: Log }): ReactNode {
             <li key={index}>
               <StatusMark status={error ? "error" : "failed"} quiet={informational} />
               <p>
-                {name} <Faint>{reason}</Faint>
+                {name}
+                {reason && <Faint>: {reason}</Faint>}
               </p>
             </li>
           ))}

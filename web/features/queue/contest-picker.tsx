@@ -13,12 +13,12 @@ import { useReviewView } from "./use-review-view.ts";
 function options(runs: Run[]): ReactNode {
   return runs.map((run) => (
     <option key={run.id} value={run.id}>
-      {describeRun(run)} · {run.dataset}
+      {describeRun(run)} · {[run.dataset, ...run.tags].join(", ")}
     </option>
   ));
 }
 
-/** Chooses the two runs of a blind comparison. It starts with the newest and the one before. */
+/** Chooses the two runs of a blind comparison. It starts with the newest and the last other version on its cases. */
 export function ContestPicker(): ReactNode {
   const { data: runs, error, refetch } = useRuns(useProject());
   const [, changeView] = useReviewView();
@@ -26,12 +26,16 @@ export function ContestPicker(): ReactNode {
   const [baseId, setBaseId] = useState<string>();
   if (!runs) return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState />;
 
+  // A re-scoring holds another run's answers.
+  const answered = runs.filter(({ rescoredFrom }) => !rescoredFrom);
   const rivalsOf = (run: Run): Run[] =>
-    runs.filter((other) => other !== run && other.dataset === run.dataset);
-  const choices = runs.filter((run) => rivalsOf(run).length > 0);
+    answered.filter((other) => other !== run && other.dataset === run.dataset);
+  const choices = answered.filter((run) => rivalsOf(run).length > 0);
   const next = choices.find(({ id }) => id === nextId) ?? choices[0];
   const rivals = next ? rivalsOf(next) : [];
-  const base = rivals.find(({ id }) => id === baseId) ?? rivals[0];
+  const isLikelyBase = ({ app, version, tags }: Run): boolean =>
+    (app !== next?.app || version !== next.version) && tags.join() === next?.tags.join();
+  const base = rivals.find(({ id }) => id === baseId) ?? rivals.find(isLikelyBase) ?? rivals[0];
 
   return (
     <div className={styles.scroller}>

@@ -94,7 +94,7 @@ export function NoteForm({
           checked={note.commentAsCheck}
           onChange={(event) => change({ commentAsCheck: event.target.checked })}
         >
-          Check this case for it in every later run
+          Test later answers to this case for this fault
         </Option>
       </div>
       <div className={styles.field}>
@@ -134,11 +134,11 @@ export function NoteForm({
         <Button variant="quiet" onClick={onClose}>
           Close <Hint>Esc</Hint>
         </Button>
-        <Button title="An approval keeps only the comment" onClick={() => onDecide("up")}>
-          <ThumbsUp /> Approve
-        </Button>
         <Button type="submit" variant="danger">
           <ThumbsDown /> Reject <CornerDownLeft />
+        </Button>
+        <Button title="An approval keeps only the comment" onClick={() => onDecide("up")}>
+          <ThumbsUp /> Approve
         </Button>
       </div>
     </form>

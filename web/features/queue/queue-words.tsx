@@ -81,7 +81,7 @@ export function QueueDone({ mode, counts }: WordsProps): ReactNode {
       <EmptyState
         icon={UsersRound}
         title="No second opinion is wanted"
-        description="Answers that only others have judged appear here. To give your own verdicts on a shared browser, change the reviewer's name."
+        description="Answers that only others have judged appear here. Everyone who has given no name counts as one reviewer, so give yours if the verdicts so far are someone else's."
       >
         {disagreements || <ReviewerButton />}
       </EmptyState>
