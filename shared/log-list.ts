@@ -36,6 +36,8 @@ export const logPreviewSchema = z
     scores: z
       .array(z.object({ name: z.string(), value: z.number().nullable(), passed: z.boolean().nullable() }))
       .describe("The latest of each name."),
+    feedback: z.enum(["up", "down"]).nullable().describe("Down if any user says so."),
+    flagged: z.boolean(),
     usage: usageSchema,
     cost: z.number().nullable(),
     latencyMs: z.number().nullable(),

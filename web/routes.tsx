@@ -60,6 +60,10 @@ export const router = createBrowserRouter([
             }),
           },
           {
+            path: "projects/:project/logs",
+            lazy: async () => ({ Component: (await import("./pages/logs-page.tsx")).LogsPage }),
+          },
+          {
             path: "projects/:project/calibration",
             lazy: async () => ({ Component: (await import("./pages/calibration-page.tsx")).CalibrationPage }),
           },

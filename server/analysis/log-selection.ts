@@ -1,12 +1,17 @@
-import { sql } from "drizzle-orm";
-import type { LogQuery } from "../../shared/log-list.ts";
+import { and, eq, inArray, sql } from "drizzle-orm";
+import type { Page, PageQuery } from "../../shared/api.ts";
+import type { LogPreview, LogQuery } from "../../shared/log-list.ts";
 import type { Db } from "../db/types.ts";
 import { THIS_LOG } from "../logs/filter/operands.ts";
+import { listLogs } from "../logs/list.ts";
 import { type LogSelection, selectLogs } from "../logs/selection.ts";
+import { logTables } from "../logs/tables.ts";
 
 /** "down" sorts before "up", so one complaint is enough. */
 const PEOPLES_FIELDS = {
-  feedback: { text: sql`(select min(verdict) from feedback where ${THIS_LOG} and latest)` },
+  feedback: {
+    text: sql<LogPreview["feedback"]>`(select min(verdict) from feedback where ${THIS_LOG} and latest)`,
+  },
   flagged: {
     text: sql`(case when exists (select 1 from flags where ${THIS_LOG}) then 'true' else 'false' end)`,
   },
@@ -15,4 +20,25 @@ const PEOPLES_FIELDS = {
 /** As `selectLogs`, where a filter may also ask what people made of a log. */
 export function selectLogsWithFeedback(db: Db, projectId: number, query: LogQuery): Promise<LogSelection> {
   return selectLogs(db, projectId, query, PEOPLES_FIELDS);
+}
+
+export async function listLogsWithFeedback(
+  selection: LogSelection,
+  query: PageQuery & { sort?: string },
+): Promise<Page<LogPreview>> {
+  const { db, projectId } = selection;
+  const { logs } = logTables(db);
+  const { items, nextCursor } = await listLogs(selection, query);
+  const ids = items.map(({ id }) => id);
+  const rows = await db
+    .select({ id: logs.id, feedback: PEOPLES_FIELDS.feedback.text, flagged: PEOPLES_FIELDS.flagged.text })
+    .from(logs)
+    .where(and(eq(logs.projectId, projectId), inArray(logs.id, ids)));
+  const said = new Map(
+    rows.map(({ id, feedback, flagged }) => [id, { feedback, flagged: flagged === "true" }]),
+  );
+  return {
+    items: items.map((log) => ({ ...log, feedback: null, flagged: false, ...said.get(log.id) })),
+    nextCursor,
+  };
 }

@@ -11,6 +11,9 @@ import { versionNameOf } from "./logs.ts";
 import type { LogSelection } from "./selection.ts";
 import { logTables } from "./tables.ts";
 
+/** What people made of a log is added by a later folder. */
+type BarePreview = Omit<LogPreview, "feedback" | "flagged">;
+
 const MOST_COUNTED = 10_000;
 const METADATA_PREVIEW = { keys: 100, length: 200 };
 
@@ -80,7 +83,7 @@ function metadataPreview(metadata: Record<string, unknown> | null): Record<strin
   return Object.fromEntries(entries.slice(0, keys).map(([key, value]) => [key, cut(value)]));
 }
 
-async function previewsOf({ db, projectId }: LogSelection, seqs: number[]): Promise<LogPreview[]> {
+async function previewsOf({ db, projectId }: LogSelection, seqs: number[]): Promise<BarePreview[]> {
   const { logs, scores } = logTables(db);
   const { apps, appVersions } = appTables(db);
   const { seq, id, createdAt, runId, userId, conversationId, error, metadata, cost, latencyMs } = logs;
@@ -126,7 +129,7 @@ async function previewsOf({ db, projectId }: LogSelection, seqs: number[]): Prom
 export async function listLogs(
   selection: LogSelection,
   { sort, ...page }: PageQuery & { sort?: string },
-): Promise<Page<LogPreview>> {
+): Promise<Page<BarePreview>> {
   const { items, nextCursor } = await pageOfLogs(selection, sort || "-createdAt", page);
   const seqs = items.map(({ seq }) => seq);
   return { items: await previewsOf(selection, seqs), nextCursor };

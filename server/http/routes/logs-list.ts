@@ -13,10 +13,10 @@ import {
   logViewSchema,
   savedViewSchema,
 } from "../../../shared/log-list.ts";
-import { selectLogsWithFeedback } from "../../analysis/log-selection.ts";
+import { listLogsWithFeedback, selectLogsWithFeedback } from "../../analysis/log-selection.ts";
 import { logFieldsOf } from "../../logs/fields.ts";
 import { groupLogs } from "../../logs/groups.ts";
-import { countLogs, listLogs } from "../../logs/list.ts";
+import { countLogs } from "../../logs/list.ts";
 import type { LogSelection } from "../../logs/selection.ts";
 import { deleteView, savedViews, saveView } from "../../logs/views.ts";
 import {
@@ -48,7 +48,7 @@ export const logListRoutes = routes()
     }),
     async (c) => {
       const query = c.req.valid("query");
-      return c.json(await listLogs(await selectionOf(c, query), query), 200);
+      return c.json(await listLogsWithFeedback(await selectionOf(c, query), query), 200);
     },
   )
   .openapi(

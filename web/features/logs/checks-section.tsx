@@ -42,10 +42,10 @@ function ScoreView({ score }: { score: Score }): ReactNode {
 }
 
 /** What each check made of an answer, with the model calls behind a judge's verdict. */
-export function ChecksSection({ scores }: { scores: Score[] }): ReactNode {
+export function ChecksSection({ scores, title = "Checks" }: { scores: Score[]; title?: string }): ReactNode {
   const checked = scores.filter(({ source }) => source === "check" || source === "api");
   return (
-    <DrawerSection title="Checks">
+    <DrawerSection title={title}>
       {checked.length === 0 && <Faint>No check scored this answer.</Faint>}
       {checked.map((score, index) => (
         <ScoreView key={index} score={score} />

@@ -5,13 +5,11 @@ import { DrawerSection } from "../../ui/drawer.tsx";
 import { isMarkdown, ModelText, PlainText } from "../../ui/model-text.tsx";
 import { Segments } from "../../ui/segments.tsx";
 import { Notice } from "../../ui/states.tsx";
-import { Faint } from "../../ui/text.tsx";
 import { ReviewList } from "../review/standing.tsx";
 import { answerText } from "./answer-text.ts";
 import { ChecksSection } from "./checks-section.tsx";
 import styles from "./log.module.css";
-import { Steps } from "./steps.tsx";
-import { describeSpend } from "./usage.ts";
+import { StepsSection } from "./steps.tsx";
 
 const VIEWS = [
   { value: "formatted", label: "Formatted" },
@@ -48,16 +46,7 @@ export function LogSections({ log, standing }: { log: Log; standing: Standing | 
           <ReviewList standing={standing} />
         </DrawerSection>
       )}
-      <DrawerSection
-        title="Steps"
-        actions={log.steps.length !== 1 && <span className={styles.spend}>{describeSpend(log)}</span>}
-      >
-        {log.steps.length > 0 ? (
-          <Steps steps={log.steps} opensFirst />
-        ) : (
-          <Faint>The app recorded no steps.</Faint>
-        )}
-      </DrawerSection>
+      <StepsSection log={log} opensFirst />
     </>
   );
 }

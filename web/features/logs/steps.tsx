@@ -1,10 +1,14 @@
 import { Box, ChevronRight, FileSearch, Sparkle, Wrench } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { formatDuration } from "../../../shared/format.ts";
+import type { Log } from "../../../shared/log.ts";
 import type { Step } from "../../../shared/step.ts";
 import { CodeBlock } from "../../ui/code.tsx";
+import { DrawerSection } from "../../ui/drawer.tsx";
 import { Notice } from "../../ui/states.tsx";
-import { Badge } from "../../ui/text.tsx";
+import { Badge, Faint } from "../../ui/text.tsx";
 import styles from "./log.module.css";
+import { type PlacedStep, placeSteps } from "./step-tree.ts";
 import { describeSpend } from "./usage.ts";
 
 const KINDS = {
@@ -14,7 +18,19 @@ const KINDS = {
   other: { icon: Box, input: "Request", output: "Reply" },
 };
 
-function StepView({ step, startsOpen }: { step: Step; startsOpen: boolean }): ReactNode {
+/** Deeper steps line up, so that their names keep some room. */
+const DEEPEST_INDENT = 8;
+
+function TimeLine({ offsetMs, from, length }: NonNullable<PlacedStep["timing"]>): ReactNode {
+  const label = `Began at ${formatDuration(offsetMs)}`;
+  return (
+    <span role="img" aria-label={label} title={label} className={styles.timeLine}>
+      <span style={{ left: `${100 * from}%`, width: `${100 * length}%` }} />
+    </span>
+  );
+}
+
+function StepView({ step, timing, startsOpen }: PlacedStep & { startsOpen: boolean }): ReactNode {
   const [open, setOpen] = useState(startsOpen);
   const { icon: Icon, input, output } = KINDS[step.kind];
   return (
@@ -25,10 +41,18 @@ function StepView({ step, startsOpen }: { step: Step; startsOpen: boolean }): Re
         <span className={styles.stepName}>{step.name}</span>
         {step.error !== undefined && <Badge tone="warn">error</Badge>}
         {step.cached && <Badge>cached or replayed</Badge>}
-        <span className={styles.spend}>{describeSpend(step)}</span>
+        <span className={styles.spend}>{describeSpend(timing ? { latencyMs: step.latencyMs } : step)}</span>
+        {timing && <TimeLine {...timing} />}
       </summary>
       {open && (
         <div className={styles.stepBody}>
+          {timing && (
+            <span className={styles.spend}>
+              {[`Began at ${formatDuration(timing.offsetMs)}`, describeSpend(step)]
+                .filter(Boolean)
+                .join(" · ")}
+            </span>
+          )}
           {step.input !== undefined && <CodeBlock label={input} value={step.input} />}
           {step.output !== undefined && <CodeBlock label={output} value={step.output} />}
           {step.error !== undefined && <Notice tone="warn">{step.error}</Notice>}
@@ -39,7 +63,33 @@ function StepView({ step, startsOpen }: { step: Step; startsOpen: boolean }): Re
 }
 
 export function Steps({ steps, opensFirst = false }: { steps: Step[]; opensFirst?: boolean }): ReactNode {
-  return steps.map((step, index) => (
-    <StepView key={index} step={step} startsOpen={opensFirst && index === 0} />
-  ));
+  return (
+    <ol className={styles.steps}>
+      {placeSteps(steps).map((placed, index) => (
+        <li key={index}>
+          <span
+            role="img"
+            aria-label={`Level ${placed.depth + 1}`}
+            className={styles.guides}
+            style={{ width: `${Math.min(placed.depth, DEEPEST_INDENT)}rem` }}
+          />
+          <StepView {...placed} startsOpen={opensFirst && index === 0} />
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+export function StepsSection({ log, opensFirst }: { log: Log; opensFirst?: boolean }): ReactNode {
+  const spend = describeSpend(log);
+  const repeatsItsStep = opensFirst && log.steps.length === 1;
+  return (
+    <DrawerSection title="Steps" actions={!repeatsItsStep && <span className={styles.spend}>{spend}</span>}>
+      {log.steps.length > 0 ? (
+        <Steps steps={log.steps} opensFirst={opensFirst} />
+      ) : (
+        <Faint>The app recorded no steps.</Faint>
+      )}
+    </DrawerSection>
+  );
 }

@@ -3,6 +3,7 @@ import { useMatch } from "react-router";
 import { Dialog } from "../../ui/dialog.tsx";
 import { Key } from "../../ui/text.tsx";
 import { INBOX_KEYS } from "../inbox/keys.ts";
+import { LOG_KEYS } from "../logs/keys.ts";
 import { QUEUE_KEYS } from "../queue/keys.ts";
 import styles from "./key-list.module.css";
 
@@ -41,6 +42,7 @@ const GROUPS: Record<string, [action: string, ...keys: string[]][]> = {
 const PAGES = new Map([
   ["review", { about: "A verdict moves on to the next answer.", groups: QUEUE_KEYS }],
   ["inbox", { about: "Keys act on the selected chats, or else on the one on screen.", groups: INBOX_KEYS }],
+  ["logs", { about: "A filter is applied with Enter.", groups: LOG_KEYS }],
 ]);
 
 export function KeyList({ onClose }: { onClose: () => void }): ReactNode {

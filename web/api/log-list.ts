@@ -1,0 +1,123 @@
+import {
+  keepPreviousData,
+  type UseInfiniteQueryResult,
+  type UseQueryResult,
+  useInfiniteQuery,
+  useQuery,
+} from "@tanstack/react-query";
+import type { Page } from "../../shared/api.ts";
+import type {
+  LogCount,
+  LogFields,
+  LogGroup,
+  LogGrouping,
+  LogPreview,
+  LogQuery,
+  LogSource,
+  SavedView,
+} from "../../shared/log-list.ts";
+import { bodyOf, encoded, projectApi } from "./client.ts";
+import { POLL_MS, queryClient } from "./query-client.ts";
+
+const pages = {
+  initialPageParam: undefined as string | undefined,
+  getNextPageParam: ({ nextCursor }: Page<unknown>) => nextCursor ?? undefined,
+  placeholderData: keepPreviousData,
+  // Rows must not move under a reader who has not asked for a live list.
+  refetchOnWindowFocus: false,
+};
+
+function itemsOf<Item>(data: { pages: Page<Item>[] }): Item[] {
+  return data.pages.flatMap(({ items }) => items);
+}
+
+/** A live list holds only its first page. An empty one waits for its first log, live or not. */
+export function useLogs(
+  project: string,
+  query: LogQuery & { sort?: string },
+  live = false,
+): UseInfiniteQueryResult<LogPreview[]> {
+  return useInfiniteQuery({
+    ...pages,
+    queryKey: ["project", project, "logs", query, live],
+    queryFn: ({ pageParam: cursor, signal }): Promise<Page<LogPreview>> =>
+      bodyOf(
+        projectApi.logs.$get(
+          { param: encoded({ project }), query: { ...query, cursor } },
+          { init: { signal } },
+        ),
+      ),
+    select: itemsOf,
+    gcTime: 0,
+    refetchInterval: ({ state }) => {
+      if (live) return POLL_MS.live;
+      return state.data?.pages[0]?.items.length === 0 && !query.q && !query.filter && POLL_MS.idle;
+    },
+  });
+}
+
+export function useLogGroups(
+  project: string,
+  query: LogQuery & LogGrouping,
+  live: boolean,
+): UseInfiniteQueryResult<LogGroup[]> {
+  return useInfiniteQuery({
+    ...pages,
+    queryKey: ["project", project, "log groups", query],
+    queryFn: ({ pageParam: cursor, signal }): Promise<Page<LogGroup>> =>
+      bodyOf(
+        projectApi["log-groups"].$get(
+          { param: encoded({ project }), query: { ...query, cursor } },
+          { init: { signal } },
+        ),
+      ),
+    select: itemsOf,
+    refetchInterval: live && POLL_MS.idle,
+  });
+}
+
+/** Asked again whenever `newest`, the id at the top of the list, changes. */
+export function useLogCount(
+  project: string,
+  query: LogQuery,
+  newest: string | undefined,
+): UseQueryResult<LogCount> {
+  return useQuery({
+    queryKey: ["project", project, "log count", query, newest],
+    queryFn: ({ signal }) =>
+      bodyOf(projectApi["log-count"].$get({ param: encoded({ project }), query }, { init: { signal } })),
+    placeholderData: keepPreviousData,
+    refetchOnWindowFocus: false,
+    gcTime: 0,
+  });
+}
+
+export function useLogFields(
+  project: string,
+  source: LogSource | undefined,
+  newest: string | undefined,
+): UseQueryResult<LogFields> {
+  return useQuery({
+    queryKey: ["project", project, "log fields", source, newest],
+    queryFn: () => bodyOf(projectApi["log-fields"].$get({ param: encoded({ project }), query: { source } })),
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+}
+
+export function useSavedViews(project: string): UseQueryResult<SavedView[]> {
+  return useQuery({
+    queryKey: ["project", project, "log views"],
+    queryFn: async () => (await bodyOf(projectApi["log-views"].$get({ param: encoded({ project }) }))).items,
+  });
+}
+
+export async function saveView(project: string, { name, view }: SavedView): Promise<void> {
+  await projectApi["log-views"][":view"].$put({ param: encoded({ project, view: name }), json: view });
+  await queryClient.invalidateQueries({ queryKey: ["project", project, "log views"] });
+}
+
+export async function deleteView(project: string, name: string): Promise<void> {
+  await projectApi["log-views"][":view"].$delete({ param: encoded({ project, view: name }) });
+  await queryClient.invalidateQueries({ queryKey: ["project", project, "log views"] });
+}
