@@ -87,7 +87,7 @@ def map(
 
     with ThreadPoolExecutor(concurrency) as pool:
         try:
-            calls = [pool.submit(copy_context().run, run, *job) for job in enumerate(inputs)]
+            calls = [pool.submit(copy_context().run, run, index, item) for index, item in enumerate(inputs)]
             with tqdm(total=len(calls), disable=None if progress is None else not progress) as bar:
                 for call in as_completed(calls):
                     call.result()

@@ -1,0 +1,10 @@
+import { Thumbwheel } from "thumbwheel/sdk";
+
+const [project, ending, count, bufferSize] = process.argv.slice(2);
+const thumbwheel = new Thumbwheel(project, { bufferSize: Number(bufferSize) });
+for (let number = 0; number < Number(count); number++) thumbwheel.log({ input: number, output: "ok" });
+
+if (ending === "exit") process.exit(3);
+if (ending === "crash") throw new Error("the app's own fault");
+if (ending === "flush") console.log(await thumbwheel.flush({ timeoutMs: 50_000 }));
+if (ending === "give-up") console.log(await thumbwheel.flush({ timeoutMs: 300 }));
