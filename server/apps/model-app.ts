@@ -30,12 +30,24 @@ function settingsOf(definition: Definition, scope: DefinitionScope): Record<stri
   return { ...Object.fromEntries(given), ...(tools && { tools }), ...definition.extra_body };
 }
 
+/** Python's `{question}` is plain text here, so every case would be sent the same prompt. */
+function refuseSingleBraces(definition: Definition, scope: DefinitionScope): void {
+  const { prompt = "", system_prompt: system = "", template_language: language } = definition;
+  if (language === "nunjucks" || /\{[{%]/.test(prompt + system)) return;
+  for (const [typed, name = ""] of prompt.matchAll(/(?<!\$)\{\s*(\w+)\s*\}/g)) {
+    if (!scope.hasVariable(name)) continue;
+    const fault = `${typed} is not filled in, so every case would get the same prompt`;
+    throw scope.at("prompt").error(`${fault}. Write {{ ${name} }}`);
+  }
+}
+
 export async function modelApp(definition: Definition, setup: AppSetup): Promise<Answerer> {
   const { scope, providers, environment } = setup;
   const compile = await promptCompiler(definition, setup);
   const model = scope.at("model").expand(definition.model);
   const templateAt = (key: "system_prompt" | "prompt"): Prompt | undefined =>
     definition[key] === undefined ? undefined : compile(definition[key], scope.at(key));
+  refuseSingleBraces(definition, scope);
   const system = templateAt("system_prompt");
   const prompt = templateAt("prompt");
   const messages = definition.messages

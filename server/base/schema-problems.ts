@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { clip, isRecord, type Path, textOf } from "../../shared/values.ts";
 import { suggest } from "./suggest.ts";
@@ -19,11 +20,16 @@ const TYPE_WORDS: Record<string, string> = {
   record: "keys and values",
 };
 
-/** Zod does not pass the valid keys on with an issue, so they are read here, while the schema is at hand. */
+/**
+ * Zod does not pass the valid keys on with an issue, so they are read here, while the schema is at hand.
+ * Each unknown key gets a line of the message.
+ */
 const wording: z.core.$ZodErrorMap = (issue) => {
   if (issue.code === "unrecognized_keys" && issue.inst instanceof z.ZodObject) {
-    const [key = ""] = issue.keys;
-    return `unknown key "${key}". ${suggest(key, Object.keys(issue.inst.shape), "Valid keys")}`;
+    const valid = Object.keys(issue.inst.shape);
+    const lineOn = (key: string): string =>
+      `unknown key ${JSON.stringify(key)}. ${suggest(key, valid, "Valid keys")}`;
+    return issue.keys.map(lineOn).join("\n");
   }
   if (issue.code !== "invalid_type") return undefined;
   if (issue.input === undefined) return "this is missing. Add it";
@@ -42,11 +48,22 @@ function distanceOf(issues: Issue[]): number {
   }, 0);
 }
 
+/** A misspelt key also breaks the rules of its object, such as "needs one of…". One slip gets one message. */
+function followsFromUnknownKey({ code, path }: Issue, issues: Issue[]): boolean {
+  const isOfSameObject = (other: Issue): boolean => isDeepStrictEqual(other.path, path);
+  return (
+    code === "custom" && issues.some((other) => other.code === "unrecognized_keys" && isOfSameObject(other))
+  );
+}
+
 function problemsOf(issues: Issue[], parent: Path): Problem[] {
   return issues.flatMap((issue) => {
     const path = [...parent, ...(issue.path as Path)];
-    if (issue.code === "unrecognized_keys")
-      return [{ path: [...path, textOf(issue.keys[0])], message: issue.message }];
+    if (followsFromUnknownKey(issue, issues)) return [];
+    if (issue.code === "unrecognized_keys") {
+      const lines = issue.message.split("\n");
+      return lines.map((message, index) => ({ path: [...path, textOf(issue.keys[index])], message }));
+    }
     if (issue.code !== "invalid_union") return [{ path, message: issue.message }];
     const [nearest = [], next = []] = issue.errors.toSorted((a, b) => distanceOf(a) - distanceOf(b));
     const unknownKeys = nearest.filter(({ code }) => code === "unrecognized_keys");

@@ -6,7 +6,9 @@ export function suggest(typed: string, choices: string[], label: string): string
   const nearest = closest(typed.toLowerCase(), choices);
   const isNear = distance(typed.toLowerCase(), nearest.toLowerCase()) <= Math.max(2, typed.length / 3);
   if (isNear) return `Did you mean "${nearest}"?`;
+  // Half a name, such as "system" for "system_prompt", is many edits from the whole.
+  const whole = choices.find((choice) => choice.toLowerCase().split("_").includes(typed.toLowerCase()));
   return choices.length > 12
-    ? `The nearest is "${nearest}". ${label}: ${choices.join(", ")}.`
+    ? `The nearest is "${whole ?? nearest}". ${label}: ${choices.join(", ")}.`
     : `${label}: ${choices.join(", ")}.`;
 }

@@ -22,6 +22,13 @@ export interface YamlOptions extends TextOptions {
   keepsDigits?: (keys: string[]) => boolean;
 }
 
+function remedyFor(line: string): string {
+  if (/^[\s-]*\w+:\s+[^\s"'{[][^:]*:(\s|$)/.test(line))
+    return "This value holds a colon, so put the whole of it in quotes.";
+  if (/(:|-)\s+\{\{/.test(line)) return 'Put a value that starts with {{ in quotes, as in "{{ input }}".';
+  return "Check the indentation, and put text that holds a colon, a # or a quote in quotes.";
+}
+
 /** A parsed YAML (or JSON) file that can say on which line each of its values stands. */
 export class YamlFile {
   readonly name: string;
@@ -86,9 +93,7 @@ export class YamlFile {
 
   #syntaxError(offset: number, cause: string, text: string): UserError {
     const { line } = this.#lines.linePos(offset);
-    const remedy = /(:|-)\s+\{\{/.test(text.split("\n")[line - 1] ?? "")
-      ? 'Put a value that starts with {{ in quotes, as in "{{ input }}".'
-      : "Check the indentation, and put text that holds a colon, a # or a quote in quotes.";
+    const remedy = remedyFor(text.split("\n")[line - 1] ?? "");
     return new UserError(`${this.name} line ${line}: ${cause}. ${remedy}`);
   }
 }

@@ -21,9 +21,19 @@ function checkedUrl(text: string, setting: string): string {
   );
 }
 
+/** A key copied from a web page may hold an ellipsis, a curly quote or an invisible space. No header can. */
+function checkedKey(text: string | undefined, setting: string): string | undefined {
+  const key = text?.trim();
+  const place = key?.search(/[^ -~]/) ?? -1;
+  if (place < 0) return key;
+  throw new UserError(
+    `${setting} holds a character that no key has, at position ${place + 1}. Paste the whole key again.`,
+  );
+}
+
 export function defaultProvider(environment: Environment): Provider {
   const baseUrl = environment.get("OPENAI_BASE_URL");
-  const apiKey = environment.get("OPENAI_API_KEY")?.trim();
+  const apiKey = checkedKey(environment.get("OPENAI_API_KEY"), "OPENAI_API_KEY");
   if (!baseUrl && !apiKey) {
     throw new UserError(
       "no model server is set. Set OPENAI_API_KEY for OpenAI, or OPENAI_BASE_URL for a server such as Ollama " +
@@ -47,7 +57,7 @@ export function defaultProvider(environment: Environment): Provider {
 /** The one server that --base-url puts in the place of all. No named provider's key is sent to it. */
 export function providerAt(baseUrl: string, environment: Environment): Provider {
   const urlSetting = "--base-url";
-  const apiKey = environment.get("OPENAI_API_KEY")?.trim();
+  const apiKey = checkedKey(environment.get("OPENAI_API_KEY"), "OPENAI_API_KEY");
   const address = checkedUrl(baseUrl, urlSetting);
   return { baseUrl: address, apiKey, headers: {}, query: {}, keySetting: "OPENAI_API_KEY", urlSetting };
 }
@@ -67,8 +77,8 @@ export function namedProvider(
       }),
     );
   const address = scope.at("base_url").expand(definition.base_url);
-  const apiKey =
-    definition.api_key && scope.at("api_key").expand(definition.api_key, { secret: true }).trim();
+  const typedKey = definition.api_key && scope.at("api_key").expand(definition.api_key, { secret: true });
+  const apiKey = scope.at("api_key").attempt(() => checkedKey(typedKey, "this"));
   if (apiKey) environment.protect(apiKey);
   return {
     baseUrl: scope.at("base_url").attempt(() => checkedUrl(address, "this")),

@@ -132,7 +132,11 @@ export function runsTable(runs: Run[]): Table {
   const shown = COLUMNS.filter(([, cell]) => runs.some(cell));
   return {
     header: ["App", "Run", ...shown.map(([heading]) => heading)],
-    rows: runs.map((run) => [versionLabel(run), run.id, ...shown.map(([, cell]) => cell(run) || "–")]),
+    rows: runs.map((run) => [
+      versionLabel(run),
+      `${run.number} (${run.id})`,
+      ...shown.map(([, cell]) => cell(run) || "–"),
+    ]),
   };
 }
 

@@ -19,6 +19,22 @@ test.each([
     /line 5: .*no case has "questoin"\. Did you mean "question"\?/,
   ],
   ["an unquoted template", `${CASES}${APP}    prompt: {{ question }}`, /line 5: .*in quotes/],
+  [
+    "a variable in single braces",
+    `${CASES}${APP}    prompt: What is {question}?`,
+    /line 5: .*Write \{\{ question \}\}/,
+  ],
+  ["an unquoted colon", `${CASES}${APP}    prompt: Question: {{ question }}`, /line 5: .*holds a colon, so/],
+  [
+    "each of three misspelt keys",
+    `${CASES}${APP}    system: x\n    temprature: 0\nchecks:\n  - contain: x`,
+    /line 5: .*nearest is "system_prompt".*\n.*line 6: .*"temperature"\?\n.*line 8: .*"contains"\?\n$/,
+  ],
+  [
+    "a key with an invisible space",
+    `${CASES}${APP}    provider: p\nproviders:\n  p: { base_url: "http://127.0.0.1", api_key: "sk-abc\u200b" }`,
+    /line 7: .*no key has, at position 7/,
+  ],
   ["an app of no kind", `${CASES}apps:\n  - name: x`, /line 4: .*needs one of model, http/],
   ["a broken pattern", `${CASES}${APP}checks:\n  - regex: "("`, /line 6: checks\[0\]\.regex/],
   [
@@ -76,7 +92,8 @@ test("init writes a suite that runs, and overwrites nothing", async () => {
   const model = await startModelServer(() => "Paris");
   const workspace = await createWorkspace({ env: model.env });
   expect((await workspace.run(["init"])).status).toBe(0);
-  expect((await workspace.run(["run", SUITE, "--json"])).json.runs).toMatchObject([{ passed: 1, failed: 2 }]);
+  // The run's number and id, then 1 passed and 2 failed.
+  expect((await workspace.run(["run", SUITE])).stdout).toMatch(/assistant v1 +1 \(\w{12}\) +1 +2 +33%/);
   workspace.write("cases.csv", "mine");
   expect((await workspace.run(["init"])).status).toBe(2);
   expect(workspace.read("cases.csv")).toBe("mine");
