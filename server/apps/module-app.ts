@@ -1,12 +1,12 @@
 import { basename, extname, resolve } from "node:path";
 import type { AppOf } from "../../shared/app.ts";
 import type { CaseVariables } from "../../shared/case.ts";
-import { messageOf } from "../../shared/errors.ts";
+import { messageOf, UserError } from "../../shared/errors.ts";
 import type { Message } from "../../shared/messages.ts";
 import { type Step, stepSchema } from "../../shared/step.ts";
 import { CallError, FatalCallError, withTimeout } from "../base/calls.ts";
 import { describeProblem, validate } from "../base/schema-problems.ts";
-import { importUserModule } from "../base/user-module.ts";
+import { importUserModule, messageWithPlace } from "../base/user-module.ts";
 import { compileChat, type ModuleChat } from "./module-chat.ts";
 import { type Answerer, type AppCall, type AppSetup, timed } from "./types.ts";
 
@@ -44,16 +44,16 @@ function invoke(
     if (checked.problems) throw new CallError(`step(): ${checked.problems.map(describeProblem).join(" ")}`);
     call.step(checked.data);
   };
-  return withTimeout(call, async (signal) =>
-    action(structuredClone(variables), {
-      repeat,
-      history: structuredClone(history),
-      signal,
-      fixture,
-      step,
-      chat: chatFor({ ...call, signal }),
-    }),
-  );
+  return withTimeout(call, async (signal) => {
+    const chat = chatFor({ ...call, signal });
+    const context = { repeat, history: structuredClone(history), signal, fixture, step, chat };
+    try {
+      return await action(structuredClone(variables), context);
+    } catch (error) {
+      const isOurs = error instanceof CallError || error instanceof UserError;
+      throw isOurs ? error : new CallError(messageWithPlace(error));
+    }
+  });
 }
 
 export async function moduleApp(definition: AppOf<"module">, setup: AppSetup): Promise<Answerer> {

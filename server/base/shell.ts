@@ -12,6 +12,12 @@ export interface ShellOptions {
 const STDERR_KEPT = 2000;
 const hasProcessGroups = process.platform !== "win32";
 
+/** Python ends a traceback with its cause, and a summary or a cell has room only for an error's start. */
+function causeFirst(stderr: string): string {
+  const cause = /.*\n {2}File "[^\n]*(?:\n {2}[^\n]*)*\n([^\n]+)/s.exec(stderr)?.[1];
+  return cause ? `${cause}\n\n${stderr}` : stderr;
+}
+
 /** Runs the operator's command and gives its standard output. Data goes in on stdin, never into the command. */
 export function runShell(command: string, { cwd, stdin, env, signal }: ShellOptions): Promise<string> {
   return new Promise((resolve, reject) => {
@@ -50,7 +56,7 @@ export function runShell(command: string, { cwd, stdin, env, signal }: ShellOpti
       signal.removeEventListener("abort", kill);
       if (status === 0) return resolve(Buffer.concat(stdout).toString());
       const end = status === null ? `was ended by ${endedBy}` : `exited with status ${status}`;
-      reject(new CallError(`The command ${end}${stderr.trim() ? `: ${stderr.trim()}` : "."}`));
+      reject(new CallError(`The command ${end}${stderr.trim() ? `: ${causeFirst(stderr.trim())}` : "."}`));
     });
   });
 }

@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
-import { pathToFileURL } from "node:url";
+import { isAbsolute } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { messageOf, UserError } from "../../shared/errors.ts";
 import { isRecord } from "../../shared/values.ts";
-import { shownPath } from "./paths.ts";
+import { packagePath, shownPath } from "./paths.ts";
 
 async function importFile(url: string): Promise<Record<string, unknown>> {
   if (!/\.([cm]?ts|[jt]sx)$/.test(url)) return import(url);
@@ -28,4 +29,17 @@ export async function importUserModule(path: string): Promise<Record<string, unk
     throw new UserError(`${shownPath(path)} needs a function as its default export`);
   }
   return exports;
+}
+
+/** The error's message, with the line of the operator's own code that it came from, where its stack has one. */
+export function messageWithPlace(error: unknown): string {
+  const stack = error instanceof Error ? (error.stack ?? "") : "";
+  for (const [, place = "", line] of stack.matchAll(
+    /^ +at (?:async )?(?:.*? \()?(.+?)(?:\?.*)?:(\d+):\d+\)?$/gm,
+  )) {
+    const path = place.startsWith("file:") ? fileURLToPath(place) : place;
+    const isOwn = isAbsolute(path) && !path.includes("node_modules") && !path.startsWith(packagePath("dist"));
+    if (isOwn) return `${messageOf(error)} (${shownPath(path)} line ${line})`;
+  }
+  return messageOf(error);
 }

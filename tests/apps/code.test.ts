@@ -39,7 +39,7 @@ test("a TypeScript module seeds and clears each case in turn, even when the case
   expect(stderr).toContain("chatter");
   expect(await workspace.resultsOf(json.runs[0])).toMatchObject([
     { output: { text: "A", repeat: 0 }, toolCalls: [{ name: "lookup", arguments: { key: "a" } }] },
-    { status: "error", error: "It broke." },
+    { status: "error", error: expect.stringContaining("It broke.") },
     { output: { text: "C" } },
   ]);
   expect(workspace.read("events.txt").trim().split("\n")).toEqual(
@@ -57,11 +57,11 @@ test("an edit to a module is a new version, and is what runs", async () => {
   }
 });
 
-test("a module that hangs, or returns nothing that can be stored, fails only that case", async () => {
+test("a module that hangs, throws or returns nothing that can be stored, fails only that case", async () => {
   const app = `const loop = {}; loop.loop = loop;
-    export default ({ input }) => ({ hang: new Promise(() => {}), loop, huge: "x".repeat(9e6), fine: 0 })[input];`;
+    export default ({ input }) => input === "slip" ? input.a.b : ({ hang: new Promise(() => {}), loop, huge: "x".repeat(9e6), fine: 0 })[input];`;
   const suite = {
-    cases: ["hang", "nothing", "loop", "huge", "fine"],
+    cases: ["hang", "nothing", "loop", "huge", "slip", "fine"],
     apps: [{ module: "app.mjs" }],
     timeout: 1,
   };
@@ -71,19 +71,23 @@ test("a module that hangs, or returns nothing that can be stored, fails only tha
     expect.stringContaining("returned nothing"),
     expect.stringContaining("cannot be stored as JSON"),
     expect.stringContaining("8 MB"),
+    expect.stringContaining("(reading 'b') (app.mjs line 2)"),
     0,
   ]);
 });
 
 test("a command gets the case on stdin, never in its command line", async () => {
+  const traceback = 'Traceback (most recent call last):\n  File "app.py", line 3\n    a["b"]\nKeyError: b';
   const app = `const { question, city } = JSON.parse(require("node:fs").readFileSync(0, "utf8"));
     if (question === "fail") { console.error("No such thing"); process.exit(3); }
+    if (question === "python") { console.error(${JSON.stringify(traceback)}); process.exit(1); }
     console.log(question + " in " + city);`;
-  const cases = [{ question: "$(echo hi); `é`", city: "Oslo" }, { question: "fail" }];
+  const cases = [{ question: "$(echo hi); `é`", city: "Oslo" }, { question: "fail" }, { question: "python" }];
   const suite = { cases, apps: [{ command: `"${process.execPath}" app.cjs` }] };
   expect(await (await suiteWorkspace(suite, { files: { "app.cjs": app } })).results()).toMatchObject([
     { output: "$(echo hi); `é` in Oslo" },
     { error: "The command exited with status 3: No such thing" },
+    { error: `The command exited with status 1: KeyError: b\n\n${traceback}` },
   ]);
 });
 
