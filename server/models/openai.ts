@@ -77,8 +77,10 @@ export class OpenAiServer {
       );
     }
     if (status === 403) return new NotServedError(`${message} Check that ${keySetting} may use "${model}".`);
-    if (status === 404)
-      return new NotServedError(`${message} Check the model's name, "${model}", and ${urlSetting}.`);
+    if (status === 404) {
+      const hint = new URL(baseUrl).pathname === "/" ? ", which for most servers ends in /v1" : "";
+      return new NotServedError(`${message} Check the model's name, "${model}", and ${urlSetting}${hint}.`);
+    }
     if (status === 400 || status === 422) return new BadRequestError(message);
     return CallError.fromResponse(message, status, header);
   }

@@ -52,6 +52,15 @@ test.each([
   });
 });
 
+test("a run that stops before its first answer prints the cause, and no empty table", async () => {
+  const model = await startModelServer(() => ({ status: 404 }));
+  const env = { ...model.env, OPENAI_BASE_URL: new URL(model.url).origin };
+  const workspace = await suiteWorkspace({ cases: ["a"], apps: [{ model: "m" }] }, { env });
+  const { status, stdout, stderr } = await workspace.run(["run", SUITE]);
+  expect([status, stdout]).toEqual([2, ""]);
+  expect(stderr).toMatch(/ends in \/v1\.\nNo case was answered/);
+});
+
 test("passing faults are retried, and lasting ones are that case's error", async () => {
   const tries = {};
   const model = await startModelServer(({ prompt }) => {

@@ -52,7 +52,7 @@ export class ProgressBar {
       passed > 0 && `${formatCount(passed)} passed`,
       failed > 0 && `${formatCount(failed)} failed`,
       error > 0 && `${formatCount(error)} in error`,
-      fresh > 0 && elapsed > 2000 && `about ${formatDuration(left).replace(".0 ", " ")} left`,
+      fresh > 0 && elapsed > 2000 && `about ${formatDuration(left).replace(/\.0(?= )| 0 s$/, "")} left`,
     ]
       .filter(Boolean)
       .join(" · ");

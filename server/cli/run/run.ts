@@ -32,12 +32,19 @@ export function jsonOf(reports: SuiteReport[]): object {
   return { ok: reports.every(holds), ...(runs.length > 0 && { runs }), suites, url, error };
 }
 
-function sayWhyItEnded({ file, runs, error }: SuiteReport): void {
+/** Such as by a refused key. A table of nothing would only bury the cause. */
+function stoppedAtOnce({ runs }: SuiteReport): boolean {
+  return runs.every(({ run }) => run.remaining === run.total);
+}
+
+function sayWhyItEnded(report: SuiteReport): void {
+  const { file, runs, error } = report;
   const isUnfinished = runs.some(({ run }) => run.remaining > 0);
   const remedy = `${error ? "" : "raise max_cost and "}run the same command with --resume`;
   if (runs.length === 0) say(`${note.red("error:")} ${error?.message}\n${file} was not run.`);
   else if (error || isUnfinished) say(`\n${note.red("The run stopped.")} ${error?.message ?? ""}`.trimEnd());
-  if (isUnfinished) say(`Its results so far are saved. To go on, ${remedy}.`);
+  const saved = stoppedAtOnce(report) ? "No case was answered" : "Its results so far are saved";
+  if (isUnfinished) say(`${saved}. To go on, ${remedy}.`);
 }
 
 async function canResume(db: Db, suite: Suite): Promise<boolean> {
@@ -66,7 +73,7 @@ async function runAll(db: Db, all: Suite[], flags: RunFlags): Promise<number> {
       },
     );
     reports.push(report);
-    if (!flags.json && report.runs.length > 0) print(`${await summaryOf(db, report)}${isAlone ? "" : "\n"}`);
+    if (!flags.json && !stoppedAtOnce(report)) print(`${await summaryOf(db, report)}${isAlone ? "" : "\n"}`);
     if (isAlone && report.runs.length === 0) say(`${note.red("error:")} ${report.error?.message}`);
     else sayWhyItEnded(report);
   }
