@@ -27,7 +27,7 @@ export function GridPage(): ReactNode {
     return (
       <NotFoundPage
         title="Run not found"
-        description="It may have been deleted, or its project renamed."
+        description="This dashboard may be serving another folder’s results: start “thumbwheel serve” where the suite was run. Or the run was deleted, or its project renamed."
         way={{ to: runsPath(project), label: "See all runs" }}
       />
     );
