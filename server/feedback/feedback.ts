@@ -1,4 +1,4 @@
-import { and, desc, eq, inArray, isNull } from "drizzle-orm";
+import { and, desc, eq, inArray } from "drizzle-orm";
 import { UserError } from "../../shared/errors.ts";
 import type { Feedback, NewFeedback } from "../../shared/feedback.ts";
 import type { Score } from "../../shared/score.ts";
@@ -42,19 +42,21 @@ export function addFeedback(
       );
     }
 
+    const isTheirs = (row: { userId: string | null }): boolean => row.userId === (userId && storable(userId));
     const ofProject = eq(feedback.projectId, projectId);
     const [known] = await tx
       .select({ logId: feedback.logId, userId: feedback.userId })
       .from(feedback)
       .where(and(ofProject, eq(feedback.id, id)));
-    if (known?.logId === logId && known.userId === userId) return id;
+    if (known?.logId === logId && isTheirs(known)) return id;
     if (known) throw new UserError(`Other feedback has the id "${id}". Choose another.`, "conflict");
 
-    const ofUser = userId === null ? isNull(feedback.userId) : eq(feedback.userId, userId);
-    const [last] = await tx
+    // Given the user too, SQLite would read all that they ever said, or all feedback that names nobody.
+    const onLog = await tx
       .select()
       .from(feedback)
-      .where(and(ofProject, eq(feedback.logId, logId), ofUser, feedback.latest));
+      .where(and(ofProject, eq(feedback.logId, logId), feedback.latest));
+    const last = onLog.find(isTheirs);
     // A second click on the same thumb must not wipe what the user wrote.
     const standing = last?.verdict === verdict ? last : undefined;
     const wordsOf = (field: "comment" | "correction"): string | null =>

@@ -139,7 +139,9 @@ test("a token speaks for one user on one log, until it expires, and opens nothin
 
   const { exp } = JSON.parse(Buffer.from(brief.split(".")[1], "base64url").toString());
   await sleep(Math.max(0, exp * 1000 - Date.now() + 20));
-  expect(refusalOf(await fromBrowser(brief, down))).toEqual([403, expect.stringContaining("has expired")]);
+  const late = await fromBrowser(brief, down);
+  expect(refusalOf(late)).toEqual([403, expect.stringContaining("has expired")]);
+  expect(late.headers.get("access-control-allow-origin")).toBe("*");
   expect((await onLog("a")).feedback).toMatchObject([{ userId: "Müller", comment: "Wrong" }]);
 
   await server.stop();
