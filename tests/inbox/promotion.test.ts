@@ -149,7 +149,12 @@ describeOnBothDatabases("promotion", (database) => {
     await log(
       { id: "text", input: "Shoes {{ too }}?", output: "No." },
       { id: "chat", input: [system, user("Hi"), assistant("Hello."), user("Boots?")], output: "No." },
-      { id: "named", input: { question: "Hats?", size: "M" }, output: "No." },
+      {
+        id: "named",
+        input: { question: "Hats?", size: "M" },
+        steps: [{ kind: "retrieval", name: "search", output: "In stock" }],
+        output: "No.",
+      },
     );
     await report("text", { correction: "Yes", comment: "Prints {{ name }}" });
     const ids = ["text", "chat", "named"];
@@ -167,6 +172,8 @@ describeOnBothDatabases("promotion", (database) => {
     ]);
     expect(chat.warnings).toEqual([expect.stringContaining("No check will score")]);
     expect(named.case).toMatchObject({ input: "Hats?", columns: { size: "M" } });
+
+    expect(named.warnings).toContainEqual(expect.stringContaining("put {{ context }} in"));
 
     await promote(ids);
     const judged = { judge: { model: "judge" } };

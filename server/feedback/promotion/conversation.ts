@@ -49,7 +49,7 @@ function toolMessages(steps: Step[]): Message[] {
     const id = `call_${index + 1}`;
     const call = { id, type: "function", function: { name, arguments: textOf(input ?? {}) } };
     return [
-      { role: "assistant", content: null, tool_calls: [call] },
+      { role: "assistant", content: "", tool_calls: [call] },
       { role: "tool", tool_call_id: id, content: textOf(output) },
     ];
   });

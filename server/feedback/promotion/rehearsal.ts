@@ -109,6 +109,15 @@ function judgeWarning({ run, definition, ...app }: LastApp, item: CaseContent): 
   return `No judge model is set, so ${outcome}. Add "judge: { model: … }" to the suite.`;
 }
 
+/** Each passage opens with its source's name, which a tool's own message does not repeat. */
+function lacksContext(request: unknown, { columns: { context } }: CaseContent): boolean {
+  const sent = JSON.stringify(request);
+  const passages = textOf(context).split("\n\n");
+  return passages.some(
+    (passage) => !sent.includes(JSON.stringify(passage.replace(/^\[.*?\] /, "")).slice(1, -1)),
+  );
+}
+
 export interface Rehearsal {
   apps: AppPreview[];
   warnings: string[];
@@ -159,8 +168,10 @@ export async function rehearser(
       warnings.push(judgeWarning(one, item));
       if (checks.every(({ value }) => value === null))
         warnings.push("No check will score this case, so reviews will decide whether it is fixed.");
-      if (kind === "model" && !isBlank(item.columns.context) && !textOf(definition).includes("context"))
-        warnings.push(`The prompt of ${versionLabel(one)} does not read {{ context }}.`);
+      if (kind === "model" && request !== null && lacksContext(request, item))
+        warnings.push(
+          "The request lacks this case's context. To send it, put {{ context }} in the system prompt.",
+        );
     }
     return { apps, warnings: [...new Set(warnings)].filter((warning) => warning !== undefined) };
   };

@@ -12,7 +12,7 @@ export const INBOX_KEYS: Record<string, [action: string, ...keys: string[]][]> =
     ["Next", "J"],
     ["Previous", "K"],
     ["Select, to decide on several at once", "X"],
-    ["Select all, or none", "*"],
+    ["Select all, or none", "E"],
     ["Show this list", "?"],
   ],
 };

@@ -3,6 +3,8 @@ import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { plural, versionLabel } from "../../../shared/format.ts";
 import type { InboxItem, Report } from "../../../shared/inbox.ts";
+import type { Log } from "../../../shared/log.ts";
+import { isMessages } from "../../../shared/messages.ts";
 import { useLog } from "../../api/logs.ts";
 import { useProject } from "../../paths.ts";
 import { ModelText, PlainText } from "../../ui/model-text.tsx";
@@ -51,12 +53,24 @@ function ReportView({ report }: { report: Report }): ReactNode {
   );
 }
 
+/** What the user saw: no system prompt, and no call of a tool that was answered on the way. */
+function asSeen(log: Log): Log {
+  const steps = log.steps.filter(({ output }) => output === undefined);
+  if (!isMessages(log.input)) return { ...log, steps };
+  const asked = log.input.slice(0, log.input.findLastIndex(({ role }) => role === "user") + 1);
+  const input = asked.filter(({ role }) => role !== "system" && role !== "developer");
+  const last = log.input.at(-1);
+  const output = log.output ?? (last?.role === "assistant" ? last.content : null);
+  return { ...log, steps, output, input: input.length > 0 ? input : null };
+}
+
 /** The chat, and under it what was said of it. */
 export function ReportCard({ item }: { item: InboxItem }): ReactNode {
   const project = useProject();
   const { data: log, error, refetch } = useLog(project, item.logId);
   if (!log) return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState />;
   const { app, version } = log;
+  const seen = asSeen(log);
   return (
     <article className={card.card}>
       <header className={card.about}>
@@ -66,11 +80,11 @@ export function ReportCard({ item }: { item: InboxItem }): ReactNode {
           Open the log <ArrowUpRight />
         </Link>
       </header>
-      <Question log={log} item={{ id: log.id, ...BLANK_CASE }} />
+      <Question log={seen} item={{ id: log.id, ...BLANK_CASE }} />
       <Part label="Answer">
         {log.error === null ? (
           <div className={card.answer}>
-            <ModelText text={answerText(log)} />
+            <ModelText text={answerText(seen)} />
           </div>
         ) : (
           <Notice tone="warn">{log.error}</Notice>

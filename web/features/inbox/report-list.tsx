@@ -10,7 +10,7 @@ import { Button } from "../../ui/button.tsx";
 import { Command } from "../../ui/code.tsx";
 import { Checkbox } from "../../ui/fields.tsx";
 import { EmptyState, ErrorState, LoadingState } from "../../ui/states.tsx";
-import { Time } from "../../ui/text.tsx";
+import { Key, Time } from "../../ui/text.tsx";
 import { useShortcut } from "../../ui/use-shortcut.ts";
 import { Action, Actions, Hint } from "../queue/desk.tsx";
 import { AttachDialog } from "./attach-dialog.tsx";
@@ -47,6 +47,11 @@ function LastDeed({ triage: { last, undo } }: { triage: Triage }): ReactNode {
   return (
     <div className={styles.last}>
       <p role="status">{last?.words}</p>
+      {!last && (
+        <p className={styles.tip}>
+          <Key>J</Key> <Key>K</Key> to move, <Key>X</Key> to select several
+        </p>
+      )}
       {last?.link && (
         <Link to={last.link.to} className={styles.link}>
           {last.link.label}
@@ -86,7 +91,6 @@ export function ReportList({ state }: { state: "open" | "dismissed" }): ReactNod
   const toggle = (logId: string): void =>
     setTicked(ticked.includes(logId) ? ticked.filter((other) => other !== logId) : [...ticked, logId]);
   useShortcut("x", () => current && toggle(current.logId));
-  useShortcut("*", () => setTicked(selected.length < items.length ? items.map(({ logId }) => logId) : []));
 
   function act(deed: Deed): void {
     cursor.leave(deed.logIds);
@@ -141,12 +145,9 @@ export function ReportList({ state }: { state: "open" | "dismissed" }): ReactNod
       <Action icon={Link2} keys="a" disabled={disabled} onPress={() => setDialog({ kind: "attach", logIds })}>
         Attach{many} to a case
       </Action>
-      <Button
-        variant="quiet"
-        onClick={() => setTicked(selected.length > 0 ? [] : items.map(({ logId }) => logId))}
-      >
-        {selected.length > 0 ? "Clear the selection" : "Select all"}
-      </Button>
+      <Action keys="e" onPress={() => setTicked(selected.length > 0 ? [] : items.map(({ logId }) => logId))}>
+        {selected.length > 0 ? "Select none" : "Select all"}
+      </Action>
     </Actions>
   );
   const rows = items.map((item) => (

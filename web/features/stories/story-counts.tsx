@@ -21,7 +21,7 @@ export function StoryCounts({ counts }: { counts: StoryPage["counts"] }): ReactN
             <Link to={storiesPath(project, state)}>
               <strong>{formatCount(counts[state])}</strong>{" "}
               <span>
-                <Icon /> {label}
+                <Icon /> {state === "fixed" ? "Newly fixed" : label}
               </span>
             </Link>
           </li>
