@@ -5,6 +5,7 @@ const BUNDLED =
   /^(drizzle-orm|zod|yaml|liquidjs|openai|undici|uuid|commander|hono|@hono\/[^/]+|@exodus\/bytes)(\/|$)/;
 
 const server = defineConfig({
+  name: "server",
   entry: { main: "server/cli/main.ts" },
   // Every chunk lies directly in this folder, as the server looks for the dashboard at ../web.
   outDir: "dist/server",
@@ -16,6 +17,7 @@ const server = defineConfig({
 
 /** The server gives this one file to users' pages, and finds it beside its own chunks. */
 const widget = defineConfig({
+  name: "widget",
   entry: { widget: "sdk/widget/feedback.ts" },
   outDir: "dist/server",
   platform: "browser",
@@ -25,4 +27,15 @@ const widget = defineConfig({
   report: false,
 });
 
-export default [server, widget];
+/** An app that imports the SDK loads this one file, and no package. */
+const sdk = defineConfig({
+  name: "sdk",
+  entry: "sdk/typescript/index.ts",
+  outDir: "dist/sdk",
+  platform: "node",
+  dts: { oxc: true },
+  deps: { onlyBundle: [] },
+  report: false,
+});
+
+export default [server, widget, sdk];

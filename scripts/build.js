@@ -5,17 +5,17 @@ import { executePackage, ROOT } from "./tools.js";
 // Under Vitest NODE_ENV is "test", which would bundle React's development build.
 const options = { env: { ...process.env, NODE_ENV: "production" } };
 
+function bundle(parts, folder) {
+  const filters = parts.flatMap((part) => ["--filter", part]);
+  return executePackage("tsdown", [...filters, "--out-dir", folder, "--logLevel", "error"], options);
+}
+
 export function buildServer(folder) {
-  return executePackage("tsdown", ["--out-dir", join(folder, "server"), "--logLevel", "error"], options);
+  return bundle(["server", "widget"], join(folder, "server"));
 }
 
 export function buildSdk(folder) {
-  const config = ["--config", "sdk/typescript/tsdown.config.ts"];
-  return executePackage(
-    "tsdown",
-    [...config, "--out-dir", join(folder, "sdk"), "--logLevel", "error"],
-    options,
-  );
+  return bundle(["sdk"], join(folder, "sdk"));
 }
 
 export function buildDashboard(folder) {
@@ -40,7 +40,7 @@ export async function buildWhatIsStale() {
     console.error("Building the server.");
     await buildServer(dist);
   }
-  if (isStale("dist/sdk/index.mjs", ["sdk/typescript"])) {
+  if (isStale("dist/sdk/index.mjs", ["sdk/typescript", "tsdown.config.ts"])) {
     console.error("Building the SDK.");
     await buildSdk(dist);
   }

@@ -1,6 +1,6 @@
 import { Worker } from "node:worker_threads";
 
-const EXIT_MS = 3000;
+const EXIT_MS = 5000;
 
 // Text, not a file or a function, so that it survives any bundler.
 const SENDER = `

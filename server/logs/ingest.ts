@@ -8,6 +8,7 @@ import { describeProblem, validate } from "../base/schema-problems.ts";
 import { storable } from "../db/kit.ts";
 import { chunksOf } from "../db/queries.ts";
 import type { Db, Tx } from "../db/types.ts";
+import { withCosts } from "../models/step-costs.ts";
 import { ensureProject } from "../projects/projects.ts";
 import { answerKeyOf, hashOfOutput } from "./answers.ts";
 import { noteFields } from "./fields.ts";
@@ -114,6 +115,7 @@ export async function ingestLogs(db: Db, project: string, batch: unknown[]): Pro
       rejected.push({ index, error: error.message });
     }
   }
+  for (const log of accepted) log.steps &&= await withCosts(log.steps);
   if (accepted.length > 0)
     await db.tx(async (tx) => storeLogs(tx, (await ensureProject(tx, project)).id, accepted));
   return { ids: accepted.map(({ id }) => id), rejected };

@@ -4,6 +4,7 @@ import {
   existsSync,
   readdirSync,
   readFileSync,
+  renameSync,
   rmSync,
   statSync,
   symlinkSync,
@@ -19,6 +20,21 @@ import { createWorkspace } from "../support/workspace.ts";
 
 const MINUTES = 60_000;
 const SQLITE = "node_modules/better-sqlite3";
+
+const SDK_APP = `
+import { Thumbwheel } from "thumbwheel/sdk";
+const thumbwheel = new Thumbwheel("packed");
+const { id } = thumbwheel.log({ question: "2 + 2", response: "4" });
+console.log((await thumbwheel.getLog(id)).output);
+export const typed = () =>
+  thumbwheel.evaluate({
+    dataset: "sums",
+    cases: [{ input: "a", expected: 1 }],
+    task: async ({ input }) => input.length,
+    // @ts-expect-error The output's type follows from the task's.
+    scorers: [({ output, expected }) => output > expected, ({ output }) => output.trim() === ""],
+  });
+`;
 
 async function shell(command, cwd) {
   const { stdout } = await promisify(exec)(command, { cwd, env: { ...process.env, NODE_ENV: "production" } });
@@ -80,6 +96,15 @@ test("the tarball, installed elsewhere, runs the example and serves the dashboar
   await expectDashboard(url);
   expect(await shell("npm exec --no -- thumbwheel --help", home.folder)).toContain("serve");
   expect(existsSync(home.path("node_modules/thumbwheel/tests"))).toBe(false);
+
+  home.write("app.mts", SDK_APP);
+  const compiler = join(ROOT, "node_modules/typescript/bin/tsc");
+  await shell(`node "${compiler}" --strict --module nodenext --target es2022 app.mts`, home.folder);
+  // With every other package gone, the SDK can have loaded none, and so no server code.
+  for (const name of readdirSync(home.path("node_modules")).filter((name) => name !== "thumbwheel"))
+    renameSync(home.path("node_modules", name), home.path(`gone ${name}`));
+  const app = await createWorkspace({ entry: home.path("app.mjs"), env: { THUMBWHEEL_URL: url } });
+  expect(await app.run([])).toMatchObject({ status: 0, stdout: "4\n" });
 });
 
 test("npm start adds the example once for each database, and rebuilds only what is stale", async () => {

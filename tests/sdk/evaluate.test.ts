@@ -48,7 +48,7 @@ describeBothSdks("evaluate", (language) => {
 
   test("makes runs that the grid, comparisons, trends and reviews all work on", async () => {
     const { first, second } = seen;
-    const [before, after] = (await rowsOf(first, second))[0].cells.map(([cell]) => cell);
+    const [before, after] = (await rowsOf(first, second))[0].cells.map(({ results }) => results[0]);
     await server.api.post(`${P}/reviews`, { reviews: [{ logId: before.logId, verdict: "up" }] });
 
     expect(await server.api.get(`${P}/runs/${second.id}`)).toMatchObject({
@@ -78,7 +78,7 @@ describeBothSdks("evaluate", (language) => {
 
   test("keeps each scorer's verdict apart, with its own model calls", async () => {
     expect(seen.scored).toMatchObject({ total: 2, errors: 2 });
-    const [[cell]] = (await rowsOf(seen.scored))[0].cells;
+    const [cell] = (await rowsOf(seen.scored))[0].cells[0].results;
     expect(await server.api.get(`${P}/logs/${cell.logId}`)).toMatchObject({
       steps: [{ kind: "model" }],
       scores: [

@@ -19,7 +19,7 @@ _BATCH_LOGS = 500
 _BATCH_BYTES = 4 * _MB
 _GATHER_SECONDS = 0.2
 _SEND_SECONDS = 10
-_EXIT_SECONDS = 3
+_EXIT_SECONDS = 5
 _WARNING_GAP_SECONDS = 60
 # A server that is away is waited for. A batch that keeps breaking it would hold up all the others.
 _TRIES_AT_500 = 5
