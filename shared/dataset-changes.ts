@@ -67,13 +67,20 @@ function excerpts(before: string, after: string): { before: string; after: strin
   return { before: cut(before), after: cut(after) };
 }
 
+/** Values that differ but read alike, such as `4` and `"4"`, or a blank and nothing, are shown as JSON. */
+function sides(name: string, before: unknown, after: unknown): [string, string] {
+  const texts: [string, string] = [shown(name, before), shown(name, after)];
+  return texts[0] === texts[1] ? [JSON.stringify(before) ?? "", JSON.stringify(after) ?? ""] : texts;
+}
+
 /** How a case differs between two moments, at one of which it may be absent. */
 export function changeOf(before: Case | undefined, after: Case | undefined): CaseChange {
   const known = (after ?? before) as Case;
   const [old, fresh] = [before ? fieldsOf(before) : new Map(), after ? fieldsOf(after) : new Map()];
   const fields = [...new Set([...old.keys(), ...fresh.keys()])]
     .filter((name) => canonicalJson(old.get(name)) !== canonicalJson(fresh.get(name)))
-    .map((name) => ({ name, ...excerpts(shown(name, old.get(name)), shown(name, fresh.get(name))) }));
+    .filter((name) => (before && after) || (old.get(name) ?? fresh.get(name)) !== "")
+    .map((name) => ({ name, ...excerpts(...sides(name, old.get(name), fresh.get(name))) }));
   const kind = !before ? "added" : after ? "changed" : "removed";
   return { id: known.id, kind, input: inputPreviewOf(known), fields };
 }

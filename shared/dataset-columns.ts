@@ -2,7 +2,16 @@
 const RECOGNISED = {
   id: ["id"],
   input: ["input", "question", "prompt", "query", "messages"],
-  expected: ["expected", "expectedoutput", "answer", "ideal", "reference", "target", "groundtruth"],
+  expected: [
+    "expected",
+    "expectedoutput",
+    "expectedanswer",
+    "answer",
+    "ideal",
+    "reference",
+    "target",
+    "groundtruth",
+  ],
   tags: ["tags"],
   checks: ["checks"],
   turns: ["turns"],

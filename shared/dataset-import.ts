@@ -6,7 +6,14 @@ import { caseFileSchema } from "./suite.ts";
 const count = z.number().int();
 
 /** An empty text for a column means that no column fills that field. */
-export const importChoicesSchema = caseFileSchema.omit({ file: true }).extend({ dataset: nameSchema });
+export const importChoicesSchema = caseFileSchema.omit({ file: true }).extend({
+  dataset: nameSchema,
+  header: z
+    .array(z.string())
+    .min(1)
+    .optional()
+    .describe("Names the columns of a CSV or TSV file that has no header."),
+});
 export type ImportChoices = z.infer<typeof importChoicesSchema>;
 
 export const importOutcomeSchema = z

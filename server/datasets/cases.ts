@@ -38,13 +38,22 @@ export function isSelected(db: Reader, { datasetId, datasetVersion, tags }: Case
   ) as SQL;
 }
 
-export async function findCase(db: Reader, selection: CaseSelection, id: string): Promise<Case | undefined> {
+/** Those of a batch of ids that the selection has. */
+export async function findCases(
+  db: Reader,
+  selection: CaseSelection,
+  ids: string[],
+): Promise<Map<string, Case>> {
   const { caseRevisions } = datasetTables(db);
-  const [revision] = await db
-    .select({ content: caseRevisions.content })
+  const revisions = await db
+    .select({ id: caseRevisions.caseId, content: caseRevisions.content })
     .from(caseRevisions)
-    .where(and(isSelected(db, selection), eq(caseRevisions.caseId, id)));
-  return revision && { id, ...revision.content };
+    .where(and(isSelected(db, selection), inArray(caseRevisions.caseId, ids)));
+  return new Map(revisions.map(({ id, content }) => [id, { id, ...content }]));
+}
+
+export async function findCase(db: Reader, selection: CaseSelection, id: string): Promise<Case | undefined> {
+  return (await findCases(db, selection, [id])).get(id);
 }
 
 /** The selected revisions in the dataset's order. Revisions never change, so this list is a snapshot. */

@@ -5,8 +5,9 @@ import type { ImportOutcome, ImportProgress } from "../../shared/dataset-import.
 import { UserError } from "../../shared/errors.ts";
 import type { Db, Reader } from "../db/types.ts";
 import { ensureProject, findProject } from "../projects/projects.ts";
-import { countCases, findCase, hashOfCase, newestOf, variableNames } from "./cases.ts";
+import { countCases, findCases, hashOfCase, newestOf, variableNames } from "./cases.ts";
 import { findDataset, lockDataset, updateDataset } from "./datasets.ts";
+import { ImportReview, withKeptFields } from "./import-review.ts";
 import { howToSet, listOf } from "./reading/remedies.ts";
 import { inspectCaseFile, openCaseFile } from "./reading/source.ts";
 import type { CaseFileOptions, CaseSource } from "./reading/types.ts";
@@ -42,45 +43,70 @@ async function openWithInput({ path, options, onProgress }: Import): Promise<Cas
   );
 }
 
-type Store = (item: Case, hash: string, before: CaseRow | undefined) => CaseWrite;
+/** A case of the file, beside what the dataset has under its id. */
+interface Incoming {
+  content: Case;
+  hash: string;
+  /** The hash of the file's row alone, without what the case keeps. */
+  fileHash: string;
+  before: CaseRow | undefined;
+  replaced: Case | undefined;
+}
+
+type Store = (incoming: Incoming) => CaseWrite;
+
+async function lineUp(
+  db: Reader,
+  dataset: StoredDataset | undefined,
+  source: CaseSource,
+  batch: Case[],
+): Promise<Incoming[]> {
+  const ids = batch.map(({ id }) => id);
+  const rows = dataset?.version ? await caseRowsOf(db, dataset.id, ids) : undefined;
+  const hashed = batch.map((item) => ({ item, fileHash: hashOfCase(item), before: rows?.get(item.id) }));
+  const differing = hashed.flatMap(({ before, fileHash }) =>
+    before?.hash && before.hash !== fileHash ? before.id : [],
+  );
+  const held =
+    dataset && differing.length > 0 ? await findCases(db, newestOf(dataset), differing) : undefined;
+  return hashed.map(({ item, fileHash, before }) => {
+    const replaced = held?.get(item.id);
+    const content = replaced ? withKeptFields(item, replaced, source) : item;
+    return { content, hash: replaced ? hashOfCase(content) : fileHash, fileHash, before, replaced };
+  });
+}
 
 /** Goes through the file beside the dataset, and writes each batch if it is given the means. */
 async function merge(
   db: Reader,
   dataset: StoredDataset | undefined,
   source: CaseSource,
-  { inspect, onProgress }: Import,
+  { inspect, options, onProgress }: Import,
   saving?: { writer: VersionWriter; store: Store },
 ): Promise<Omit<ImportOutcome, "dataset" | "version">> {
   const held = dataset ? await countCases(db, dataset.id) : 0;
   const variables = [source, dataset].flatMap((known) => (known ? variableNames(known) : []));
   const counts = { added: 0, changed: 0, unchanged: 0 };
   const changes: ImportOutcome["changes"] = [];
+  const review = new ImportReview(source);
   let done = 0;
   for await (const batch of source.batches()) {
     await inspect(batch, variables);
-    const rows = dataset?.version
-      ? await caseRowsOf(
-          db,
-          dataset.id,
-          batch.map(({ id }) => id),
-        )
-      : undefined;
     const writes: CaseWrite[] = [];
-    for (const item of batch) {
-      const before = rows?.get(item.id);
-      const hash = hashOfCase(item);
+    for (const incoming of await lineUp(db, dataset, source, batch)) {
+      const { content, hash, before, replaced } = incoming;
+      review.see(content, replaced);
       const kind = !before?.hash ? "added" : before.hash === hash ? "unchanged" : "changed";
       counts[kind]++;
-      if (dataset && kind === "changed" && changes.length < CHANGES_SHOWN)
-        changes.push(changeOf(await findCase(db, newestOf(dataset), item.id), item));
-      if (saving && kind !== "unchanged") writes.push(saving.store(item, hash, before));
+      if (kind === "changed" && changes.length < CHANGES_SHOWN) changes.push(changeOf(replaced, content));
+      if (saving && kind !== "unchanged") writes.push(saving.store(incoming));
     }
     await saving?.writer.write(writes);
     done += batch.length;
     onProgress?.({ stage: saving ? "saving" : "comparing", rows: done, total: source.count });
   }
-  return { ...counts, others: held - counts.changed - counts.unchanged, changes, notes: source.notes ?? [] };
+  const notes = [...(source.notes ?? []), ...review.notes(options)];
+  return { ...counts, others: held - counts.changed - counts.unchanged, changes, notes };
 }
 
 /** What `importCases` would do. */
@@ -96,21 +122,21 @@ export async function planImport(db: Reader, job: Import): Promise<ImportOutcome
 function storeIn({ sourceFile }: StoredDataset, path: string, lastPosition: number): Store {
   let position = lastPosition;
   const isSource = sourceFile === path;
-  return (content, hash, before) => {
+  return ({ content, hash, fileHash, before }) => {
     const after = {
       id: content.id,
       position: before?.position ?? ++position,
       origin: before?.hash ? before.origin : isSource ? ("file" as const) : ("import" as const),
       hash,
       // Another file says nothing of what the suite's file holds.
-      syncedHash: isSource || !sourceFile ? hash : (before?.syncedHash ?? null),
+      syncedHash: isSource || !sourceFile ? fileHash : (before?.syncedHash ?? null),
       importedFrom: sourceFile ? null : path,
     };
     return { before, after, content };
   };
 }
 
-/** Adds the file's cases and replaces those with the same ids, as one version or not at all. */
+/** Adds the file's cases and updates those with the same ids, as one version or not at all. */
 export async function importCases(db: Db, job: Import): Promise<ImportOutcome> {
   const source = await openWithInput(job);
   return db.tx(async (tx) => {

@@ -21,6 +21,7 @@ test("a story of two turns is written, run, duplicated and kept from being disca
   await sees("The case needs a question.");
   await field("Setup").fill("Bought it today.");
   await field("Question").fill("Money back?");
+  await page.getByText("The case needs a question.").waitFor({ state: "detached" });
   await field("The answer should mention").fill("refund");
   await button("Add a follow-up").click();
   await page.keyboard.type("When?");

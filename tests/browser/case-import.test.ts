@@ -103,4 +103,12 @@ test("rows are pasted from a spreadsheet, with or without their header", async (
     { input: "No answer", expected: null },
     { input: "2 + 2", expected: "4", tags: ["easy", "sums"] },
   ]);
+
+  await paste(page, "a\tb\n\tc");
+  await sees('line 2, column "input"');
+  await button("Cancel").click();
+  await closed();
+  await paste(page, '"Soon", you said\nWell, when?');
+  await confirm("v4: 2 added");
+  await eventually(async () => (await inputs()).slice(-2)).toEqual(['"Soon", you said', "Well, when?"]);
 });

@@ -7,6 +7,11 @@ const idsOf = ({ cases }) => cases.map(({ id }) => id);
 describe("columns", () => {
   const TWO_INPUTS = "question,prompt,Ground Truth\na,b,c\n";
 
+  test("Expected answer, as the dashboard calls it, counts where no other column does", async () => {
+    expect((await read("cases.csv", "input,Expected answer\na,b\n")).cases[0].expected).toBe("b");
+    expect((await read("cases.csv", "input,Expected answer,ideal\na,b,c\n")).cases[0].expected).toBe("c");
+  });
+
   test("two recognised columns are a choice, in the words of where it is made", async () => {
     const ask = (remedies) => refusal("cases.csv", TWO_INPUTS, { remedies });
     expect(await ask("suite")).toMatch(

@@ -49,10 +49,43 @@ describeOnBothDatabases("importing cases", (database) => {
       { number: 1, note: "From support", author: userInfo().username },
     ]);
     expect((await ok("export", "dataset", "faq", "--version", "1")).stdout).toBe(first);
+    expect((await ok("export", "dataset", "faq", "--out", "out.json")).stderr).toContain("as JSONL");
     for (const file of ["out.jsonl", "out.csv", "out.xlsx"]) {
       await ok("export", "dataset", "faq", "--out", file);
       expect(await imported(file)).toMatchObject({ version: 2, unchanged: 3 });
     }
+  });
+
+  test("a spreadsheet leaves a case the tags and checks that it has no column for, and says what is lost", async () => {
+    const added = { tags: ["easy"], checks: [{ contains: "1" }] };
+    const { imported, faq } = await start({
+      "rich.jsonl": [{ input: "a", expected: "1", topic: "sums", ...added }],
+      "sheet.csv": "Question,Expected Answer\na,2\n",
+      "untag.csv": "input,expected,tags\na,2,\n",
+    });
+    await imported("rich.jsonl");
+    expect(await imported("sheet.csv")).toMatchObject({
+      changed: 1,
+      notes: ['1 case loses "topic", as sheet.csv has no such column.'],
+    });
+    expect(await faq.cases()).toMatchObject([{ expected: "2", ...added }]);
+    expect(await imported("sheet.csv")).toMatchObject({ version: 2, unchanged: 1, notes: [] });
+    const { changes } = await imported("untag.csv");
+    expect(changes[0].fields).toEqual([{ name: "tags", before: "easy", after: "" }]);
+  });
+
+  test("an import points out answers that go unused, and headings that are read as cases", async () => {
+    const { upload, api } = await start();
+    async function notesOn(content, choices) {
+      const file = await upload("faq.csv", content);
+      return (await api.post(`${file}/preview`, { dataset: "faq", ...choices })).plan.notes.join();
+    }
+    const unused = "question,Correct answer\na,1\n";
+    expect(await notesOn(unused)).toContain('To use "Correct answer", name it under "Expected"');
+    expect(await notesOn(unused, { expected: "" })).toBe("");
+    expect(await notesOn("input,answer,topic\nBILLING,,\nWhy?,,\na,1,x\nb,2,x\n")).toContain(
+      '1 row has only an input, such as "BILLING"',
+    );
   });
 
   test("a fault names its remedy and stores nothing, not even the project", async () => {

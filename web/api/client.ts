@@ -16,9 +16,9 @@ export function isNotFound(error: unknown): boolean {
   return error instanceof ApiError && error.status === 404;
 }
 
-async function fetchOrThrow(input: RequestInfo | URL, init?: RequestInit): Promise<Response> {
-  const response = await fetch(input, init).catch((error: unknown) => {
-    if (init?.signal?.aborted) throw error;
+export async function orThrow(reply: Promise<Response>, signal?: AbortSignal | null): Promise<Response> {
+  const response = await reply.catch((error: unknown) => {
+    if (signal?.aborted) throw error;
     throw new ApiError("The server is not answering. Check that thumbwheel serve is running.", 0);
   });
   if (response.ok) return response;
@@ -29,6 +29,8 @@ async function fetchOrThrow(input: RequestInfo | URL, init?: RequestInit): Promi
     response.status,
   );
 }
+
+const fetchOrThrow: typeof fetch = (input, init) => orThrow(fetch(input, init), init?.signal);
 
 export const projectsApi = hc<Api>("/", { fetch: fetchOrThrow }).api.projects;
 export const projectApi = projectsApi[":project"];

@@ -1,5 +1,5 @@
 import { keepPreviousData, skipToken, type UseQueryResult, useQuery } from "@tanstack/react-query";
-import { useEffect, useId } from "react";
+import { useEffect, useId, useState } from "react";
 import type {
   ImportChoices,
   ImportOutcome,
@@ -9,14 +9,19 @@ import type {
 import { LIMITS, MB } from "../../shared/limits.ts";
 import { bodyOf, encoded, projectApi } from "./client.ts";
 import { type About, refreshed } from "./datasets.ts";
+import { sendingFile } from "./send-file.ts";
 
 const uploadApi = projectApi.imports[":upload"];
 const PROGRESS_MS = 400;
 
 export type Upload = { project: string; upload: string };
 
-/** Sends a file, which the server keeps for as long as the caller shows it. */
-export function useUpload(project: string, file: File): UseQueryResult<Upload> {
+/** Sends a file, which the server keeps for as long as the caller shows it. `sent` goes from 0 to 1. */
+export function useUpload(
+  project: string,
+  file: File,
+): { upload?: Upload; error: Error | null; sent: number } {
+  const [sent, setSent] = useState(0);
   const query = useQuery({
     queryKey: ["upload", useId()],
     async queryFn({ signal }): Promise<Upload> {
@@ -26,8 +31,8 @@ export function useUpload(project: string, file: File): UseQueryResult<Upload> {
         );
       }
       const args = { param: encoded({ project }), query: { name: file.name } };
-      const init = { body: file, headers: { "content-type": "application/octet-stream" }, signal };
-      return { project, upload: (await bodyOf(projectApi.imports.$post(args, { init }))).id };
+      const options = { fetch: sendingFile(file, setSent), init: { signal } };
+      return { project, upload: (await bodyOf(projectApi.imports.$post(args, options))).id };
     },
     staleTime: "static",
     refetchOnWindowFocus: false,
@@ -38,7 +43,7 @@ export function useUpload(project: string, file: File): UseQueryResult<Upload> {
     // One that cannot be discarded now expires by itself.
     return () => void (upload && uploadApi.$delete({ param: encoded(upload) }).catch(() => {}));
   }, [upload]);
-  return query;
+  return { upload, error: query.error, sent };
 }
 
 export function useImportPreview(

@@ -35,7 +35,8 @@ export async function writeExport(
     given ?? EXPORT_FORMATS.find((known) => extname(out ?? "").toLowerCase() === `.${known}`) ?? "jsonl";
   if (out) {
     await writeWhole(out, bytesIn(format));
-    return say(`Wrote ${out}.`);
+    const isMisnamed = extname(out).toLowerCase() !== `.${format}`;
+    return say(`Wrote ${out}${isMisnamed ? `, as ${format.toUpperCase()}` : ""}.`);
   }
   if (format === "xlsx" && process.stdout.isTTY)
     throw new UserError("A workbook is not text. Name a file with --out.");

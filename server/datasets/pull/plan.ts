@@ -5,9 +5,9 @@ import { isMessages } from "../../../shared/messages.ts";
 import { canonicalJson, isBlank } from "../../../shared/values.ts";
 import { entriesOf, type PathOf } from "../attachments/entries.ts";
 import { CaseIds } from "../reading/case-ids.ts";
-import { chooseColumns, keptNameOf, type Mapping } from "../reading/columns.ts";
+import { chooseColumns, keptNameOf } from "../reading/columns.ts";
 import { openRecords } from "../reading/records.ts";
-import type { CaseFileOptions, CaseSource, RowSource } from "../reading/types.ts";
+import type { CaseFileOptions, CaseSource, Mapping, RowSource } from "../reading/types.ts";
 
 /** Values by the name of the file's column. Undefined empties one. */
 export type Values = Map<string, unknown>;

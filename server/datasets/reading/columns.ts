@@ -2,10 +2,7 @@ import { FIELDS, type Field, fieldOf, spellingOf } from "../../../shared/dataset
 import { UserError } from "../../../shared/errors.ts";
 import { suggest } from "../../base/suggest.ts";
 import { ChoiceNeeded, howToSet, listOf } from "./remedies.ts";
-import type { CaseFileOptions, IsKnownColumn } from "./types.ts";
-
-/** The column that fills each field. */
-export type Mapping = Partial<Record<Field, string>>;
+import type { CaseFileOptions, IsKnownColumn, Mapping } from "./types.ts";
 
 export function knownColumns({ input, expected, id }: CaseFileOptions): IsKnownColumn {
   const given = [input, expected, id].flatMap((name) => (name ? spellingOf(name) : []));
@@ -41,7 +38,9 @@ export function chooseColumns(columns: string[], options: CaseFileOptions & { na
     const exact = recognised.includes(field)
       ? [field]
       : recognised.filter((name) => spellingOf(name) === field);
-    const found = exact.length > 0 ? exact : recognised;
+    // The dashboard's label for the field yields to every other name.
+    const usual = recognised.filter((name) => spellingOf(name) !== "expectedanswer");
+    const found = [exact, usual].find((names) => names.length > 0) ?? recognised;
     if (found.length > 1) candidates[field] = found;
     else if (found.length === 1) mapping[field] = found[0];
   }

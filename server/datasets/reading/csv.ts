@@ -74,7 +74,7 @@ async function* readCells(path: string, name: string, dialect: Dialect, options:
 
 export async function openCsv(
   path: string,
-  options: TextOptions & { name: string; prefersTabs: boolean },
+  options: TextOptions & { name: string; prefersTabs: boolean; header?: string[] },
   isKnown: IsKnownColumn,
 ): Promise<Grid & Dialect> {
   let sample = "";
@@ -83,6 +83,8 @@ export async function openCsv(
     if (sample.length > SAMPLE_LENGTH) break;
   }
   const dialect = await dialectOf(sample, options.prefersTabs ? ["\t", ...DELIMITERS] : DELIMITERS, isKnown);
-  const { name } = options;
-  return { name, unit: "line", ...dialect, rows: () => readCells(path, name, dialect, options) };
+  const { name, header } = options;
+  // With no header to hold them against, commas in the text could pass for separators.
+  if (header) dialect.delimiter = options.prefersTabs ? "\t" : ",";
+  return { name, unit: "line", header, ...dialect, rows: () => readCells(path, name, dialect, options) };
 }

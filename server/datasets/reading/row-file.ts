@@ -46,7 +46,7 @@ export async function openRowFile(
   options: FileOptions,
   isKnown: IsKnownColumn,
 ): Promise<RowFile> {
-  const { name = shownPath(path), encoding } = options;
+  const { name = shownPath(path), encoding, header } = options;
   const { size } = await stat(path).catch((error: unknown) => {
     throw unreadable(name, error);
   });
@@ -58,12 +58,17 @@ export async function openRowFile(
   if (size > limit) {
     throw new UserError(`${name} is larger than the limit of ${limit / MB} MB. ${remedy}.`, "too_large");
   }
-  const encodingRemedy = `name its encoding ${howToSet("encoding", "windows-1252", { ...options, name })}`;
+  const encodingRemedy =
+    `name its encoding ${howToSet("encoding", "windows-1252", { ...options, name })}. ` +
+    `Excel's "Unicode Text" is utf-16`;
   const text = { name, encoding, ...(options.remedies !== "promptfoo" && { encodingRemedy }) };
 
   if (format === "csv" || format === "tsv") {
     const { openCsv } = await import("./csv.ts");
-    return openTable(await openCsv(path, { ...text, prefersTabs: format === "tsv" }, isKnown), isKnown);
+    return openTable(
+      await openCsv(path, { ...text, header, prefersTabs: format === "tsv" }, isKnown),
+      isKnown,
+    );
   }
   if (format === "xlsx") {
     const { openSheet } = await import("./xlsx/workbook.ts");

@@ -86,7 +86,18 @@ async function casesOf(
     ...(mapping.expected !== undefined && { expected: mapping.expected }),
   };
   const { files } = attachments;
-  return { name, names, columns: [...columns], hasTurns, hasAttachments, files, count, notes, batches };
+  return {
+    name,
+    names,
+    mapping,
+    columns: [...columns],
+    hasTurns,
+    hasAttachments,
+    files,
+    count,
+    notes,
+    batches,
+  };
 }
 
 /** Reads a file of cases through, so that any fault in it is thrown before anything is stored. */

@@ -15,6 +15,8 @@ import type { CellRow, IsKnownColumn, Row, RowSource } from "./types.ts";
 export interface Grid {
   name: string;
   unit: "line" | "row";
+  /** The names of the columns, where the rows have none above them. */
+  header?: string[];
   rows(): AsyncIterable<CellRow>;
 }
 
@@ -57,7 +59,7 @@ export async function openTable(grid: Grid, isKnown: IsKnownColumn): Promise<Row
   const { name, unit } = grid;
   const placeOf = (line: number): string => `${name} ${unit} ${line}`;
   const top = await firstRows(grid.rows());
-  const header = findHeader(top, isKnown) ?? { cells: [], line: 0 };
+  const header = (!grid.header && findHeader(top, isKnown)) || { cells: grid.header ?? [], line: 0 };
   const columns = columnsOf(header, placeOf(header.line));
   const named = columns.filter((column) => column.name);
   const known = columns.flatMap((column, index) => (isKnown(column.name) ? index : []));
@@ -79,8 +81,9 @@ export async function openTable(grid: Grid, isKnown: IsKnownColumn): Promise<Row
 
   function rowOf({ cells, line }: CellRow): Row {
     if (unit === "line" && cells.slice(columns.length).some((cell) => cell.trim())) {
+      const where = grid.header ? "given" : `on line ${header.line}`;
       throw new UserError(
-        `${placeOf(line)} has ${cells.length} cells, but the header on line ${header.line} has ${columns.length}. ` +
+        `${placeOf(line)} has ${cells.length} cells, but the header ${where} has ${columns.length}. ` +
           "Put a cell that holds the separator in double quotes, or give the extra column a name.",
       );
     }

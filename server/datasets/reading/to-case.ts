@@ -7,10 +7,10 @@ import { LIMITS } from "../../../shared/limits.ts";
 import { isBlank, isRecord, textOf } from "../../../shared/values.ts";
 import { describeProblem, validate } from "../../base/schema-problems.ts";
 import type { AttachmentReader } from "../attachments/entries.ts";
-import { keptNameOf, type Mapping } from "./columns.ts";
+import { keptNameOf } from "./columns.ts";
 import { expectedInCell, inputInCell, LIST_SCHEMAS } from "./fields.ts";
 import { splitChat } from "./shapes.ts";
-import type { RowSource } from "./types.ts";
+import type { Mapping, RowSource } from "./types.ts";
 
 /** A case, and the id that its row gives it, if any. */
 export interface Draft {

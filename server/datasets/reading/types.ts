@@ -1,12 +1,17 @@
 import type { Case, ColumnNames } from "../../../shared/case.ts";
+import type { Field } from "../../../shared/dataset-columns.ts";
 import type { CaseFile } from "../../../shared/suite.ts";
 import type { AttachedFiles } from "../attachments/store.ts";
+
+/** The column that fills each field. */
+export type Mapping = Partial<Record<Field, string>>;
 
 /** Cases that have been read through once and found sound, so that storing them cannot fail halfway. */
 export interface CaseSource {
   /** What to call it in messages. */
   name: string;
   names: ColumnNames;
+  mapping: Mapping;
   /** The name of every other column that any case has. */
   columns: string[];
   /** Whether any case is a conversation, whose turns are its inputs. */
@@ -29,6 +34,8 @@ export interface FileOptions extends Pick<CaseFile, "encoding" | "sheet"> {
   /** What to call the file. Its extension gives the format. Default: the path. */
   name?: string;
   remedies?: Remedies;
+  /** Names the columns of a CSV or TSV file that has no header. */
+  header?: string[];
 }
 
 export interface CaseFileOptions extends FileOptions, Omit<CaseFile, "file"> {

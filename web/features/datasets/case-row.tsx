@@ -29,7 +29,7 @@ export interface Layout {
 
 function detailsOf({ input, turns, checks, attachments, origin, inFile, archived }: CasePreview): string[] {
   return [
-    turns > 1 && plural(turns, "turn"),
+    turns > 1 && `last of ${plural(turns, "turn")}`,
     checks > 0 && plural(checks, "check"),
     attachments.length > 1
       ? plural(attachments.length, "file")

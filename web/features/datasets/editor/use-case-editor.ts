@@ -50,5 +50,10 @@ export function useCaseEditor(start: CaseContent, stored: CaseDetail | undefined
   }
 
   const save = useMutation({ mutationFn: store });
-  return { draft, setDraft, isChanged: !isSame(draft, draftOf(base)), conflict, save };
+  function edit(next: Draft): void {
+    // The error was about what the form held before.
+    if (save.isError) save.reset();
+    setDraft(next);
+  }
+  return { draft, setDraft: edit, isChanged: !isSame(draft, draftOf(base)), conflict, save };
 }

@@ -17,6 +17,7 @@ import {
   PlanDetails,
   PlanSentence,
   PreviewTable,
+  UploadProgressBar,
 } from "./import-preview.tsx";
 import { MappingFields, type ReadingChoices } from "./mapping-fields.tsx";
 
@@ -39,10 +40,12 @@ interface ImportFormProps {
   dataset?: string;
   /** Rows from the clipboard, which have no encoding to choose. */
   isPasted?: boolean;
+  /** The names of the columns, where the rows have none above them. */
+  header?: string[];
   onClose: () => void;
 }
 
-export function ImportForm({ file, dataset: target, isPasted, onClose }: ImportFormProps): ReactNode {
+export function ImportForm({ file, dataset: target, isPasted, header, onClose }: ImportFormProps): ReactNode {
   const project = useProject();
   const author = useReviewer();
   const navigate = useNavigate();
@@ -50,18 +53,19 @@ export function ImportForm({ file, dataset: target, isPasted, onClose }: ImportF
   const dataset = useSettled(name.trim());
   const [choices, setChoices] = useState<ReadingChoices>({});
   const [note, setNote] = useState("");
-  const { data: upload, error: uploadError } = useUpload(project, file);
+  const { upload, error: uploadError, sent } = useUpload(project, file);
   const {
     data: preview,
     error: previewError,
     isFetching,
-  } = useImportPreview(upload, { ...choices, dataset });
+  } = useImportPreview(upload, { ...choices, header, dataset });
 
   const importing = useMutation({
     mutationKey: IMPORTING,
-    mutationFn: (sent: Upload) =>
-      importUpload(sent, {
+    mutationFn: (chosen: Upload) =>
+      importUpload(chosen, {
         ...choices,
+        header,
         dataset,
         author,
         note: note || (isPasted ? "Pasted rows" : undefined),
@@ -122,7 +126,7 @@ export function ImportForm({ file, dataset: target, isPasted, onClose }: ImportF
               plan && <PlanSentence plan={plan} />
             )
           ) : (
-            !problem && "Uploading…"
+            !problem && <UploadProgressBar sent={sent} />
           )}
         </div>
         {plan && (
@@ -155,7 +159,7 @@ export function ImportDialog(props: ImportFormProps): ReactNode {
     <Dialog
       wide
       title={`Import ${props.file.name}`}
-      description="Each row becomes a case, and replaces the one with the same id. Other columns are kept."
+      description="Each row becomes a case, with all its columns, or updates the case with the same id."
       onClose={useCloser(props.onClose)}
     >
       <ImportForm {...props} />

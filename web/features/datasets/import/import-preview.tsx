@@ -81,6 +81,16 @@ export function PlanDetails({ plan: { notes, changes, changed } }: { plan: Impor
 
 const STAGES = { reading: "Reading", comparing: "Comparing", saving: "Saving" };
 
+export function UploadProgressBar({ sent }: { sent: number }): ReactNode {
+  const percent = Math.floor(100 * sent);
+  return (
+    <div className={styles.progress}>
+      Uploading: {percent}%
+      <Progress label="Progress" value={percent} max={100} />
+    </div>
+  );
+}
+
 export function ImportProgressBar({ upload }: { upload: Upload }): ReactNode {
   const { stage = "reading", rows = 0, total = null } = useImportProgress(upload) ?? {};
   return (

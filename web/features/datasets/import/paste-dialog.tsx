@@ -4,7 +4,7 @@ import { Dialog } from "../../../ui/dialog.tsx";
 import { TextArea } from "../../../ui/fields.tsx";
 import styles from "./import.module.css";
 import { ImportForm, useCloser } from "./import-dialog.tsx";
-import { fileOfRows, namesColumns } from "./pasted-rows.ts";
+import { fileOfRows, headerFor, namesColumns } from "./pasted-rows.ts";
 
 interface PasteDialogProps {
   dataset: DatasetDetail;
@@ -16,14 +16,22 @@ interface PasteDialogProps {
 
 function PastedRows({ dataset: { name, columns }, text, onClose }: PasteDialogProps): ReactNode {
   const [hasHeader, setHasHeader] = useState(() => namesColumns(text, columns));
-  const file = useMemo(() => fileOfRows(text, hasHeader, columns), [text, hasHeader, columns]);
+  const file = useMemo(() => fileOfRows(text), [text]);
+  const header = hasHeader ? undefined : headerFor(text, columns);
   return (
     <>
       <label className={styles.header}>
         <input type="checkbox" checked={hasHeader} onChange={({ target }) => setHasHeader(target.checked)} />
         The first row names the columns
       </label>
-      <ImportForm key={String(hasHeader)} isPasted file={file} dataset={name} onClose={onClose} />
+      <ImportForm
+        key={String(hasHeader)}
+        isPasted
+        file={file}
+        header={header}
+        dataset={name}
+        onClose={onClose}
+      />
     </>
   );
 }
