@@ -40,7 +40,9 @@ export class YamlFile {
     return new YamlFile(options.name ?? shownPath(path), await readText(path, options), options);
   }
 
-  constructor(name: string, text: string, { keepsDigits }: YamlOptions = {}) {
+  constructor(name: string, source: string, { keepsDigits }: YamlOptions = {}) {
+    // YAML counts a lone carriage return as a line end, but the parser does not.
+    const text = source.replace(/\r(?!\n)/g, "\n");
     this.name = name;
     this.#document = parseDocument(text, { lineCounter: this.#lines, prettyErrors: false, merge: true });
     const [fault] = this.#document.errors;

@@ -16,6 +16,7 @@ describe("layouts", () => {
     ["cases.jsonl", JSON.stringify(ROWS, null, 2)],
     ["cases.jsonl", ROWS.map((row) => JSON.stringify(row, null, 2)).join("\n")],
     ["cases.yaml", ROWS.map((row) => `- ${JSON.stringify(row)}`).join("\n")],
+    ["cases.yaml", ["# Sums", ...ROWS.map((row) => `- ${JSON.stringify(row)}`)].join("\r")],
     ["cases.yml", `cases: ${JSON.stringify(ROWS)}`],
   ])("%s %#", async (name, content) => {
     expect((await read(name, content)).cases).toEqual((await read("cases.jsonl", jsonl(...ROWS))).cases);
