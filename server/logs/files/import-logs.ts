@@ -10,11 +10,13 @@ import type { Db } from "../../db/types.ts";
 import { ensureProject } from "../../projects/projects.ts";
 import { type AcceptedLog, acceptLog, storeLogs } from "../ingest.ts";
 import { catchUpIndex } from "../search/indexing.ts";
-import { knownLogColumns, mapLogColumns, type NamedColumns } from "./columns.ts";
+import { knownLogColumns, type LogMapping, mapLogColumns, type NamedColumns } from "./columns.ts";
+import { type DecimalMark, showsDecimalComma } from "./numbers.ts";
 import { type DateOrder, orderShownBy } from "./times.ts";
-import { logInRow } from "./to-log.ts";
+import { type Layout, logInRow, SCORE_COLUMN } from "./to-log.ts";
 
 const BATCH = { logs: 500, bytes: 8 * MB };
+const ROWS_SAMPLED = 1000;
 
 /** Logs that have been read through once and found sound, so that storing them cannot fail on a bad row. */
 export interface LogFile {
@@ -39,6 +41,18 @@ async function dateOrderOf(records: Records, column: string | undefined): Promis
   return undefined;
 }
 
+async function decimalMarkOf(records: Records, { cost, latencyMs }: LogMapping): Promise<DecimalMark> {
+  const numeric = records.columns.filter(
+    (column) => [cost, latencyMs].includes(column) || SCORE_COLUMN.test(column),
+  );
+  let count = 0;
+  for await (const { columns } of records.rows()) {
+    if (numeric.some((column) => showsDecimalComma(columns[column]))) return ",";
+    if (++count === ROWS_SAMPLED) break;
+  }
+  return ".";
+}
+
 export async function openLogFile(path: string, options: FileOptions, named: NamedColumns): Promise<LogFile> {
   const source = await openRowFile(path, options, knownLogColumns(named));
   const { name, placeOf, textColumns } = source;
@@ -47,7 +61,13 @@ export async function openLogFile(path: string, options: FileOptions, named: Nam
   if (mapping.output === undefined && (await hasWrappedOutputs(source))) {
     mapping.output = records.columns.find((column) => fieldOf(column) === "expected");
   }
-  const layout = { mapping, textColumns, dateOrder: await dateOrderOf(records, mapping.createdAt) };
+  const layout: Layout = {
+    mapping,
+    textColumns,
+    dateOrder: await dateOrderOf(records, mapping.createdAt),
+    decimalMark: await decimalMarkOf(records, mapping),
+    notes: source.notes,
+  };
 
   /** A row without an id gets one from its content, so that importing a file again adds nothing. */
   async function* logs(): AsyncGenerator<AcceptedLog> {

@@ -24,9 +24,15 @@ function dateAndRest(text: string, order: DateOrder | undefined): string[] | und
   return order === "day first" ? [year, second, first, rest] : [year, first, second, rest];
 }
 
+/** A spreadsheet counts days, of which 1970 began on number 25,569. */
+function spreadsheetTime(days: number): number {
+  return Math.round((days - 25_569) * 86_400) * 1000;
+}
+
 function millisecondsOf(text: string, order: DateOrder | undefined): number {
   if (/^\d{9,10}(\.\d+)?$/.test(text)) return Number(text) * 1000;
   if (/^\d{12,13}$/.test(text)) return Number(text);
+  if (/^[3-7]\d{4}([.,]\d+)?$/.test(text)) return spreadsheetTime(Number(text.replace(",", ".")));
   const zone = ZONE.test(text) ? "" : " UTC";
   const [year, month = "", day = "", rest = ""] = dateAndRest(text, order) ?? [];
   if (year === undefined)
@@ -39,7 +45,7 @@ function millisecondsOf(text: string, order: DateOrder | undefined): number {
 
 /** A time as files spell it, in ISO form. Without a zone it is UTC, so that a file reads alike everywhere. */
 export function readTime(value: unknown, order: DateOrder | undefined): string {
-  const text = String(value).trim();
+  const text = String(value).normalize("NFKC").trim();
   const time = new Date(millisecondsOf(text, order));
   if (Number.isNaN(time.getTime()))
     throw new UserError(`"${text}" is not a time. Write it as 2026-03-01T09:30:00Z.`);

@@ -4,22 +4,13 @@ import { tryParseJson } from "../../base/json.ts";
 import { inputInCell } from "../../datasets/reading/fields.ts";
 import { splitChat } from "../../datasets/reading/shapes.ts";
 import type { LogField, LogMapping } from "./columns.ts";
+import { type DecimalMark, readNumber } from "./numbers.ts";
 import { type DateOrder, readTime } from "./times.ts";
 
 type Columns = Record<string, unknown>;
 
-const SCORE_COLUMN = /^scores?(?:$|[:.]\s*(.+))/i;
+export const SCORE_COLUMN = /^scores?(?:$|[:.]\s*(.+))/i;
 const METADATA_COLUMN = /^metadata[:.]\s*(.+)/i;
-
-/** `0,5` is a half and `1,200` is over a thousand. What is no number stays as it is, for the schema to refuse. */
-function numberIn(value: unknown): unknown {
-  if (typeof value !== "string") return value;
-  const text = value.trim().replace(/^\$/, "");
-  if (/^(true|false)$/i.test(text)) return text.toLowerCase() === "true";
-  const isGrouped = /^-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/.test(text);
-  const number = Number(isGrouped ? text.replaceAll(",", "") : text.replace(",", "."));
-  return text === "" || Number.isNaN(number) ? value : number;
-}
 
 /** A cell is a number only where it reads back the same, so `00501` stays text. */
 function metadataInCell(cell: string): unknown {
@@ -36,15 +27,18 @@ function scoresIn(value: unknown = []): unknown {
   return Array.isArray(list) ? list.filter((score) => !isRecord(score) || score.value !== null) : list;
 }
 
-interface Layout {
+/** How one file sets out its logs. */
+export interface Layout {
   mapping: LogMapping;
   textColumns?: Set<string>;
   dateOrder: DateOrder | undefined;
+  decimalMark: DecimalMark;
+  notes: Set<string>;
 }
 
 function otherColumns(
   row: Columns,
-  { mapping, textColumns }: Layout,
+  { mapping, textColumns, decimalMark, notes }: Layout,
 ): { metadata: Columns; scores: Columns[] } {
   const mapped = Object.values(mapping);
   const metadata: [string, unknown][] = [];
@@ -52,9 +46,10 @@ function otherColumns(
   for (const [column, value] of Object.entries(row)) {
     if (mapped.includes(column) || isBlank(value)) continue;
     const score = SCORE_COLUMN.exec(column);
-    if (score && ["number", "boolean"].includes(typeof numberIn(value))) {
-      scores.push({ name: score[1] ?? "score", value: numberIn(value) });
+    if (score && ["number", "boolean"].includes(typeof readNumber(value, decimalMark))) {
+      scores.push({ name: score[1] ?? "score", value: readNumber(value, decimalMark) });
     } else {
+      if (score) notes.add(`Some values of "${column}" are not numbers, and are kept as metadata.`);
       const key = METADATA_COLUMN.exec(column)?.[1] ?? column;
       metadata.push([key, textColumns?.has(column) ? metadataInCell(String(value)) : value]);
     }
@@ -64,13 +59,14 @@ function otherColumns(
 
 /** A row of a file as the API would be sent it. Any column that fills no field becomes metadata. */
 export function logInRow(row: Columns, layout: Layout): Columns {
-  const { mapping, textColumns, dateOrder } = layout;
+  const { mapping, textColumns, dateOrder, decimalMark } = layout;
   function read(field: LogField): unknown {
     const column = mapping[field];
     return column === undefined || !Object.hasOwn(row, column) || isBlank(row[column])
       ? undefined
       : row[column];
   }
+  const number = (field: LogField): unknown => readNumber(read(field), decimalMark);
   function trimmed(field: LogField): unknown {
     const value = read(field);
     return typeof value === "string" ? value.trim() : value;
@@ -93,7 +89,7 @@ export function logInRow(row: Columns, layout: Layout): Columns {
   const [metadata = {}, scores] = [jsonIn(read("metadata")), scoresIn(jsonIn(read("scores")))];
   const isListed = ({ name }: Columns): boolean =>
     Array.isArray(scores) && scores.some((score) => score?.name === name);
-  const tokens = { inputTokens: numberIn(read("inputTokens")), outputTokens: numberIn(read("outputTokens")) };
+  const tokens = { inputTokens: number("inputTokens"), outputTokens: number("outputTokens") };
   return {
     id: trimmed("id"),
     createdAt: read("createdAt") === undefined ? undefined : readTime(read("createdAt"), dateOrder),
@@ -113,7 +109,7 @@ export function logInRow(row: Columns, layout: Layout): Columns {
     usage:
       jsonIn(read("usage")) ??
       ((tokens.inputTokens ?? tokens.outputTokens) === undefined ? undefined : tokens),
-    cost: numberIn(read("cost")),
-    latencyMs: numberIn(read("latencyMs")),
+    cost: number("cost"),
+    latencyMs: number("latencyMs"),
   };
 }
