@@ -14,6 +14,7 @@ import type { GateFailure, RunComparison } from "../../shared/gate.ts";
 import type { CheckTotal, Run, RunDetail } from "../../shared/run.ts";
 import { SIGNIFICANCE } from "../../shared/statistics/paired.ts";
 import type { JudgedRun } from "../analysis/gate/judge-runs.ts";
+import { groupBy } from "../db/queries.ts";
 import { holds, type SuiteReport } from "./report.ts";
 
 export function titleOf({ project, name }: SuiteReport): string {
@@ -148,15 +149,20 @@ export function checksTable(runs: RunDetail[]): (Table & { judges: string[] }) |
   const cell = (total: CheckTotal | undefined): string =>
     total?.interval ? `${formatRate(total.passRate)} (${formatInterval(total.interval)})` : "–";
   // A judge that takes its model from the app is another judge in each run.
-  const judges = totals.flatMap(({ name, measurement }) =>
-    measurement ? `The judge "${name}" is ${measuredWords(measurement)}.` : [],
+  const standings = totals.flatMap(({ name, measurement }) =>
+    measurement ? { name: `"${name}"`, words: measuredWords(measurement) } : [],
   );
+  const judges = [...groupBy(standings, ({ words }) => words)].map(([words, alike]) => {
+    const names = [...new Set(alike.map(({ name }) => name))];
+    const list = new Intl.ListFormat("en-GB").format(names);
+    return names.length === 1 ? `The judge ${list} is ${words}.` : `The judges ${list} are ${words}.`;
+  });
   return {
     header: ["Check", ...runs.map(versionLabel)],
     rows: checks.map(({ name, informational }) => [
       `${name}${informational ? " (informational)" : ""}`,
       ...runs.map(({ checkTotals }) => cell(checkTotals.find((total) => total.name === name))),
     ]),
-    judges: [...new Set(judges)],
+    judges,
   };
 }
