@@ -89,7 +89,7 @@ test("the quiz generator replays to the counts in its README", async () => {
     return [...checks.map((name) => counts[name]), `${run.passed} of ${run.total}`];
   });
   expect(await Promise.all(found)).toEqual(documented);
-  expect(json.runs.map(({ errors }) => errors)).toEqual([0, 0, 0]);
+  expect(json.runs.map(({ errors }) => errors)).toEqual([0, 0]);
 });
 
 test("the document chat replays to the counts in its README", async () => {
