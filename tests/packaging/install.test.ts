@@ -60,7 +60,11 @@ let tarball;
 beforeAll(async () => {
   clone = await createWorkspace();
   const source = readdirSync(ROOT).filter((name) => !/^(\.|node_modules$|dist$)|\.tgz$/.test(name));
-  for (const name of source) cpSync(join(ROOT, name), clone.path(name), { recursive: true });
+  for (const name of source)
+    cpSync(join(ROOT, name), clone.path(name), {
+      recursive: true,
+      filter: (path) => !path.endsWith(".venv"),
+    });
   symlinkSync(join(ROOT, "node_modules"), clone.path("node_modules"), "junction");
   tarball = clone.path((await shell("npm pack --silent", clone.folder)).trim().split("\n").at(-1));
 }, 3 * MINUTES);

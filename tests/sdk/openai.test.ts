@@ -110,6 +110,7 @@ describeBothSdks("a wrapped OpenAI client", (language) => {
     expect(logsOf("endless")).toMatchObject([
       { output: "Looking at ", error: "The stream was closed before its end." },
     ]);
+    expect(logsOf("never read")).toHaveLength(1);
     expect(seen.refused).toBe(429);
     expect(logsOf("refuse")).toMatchObject([{ error: "429 Slow down" }]);
     expect(logsOf("hang up")).toMatchObject([{ error: expect.stringMatching(/closed|disconnected/) }]);

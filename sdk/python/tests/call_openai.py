@@ -68,4 +68,5 @@ for _ in range(2):
     with suppress(APIError):
         cached.chat.completions.create(**ask("refuse again"))
 
+unread = openai.chat.completions.create(**ask("never read", stream=True))
 print(json.dumps(seen))

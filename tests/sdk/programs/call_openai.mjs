@@ -53,4 +53,5 @@ for (const more of [{}, {}, { temperature: 1 }])
 for (const content of ["cached weather", "cached weather"]) seen.cached.push(await streamed(cached, content));
 for (const _ of [1, 2]) await cached.chat.completions.create(ask("refuse again")).catch(() => {});
 
+await openai.chat.completions.create(ask("never read", { stream: true }));
 console.log(JSON.stringify(seen));

@@ -43,6 +43,7 @@ class LogBuffer:
         self._entries: deque[bytes] = deque()
         self._bytes = 0
         self._is_sending = False
+        self._failures = 0
         self._fault = ""
         self._unreported = 0
         self._cause = ""
@@ -75,7 +76,11 @@ class LogBuffer:
 
     def settle(self) -> None:
         """The last try, as the process ends."""
-        if not self.flush(_EXIT_SECONDS):
+        deadline = time.monotonic() + _EXIT_SECONDS
+        while self._entries and not self._is_sending and time.monotonic() < deadline:
+            if self._send_batch(max(deadline - time.monotonic(), 0.1)):
+                deadline = 0
+        if not self.flush(max(deadline - time.monotonic(), 0)):
             cause = self._fault or f"The process ended, and {self._api.root} did not take them."
             self.drop(self._remove(len(self._entries)), cause)
         self._warn()
@@ -88,7 +93,7 @@ class LogBuffer:
         try:
             threading.Thread(target=self._send_all, name="thumbwheel", daemon=True).start()
         except RuntimeError:
-            # No thread can start once Python is shutting down. What is left is then reported as dropped.
+            # No thread can start once Python is shutting down. `settle` then sends what is left.
             self._is_sending = False
 
     def _warn(self) -> None:
@@ -118,7 +123,6 @@ class LogBuffer:
         return batch
 
     def _send_all(self) -> None:
-        failures = 0
         pause = _GATHER_SECONDS
         while True:
             self._hurry.wait(pause)
@@ -126,26 +130,30 @@ class LogBuffer:
             if time.monotonic() - self._warned_at >= _WARNING_GAP_SECONDS:
                 self._warn()
             with self._changed:
-                batch = self._first_batch()
-                if not batch and not self._unreported:
+                if not self._entries and not self._unreported:
                     self._is_sending = False
                     return
-            if not batch:
-                pause = _GATHER_SECONDS
-                continue
-            try:
-                body = b'{"logs":[' + b",".join(batch) + b"]}"
-                if rejected := self._api.send("POST", "/logs", body, _SEND_SECONDS).get("rejected"):
-                    self.drop(len(rejected), rejected[0]["error"])
-            except ThumbwheelError as error:
-                self._fault = str(error)
-                failures += 1
-                if error.is_passing and (error.status != 500 or failures < _TRIES_AT_500):
-                    pause = error.wait(failures)
-                    continue
-                self.drop(len(batch), self._fault)
-            failures, pause, self._fault = 0, 0, ""
-            self._remove(len(batch))
+            pause = self._send_batch(_SEND_SECONDS)
+
+    def _send_batch(self, timeout: float) -> float:
+        """Gives the seconds to wait before the next."""
+        with self._changed:
+            batch = self._first_batch()
+        if not batch:
+            return _GATHER_SECONDS
+        try:
+            body = b'{"logs":[' + b",".join(batch) + b"]}"
+            if rejected := self._api.send("POST", "/logs", body, timeout).get("rejected"):
+                self.drop(len(rejected), rejected[0]["error"])
+        except ThumbwheelError as error:
+            self._fault = str(error)
+            self._failures += 1
+            if error.is_passing and (error.status != 500 or self._failures < _TRIES_AT_500):
+                return error.wait(self._failures)
+            self.drop(len(batch), self._fault)
+        self._failures, self._fault = 0, ""
+        self._remove(len(batch))
+        return 0
 
 
 _buffers: weakref.WeakSet[LogBuffer] = weakref.WeakSet()

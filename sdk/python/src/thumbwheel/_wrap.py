@@ -1,7 +1,9 @@
 """Listens at an OpenAI client's HTTP client, below every helper, so `parse` and `stream` work unchanged."""
 
+import atexit
 import inspect
 import sys
+import weakref
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
@@ -13,6 +15,15 @@ from ._steps import Place, current_place
 
 # Gives a call that is in no trace a log of its own, from that call's input.
 OwnLog = Callable[[object], AbstractContextManager[Place]]
+
+_streaming: weakref.WeakSet[ModelCall] = weakref.WeakSet()
+
+
+# Registered after the buffers' last try, and so run before it.
+@atexit.register
+def _end_unread_streams() -> None:
+    for call in list(_streaming):
+        call.end()
 
 
 @contextmanager
@@ -28,7 +39,7 @@ def _ending_on_fault(call: ModelCall) -> Iterator[None]:
 
 
 def _tap(call: ModelCall, response: Any) -> Any:
-    """The same response. The call ends when its body has been read, or it is closed."""
+    """The same response. The call ends when its body has been read, or it is closed or let go."""
     call.status, call.content_type = response.status_code, response.headers.get("content-type", "")
     if log_id := call.place.recording.log_id:
         response.headers["x-thumbwheel-log-id"] = log_id.encode("ascii", "backslashreplace").decode()
@@ -36,6 +47,8 @@ def _tap(call: ModelCall, response: Any) -> Any:
         call.chunks.append(response.content)
         call.end()
         return response
+    _streaming.add(call)
+    weakref.finalize(response, call.end)
     read, aread, close, aclose = response.iter_bytes, response.aiter_bytes, response.close, response.aclose
     # Reading closes the response too, a moment before it gives the last bytes or the fault.
     is_reading = False
