@@ -25,15 +25,7 @@ export type Mean = z.infer<typeof meanSchema>;
 
 export const trendPointSchema = runSchema
   .pick({
-    ...{
-      id: true,
-      number: true,
-      app: true,
-      version: true,
-      status: true,
-      createdAt: true,
-      rescoredFrom: true,
-    },
+    ...{ id: true, number: true, app: true, version: true, status: true, createdAt: true },
     ...{ datasetVersion: true, passed: true, failed: true, errors: true, unscored: true },
     ...{ passRate: true, interval: true, review: true, approvalRate: true, approvalInterval: true },
   })
@@ -43,9 +35,7 @@ export const trendPointSchema = runSchema
     checks: z.array(checkTotalSchema),
     base: runReferenceSchema
       .nullable()
-      .describe(
-        "What to compare it with: the last finished run of another version, or else of its own. For a re-scoring, its original.",
-      ),
+      .describe("What to compare it with: the last finished run of another version, or else of its own."),
     datasetChange: z.string().nullable().describe("How the dataset differs from that of the run before."),
     checkChanges: z.array(z.object({ name: z.string(), change: z.enum(["added", "changed", "removed"]) })),
   })

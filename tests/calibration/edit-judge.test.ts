@@ -63,6 +63,8 @@ describeOnBothDatabases("editing a judge", (database) => {
       check: { version: 1 },
       change: { reviews: 38, verdict: "worse" },
     });
+    const { points } = await api.get(`${P}/trends/runs?dataset=suite&app=support`);
+    expect(points.map(({ number }) => number)).toEqual([1, 3]);
   });
 });
 

@@ -13,6 +13,7 @@ function textOfKey({ dataset, app, tags }: SeriesKey): string {
   return JSON.stringify([dataset, app, tags.toSorted()]);
 }
 
+/** A re-scoring is left out: a try at a judge on old answers would read as a change in the app. */
 async function runsWhere(db: Reader, projectId: number, condition: SQL | undefined): Promise<SeriesRun[]> {
   const { runs } = runTables(db);
   const { apps, appVersions } = appTables(db);
@@ -23,7 +24,7 @@ async function runsWhere(db: Reader, projectId: number, condition: SQL | undefin
     .innerJoin(appVersions, eq(appVersions.id, runs.appVersionId))
     .innerJoin(apps, eq(apps.id, appVersions.appId))
     .innerJoin(datasets, eq(datasets.id, runs.datasetId))
-    .where(and(eq(runs.projectId, projectId), condition))
+    .where(and(eq(runs.projectId, projectId), isNull(runs.rescoredFrom), condition))
     .orderBy(runs.number);
   return rows.map(({ run, app, version, dataset }) => ({
     ...run,

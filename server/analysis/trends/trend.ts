@@ -44,11 +44,8 @@ function checkChanges(before: SeriesRun, after: SeriesRun): TrendPoint["checkCha
 
 /** The run that one is compared with, among the earlier ones of its series. */
 export function baseOf(run: SeriesRun, earlier: SeriesRun[]): TrendPoint["base"] {
-  const finished = earlier.filter(({ status, rescoredFrom }) => status === "finished" && !rescoredFrom);
-  const base =
-    earlier.find(({ id }) => id === run.rescoredFrom?.id) ??
-    finished.findLast(({ version }) => version !== run.version) ??
-    finished.at(-1);
+  const finished = earlier.filter(({ status }) => status === "finished");
+  const base = finished.findLast(({ version }) => version !== run.version) ?? finished.at(-1);
   return base ? referenceTo(base) : null;
 }
 
@@ -82,7 +79,6 @@ export async function trendOf(
     return {
       ...referenceTo(run),
       status: stateOf(run).status,
-      rescoredFrom: run.rescoredFrom,
       createdAt: run.createdAt.toISOString(),
       datasetVersion: run.datasetVersion,
       ...{ passed, failed, errors, unscored, passRate, interval },

@@ -19,7 +19,6 @@ function linesAbout(figure: Figure, point: TrendPoint, reading: Reading | null):
     `v${point.version}: ${reading ? figure.format(reading.value) + describeInterval(figure, reading) : "no figure"}`,
     [reading?.basis, `run ${point.number}`, when].filter(Boolean).join(" · "),
     ...[UNFINISHED[point.status] ?? []].flat(),
-    ...(point.rescoredFrom ? [`The answers of run ${point.rescoredFrom.number}, re-scored`] : []),
     ...figure.changes(point),
   ];
 }

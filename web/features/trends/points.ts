@@ -8,11 +8,9 @@ export function seriesTitle({ app, dataset, tags }: SeriesKey): string {
   return `${app} on ${dataset}${tags.length > 0 ? ` (${tags.join(", ")})` : ""}`;
 }
 
-/** The run that stands for the app. An unfinished one has seen only the first cases, and a re-scoring is no news. */
+/** The run that stands for the app. An unfinished one has seen only the first cases. */
 export function latestOf(points: TrendPoint[]): TrendPoint | undefined {
-  return (
-    points.findLast(({ status, rescoredFrom }) => status === "finished" && !rescoredFrom) ?? points.at(-1)
-  );
+  return points.findLast(({ status }) => status === "finished") ?? points.at(-1);
 }
 
 export function comparisonPath(project: string, point: TrendPoint, by?: Measure): string {
