@@ -22,7 +22,7 @@ const times = (length, make) => Array.from({ length }, make);
 const covers = ([low, high], truth) => low <= truth && truth <= high;
 
 test.each([1, 4])(
-  "a pass rate's interval covers the truth about 95%% of the time, with %i repeats",
+  "a pass rate's interval covers the truth about 19 times in 20, with %i repeats",
   (repeats) => {
     // Each case has a chance of its own, so its repeats are alike. The mean of the chances is 2/3.
     const coverage = shareOf("rate", (outcome, random) => {
@@ -35,7 +35,7 @@ test.each([1, 4])(
 );
 
 test.each([1, 4])(
-  "a difference's interval covers the truth about 95%% of the time, with %i repeats",
+  "a difference's interval covers the truth about 19 times in 20, with %i repeats",
   (repeats) => {
     const coverage = shareOf("difference", (outcome, random) => {
       const pairs = times(100, () => {
