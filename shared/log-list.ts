@@ -30,7 +30,7 @@ export const logPreviewSchema = z
     userId: z.string().nullable(),
     conversationId: z.string().nullable(),
     input: z.string().describe("Its start. Of a conversation, the last thing that the user said."),
-    output: z.string().describe("Its start, and then its tool calls."),
+    output: z.string().describe("Its start, or its tool calls where it has no text."),
     error: z.string().nullable(),
     metadata: z.record(z.string(), z.unknown()).describe("A long value is cut, as text."),
     scores: z

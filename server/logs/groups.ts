@@ -14,6 +14,9 @@ const DEFAULT_SCORES = 10;
 
 function keyOf(selection: LogSelection, by: string): SQL {
   const { text, number } = namedOperand(selection, "grouping", by);
+  // Each app numbers its own versions. A name holds no slash, so the two come apart again.
+  if (by === "version")
+    return inByteOrder(selection, sql`(${selection.operands.app?.text} || '/' || ${text})`);
   if (text) return inByteOrder(selection, sql`substr(${text}, 1, ${sql.raw(String(LONGEST_VALUE))})`);
   if (number) return sql`cast(${number} as double precision)`;
   throw new UserError(`Nearly every log has its own ${by}. Group by day.`);
@@ -26,6 +29,8 @@ function numberOf(selection: LogSelection, field: string): SQL {
 }
 
 function filterFor(by: string, value: LogGroup["value"]): string {
+  const [, app, version] = (by === "version" && /^([^/]*)\/(.*)$/s.exec(String(value))) || [];
+  if (app) return `app = ${JSON.stringify(app)} and version = ${JSON.stringify(version)}`;
   const isCut = typeof value === "string" && [...value].length === LONGEST_VALUE;
   return isCut ? `${JSON.stringify(value)} in ${by}` : `${by} = ${JSON.stringify(value)}`;
 }
@@ -51,6 +56,8 @@ export async function groupLogs(
     })
     .from(logs)
     .where(where)
+    // A limit keeps the database from working each value out twice, for its mean and for its count.
+    .limit(Number.MAX_SAFE_INTEGER)
     .as("valued");
   const totals: Record<string, SQL<number | null>> = Object.fromEntries(
     fields.flatMap((_, index) => [

@@ -2,7 +2,7 @@ import { and, eq, inArray } from "drizzle-orm";
 import { UserError } from "../../shared/errors.ts";
 import { LIMITS, MB } from "../../shared/limits.ts";
 import { LOG_FIELDS, type LogReceipt, type SentLog, sentLogSchema } from "../../shared/log-batch.ts";
-import { isDeeperThan, isRecord } from "../../shared/values.ts";
+import { isDeeperThan } from "../../shared/values.ts";
 import { newId } from "../base/identity.ts";
 import { describeProblem, validate } from "../base/schema-problems.ts";
 import { storable } from "../db/kit.ts";
@@ -22,7 +22,7 @@ export type AcceptedLog = SentLog & { id: string };
 
 /** Checks one log against the schema and the limits, and gives it an id if it has none. */
 export function acceptLog(sent: unknown): AcceptedLog {
-  if (isRecord(sent) && Object.values(sent).some((field) => isDeeperThan(field, LIMITS.jsonDepth))) {
+  if (isDeeperThan(sent, LIMITS.jsonDepth + 1)) {
     throw new UserError(`The log is nested deeper than the limit of ${LIMITS.jsonDepth} levels.`);
   }
   const result = validate(sentLogSchema, sent);

@@ -4,6 +4,7 @@ import { UserError } from "../../shared/errors.ts";
 import type { Log } from "../../shared/log.ts";
 import { previewOf } from "../../shared/messages.ts";
 import type { Score } from "../../shared/score.ts";
+import { isBlank } from "../../shared/values.ts";
 import { appTables } from "../apps/tables.ts";
 import { groupBy } from "../db/queries.ts";
 import type { Reader, Tx } from "../db/types.ts";
@@ -59,7 +60,8 @@ export async function insertLogs(tx: Tx, entries: NewLog[]): Promise<void> {
     ...log,
     kept: false,
     inputPreview: previewOf(log.input ?? attachmentNames(log.variables?.attachments) ?? log.variables),
-    ...outputPreviewOf(log),
+    // In production, the tools that led to an answer are no part of it.
+    ...outputPreviewOf(log.runId || isBlank(log.output) ? log : { ...log, steps: [] }),
   }));
   await tx.insertMany(logs, rows);
   await tx.insertMany(

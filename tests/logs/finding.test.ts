@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { describeOnBothDatabases } from "../support/workspace.ts";
 import { everyPage, P, serveLogs } from "./support.ts";
@@ -115,6 +116,17 @@ const SLIPS = {
   [`${"(".repeat(1500)}error`]: "too many parts",
 };
 
+const anyOf = (words) => fc.constantFrom(...words.split(" "));
+const ODD_COMPARISON = fc.tuple(
+  anyOf(
+    'input input[99999999999] metadata[""] metadata["\\u0000\\""] seats.0 score cost version day createdAt flagged scores id.x 1',
+  ),
+  fc.constantFrom("=", "!=", "<", ">=", "in", "not in", "contains", ""),
+  anyOf(
+    '1e999 -0.5 true null "" "\\u0000" "\\ud83d" "0000-01-01" [] [1,"a",null] [[1]] ago("1") output a?b:c',
+  ),
+);
+
 describeOnBothDatabases("stored logs", (database) => {
   test("can be searched, filtered, sorted and grouped", async () => {
     const suite = {
@@ -134,12 +146,22 @@ describeOnBothDatabases("stored logs", (database) => {
     await workspace.run(["run", "s.eval.yaml"]);
 
     expect(await found({})).toBe(`a b c ${D}`);
+    expect((await list()).items.slice(2)).toMatchObject([
+      { feedback: null, flagged: true },
+      { feedback: "down", flagged: false },
+    ]);
     for (const [q, ids] of Object.entries(SEARCHES)) expect.soft(await found({ q }), q).toBe(ids);
     for (const [filter, ids] of Object.entries(FILTERS))
       expect.soft(await found({ filter }), filter).toBe(ids);
     for (const [filter, hint] of Object.entries(SLIPS)) {
       const { status, body } = await api.request("GET", `${P}/logs?${new URLSearchParams({ filter })}`);
       expect.soft([status, body.error?.message], filter).toEqual([400, expect.stringContaining(hint)]);
+    }
+
+    for (const parts of fc.sample(ODD_COMPARISON, { seed: 1, numRuns: 150 })) {
+      const filter = parts.join(" ");
+      const { status } = await api.request("GET", `${P}/logs?${new URLSearchParams({ filter })}`);
+      expect.soft(status, filter).toBeOneOf([200, 400]);
     }
 
     const ofRuns = await list({ source: "runs", q: "refund", filter: "equals = 0 and run = 1" });
@@ -163,6 +185,11 @@ describeOnBothDatabases("stored logs", (database) => {
         means: { "scores.helpful": { mean: 0.5, count: 2 }, latencyMs: { mean: 500 } },
       },
       { value: "free", count: 1, means: { "scores.helpful": { mean: null, count: 0 } } },
+    ]);
+    expect((await groups({ by: "version" })).map(({ value }) => value)).toEqual([
+      null,
+      "support/2",
+      "support/abc123",
     ]);
     for (const by of ["day", "version", "helpful", "seats", "trial", "output", "input", "feedback"]) {
       const all = await groups({ by, mean: "seats" });

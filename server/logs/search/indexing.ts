@@ -51,7 +51,7 @@ async function indexSome(tx: Tx, until: number): Promise<boolean> {
     return index === 0 || bytes <= BYTES_AT_ONCE;
   });
   const seqs = taken.flatMap((log) => log.seq ?? []);
-  // The output's preview adds its tool calls.
+  // Where an answer is only tool calls, its preview has them.
   const rows = await tx
     .select({ seq, userId, conversationId, error, outputPreview, input, output, metadata, variables })
     .from(logs)

@@ -1,8 +1,9 @@
+import { Gauge } from "lucide-react";
 import type { ReactNode } from "react";
 import type { ResultStatus } from "../../../shared/run.ts";
 import type { Score } from "../../../shared/score.ts";
 import { DrawerSection } from "../../ui/drawer.tsx";
-import { Badge, Faint } from "../../ui/text.tsx";
+import { Badge, Faint, Mark } from "../../ui/text.tsx";
 import styles from "./log.module.css";
 import { StatusMark } from "./status-mark.tsx";
 import { Steps } from "./steps.tsx";
@@ -24,7 +25,11 @@ function ScoreView({ score }: { score: Score }): ReactNode {
   const value = describeValue(score);
   return (
     <div className={styles.score}>
-      <StatusMark status={statusOf(score)} quiet={informational} />
+      {value && score.passed === null ? (
+        <Mark icon={Gauge} tone="neutral" label="Score" />
+      ) : (
+        <StatusMark status={statusOf(score)} quiet={informational} />
+      )}
       <div>
         <p className={styles.scoreName}>
           <strong>{name}</strong>

@@ -21,11 +21,11 @@ export interface Column {
 
 const MOST_BY_DEFAULT = { scores: 4, metadata: 4 };
 
+/** Fractions get two places, so that they line up, unless that would turn one into 0. */
 function formatNumber(value: number): string {
-  return value.toLocaleString(
-    "en-US",
-    Math.abs(value) < 1 ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: 2 },
-  );
+  if (Math.abs(value) < 0.01) return value.toLocaleString("en-US", { maximumSignificantDigits: 2 });
+  const places = Number.isInteger(value) ? 0 : 2;
+  return value.toLocaleString("en-US", { minimumFractionDigits: places, maximumFractionDigits: places });
 }
 
 function numeric(

@@ -25,6 +25,15 @@ function Mean({ group, column }: { group: LogGroup; column: Column }): ReactNode
   );
 }
 
+function nameOf({ value }: LogGroup, by: string): ReactNode {
+  if (value === null || value === "") return <Faint>None</Faint>;
+  return by === "version"
+    ? String(value)
+        .replace(/\/(?=\d{1,4}$)/, " v")
+        .replace("/", " ")
+    : value;
+}
+
 interface GroupTableProps {
   by: string;
   label: string;
@@ -73,7 +82,7 @@ export function GroupTable({ by, label, columns, address }: GroupTableProps): Re
                   })}
                   className={styles.open}
                 >
-                  {group.value === null || group.value === "" ? <Faint>None</Faint> : group.value}
+                  {nameOf(group, by)}
                 </Link>
               </td>
               <td className={styles.share}>
