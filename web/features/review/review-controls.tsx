@@ -49,6 +49,12 @@ export function ReviewControls({ answer, hasKeys, onReviewed }: ReviewControlsPr
     else give(answer, isCarried ? mine : null);
   }
 
+  /** This runs a moment after the comment closes, by when a quick typist may have opened the next. */
+  function takeFocusBack(event: Event): void {
+    if (document.activeElement instanceof HTMLTextAreaElement) event.preventDefault();
+    else onReviewed?.();
+  }
+
   const commentButton = (
     <button
       type="button"
@@ -68,7 +74,7 @@ export function ReviewControls({ answer, hasKeys, onReviewed }: ReviewControlsPr
         <Popover
           open
           onOpenChange={setCommenting}
-          onCloseAutoFocus={onReviewed}
+          onCloseAutoFocus={takeFocusBack}
           title="Comment"
           align="end"
           trigger={commentButton}
