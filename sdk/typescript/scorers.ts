@@ -32,7 +32,7 @@ export type Scorer<Columns = Record<string, unknown>, Output = unknown> = (
 
 const PASS_MARK = 0.5;
 
-function scoreOf(verdict: unknown): Omit<Score, "name"> {
+function scoreOf(name: string, verdict: unknown): Omit<Score, "name"> {
   const fields = isRecord(verdict)
     ? verdict
     : { [typeof verdict === "boolean" ? "passed" : "value"]: verdict };
@@ -43,7 +43,7 @@ function scoreOf(verdict: unknown): Omit<Score, "name"> {
     return {
       passed: fields.passed,
       value: value ?? Number(fields.passed),
-      reason: reason ?? `the scorer gave ${fields.passed}`,
+      reason: reason ?? `${name} gave ${fields.passed}`,
     };
   if (value === undefined) {
     const shown = typeof verdict === "number" ? String(verdict) : clip(toJson(verdict) ?? "nothing", 200);
@@ -55,7 +55,7 @@ function scoreOf(verdict: unknown): Omit<Score, "name"> {
   return {
     passed,
     value,
-    reason: reason ?? `the score is ${value}, ${passed ? "at least" : "under"} ${PASS_MARK}`,
+    reason: reason ?? `${name} gave ${value}, ${passed ? "at least" : "under"} ${PASS_MARK}`,
   };
 }
 
@@ -65,7 +65,7 @@ export async function applyScorer(name: string, score: () => unknown, repeat: nu
   const steps = (): Pick<Score, "steps"> => (recording.steps.length > 0 ? { steps: recording.steps } : {});
   try {
     const verdict = await watch({ recording }, score, () => {});
-    return verdict === null ? [] : [{ name, ...scoreOf(verdict), ...steps() }];
+    return verdict === null ? [] : [{ name, ...scoreOf(name, verdict), ...steps() }];
   } catch (error) {
     return [{ name, value: null, passed: null, reason: messageOf(error), error: true, ...steps() }];
   }

@@ -48,6 +48,7 @@ describeOnBothDatabases("a run that a client executes", (database) => {
       [1, 2, 3].map(() => send(result("a", 0), result("a", 1), result("b", 0))),
     );
     expect(replies).toEqual(Array(3).fill(replies[0]));
+    expect(await send()).toEqual({ results: [] });
     const [again] = (await send(result("a", 0, "second"))).results;
     expect((await api.get(`/api/projects/retries/logs/${again.logId}`)).output).toBe("first");
 

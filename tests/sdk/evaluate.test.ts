@@ -32,7 +32,7 @@ describeBothSdks("evaluate", (language) => {
     });
     for (const part of [
       "tutor v1: 1 of 4 passed",
-      "failed: 5 - 8 → 3",
+      "failed: 5 - 8 → 3 (exact gave",
       "no such sum",
       "8 MB",
       seen.first.url,
@@ -89,7 +89,8 @@ describeBothSdks("evaluate", (language) => {
     });
   });
 
-  test.runIf(language === "python")("can be asserted on inside pytest", async () => {
+  if (language !== "python") return;
+  test("can be asserted on inside pytest", async () => {
     const app = await createApp(language, server.url);
     const tests = join(PYTHON_SDK, "tests/in_pytest.py");
     const { stdout } = await app.python("-m", "pytest", "-q", "-p", "no:cacheprovider", tests).finished;

@@ -102,13 +102,11 @@ describeBothSdks("logging", (language) => {
     expect(await countOf(`${language}-${ending}`)).toBe(20);
   });
 
-  test.runIf(language === "python" && process.platform !== "win32")(
-    "a forked worker sends its own logs",
-    async () => {
+  if (language === "python" && process.platform !== "win32")
+    test("a forked worker sends its own logs", async () => {
       await (await createApp(language, server.url)).run("deliver", "forked", "fork", "2", "100");
       expect(await countOf("forked")).toBe(3);
-    },
-  );
+    });
 
   test("batches outlast an outage and a lost reply, with no duplicate", async () => {
     const way = await startUnreliableWay((index) => ["down", 503, "lose the reply"][index] ?? "pass");

@@ -28,7 +28,7 @@ Scorer = Callable[[Answer], Verdict | Awaitable[Verdict]]
 _PASS_MARK = 0.5
 
 
-def _score_of(verdict: object) -> Fields:
+def _score_of(name: str, verdict: object) -> Fields:
     plain = snapshot(verdict)
     fields = plain if isinstance(plain, dict) else {"passed" if isinstance(plain, bool) else "value": plain}
     passed, given, reason = (
@@ -39,14 +39,14 @@ def _score_of(verdict: object) -> Fields:
     value = float(given) if isinstance(given, int | float) else None
     if isinstance(passed, bool):
         value = float(passed) if value is None else value
-        return {"passed": passed, "value": value, "reason": str(reason or f"the scorer gave {passed}")}
+        return {"passed": passed, "value": value, "reason": str(reason or f"{name} gave {passed}")}
     if value is None:
         raise ValueError(
             f"The scorer gave {verdict!r:.200}. It must give True, False, a number, "
             "a dict of passed, value and reason, or None to skip the case."
         )
     passed = value >= _PASS_MARK
-    usual = f"the score is {value:g}, {'at least' if passed else 'under'} {_PASS_MARK}"
+    usual = f"{name} gave {value:g}, {'at least' if passed else 'under'} {_PASS_MARK}"
     return {"passed": passed, "value": value, "reason": str(reason or usual)}
 
 
@@ -58,7 +58,7 @@ def apply_scorer(name: str, scorer: Scorer, answer: Answer, repeat: int) -> list
             verdict = resolved(scorer(answer))
         if verdict is None:
             return []
-        score = _score_of(verdict)
+        score = _score_of(name, verdict)
     except Exception as error:
         score = {"value": None, "passed": None, "reason": message_of(error), "error": True}
     return [{"name": name, **score, **({"steps": recording.steps} if recording.steps else {})}]
