@@ -31,6 +31,7 @@ const SOURCES = [
 ];
 
 function summaryOf({ count, errors, capped }: LogCount, isNarrowed: boolean): string {
+  if (count === 0) return "";
   const logs = `${capped ? "Over " : ""}${plural(count, "log")}`;
   const subject = isNarrowed ? `${logs} ${count === 1 ? "matches" : "match"}` : logs;
   if (errors === 0) return `${subject}.`;

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import { formatCount } from "../../../../shared/format.ts";
+import { formatCount, plural } from "../../../../shared/format.ts";
 import { bothFilters } from "../../../../shared/log-fields.ts";
 import type { LogGroup } from "../../../../shared/log-list.ts";
 import { useLogGroups } from "../../../api/log-list.ts";
@@ -20,7 +20,8 @@ function Mean({ group, column }: { group: LogGroup; column: Column }): ReactNode
   if (mean === null) return <Faint>–</Faint>;
   return (
     <>
-      {count < group.count && <small>{formatCount(count)} with a value</small>} {column.format?.(mean)}
+      {column.format?.(mean)}
+      {count < group.count && <small title="The others have no value."> of {plural(count, "log")}</small>}
     </>
   );
 }
