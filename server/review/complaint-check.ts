@@ -4,5 +4,5 @@ import { literal } from "../../shared/dataset-story.ts";
 /** The judge check that fails an answer of which the same complaint could be made. */
 export function complaintCheck(comment: string): CheckDefinition {
   const words = literal(comment.trim());
-  return { judge: `Gives no cause for this complaint, which a reviewer made of an earlier answer: ${words}` };
+  return { judge: `Gives no cause for this complaint about an earlier answer: ${words}` };
 }

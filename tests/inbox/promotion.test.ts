@@ -142,7 +142,7 @@ describeOnBothDatabases("promotion", (database) => {
   test("previews exactly what the next run sends, and pull writes the cases", async () => {
     const handler = (request) =>
       isJudging(request) ? '{"reason": "Fine.", "verdict": "pass"}' : "We open. Yes.";
-    const { model, workspace, log, report, promote, preview, run } = await inboxWorkspace(database, {
+    const { api, model, workspace, log, report, promote, preview, run } = await inboxWorkspace(database, {
       handler,
     });
     await run();
@@ -205,5 +205,20 @@ describeOnBothDatabases("promotion", (database) => {
       body: { q: "Shoes {{ too }}?" },
     });
     expect(overHttp.warnings).toEqual([expect.stringContaining("will be an error for api v1")]);
+
+    const hash = "0".repeat(32);
+    await api.put(`${P}/runs/0123456789ab`, {
+      runner: "0123456789ab",
+      app: { name: "code", definition: { function: hash } },
+      dataset: "help",
+      checks: [{ name: "polite", function: hash }],
+      caseChecks: { judge: "judge" },
+    });
+    expect(await preview(["text"])).toMatchObject([
+      {
+        warnings: [],
+        apps: [{ request: { expected: "Yes" }, checks: [{ name: "polite" }, { name: "judge" }] }],
+      },
+    ]);
   });
 });

@@ -2,11 +2,11 @@ import { and, desc, eq, isNull } from "drizzle-orm";
 import { type AppOf, kindOfApp } from "../../../shared/app.ts";
 import { isJudge } from "../../../shared/calibration-checks.ts";
 import { type CaseContent, type CaseVariables, variablesOf } from "../../../shared/case.ts";
-import { askingKeys, type CheckKey, type NamedCheck, nameChecks } from "../../../shared/check.ts";
+import { askingKeys, type NamedCheck, nameChecks } from "../../../shared/check.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { versionLabel } from "../../../shared/format.ts";
 import type { AppPreview } from "../../../shared/promotion.ts";
-import { isBlank, textOf } from "../../../shared/values.ts";
+import { isBlank, textOf, valueAt } from "../../../shared/values.ts";
 import { compileRequest } from "../../apps/http-request.ts";
 import { modelApp } from "../../apps/model-app.ts";
 import { appTables } from "../../apps/tables.ts";
@@ -82,7 +82,7 @@ async function requestOf(
   if ("model" in definition && definition.template_language !== "nunjucks")
     return modelRequest(definition as AppOf<"model">, variables, attachments);
   if ("http" in definition) return httpRequest(definition as AppOf<"http">, variables);
-  if ("recorded" in definition)
+  if ("recorded" in definition && valueAt(variables, String(definition.recorded)) === undefined)
     throw new UserError(`It reads its answers from the column "${definition.recorded}".`);
   return variables;
 }
@@ -92,7 +92,9 @@ function filledValue(check: NamedCheck, item: CaseContent, variables: CaseVariab
   const isMeant =
     [ids].flat().includes(variables.id) || [tags].flat().some((tag) => item.tags.includes(String(tag)));
   if (check.only && !isMeant) return null;
-  const key = askingKeys(check)[0] as CheckKey;
+  const [key] = askingKeys(check);
+  // A scorer of an SDK's has only a name.
+  if (!key) return true;
   const source = key.endsWith("correct") && check[key] === true ? "{{ expected }}" : check[key];
   const isTemplate = !/promptfoo_|group$|module$|command$/.test(key);
   const value = isTemplate ? compileValue(source, SCOPE)(variables) : source;
@@ -101,12 +103,14 @@ function filledValue(check: NamedCheck, item: CaseContent, variables: CaseVariab
 
 function judgeWarning({ run, definition, ...app }: LastApp, item: CaseContent): string | undefined {
   const needsJudge = item.checks.some((check) => isJudge(check) && check.model === undefined);
-  if (!needsJudge || run.models?.judge) return undefined;
+  if (!needsJudge || run.models?.judge || valueAt(run.settings, "caseChecks.judge")) return undefined;
   const outcome =
     "model" in definition || "chat" in definition
       ? `${versionLabel(app)} will judge its own answer`
       : `this case will be an error for ${versionLabel(app)}`;
-  return `No judge model is set, so ${outcome}. Add "judge: { model: … }" to the suite.`;
+  const remedy =
+    "function" in definition ? 'Give evaluate its "judge" option' : 'Add "judge: { model: … }" to the suite';
+  return `No judge model is set, so ${outcome}. ${remedy}.`;
 }
 
 /** Each passage opens with its source's name, which a tool's own message does not repeat. */
