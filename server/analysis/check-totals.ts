@@ -3,35 +3,14 @@ import { CASE_CHECKS, type CheckTotal, type RunDetail } from "../../shared/run.t
 import { rateOf } from "../../shared/statistics/rate.ts";
 import { countWhere, groupBy, sumOf } from "../db/queries.ts";
 import type { Reader } from "../db/types.ts";
-import { logTables } from "../logs/tables.ts";
 import { runTables } from "../runs/tables.ts";
+import { checkResults } from "./check-results.ts";
 
 /** Cases that fared alike under a check are one row. The cases' own checks go by the name `null`. */
 function tally(db: Reader, projectId: number, runId: string, within?: SQL) {
   const { results } = runTables(db);
-  const { scores } = logTables(db);
-  const name = sql<string | null>`case when ${scores.ofCase} then null else ${scores.name} end`;
-  const perResult = db
-    .select({
-      caseId: results.caseId,
-      name: name.as("check_name"),
-      failures: countWhere(not(scores.passed)).as("failures"),
-      faults: countWhere(scores.error).as("faults"),
-      value: sql`avg(${scores.value})`.as("mean_value"),
-    })
-    .from(results)
-    .innerJoin(scores, and(eq(scores.projectId, projectId), eq(scores.logId, results.logId)))
-    .where(
-      and(
-        eq(results.runId, runId),
-        within,
-        isNotNull(results.answerKey),
-        eq(scores.source, "check"),
-        not(sql`(${scores.ofCase} and ${scores.informational})`),
-      ),
-    )
-    .groupBy(results.caseId, results.repeat, name)
-    .as("per_result");
+  const isAnswer = and(eq(results.runId, runId), within, isNotNull(results.answerKey));
+  const perResult = checkResults(db, projectId, isAnswer);
   const isScored = eq(perResult.faults, 0);
   const perCase = db
     .select({

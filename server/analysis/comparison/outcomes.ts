@@ -4,9 +4,9 @@ import { isSelected } from "../../datasets/cases.ts";
 import { datasetTables } from "../../datasets/tables.ts";
 import { countWhere, groupBy, sumOf } from "../../db/queries.ts";
 import type { Reader } from "../../db/types.ts";
-import { logTables } from "../../logs/tables.ts";
 import { verdictOf } from "../../review/standing.ts";
 import { runTables, type StoredRun } from "../../runs/tables.ts";
+import { checkResults } from "../check-results.ts";
 
 /** How one case fared in one run, over its repeats. */
 export interface Outcome {
@@ -92,28 +92,8 @@ export async function checkOutcomesOf(
   run: StoredRun,
 ): Promise<Map<string | null, CheckOutcomes>> {
   const { results } = runTables(db);
-  const { scores } = logTables(db);
-  const name = sql<string | null>`case when ${scores.ofCase} then null else ${scores.name} end`;
-  const perResult = db
-    .select({
-      caseId: results.caseId,
-      name: name.as("check_name"),
-      failures: countWhere(not(scores.passed)).as("failures"),
-      errors: countWhere(scores.error).as("errors"),
-      value: sql`avg(${scores.value})`.as("mean_value"),
-    })
-    .from(results)
-    .innerJoin(scores, and(eq(scores.projectId, run.projectId), eq(scores.logId, results.logId)))
-    .where(
-      and(
-        eq(results.runId, run.id),
-        eq(scores.source, "check"),
-        not(sql`(${scores.ofCase} and ${scores.informational})`),
-      ),
-    )
-    .groupBy(results.caseId, results.repeat, name)
-    .as("per_result");
-  const isScored = eq(perResult.errors, 0);
+  const perResult = checkResults(db, run.projectId, eq(results.runId, run.id));
+  const isScored = eq(perResult.faults, 0);
   const rows = await db
     .select({
       caseId: perResult.caseId,
