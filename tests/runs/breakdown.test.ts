@@ -1,7 +1,5 @@
-import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { startModelServer } from "../support/model-server.ts";
-import { describeWithReferenceData, referencePath } from "../support/reference-data.ts";
 import { numberedCases, SUITE, suiteWorkspace } from "../support/suites.ts";
 import { describeOnBothDatabases } from "../support/workspace.ts";
 
@@ -18,10 +16,7 @@ describeOnBothDatabases("a run's figures", (database) => {
     const suite = {
       cases: [{ ...first, checks: [{ contains: "1" }, { not_contains: "x" }] }, ...others],
       apps: [{ model: "app" }],
-      checks: [
-        { equals: "{{ expected }}" },
-        { name: "polite", judge: "Is polite.", informational: true },
-      ],
+      checks: [{ equals: "{{ expected }}" }, { name: "polite", judge: "Is polite.", informational: true }],
       judge: { model: "judge" },
       prices: { app: { input: 1000, output: 0 }, judge: { input: 100, output: 0 } },
       repeats: 2,
