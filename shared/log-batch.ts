@@ -6,7 +6,17 @@ import { isRecord } from "./values.ts";
 
 const record = z.record(z.string(), z.unknown());
 const tokens = z.number().int().min(0).nullable().default(null);
-const usage = z.object({ inputTokens: tokens, outputTokens: tokens });
+
+/** Apps pass on the `usage` of a model's reply as it is. */
+function withOwnTokenNames(value: unknown): unknown {
+  if (!isRecord(value)) return value;
+  return {
+    inputTokens: value.inputTokens ?? value.input_tokens ?? value.prompt_tokens,
+    outputTokens: value.outputTokens ?? value.output_tokens ?? value.completion_tokens,
+  };
+}
+
+const usage = z.preprocess(withOwnTokenNames, z.object({ inputTokens: tokens, outputTokens: tokens }));
 
 /** Ids are often numbers in the app that sends them. */
 function textOrNumber(longest: number) {

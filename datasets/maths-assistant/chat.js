@@ -61,10 +61,7 @@ async function ask({ question, userId }) {
   const output = await thumbwheel.trace({ id, question, app, version, userId }, () =>
     answer(question, definition),
   );
-  // The chat goes on without thumbs where Thumbwheel is down.
-  const token = await thumbwheel
-    .feedbackToken({ logId: id, userId })
-    .catch(({ message }) => console.error(message));
+  const token = await thumbwheel.feedbackToken({ logId: id, userId });
   return { output, token };
 }
 

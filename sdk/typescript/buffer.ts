@@ -8,7 +8,7 @@ const BATCH_LOGS = 500;
 const BATCH_BYTES = 4 * MB;
 const GATHER_MS = 200;
 const SEND_MS = 10_000;
-const WARNING_GAP_MS = 60_000;
+export const WARNING_GAP_MS = 60_000;
 /** A server that is away is waited for. A batch that keeps breaking it would hold up all the others. */
 const TRIES_AT_500 = 5;
 

@@ -1,5 +1,6 @@
 import { AssertionError } from "node:assert";
-import { clip, textOf } from "../../shared/values.ts";
+import { previewOf } from "../../shared/messages.ts";
+import { clip } from "../../shared/values.ts";
 
 /** What came of one case, once. */
 export interface Result {
@@ -68,7 +69,7 @@ export function evaluationOf(run: RunTotals, url: string, results: Result[]): Ev
     },
     assertPassed({ minPassRate = 1 } = {}) {
       if (passRate !== null && passRate >= minPassRate) return;
-      const brief = (value: unknown): string => clip(textOf(value).replace(/\s+/g, " "), 120);
+      const brief = (value: unknown): string => clip(previewOf(value).replace(/\s+/g, " "), 120);
       const bad = results.filter(({ status }) => status === "failed" || status === "error");
       const lines = [
         passRate === null

@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { messageOf } from "../../shared/errors.ts";
 import { DEFAULT_PORT } from "../../shared/links.ts";
-import { Api } from "./api.ts";
-import { LogBuffer } from "./buffer.ts";
+import { Api, ThumbwheelError } from "./api.ts";
+import { LogBuffer, WARNING_GAP_MS } from "./buffer.ts";
 import { type EvaluateOptions, evaluate } from "./evaluate.ts";
 import type { Evaluation } from "./evaluation.ts";
 import { hasOutput, logOf } from "./fields.ts";
@@ -10,6 +10,8 @@ import { snapshot, toJson } from "./json.ts";
 import { currentPlace, isStream, Recording, step, watch } from "./steps.ts";
 import type { Feedback, Log, LogFields, LogLink, LogPreview, LogQuery } from "./types.ts";
 import { type OpenAiClient, wrapClient } from "./wrap.ts";
+
+const TOKEN_MS = 3000;
 
 export interface Options {
   /** Default: THUMBWHEEL_URL, or else http://127.0.0.1:4700. */
@@ -46,8 +48,11 @@ export class Thumbwheel {
   readonly #api: Api;
   readonly #buffer: LogBuffer;
   readonly #defaults: LogFields;
+  #tokenWarnedAt = -Infinity;
 
   constructor(project = "default", options: Options = {}) {
+    if (typeof project !== "string")
+      throw new TypeError('Name the project first, as in new Thumbwheel("support-bot", options).');
     const { url, apiKey = process.env.THUMBWHEEL_API_KEY, app, version, bufferSize = 10_000 } = options;
     this.#api = new Api(
       url || process.env.THUMBWHEEL_URL || `http://127.0.0.1:${DEFAULT_PORT}`,
@@ -131,13 +136,26 @@ export class Thumbwheel {
     await this.#api.request("POST", "/feedback", { id: randomUUID(), ...feedback });
   }
 
-  /** For the feedback component. Null where this user is not to be asked. `expiresIn` is in seconds. */
+  /**
+   * For the feedback component. Null where this user is not to be asked, or where the server is away, so that a
+   * chat goes on without thumbs. `expiresIn` is in seconds.
+   */
   async feedbackToken(request: {
     logId: string;
     userId?: string | number;
     expiresIn?: number;
   }): Promise<string | null> {
-    return (await this.#api.request<{ token: string | null }>("POST", "/feedback-tokens", request)).token;
+    try {
+      type Reply = { token: string | null };
+      return (await this.#api.send<Reply>("POST", "/feedback-tokens", toJson(request), TOKEN_MS)).token;
+    } catch (error) {
+      if (!(error instanceof ThumbwheelError && error.isPassing)) throw error;
+      if (Date.now() - this.#tokenWarnedAt >= WARNING_GAP_MS) {
+        this.#tokenWarnedAt = Date.now();
+        console.warn(`Thumbwheel gave no feedback token. ${error.message}`);
+      }
+      return null;
+    }
   }
 
   /** Puts a chat in the inbox. */

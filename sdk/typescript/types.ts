@@ -49,7 +49,11 @@ export interface LogFields {
   variables?: Record<string, unknown>;
   steps?: Step[];
   error?: string;
-  usage?: Usage;
+  /** Or the `usage` of a model's reply. */
+  usage?:
+    | Usage
+    | { prompt_tokens: number; completion_tokens: number }
+    | { input_tokens: number; output_tokens: number };
   cost?: number;
   latencyMs?: number;
   createdAt?: Date | string;

@@ -112,3 +112,16 @@ test("evaluate can be asserted on inside Vitest", async () => {
   evaluation.assertPassed({ minPassRate: 0.5 });
   expect(() => evaluation.assertPassed()).toThrow("failed: b → B");
 });
+
+test("a mistake in setting up is named", async () => {
+  expect(() => new Thumbwheel({ project: "vitest" })).toThrow("Name the project first");
+  const evaluation = await new Thumbwheel("vitest", { url: server.url }).evaluate({
+    dataset: "chats",
+    cases: [{ input: [{ role: "user", content: "Hello" }], checks: [{ judge: "Is polite." }] }],
+    task: () => "Hi",
+    judge: "any",
+  });
+  expect(() => evaluation.assertPassed()).toThrow(
+    /error: Hello → Hi .*Start "thumbwheel serve" with OPENAI_API_KEY/,
+  );
+});

@@ -47,6 +47,7 @@ describeBothSdks("logging", (language) => {
     expect(json.low[0].metadata).toEqual({ plan: "pro" });
     expect(json.low[0].scores).toContainEqual(expect.objectContaining({ name: "score", value: 0 }));
     expect(json).toMatchObject({ found: 2, limited: 2, badFilter: 400, broken: "out of stock", dropped: 2 });
+    expect(json.odd.usage).toEqual({ inputTokens: 7, outputTokens: 2 });
     expect(json.odd.input).toEqual({ big: "9007199254740993", set: [1], nan: null, self: "[circular]" });
     expect(stderr).toMatch(/Thumbwheel dropped \d logs?\. /);
 
@@ -94,6 +95,7 @@ describeBothSdks("logging", (language) => {
     ["end", 0],
     ["exit", 3],
     ["crash", 1],
+    ...(process.platform === "win32" ? [] : [["signal", 143]]),
   ])("what is queued is sent at the process's %s", async (ending, status) => {
     const app = await createApp(language, server.url);
     const result = await app.start("deliver", `${language}-${ending}`, ending, "20", "100").finished;
@@ -138,5 +140,17 @@ describeBothSdks("logging", (language) => {
     expect(down.json).toBe(false);
     expect(down.stderr).toContain("The buffer is full.");
     expect(refusing.stderr).toContain("Not now.");
+  });
+
+  test("a chat gets no feedback token and one warning while the server is away, but a refusal throws", async () => {
+    const [down, refusing] = await Promise.all(
+      ["down", 400].map(async (fate) => {
+        const app = await createApp(language, (await startUnreliableWay(() => fate)).url);
+        return app.run("deliver", "tokens", "tokens", "0", "1");
+      }),
+    );
+
+    expect([down.json, refusing.json]).toEqual([[null, null], [400]]);
+    expect(down.stderr.match(/gave no feedback token/g)).toHaveLength(1);
   });
 });

@@ -13,7 +13,9 @@ thumbwheel.log(question="Refund, please", response="Done.", score=0.9, scores={"
 
 loop = {"big": 9007199254740993, "set": {1}, "nan": float("nan")}
 loop["self"] = loop
-thumbwheel.log(id="odd/one", input=loop, output="half \ud83d")
+thumbwheel.log(
+    id="odd/one", input=loop, output="half \ud83d", usage={"prompt_tokens": 7, "completion_tokens": 2}
+)
 loop["big"] = "changed later"
 thumbwheel.log(input="refused by the server", latency_ms=-1)
 thumbwheel.log(input="x" * (9 * 1024 * 1024))

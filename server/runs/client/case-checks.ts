@@ -60,6 +60,10 @@ export async function scoreOwnChecks(
     try {
       if (isJudge(check) && !check.model && !wanted.judge)
         throw new UserError('This case has a judge check. Name a model for it with the "judge" option.');
+      if (isJudge(check) && !environment.get("OPENAI_BASE_URL") && !environment.get("OPENAI_API_KEY"))
+        throw new UserError(
+          `The server applies this case's judge check. Start "thumbwheel serve" with OPENAI_API_KEY or OPENAI_BASE_URL.`,
+        );
       scores.push(...(await scoreAll(await compileChecks([check], setup), subject, call)));
     } catch (error) {
       const { name, informational } = check;

@@ -13,7 +13,12 @@ thumbwheel.log({ question: "Refund, please", response: "Done.", score: 0.9, scor
 
 const loop = { big: 9007199254740993n, set: new Set([1]), nan: Number.NaN };
 loop.self = loop;
-thumbwheel.log({ id: "odd/one", input: loop, output: "half \ud83d" });
+thumbwheel.log({
+  id: "odd/one",
+  input: loop,
+  output: "half \ud83d",
+  usage: { prompt_tokens: 7, completion_tokens: 2 },
+});
 loop.big = "changed later";
 thumbwheel.log({ input: "refused by the server", latencyMs: -1 });
 thumbwheel.log({ input: "x".repeat(9 * 1024 * 1024) });

@@ -20,7 +20,7 @@ _BATCH_BYTES = 4 * _MB
 _GATHER_SECONDS = 0.2
 _SEND_SECONDS = 10
 _EXIT_SECONDS = 5
-_WARNING_GAP_SECONDS = 60
+WARNING_GAP_SECONDS = 60
 # A server that is away is waited for. A batch that keeps breaking it would hold up all the others.
 _TRIES_AT_500 = 5
 
@@ -127,7 +127,7 @@ class LogBuffer:
         while True:
             self._hurry.wait(pause)
             self._hurry.clear()
-            if time.monotonic() - self._warned_at >= _WARNING_GAP_SECONDS:
+            if time.monotonic() - self._warned_at >= WARNING_GAP_SECONDS:
                 self._warn()
             with self._changed:
                 if not self._entries and not self._unreported:

@@ -1,3 +1,4 @@
+import math
 import os
 import time
 import uuid
@@ -9,8 +10,8 @@ from pathlib import Path
 from typing import Any, Literal, ParamSpec, TypeVar
 from urllib.parse import quote, urlencode
 
-from ._api import Api
-from ._buffer import LogBuffer
+from ._api import Api, ThumbwheelError
+from ._buffer import WARNING_GAP_SECONDS, LogBuffer, logger
 from ._evaluate import ClientRun, Task, name_of
 from ._evaluation import Evaluation
 from ._fields import INPUT_NAMES, OUTPUT_NAMES, log_of
@@ -23,6 +24,8 @@ from ._wrap import wrap_client
 Client = TypeVar("Client")
 Value = TypeVar("Value")
 Parameters = ParamSpec("Parameters")
+
+_TOKEN_SECONDS = 3
 
 
 @dataclass
@@ -78,6 +81,7 @@ class Thumbwheel:
         self._buffer = LogBuffer(self._api, buffer_size)
         self._app = app
         self._version = version
+        self._token_warned_at = -math.inf
 
     @property
     def dropped(self) -> int:
@@ -198,9 +202,21 @@ class Thumbwheel:
     def feedback_token(
         self, log_id: str, user_id: str | int | None = None, *, expires_in: int | None = None
     ) -> str | None:
-        """For the feedback component. None where this user is not to be asked. `expires_in` is in seconds."""
+        """For the feedback component. `expires_in` is in seconds.
+
+        None where this user is not to be asked, or the server is away, so that a chat goes on without thumbs.
+        """
         body = {"logId": log_id, "userId": user_id, "expiresIn": expires_in}
-        token: str | None = self._api.request("POST", "/feedback-tokens", body)["token"]
+        try:
+            reply = self._api.request("POST", "/feedback-tokens", body, tries=1, timeout=_TOKEN_SECONDS)
+        except ThumbwheelError as error:
+            if not error.is_passing:
+                raise
+            if time.monotonic() - self._token_warned_at >= WARNING_GAP_SECONDS:
+                self._token_warned_at = time.monotonic()
+                logger.warning("Thumbwheel gave no feedback token. %s", error)
+            return None
+        token: str | None = reply["token"]
         return token
 
     def flag(self, log_id: str, reason: str | None = None) -> None:

@@ -1,7 +1,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from ._json import text_of
+from ._json import text_of, value_at
 
 _FAILURES_SHOWN = 10
 
@@ -21,7 +21,10 @@ class Result:
 
 
 def _brief(value: object) -> str:
-    text = " ".join(text_of(value).split())
+    """A conversation is known by the last thing that its user said."""
+    messages = value if isinstance(value, list) else []
+    said = [one.get("content") for one in messages if value_at(one, "role") == "user"]
+    text = " ".join(text_of(said[-1] if said else value).split())
     return text if len(text) <= 120 else f"{text[:119]}…"
 
 

@@ -5,7 +5,7 @@ from ._json import Fields, snapshot, without_none
 INPUT_NAMES = ("input", "question", "prompt", "query", "messages")
 OUTPUT_NAMES = ("output", "response", "answer", "completion")
 _OWN_NAMES = {
-    **{name: name for name in ("id", "app", "version", "variables", "steps", "error", "cost")},
+    **{name: name for name in ("id", "app", "version", "variables", "steps", "error", "usage", "cost")},
     "created_at": "createdAt",
     "user_id": "userId",
     "conversation_id": "conversationId",
@@ -24,7 +24,6 @@ def log_of(given: Fields) -> Fields:
     if isinstance(scores, dict):
         scores = [{"name": name, "value": value} for name, value in scores.items()]
     scores = [{"name": "score", "value": take("score")}, *scores]
-    usage = take("usage")
     metadata = take("metadata") or {}
     log = {sent: take(name, sent) for name, sent in _OWN_NAMES.items()}
     return {
@@ -32,10 +31,5 @@ def log_of(given: Fields) -> Fields:
         "input": take(*INPUT_NAMES),
         "output": take(*OUTPUT_NAMES),
         "scores": [score for score in scores if score.get("value") is not None],
-        "usage": usage
-        and {
-            "inputTokens": usage.get("input_tokens", usage.get("inputTokens")),
-            "outputTokens": usage.get("output_tokens", usage.get("outputTokens")),
-        },
         "metadata": {**others, **metadata},
     }
