@@ -11,9 +11,11 @@ import { logTables } from "../logs/tables.ts";
 const PEOPLES_FIELDS = {
   feedback: {
     text: sql<LogPreview["feedback"]>`(select min(verdict) from feedback where ${THIS_LOG} and latest)`,
+    values: ["up", "down"],
   },
   flagged: {
     text: sql`(case when exists (select 1 from flags where ${THIS_LOG}) then 'true' else 'false' end)`,
+    values: ["true", "false"],
   },
 };
 

@@ -112,6 +112,7 @@ const SLIPS = {
   "0 < score < 1": 'join two comparisons with "and"',
   'cost > "high"': "cost is a number",
   'createdAt > "yesterday"': "is not a time",
+  'feedback = "thumbs_down"': "feedback is up or down",
   "len(input) > 3": "field",
   [`${"(".repeat(1500)}error`]: "too many parts",
 };

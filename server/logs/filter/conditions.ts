@@ -43,6 +43,8 @@ function compare(scope: Scope, name: string, operand: Operand, operator: Order |
   }
   const spelled = storable(String(value));
   if (operator === "=") {
+    if (operand.values?.includes(spelled) === false)
+      throw new UserError(`${name} is ${operand.values.join(" or ")}, and never ${JSON.stringify(value)}.`);
     return number && typeof value === "number"
       ? sql`(${asNumber} or ${text} = ${spelled})`
       : sql`${text} = ${spelled}`;

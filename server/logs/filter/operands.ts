@@ -13,6 +13,8 @@ export interface Operand {
   text?: SQL;
   number?: SQL;
   time?: SQL;
+  /** All the values that the text can have, where they are few. */
+  values?: string[];
 }
 
 /** What the names in a filter can stand for. */
