@@ -39,6 +39,9 @@ export const inboxCountsSchema = z
     dismissed: count,
     promoted: count,
     dataset: z.string().nullable().describe("The one last promoted to, or else last run."),
+    appDatasets: z
+      .array(z.object({ app: z.string(), dataset: z.string() }))
+      .describe("The same, for each app."),
   })
   .meta({ id: "InboxCounts" });
 export type InboxCounts = z.infer<typeof inboxCountsSchema>;

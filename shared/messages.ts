@@ -24,6 +24,16 @@ export function contentText(content: unknown): string {
     .join("\n");
 }
 
+/** A message's words, and a line for each tool that it calls. */
+export function messageText({ content, tool_calls: calls }: Message): string {
+  const called = (Array.isArray(calls) ? calls : []).map((call) =>
+    isRecord(call) && isRecord(call.function)
+      ? `${call.function.name}(${textOf(call.function.arguments)})`
+      : textOf(call),
+  );
+  return [contentText(content), ...called].filter(Boolean).join("\n");
+}
+
 /** Lists carry this much of each text, so that they stay quick however long the texts are. */
 export const PREVIEW_LENGTH = 600;
 

@@ -78,8 +78,9 @@ test("the inbox is triaged by keyboard, and by touch on a phone", async () => {
     b: "Socks?",
     a: "Boots?",
   };
+  await log({ input: "Hello", output: "Welcome to the shop.", conversationId: "b" });
   for (const [id, input] of Object.entries(inputs)) {
-    await log({ id, input, output: "No." });
+    await log({ id, input, output: "No.", conversationId: id });
     await report(id, { comment: `Wrong about ${id}` });
   }
   const page = await openPage(`${url}/projects/shop/inbox`);
@@ -95,6 +96,7 @@ test("the inbox is triaged by keyboard, and by touch on a phone", async () => {
   await press("d", "d", "z");
   await eventually(() => inbox("state=dismissed")).toEqual(["a"]);
   await shown("b");
+  await page.getByRole("region", { name: "Earlier in the conversation" }).getByText("Welcome").waitFor();
   await press("j");
   await eventually(() => page.url()).toContain("log=c");
   await page.reload();

@@ -42,7 +42,14 @@ describeOnBothDatabases("the inbox", (database) => {
     const [{ caseId }] = (await promote(["power"])).cases;
     await promote(["flagged"], { caseId });
     const counts = await api.get(`${P}/inbox/counts`);
-    expect(counts).toEqual({ open: 0, powerUsers: 0, dismissed: 2, promoted: 2, dataset: "help" });
+    expect(counts).toEqual({
+      open: 0,
+      powerUsers: 0,
+      dismissed: 2,
+      promoted: 2,
+      dataset: "help",
+      appDatasets: [{ app: "bot", dataset: "help" }],
+    });
     expect(await inbox("state=dismissed")).toEqual(["early", "old"]);
     expect((await api.request("POST", `${D}/promotions`, { logIds: ["old"], caseId: "none" })).status).toBe(
       404,
@@ -56,6 +63,18 @@ describeOnBothDatabases("the inbox", (database) => {
     await api.post(`${P}/inbox/reopenings`, { logIds: ["power"] });
     expect(await api.get(D)).toMatchObject({ cases: 0, archivedCases: 1 });
     expect((await promote(["power"])).cases).toMatchObject([{ added: true }]);
+
+    for (const [id, name] of [
+      ["00000000000a", "bot"],
+      ["00000000000b", "search"],
+    ]) {
+      const app = { name, definition: { function: "abc" } };
+      await api.put(`${P}/runs/${id}`, { runner: "me", app, dataset: "queries", cases: ["a"] });
+    }
+    expect((await api.get(`${P}/inbox/counts`)).appDatasets).toEqual([
+      { app: "bot", dataset: "help" },
+      { app: "search", dataset: "queries" },
+    ]);
   });
 
   test("tells which version fixed each case, and whether it stayed fixed", async () => {

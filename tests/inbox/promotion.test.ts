@@ -220,5 +220,13 @@ describeOnBothDatabases("promotion", (database) => {
         apps: [{ request: { expected: "Yes" }, checks: [{ name: "polite" }, { name: "judge" }] }],
       },
     ]);
+    const warningsOfChat = async () => (await preview(["chat"]))[0].warnings;
+    const lacksExpected = expect.stringContaining("no expected answer");
+    expect(await warningsOfChat()).toEqual([lacksExpected]);
+    await api.post(`${P}/inbox/reopenings`, { logIds: ["chat"] });
+    expect(await warningsOfChat()).toEqual([
+      expect.stringContaining("code v1 will get a list"),
+      lacksExpected,
+    ]);
   });
 });

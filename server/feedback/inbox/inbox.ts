@@ -1,4 +1,4 @@
-import { and, desc, eq, exists, gte, isNull, type SQL, sql } from "drizzle-orm";
+import { and, desc, eq, exists, gte, isNull, max, type SQL, sql } from "drizzle-orm";
 import type { Page, PageQuery } from "../../../shared/api.ts";
 import type { InboxCounts, InboxItem, InboxState } from "../../../shared/inbox.ts";
 import { appTables } from "../../apps/tables.ts";
@@ -118,24 +118,42 @@ export async function listInbox(
   };
 }
 
-async function usualDataset(db: Reader, projectId: number): Promise<string | null> {
+/** Where a chat is offered to go: the dataset last promoted to, or else last run, for its app and for any. */
+async function usualDatasets(
+  db: Reader,
+  projectId: number,
+): Promise<Pick<InboxCounts, "dataset" | "appDatasets">> {
+  const { apps, appVersions } = appTables(db);
   const { datasets } = datasetTables(db);
   const { promotions } = inboxTables(db);
+  const { logs } = logTables(db);
   const { runs } = runTables(db);
-  for (const [table, order] of [
-    [promotions, promotions.seq],
-    [runs, runs.number],
-  ] as const) {
-    const [last] = await db
-      .select({ name: datasets.name })
-      .from(table)
-      .innerJoin(datasets, eq(datasets.id, table.datasetId))
-      .where(and(eq(table.projectId, projectId), isNull(datasets.archivedAt)))
-      .orderBy(desc(order))
-      .limit(1);
-    if (last) return last.name;
-  }
-  return null;
+  const pair = { app: apps.name, dataset: datasets.name };
+  const promoted = await db
+    .select(pair)
+    .from(promotions)
+    .innerJoin(datasets, eq(datasets.id, promotions.datasetId))
+    .leftJoin(logs, and(eq(logs.projectId, projectId), eq(logs.id, promotions.logId)))
+    .leftJoin(apps, eq(apps.id, logs.appId))
+    .where(and(eq(promotions.projectId, projectId), isNull(datasets.archivedAt)))
+    .groupBy(apps.name, datasets.name)
+    .orderBy(desc(max(promotions.seq)));
+  const run = await db
+    .select(pair)
+    .from(runs)
+    .innerJoin(datasets, eq(datasets.id, runs.datasetId))
+    .innerJoin(appVersions, eq(appVersions.id, runs.appVersionId))
+    .innerJoin(apps, eq(apps.id, appVersions.appId))
+    .where(and(eq(runs.projectId, projectId), isNull(datasets.archivedAt)))
+    .groupBy(apps.name, datasets.name)
+    .orderBy(desc(max(runs.number)));
+  const pairs = [...promoted, ...run];
+  return {
+    dataset: pairs[0]?.dataset ?? null,
+    appDatasets: pairs.flatMap(({ app, dataset }, index) =>
+      app !== null && pairs.findIndex((one) => one.app === app) === index ? { app, dataset } : [],
+    ),
+  };
 }
 
 export async function countInbox(db: Reader, projectId: number): Promise<InboxCounts> {
@@ -149,5 +167,5 @@ export async function countInbox(db: Reader, projectId: number): Promise<InboxCo
     })
     .from(reported)
     .innerJoin(logTables(db).logs, isItsLog);
-  return { ...only(counts), dataset: await usualDataset(db, projectId) };
+  return { ...only(counts), ...(await usualDatasets(db, projectId)) };
 }

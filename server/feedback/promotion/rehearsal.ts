@@ -1,10 +1,11 @@
-import { and, desc, eq, isNull } from "drizzle-orm";
+import { and, desc, eq, isNull, sql } from "drizzle-orm";
 import { type AppOf, kindOfApp } from "../../../shared/app.ts";
 import { isJudge } from "../../../shared/calibration-checks.ts";
 import { type CaseContent, type CaseVariables, variablesOf } from "../../../shared/case.ts";
 import { askingKeys, type NamedCheck, nameChecks } from "../../../shared/check.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { versionLabel } from "../../../shared/format.ts";
+import { isMessages } from "../../../shared/messages.ts";
 import type { AppPreview } from "../../../shared/promotion.ts";
 import { isBlank, textOf, valueAt } from "../../../shared/values.ts";
 import { compileRequest } from "../../apps/http-request.ts";
@@ -15,7 +16,8 @@ import { DefinitionScope } from "../../base/definition-scope.ts";
 import { Environment } from "../../base/environment.ts";
 import { compileValue } from "../../checks/check-value.ts";
 import { type AttachmentContents, attachmentContents } from "../../datasets/attachments/for-runs.ts";
-import type { StoredDataset } from "../../datasets/tables.ts";
+import { datasetTables, type StoredDataset } from "../../datasets/tables.ts";
+import { holdsText } from "../../db/queries.ts";
 import type { Reader } from "../../db/types.ts";
 import { runTables } from "../../runs/tables.ts";
 
@@ -122,6 +124,17 @@ function lacksContext(request: unknown, { columns: { context } }: CaseContent): 
   );
 }
 
+async function holdsChat(db: Reader, { id }: StoredDataset): Promise<boolean> {
+  const { caseRevisions } = datasetTables(db);
+  const { seq, datasetId, toVersion, content } = caseRevisions;
+  const found = await db
+    .select({ seq })
+    .from(caseRevisions)
+    .where(and(eq(datasetId, id), isNull(toVersion), holdsText(db, sql`${content}`, '"role":')))
+    .limit(1);
+  return found.length > 0;
+}
+
 export interface Rehearsal {
   apps: AppPreview[];
   warnings: string[];
@@ -138,6 +151,7 @@ export async function rehearser(
     return async ({ checks }) => ({ apps: [], warnings: checks.some(isJudge) ? [warning] : [] });
   }
   const attachments = attachmentContents(db, dataset.projectId);
+  let knowsChats: boolean | undefined;
 
   return async (item) => {
     const variables = variablesOf(await attachments.withTexts({ id: "new", ...item }), dataset.names);
@@ -175,6 +189,17 @@ export async function rehearser(
       if (kind === "model" && request !== null && lacksContext(request, item))
         warnings.push(
           "The request lacks this case's context. To send it, put {{ context }} in the system prompt.",
+        );
+      if (["function", "module", "http"].includes(kind) && isMessages(item.input)) {
+        knowsChats ??= await holdsChat(db, dataset);
+        if (!knowsChats)
+          warnings.push(
+            `This is the dataset's first chat, so ${versionLabel(one)} will get a list of messages as its input.`,
+          );
+      }
+      if (kind === "function" && ofSuite.length > 0 && isBlank(item.expected))
+        warnings.push(
+          "The case has no expected answer, so a scorer that compares with one will fail it. Write one, or have the scorer give null.",
         );
     }
     return { apps, warnings: [...new Set(warnings)].filter((warning) => warning !== undefined) };

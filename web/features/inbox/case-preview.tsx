@@ -8,6 +8,7 @@ import type { MaskKind, PromotionPreview } from "../../../shared/promotion.ts";
 import type { DatasetKey } from "../../api/datasets.ts";
 import { usePromotionPreview } from "../../api/inbox.ts";
 import { Button } from "../../ui/button.tsx";
+import { CodeBlock } from "../../ui/code.tsx";
 import { Notice } from "../../ui/states.tsx";
 import { Faint } from "../../ui/text.tsx";
 import { caseOf, type Draft, draftOf } from "../datasets/editor/draft.ts";
@@ -82,6 +83,10 @@ function readEdit(edit: Edit | undefined): { case?: CaseContent; fault?: string 
   }
 }
 
+function suiteLines({ project, dataset }: DatasetKey): string {
+  return `project: ${JSON.stringify(project)}\ncases: { dataset: ${JSON.stringify(dataset)} }`;
+}
+
 interface CasePreviewProps extends DuplicateProps {
   edit: Edit | undefined;
   onEdit: (edit: Edit) => void;
@@ -125,7 +130,10 @@ export function CasePreview({
           <RunPreview key={app.app} preview={app} />
         ))}
         {preview.apps.length === 0 && (
-          <Faint>Once a suite has run this dataset, its request and checks are shown here.</Faint>
+          <>
+            <Faint>Once a suite has run this dataset, its request and checks are shown here.</Faint>
+            <CodeBlock label="In a suite" value={suiteLines(datasetKey)} />
+          </>
         )}
       </section>
     </div>

@@ -1,10 +1,11 @@
 import { ArrowUpRight, ChevronRight, Flag, Star, ThumbsDown } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import { plural, versionLabel } from "../../../shared/format.ts";
+import { plural } from "../../../shared/format.ts";
 import type { InboxItem, Report } from "../../../shared/inbox.ts";
 import type { Log } from "../../../shared/log.ts";
 import { isMessages } from "../../../shared/messages.ts";
+import { useLogs } from "../../api/log-list.ts";
 import { useLog } from "../../api/logs.ts";
 import { useProject } from "../../paths.ts";
 import { ModelText, PlainText } from "../../ui/model-text.tsx";
@@ -12,9 +13,10 @@ import { ErrorState, LoadingState, Notice } from "../../ui/states.tsx";
 import { Badge, Faint, Mark, Time } from "../../ui/text.tsx";
 import { BLANK_CASE } from "../datasets/editor/draft.ts";
 import { answerText } from "../logs/answer-text.ts";
+import { originOf } from "../logs/naming.ts";
 import { Steps } from "../logs/steps.tsx";
 import card from "../queue/card.module.css";
-import { Part, Question } from "../queue/question.tsx";
+import { Earlier, Part, Question } from "../queue/question.tsx";
 import styles from "./inbox.module.css";
 import { logPath } from "./paths.ts";
 
@@ -64,22 +66,41 @@ function asSeen(log: Log): Log {
   return { ...log, steps, output, input: input.length > 0 ? input : null };
 }
 
+/** The turns before a log that does not hold them itself, as its case would. */
+function EarlierLogs({ log: { id, app, conversationId, createdAt } }: { log: Log }): ReactNode {
+  const filter = [
+    `conversationId = ${JSON.stringify(conversationId)}`,
+    `app = ${JSON.stringify(app)}`,
+    `createdAt <= "${createdAt}"`,
+  ].join(" and ");
+  const { data: newestFirst = [] } = useLogs(useProject(), { filter });
+  const place = newestFirst.findIndex((one) => one.id === id);
+  const earlier = place < 0 ? [] : newestFirst.slice(place + 1).filter(({ error }) => error === null);
+  const messages = earlier.toReversed().flatMap(({ input, output }) => [
+    { role: "user", content: input },
+    { role: "assistant", content: output },
+  ]);
+  return messages.length > 0 && <Earlier messages={messages} />;
+}
+
 /** The chat, and under it what was said of it. */
 export function ReportCard({ item }: { item: InboxItem }): ReactNode {
   const project = useProject();
   const { data: log, error, refetch } = useLog(project, item.logId);
   if (!log) return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState />;
-  const { app, version } = log;
   const seen = asSeen(log);
   return (
     <article className={card.card}>
       <header className={card.about}>
-        {app !== null && <span>{version === null ? app : versionLabel({ app, version })} ·</span>}
+        {log.app !== null && <span>{originOf(log)} ·</span>}
         <Time value={log.createdAt} />
         <Link to={logPath(project, log.id)} className={styles.link}>
           Open the log <ArrowUpRight />
         </Link>
       </header>
+      {log.conversationId !== null && !(isMessages(seen.input) && seen.input.length > 1) && (
+        <EarlierLogs log={log} />
+      )}
       <Question log={seen} item={{ id: log.id, ...BLANK_CASE }} />
       <Part label="Answer">
         {log.error === null ? (

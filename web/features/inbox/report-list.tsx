@@ -82,7 +82,11 @@ export function ReportList({ state }: { state: "open" | "dismissed" }): ReactNod
   const cursor = useCursor(items, ({ logId }) => logId, "log", query);
   const [ticked, setTicked] = useState<string[]>([]);
   // A dialog keeps the logs that it was opened for, whatever arrives or leaves meanwhile.
-  const [dialog, setDialog] = useState<{ kind: "promote" | "attach"; logIds: string[] }>();
+  const [dialog, setDialog] = useState<{
+    kind: "promote" | "attach";
+    logIds: string[];
+    app: string | null;
+  }>();
 
   const { current } = cursor;
   const selected = items.filter(({ logId }) => ticked.includes(logId));
@@ -103,6 +107,7 @@ export function ReportList({ state }: { state: "open" | "dismissed" }): ReactNod
   const reopen = (): Promise<void> => reopenLogs(project, { logIds });
   const many = selected.length > 0 ? ` ${formatCount(selected.length)}` : "";
   const disabled = targets.length === 0;
+  const app = targets[0]?.app ?? null;
 
   const main = (
     <>
@@ -134,7 +139,7 @@ export function ReportList({ state }: { state: "open" | "dismissed" }): ReactNod
         keys="p"
         className={styles.promote}
         disabled={disabled}
-        onPress={() => setDialog({ kind: "promote", logIds })}
+        onPress={() => setDialog({ kind: "promote", logIds, app })}
       >
         Promote{many}
       </Action>
@@ -142,7 +147,12 @@ export function ReportList({ state }: { state: "open" | "dismissed" }): ReactNod
   );
   const dock = (
     <Actions main={main}>
-      <Action icon={Link2} keys="a" disabled={disabled} onPress={() => setDialog({ kind: "attach", logIds })}>
+      <Action
+        icon={Link2}
+        keys="a"
+        disabled={disabled}
+        onPress={() => setDialog({ kind: "attach", logIds, app })}
+      >
         Attach{many} to a case
       </Action>
       <Action keys="e" onPress={() => setTicked(selected.length > 0 ? [] : items.map(({ logId }) => logId))}>
@@ -199,7 +209,9 @@ export function ReportList({ state }: { state: "open" | "dismissed" }): ReactNod
     <>
       <div className={styles.content}>{content()}</div>
       <LastDeed triage={triage} />
-      {dialog && <Dialog logIds={dialog.logIds} onDone={act} onClose={() => setDialog(undefined)} />}
+      {dialog && (
+        <Dialog logIds={dialog.logIds} app={dialog.app} onDone={act} onClose={() => setDialog(undefined)} />
+      )}
     </>
   );
 }

@@ -10,6 +10,8 @@ import type { Deed } from "./use-triage.ts";
 
 export interface PromotionDialogProps {
   logIds: string[];
+  /** That of the first log. */
+  app: string | null;
   onDone?: (deed: Deed) => void;
   onClose: () => void;
 }
@@ -34,10 +36,11 @@ interface Promotion {
 }
 
 /** Where logs go, and the write that puts them there. */
-export function usePromotion({ onDone, onClose }: PromotionDialogProps): Promotion {
+export function usePromotion({ app, onDone, onClose }: PromotionDialogProps): Promotion {
   const project = useProject();
   const author = useReviewer();
-  const usual = useInboxCounts(project).data?.dataset;
+  const { data: counts } = useInboxCounts(project);
+  const usual = counts?.appDatasets.find((one) => one.app === app)?.dataset ?? counts?.dataset;
   const [chosen, setDataset] = useState<string>();
   const dataset = chosen ?? usual ?? FIRST_DATASET;
   const key = { project, dataset: dataset.trim() };

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import { contentText, isMessages } from "../../../shared/messages.ts";
+import { isMessages, messageText } from "../../../shared/messages.ts";
 import { Clamp } from "../../ui/clamp.tsx";
 import { PlainText } from "../../ui/model-text.tsx";
 import styles from "./log.module.css";
@@ -15,12 +15,10 @@ export function ValueView({ value }: { value: unknown }): ReactNode {
     <Clamp lines={isMessages(value) ? 40 : 12} expanded={expanded} onToggle={() => setExpanded(!expanded)}>
       {isMessages(value) ? (
         <ol className={styles.messages}>
-          {value.map(({ role, content, tool_calls: calls }, index) => (
+          {value.map((message, index) => (
             <li key={index}>
-              <span>{role}</span>
-              <PlainText
-                text={[contentText(content), calls ? readable(calls) : ""].filter(Boolean).join("\n")}
-              />
+              <span>{message.role}</span>
+              <PlainText text={messageText(message)} />
             </li>
           ))}
         </ol>

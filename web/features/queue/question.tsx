@@ -48,7 +48,7 @@ export function isLongQuestion(log: Log, item: Case): boolean {
 const SHOWN_MESSAGES = 4;
 
 /** A long conversation is cut at its start, as the answer replies to its end. */
-function Earlier({ messages }: { messages: Message[] }): ReactNode {
+export function Earlier({ messages }: { messages: Message[] }): ReactNode {
   const [isWhole, setWhole] = useState(false);
   const hidden = isWhole ? 0 : Math.max(0, messages.length - SHOWN_MESSAGES);
   return (

@@ -15,7 +15,7 @@ const PromoteDialog = lazy(async () => ({
 }));
 
 /** In a log's drawer: the cases that it has become, and the way to make one. */
-export function LogCases({ logId }: { logId: string }): ReactNode {
+export function LogCases({ logId, app }: { logId: string; app: string | null }): ReactNode {
   const project = useProject();
   const stories = useStories(project, { logId }).data?.items;
   const [isPromoting, setPromoting] = useState(false);
@@ -41,7 +41,7 @@ export function LogCases({ logId }: { logId: string }): ReactNode {
       ))}
       {isPromoting && (
         <Suspense>
-          <PromoteDialog logIds={[logId]} onClose={() => setPromoting(false)} />
+          <PromoteDialog logIds={[logId]} app={app} onClose={() => setPromoting(false)} />
         </Suspense>
       )}
     </DrawerSection>

@@ -1,6 +1,6 @@
 import { Braces, Plus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { isMessages, type Message } from "../../../../shared/messages.ts";
+import { isMessages, type Message, messageText } from "../../../../shared/messages.ts";
 import { Button, IconButton } from "../../../ui/button.tsx";
 import { TextArea } from "../../../ui/fields.tsx";
 import { Faint } from "../../../ui/text.tsx";
@@ -102,6 +102,7 @@ export function ValueField({
           <Words
             label={`Message ${index + 1}`}
             value={message.content}
+            placeholder={messageText(message)}
             onChange={(text) => set(content.with(index, { ...message, content: text }))}
           />
         </div>

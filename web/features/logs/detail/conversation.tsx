@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import type { Log } from "../../../../shared/log.ts";
-import { contentText, isMessages, type Message } from "../../../../shared/messages.ts";
-import { isBlank, isRecord, textOf } from "../../../../shared/values.ts";
+import { isMessages, messageText } from "../../../../shared/messages.ts";
+import { isBlank } from "../../../../shared/values.ts";
 import { useLogs } from "../../../api/log-list.ts";
 import { useProject } from "../../../paths.ts";
 import { DrawerSection } from "../../../ui/drawer.tsx";
@@ -14,15 +14,6 @@ import { type LogsAddress, writeAddress } from "../list/address.ts";
 import { formatMoment } from "../naming.ts";
 import { ValueView } from "../value-view.tsx";
 import styles from "./detail.module.css";
-
-function wordsOf({ content, tool_calls: calls }: Message): string {
-  const called = (Array.isArray(calls) ? calls : []).map((call) =>
-    isRecord(call) && isRecord(call.function)
-      ? `${call.function.name}(${textOf(call.function.arguments)})`
-      : textOf(call),
-  );
-  return [contentText(content), ...called].filter(Boolean).join("\n");
-}
 
 function Turn({ speaker, children }: { speaker: string; children: ReactNode }): ReactNode {
   return (
@@ -43,7 +34,7 @@ export function Conversation({ log }: { log: Log }): ReactNode {
         {isMessages(input) ? (
           input.map((message, index) => (
             <Turn key={index} speaker={message.role}>
-              <ValueView value={wordsOf(message)} />
+              <ValueView value={messageText(message)} />
             </Turn>
           ))
         ) : (

@@ -63,7 +63,7 @@ function Sections({ log, address }: { log: Log; address: LogsAddress }): ReactNo
       {isScored && <ChecksSection title="Scores" scores={log.scores} />}
       <StepsSection log={log} />
       <FeedbackSection logId={log.id} />
-      <LogCases logId={log.id} />
+      <LogCases logId={log.id} app={log.app} />
       {log.review && (
         <DrawerSection title="Reviews">
           <ReviewList standing={log.review} />
