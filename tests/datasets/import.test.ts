@@ -157,23 +157,20 @@ describeOnBothDatabases("importing cases", (database) => {
     expect((await upload("faq.docx", "input\na\n", "text/csv")).message).toContain("Cannot tell the format");
   });
 
-  test.runIf(database === "sqlite")(
-    "an upload may pass the limit of a request, but not that of an import",
-    async () => {
-      const { upload, api, url } = await start();
-      const lines = Array.from({ length: 34 }, (_, id) => JSON.stringify({ id, input: "x".repeat(2 ** 20) }));
-      const file = await upload("large.jsonl", lines.join("\n"));
-      expect(await api.post(file, { dataset: "faq" })).toMatchObject({ added: 34 });
-      expect(JSON.stringify(await api.get(`${P}/datasets/faq/cases`)).length).toBeLessThan(34_000);
+  test("an upload may pass the limit of a request, but not that of an import", async () => {
+    const { upload, api, url } = await start();
+    const lines = Array.from({ length: 34 }, (_, id) => JSON.stringify({ id, input: "x".repeat(2 ** 20) }));
+    const file = await upload("large.jsonl", lines.join("\n"));
+    expect(await api.post(file, { dataset: "faq" })).toMatchObject({ added: 34 });
+    expect(JSON.stringify(await api.get(`${P}/datasets/faq/cases`)).length).toBeLessThan(34_000);
 
-      const huge = request(`${url}${P}/imports?name=huge.csv`, {
-        method: "POST",
-        headers: { "content-length": 501 * 2 ** 20 },
-      });
-      huge.write("input\n");
-      const [reply] = await once(huge, "response");
-      huge.destroy();
-      expect(reply.statusCode).toBe(413);
-    },
-  );
+    const huge = request(`${url}${P}/imports?name=huge.csv`, {
+      method: "POST",
+      headers: { "content-length": 501 * 2 ** 20 },
+    });
+    huge.write("input\n");
+    const [reply] = await once(huge, "response");
+    huge.destroy();
+    expect(reply.statusCode).toBe(413);
+  });
 });
