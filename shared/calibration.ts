@@ -6,8 +6,6 @@ import { verdictSchema } from "./review.ts";
 const count = z.number().int();
 const rate = z.number().nullable();
 
-/** Of each verdict. */
-
 export const agreementSchema = z.object({
   tp: count.describe("Approved by reviewers, and passed by the check."),
   fn: count.describe("Approved, but failed."),

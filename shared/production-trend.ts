@@ -31,7 +31,6 @@ const daySchema = tallySchema.extend({
   start: timestampSchema,
   end: timestampSchema.describe("The next day's start."),
 });
-export type ProductionDay = z.infer<typeof daySchema>;
 
 const versionSchema = tallySchema.extend({
   app: z.string().nullable().describe("Null, like `version`, for the logs that name no version."),

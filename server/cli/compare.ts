@@ -1,7 +1,6 @@
 import type { Comparison, ComparisonDetail, Difference, Measure } from "../../shared/comparison.ts";
 import {
   comparisonAdvice,
-  comparisonFigures,
   comparisonScope,
   comparisonTitle,
   formatDifference,
@@ -14,6 +13,7 @@ import { allProjects } from "../projects/projects.ts";
 import { withDatabase } from "./database.ts";
 import { runNamed } from "./lookup.ts";
 import { ink, oneLine, print, printJson, table } from "./terminal.ts";
+import { VERDICT_INK, verdictLine } from "./verdict-line.ts";
 
 export interface CompareFlags {
   by?: Measure;
@@ -21,15 +21,14 @@ export interface CompareFlags {
   json?: boolean;
 }
 
-const PAINT = { better: ink.green, worse: ink.red, inconclusive: ink.yellow };
 const TAGS_SHOWN = 12;
 
 /** The verdict in one sentence, and then what qualifies it. */
-export function comparisonLines(title: string, comparison: Comparison & { warnings: string[] }): string[] {
-  const { verdict, warnings } = comparison;
+function comparisonLines(title: string, comparison: Comparison & { warnings: string[] }): string[] {
+  const { warnings } = comparison;
   const notes = [comparisonAdvice(comparison), comparisonScope(comparison)].flatMap((line) => line ?? []);
   return [
-    `${title}: ${ink.bold(PAINT[verdict](verdict))}, ${comparisonFigures(comparison)}`,
+    verdictLine(title, comparison),
     ...notes.map(ink.dim),
     ...warnings.map((warning) => `${ink.yellow("!")} ${warning}`),
   ];
@@ -39,7 +38,7 @@ function breakdown(heading: string, rows: (Difference & { name: string; graded?:
   const header = [heading, "Cases", "Base", "New", "Difference", ""].map(ink.dim);
   const lines = rows.map((row) => {
     const rate = (value = 0): string => (row.graded ? value.toFixed(2) : formatRate(value));
-    const verdict = row.verdict === "inconclusive" ? "" : PAINT[row.verdict](row.verdict);
+    const verdict = row.verdict === "inconclusive" ? "" : VERDICT_INK[row.verdict](row.verdict);
     return [
       oneLine(row.name, 40),
       formatCount(row.compared),

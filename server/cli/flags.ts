@@ -1,4 +1,4 @@
-import { InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
 
 export function wholeNumber(least: number, most: number): (text: string) => number {
   return (text) => {
@@ -7,7 +7,7 @@ export function wholeNumber(least: number, most: number): (text: string) => numb
   };
 }
 
-export function seconds(text: string): number {
+function seconds(text: string): number {
   if (Number(text) > 0 && Number(text) <= 86_400) return Number(text);
   throw new InvalidArgumentError("Give a number of seconds, above 0 and at most 86400.");
 }
@@ -15,4 +15,16 @@ export function seconds(text: string): number {
 /** For a flag that may be given several times. */
 export function collect(text: string, earlier: string[] = []): string[] {
   return [...earlier, text];
+}
+
+/** For a command that makes a run: how it calls models, and the reports that it writes. */
+export function withRunFlags(command: Command): Command {
+  return command
+    .option("--concurrency <number>", "calls in flight at once (default: 8)", wholeNumber(1, 1000))
+    .option("--timeout <seconds>", "the longest that one call may take (default: 120)", seconds)
+    .option("--retries <number>", "further tries after a passing fault (default: 2)", wholeNumber(0, 20))
+    .option("--no-cache", "neither read nor write cached model replies")
+    .option("--junit <file>", "write a JUnit XML report")
+    .option("--markdown <file>", "write a report that fits a pull-request comment")
+    .option("--html <file>", "write the grid as one self-contained page");
 }

@@ -13,19 +13,16 @@ import { Button } from "../ui/button.tsx";
 import { Command } from "../ui/code.tsx";
 import { DocumentTitle, Page } from "../ui/page.tsx";
 import { Segments } from "../ui/segments.tsx";
-import { EmptyState, ErrorState, LoadingState } from "../ui/states.tsx";
-import { NotFoundPage } from "./fault-pages.tsx";
+import { EmptyState, LoadingState } from "../ui/states.tsx";
+import { ProjectFault } from "./fault-pages.tsx";
 
 export function DatasetsPage(): ReactNode {
   const project = useProject();
   const { data: datasets, error, refetch } = useDatasets(project);
   const [params, setParams] = useSearchParams();
   const importer = useImporter();
-  if (isNotFound(error))
-    return (
-      <NotFoundPage title="Project not found" description={`${project} may have been renamed or deleted.`} />
-    );
-  if (!datasets) return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState />;
+  if (error && (!datasets || isNotFound(error))) return <ProjectFault error={error} onRetry={refetch} />;
+  if (!datasets) return <LoadingState />;
 
   const newestFirst = datasets.toSorted((a, b) => b.changedAt.localeCompare(a.changedAt));
   const lists = {

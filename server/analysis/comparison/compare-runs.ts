@@ -1,5 +1,7 @@
 import { and, eq, inArray } from "drizzle-orm";
 import type { ComparisonDetail, Difference, Measure } from "../../../shared/comparison.ts";
+import { checkWarning } from "../../../shared/comparison-words.ts";
+import { CASE_CHECKS } from "../../../shared/run.ts";
 import { canonicalJson } from "../../../shared/values.ts";
 import { appTables } from "../../apps/tables.ts";
 import type { CheckVersion } from "../../checks/store.ts";
@@ -28,7 +30,7 @@ export async function defaultMeasure(db: Reader, runs: StoredRun[]): Promise<Mea
 }
 
 /** What makes the two runs' pass rates mean different things. */
-export function checkWarnings(
+function checkWarnings(
   base: Pick<CheckVersion, "name" | "definition" | "basis">[],
   next: typeof base,
 ): string[] {
@@ -37,8 +39,7 @@ export function checkWarnings(
     const hasSameBasis =
       !before?.basis || !after?.basis || canonicalJson(before.basis) === canonicalJson(after.basis);
     if (hasSameBasis && canonicalJson(before?.definition) === canonicalJson(after?.definition)) return [];
-    const change = !before ? "is new" : !after ? "has been removed" : "has changed";
-    return `The check "${name}" ${change}, which may itself explain a difference.`;
+    return checkWarning(name, before, after);
   });
 }
 
@@ -73,7 +74,7 @@ function perCheck(base: Map<string | null, CheckOutcomes>, next: typeof base): C
     const counted = (side: Outcome & { value: number }): Outcome =>
       graded ? { ...side, passed: side.value } : side;
     const pairs = pairsOf(before.cases, after.cases).map(([a, b]): Pair => [counted(a), counted(b)]);
-    return { name: name ?? "case checks", graded, pairs };
+    return { name: name ?? CASE_CHECKS, graded, pairs };
   });
   return differencesOf(rows.sort((a, b) => a.name.localeCompare(b.name)));
 }

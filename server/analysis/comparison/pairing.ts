@@ -1,3 +1,4 @@
+import { checkWarning } from "../../../shared/comparison-words.ts";
 import { stageOf } from "../../../shared/format.ts";
 import type { ResultStatus } from "../../../shared/run.ts";
 import type { CaseOutcome, Outcomes } from "./outcomes.ts";
@@ -27,8 +28,7 @@ function checkWarnings(
   return Object.keys({ ...before, ...after }).flatMap((name) => {
     const isInBoth = before[name] && after[name];
     if (before[name] === after[name] || !(isInBoth || isOneStage)) return [];
-    const change = isInBoth ? "has changed" : after[name] ? "is new" : "has been removed";
-    return `The check "${name}" ${change}, which may itself explain a difference.`;
+    return checkWarning(name, before[name], after[name]);
   });
 }
 

@@ -1,27 +1,19 @@
 import { type Command, Option } from "commander";
-import { collect, seconds, wholeNumber } from "../flags.ts";
+import { collect, withRunFlags } from "../flags.ts";
 import type { RescoreFlags } from "../rescore.ts";
 
 export function rescoreCommand(program: Command): void {
-  program
-    .command("rescore")
+  withRunFlags(program.command("rescore"))
     .description("score a stored run's answers with a suite's checks, without calling the app")
     .argument("<run>", "the run's id or number")
     .argument("<suite>", "the file whose checks, judge and gate to use")
     .option("--tag <name>", "use only the checks of this tag (default: the run's tags)", collect)
     .option("--base-url <url>", "send every judge's call to this server, whatever its provider")
-    .option("--concurrency <number>", "calls in flight at once (default: 8)", wholeNumber(1, 1000))
-    .option("--timeout <seconds>", "the longest that one call may take (default: 120)", seconds)
-    .option("--retries <number>", "further tries after a passing fault (default: 2)", wholeNumber(0, 20))
-    .option("--no-cache", "neither read nor write cached model replies")
     .option("--record", "add the judges' replies to the suite's recordings file")
     .addOption(
       new Option("--replay", "take the judges' replies from the recordings file").conflicts("record"),
     )
     .option("--project <name>", "the project, for a run number (default: the suite's)")
-    .option("--junit <file>", "write a JUnit XML report")
-    .option("--markdown <file>", "write a report that fits a pull-request comment")
-    .option("--html <file>", "write the grid as one self-contained page")
     .option("--json", "print the result as one JSON value")
     .action(async (run: string, suite: string, flags: RescoreFlags) => {
       process.exitCode = await (await import("../rescore.ts")).rescore(run, suite, flags);

@@ -1,11 +1,10 @@
 import { type Command, Option } from "commander";
 import { MOST_CONFIRMATIONS } from "../../../shared/gate.ts";
-import { collect, seconds, wholeNumber } from "../flags.ts";
+import { collect, wholeNumber, withRunFlags } from "../flags.ts";
 import type { RunFlags } from "../run/flags.ts";
 
 export function runCommand(program: Command): void {
-  program
-    .command("run")
+  withRunFlags(program.command("run"))
     .description("run suites, store their results, and hold them to their gates")
     .argument("<suites...>", "files such as suite.eval.yaml, or folders that hold them")
     .option("--app <name>", "run only this app; may be given more than once", collect)
@@ -13,11 +12,7 @@ export function runCommand(program: Command): void {
     .option("--model <name>", "use this model in every model app")
     .option("--base-url <url>", "send every model call to this server, whatever its provider")
     .option("--app-version <text>", "set the version text of every app that is not a model")
-    .option("--concurrency <number>", "calls in flight at once (default: 8)", wholeNumber(1, 1000))
     .option("--repeats <number>", "answers to ask for per case (default: 1)", wholeNumber(1, 100))
-    .option("--timeout <seconds>", "the longest that one call may take (default: 120)", seconds)
-    .option("--retries <number>", "further tries after a passing fault (default: 2)", wholeNumber(0, 20))
-    .option("--no-cache", "neither read nor write cached model replies")
     .option("--record", "save the model's replies to the suite's recordings file")
     .addOption(
       new Option("--replay", "take replies from the recordings file, with no key or network").conflicts(
@@ -39,9 +34,6 @@ export function runCommand(program: Command): void {
       "fresh re-runs of each regression (default: 0)",
       wholeNumber(0, MOST_CONFIRMATIONS),
     )
-    .option("--junit <file>", "write a JUnit XML report")
-    .option("--markdown <file>", "write a report that fits a pull-request comment")
-    .option("--html <file>", "write the grid as one self-contained page")
     .addOption(
       new Option("--watch", "run again whenever a file is saved").conflicts([
         "json",

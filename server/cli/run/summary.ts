@@ -1,10 +1,5 @@
 import type { Comparison, ComparisonDetail } from "../../../shared/comparison.ts";
-import {
-  comparisonAdvice,
-  comparisonFigures,
-  comparisonScope,
-  comparisonTitle,
-} from "../../../shared/comparison-words.ts";
+import { comparisonAdvice, comparisonScope, comparisonTitle } from "../../../shared/comparison-words.ts";
 import { formatCount, versionLabel } from "../../../shared/format.ts";
 import { gridLink } from "../../../shared/links.ts";
 import type { JudgedRun } from "../../analysis/gate/judge-runs.ts";
@@ -24,19 +19,19 @@ import {
   verdictOn,
 } from "../../reports/words.ts";
 import { ink, oneLine, table } from "../terminal.ts";
+import { verdictLine } from "../verdict-line.ts";
 
 const FAILURES_SHOWN = 3;
 const MARKS = { holds: ink.green("✓"), fails: ink.red("✗"), review: ink.cyan("•") };
-const PAINT = { better: ink.green, worse: ink.red, inconclusive: ink.yellow };
 
 function comparisonLines(
   title: string,
   comparison: Comparison & { warnings: string[] },
   notes: string[],
 ): string[] {
-  const { verdict, warnings } = comparison;
+  const { warnings } = comparison;
   return [
-    `${title}: ${ink.bold(PAINT[verdict](verdict))}, ${comparisonFigures(comparison)}`,
+    verdictLine(title, comparison),
     ...notes.map((line) => `  ${ink.dim(line)}`),
     ...warnings.map((warning) => `  ${ink.yellow("!")} ${oneLine(warning, 400)}`),
   ];

@@ -9,9 +9,9 @@ import { TextField } from "../../ui/fields.tsx";
 import { SelectField } from "../../ui/select.tsx";
 import { LoadingState, Notice } from "../../ui/states.tsx";
 import { Badge, Faint } from "../../ui/text.tsx";
+import { useSettled } from "../../ui/use-settled.ts";
 import styles from "./promotion.module.css";
 import { type PromotionDialogProps, usePromotion } from "./use-promotion.ts";
-import { useSettled } from "./use-settled.ts";
 
 const CASES_SHOWN = 8;
 

@@ -11,13 +11,13 @@ import { Button } from "../../ui/button.tsx";
 import { CodeBlock } from "../../ui/code.tsx";
 import { Notice } from "../../ui/states.tsx";
 import { Faint } from "../../ui/text.tsx";
+import { useSettled } from "../../ui/use-settled.ts";
 import { caseOf, type Draft, draftOf } from "../datasets/editor/draft.ts";
 import editor from "../datasets/editor/editor.module.css";
 import { datasetPath } from "../datasets/paths.ts";
 import { CaseFields } from "./case-fields.tsx";
 import styles from "./promotion.module.css";
 import { RunPreview } from "./run-preview.tsx";
-import { useSettled } from "./use-settled.ts";
 
 const MASK_NAMES: Record<MaskKind, string> = {
   email: "email",

@@ -10,11 +10,11 @@ import { Dialog } from "../../ui/dialog.tsx";
 import { TextField } from "../../ui/fields.tsx";
 import { LoadingState, Notice } from "../../ui/states.tsx";
 import { Faint } from "../../ui/text.tsx";
+import { useSettled } from "../../ui/use-settled.ts";
 import { caseOf } from "../datasets/editor/draft.ts";
 import { CasePreview, type Edit } from "./case-preview.tsx";
 import styles from "./promotion.module.css";
 import { type PromotionDialogProps, usePromotion } from "./use-promotion.ts";
-import { useSettled } from "./use-settled.ts";
 
 function Stepper({
   previews,

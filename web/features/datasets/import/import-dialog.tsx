@@ -1,5 +1,5 @@
 import { useIsMutating, useMutation } from "@tanstack/react-query";
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { useNavigate } from "react-router";
 import { toast } from "sonner";
 import { importUpload, type Upload, useImportPreview, useUpload } from "../../../api/imports.ts";
@@ -8,6 +8,7 @@ import { Button } from "../../../ui/button.tsx";
 import { Dialog } from "../../../ui/dialog.tsx";
 import { TextField } from "../../../ui/fields.tsx";
 import { LoadingState, Notice } from "../../../ui/states.tsx";
+import { useSettled } from "../../../ui/use-settled.ts";
 import { useReviewer } from "../../review/reviewer.tsx";
 import { datasetPath } from "../paths.ts";
 import styles from "./import.module.css";
@@ -21,18 +22,9 @@ import {
 } from "./import-preview.tsx";
 import { MappingFields, type ReadingChoices } from "./mapping-fields.tsx";
 
+/** Longer than elsewhere, as each preview reads the whole file. */
 const TYPING_PAUSE_MS = 400;
 const IMPORTING = ["import"];
-
-/** The text once typing has paused, as each preview reads the whole file. */
-function useSettled(text: string): string {
-  const [settled, setSettled] = useState(text);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(text), TYPING_PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [text]);
-  return settled;
-}
 
 interface ImportFormProps {
   file: File;
@@ -50,7 +42,7 @@ export function ImportForm({ file, dataset: target, isPasted, header, onClose }:
   const author = useReviewer();
   const navigate = useNavigate();
   const [name, setName] = useState(target ?? file.name.replace(/\.[^.]*$/, "").slice(0, 100));
-  const dataset = useSettled(name.trim());
+  const dataset = useSettled(name.trim(), TYPING_PAUSE_MS);
   const [choices, setChoices] = useState<ReadingChoices>({});
   const [note, setNote] = useState("");
   const { upload, error: uploadError, sent } = useUpload(project, file);
