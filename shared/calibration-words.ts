@@ -6,6 +6,8 @@ import type { Agreement } from "./statistics/agreement.ts";
 export const FEWEST_REVIEWS = 10;
 export const ENOUGH_REVIEWS = 50;
 
+export const OWN_JUDGES = "The judges in the cases' own checks are not measured against reviewers.";
+
 export type Grade = "good" | "fair" | "poor";
 
 export function isMeasured({ tp, fn, fp, tn }: Agreement): boolean {

@@ -85,7 +85,7 @@ export async function summariseRuns(db: Reader, projectId: number, ids: string[]
   return Promise.all(
     inOrder.map(async (run) => ({
       ...run,
-      checkTotals: await withMeasurements(db, projectId, run.checks, await checkTotalsOf(db, projectId, run)),
+      checkTotals: await withMeasurements(db, projectId, run, await checkTotalsOf(db, projectId, run)),
     })),
   );
 }

@@ -8,8 +8,10 @@ import {
 import { formatCost, formatCount, formatDuration, formatRate } from "../../shared/format.ts";
 import { gridLink } from "../../shared/links.ts";
 import { compareRuns } from "../analysis/comparison/compare-runs.ts";
+import { summariseRuns } from "../analysis/run-summaries.ts";
 import { only } from "../db/types.ts";
 import { allProjects } from "../projects/projects.ts";
+import { judgeNotes } from "../reports/words.ts";
 import { withDatabase } from "./database.ts";
 import { runNamed } from "./lookup.ts";
 import { ink, oneLine, print, printJson, table } from "./terminal.ts";
@@ -71,6 +73,9 @@ export function compare(baseId: string, newId: string, { by, project, json }: Co
     const detail = only(await compareRuns(db, base, [next], by));
     if (json) return printJson(detail);
     print(describe(detail).join("\n"));
+    const runs = detail.by === "checks" ? await summariseRuns(db, next.projectId, [base.id, next.id]) : [];
+    for (const note of judgeNotes(runs.flatMap(({ checkTotals }) => checkTotals)))
+      print(ink.dim(oneLine(note, 400)));
     const home = (await allProjects(db)).find(({ id }) => id === next.projectId);
     if (home && base.datasetId === next.datasetId)
       print(`\nSide by side: ${ink.cyan(gridLink(home.name, [base.id, next.id]))}`);

@@ -1,4 +1,4 @@
-import { measuredWords } from "../../shared/calibration-words.ts";
+import { measuredWords, OWN_JUDGES } from "../../shared/calibration-words.ts";
 import { comparisonAdvice, comparisonScope } from "../../shared/comparison-words.ts";
 import {
   formatCost,
@@ -141,6 +141,20 @@ export function runsTable(runs: Run[]): Table {
   };
 }
 
+/** Whether the judges behind these totals have been measured. */
+export function judgeNotes(totals: CheckTotal[]): string[] {
+  // A judge that takes its model from the app is another judge in each run.
+  const standings = totals.flatMap(({ name, ofCase, measurement }) =>
+    measurement && !ofCase ? { name: `"${name}"`, words: measuredWords(measurement) } : [],
+  );
+  const notes = [...groupBy(standings, ({ words }) => words)].map(([words, alike]) => {
+    const names = [...new Set(alike.map(({ name }) => name))];
+    const list = new Intl.ListFormat("en-GB").format(names);
+    return names.length === 1 ? `The judge ${list} is ${words}.` : `The judges ${list} are ${words}.`;
+  });
+  return totals.some(({ ofCase, measurement }) => ofCase && measurement) ? [...notes, OWN_JUDGES] : notes;
+}
+
 /** Each check's rate in each run. Nothing for a single rule, whose rate is the run's. */
 export function checksTable(runs: RunDetail[]): (Table & { judges: string[] }) | null {
   const totals = runs.flatMap(({ checkTotals }) => checkTotals);
@@ -148,21 +162,12 @@ export function checksTable(runs: RunDetail[]): (Table & { judges: string[] }) |
   if (checks.length < 2 && !checks.some((check) => check.measurement || check.informational)) return null;
   const cell = (total: CheckTotal | undefined): string =>
     total?.interval ? `${formatRate(total.passRate)} (${formatInterval(total.interval)})` : "–";
-  // A judge that takes its model from the app is another judge in each run.
-  const standings = totals.flatMap(({ name, measurement }) =>
-    measurement ? { name: `"${name}"`, words: measuredWords(measurement) } : [],
-  );
-  const judges = [...groupBy(standings, ({ words }) => words)].map(([words, alike]) => {
-    const names = [...new Set(alike.map(({ name }) => name))];
-    const list = new Intl.ListFormat("en-GB").format(names);
-    return names.length === 1 ? `The judge ${list} is ${words}.` : `The judges ${list} are ${words}.`;
-  });
   return {
     header: ["Check", ...runs.map(versionLabel)],
     rows: checks.map(({ name, informational }) => [
       `${name}${informational ? " (informational)" : ""}`,
       ...runs.map(({ checkTotals }) => cell(checkTotals.find((total) => total.name === name))),
     ]),
-    judges,
+    judges: judgeNotes(totals),
   };
 }

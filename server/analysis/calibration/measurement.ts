@@ -1,12 +1,13 @@
-import { desc, eq } from "drizzle-orm";
+import { and, desc, eq, not } from "drizzle-orm";
 import type { Measurement } from "../../../shared/calibration.ts";
 import { isJudge } from "../../../shared/calibration-checks.ts";
 import { isMeasured } from "../../../shared/calibration-words.ts";
 import type { CheckTotal, RunDetail } from "../../../shared/run.ts";
 import { agreementOf, confusionOf } from "../../../shared/statistics/agreement.ts";
 import { type CheckVersion, hashOfCheck } from "../../checks/store.ts";
-import { groupBy } from "../../db/queries.ts";
+import { groupBy, holdsText } from "../../db/queries.ts";
 import type { Reader } from "../../db/types.ts";
+import { logTables } from "../../logs/tables.ts";
 import { reviewTables } from "../../review/tables.ts";
 import { runTables } from "../../runs/tables.ts";
 import { counts, onePerReview, reviewedAnswers } from "./reviewed-answers.ts";
@@ -64,17 +65,41 @@ export async function measurementsOf(
   return Promise.all(checks.map((check) => (isJudge(check.definition) ? measure(check) : null)));
 }
 
-/** A run's totals, with a measurement on each judge's. */
+/** A case's checks are not stored with the run, but a judge's score keeps the chat that it came from. */
+async function hasOwnJudges(db: Reader, projectId: number, runId: string): Promise<boolean> {
+  const { results } = runTables(db);
+  const { scores } = logTables(db);
+  const judged = await db
+    .select({ seq: scores.seq })
+    .from(results)
+    .innerJoin(scores, and(eq(scores.projectId, projectId), eq(scores.logId, results.logId)))
+    .where(
+      and(
+        eq(results.runId, runId),
+        scores.ofCase,
+        not(scores.informational),
+        holdsText(db, scores.detail, '"messages":'),
+      ),
+    )
+    .limit(1);
+  return judged.length > 0;
+}
+
+/** A run's totals, with a measurement on each judge's. A case's own judge sees one case, so it is never measured. */
 export async function withMeasurements(
   db: Reader,
   projectId: number,
-  checks: RunDetail["checks"],
+  { id, checks }: Pick<RunDetail, "id" | "checks">,
   totals: CheckTotal[],
 ): Promise<CheckTotal[]> {
   const measurements = await measurementsOf(db, projectId, checks as CheckVersion[]);
   const byName = new Map(checks.map(({ name }, index) => [name, measurements[index]]));
+  const ofCases =
+    totals.some(({ ofCase }) => ofCase) && (await hasOwnJudges(db, projectId, id))
+      ? { measured: false, reviews: 0, ...agreementOf(confusionOf([])), runId: null }
+      : null;
   return totals.map((total) => ({
     ...total,
-    measurement: (!total.ofCase && byName.get(total.name)) || null,
+    measurement: total.ofCase ? ofCases : (byName.get(total.name) ?? null),
   }));
 }

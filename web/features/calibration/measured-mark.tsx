@@ -2,7 +2,13 @@ import { CircleDashed, type LucideIcon, Scale, ShieldCheck, TriangleAlert } from
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import type { Measurement } from "../../../shared/calibration.ts";
-import { type Grade, gradeOf, measuredLabel, measuredWords } from "../../../shared/calibration-words.ts";
+import {
+  type Grade,
+  gradeOf,
+  measuredLabel,
+  measuredWords,
+  OWN_JUDGES,
+} from "../../../shared/calibration-words.ts";
 import { useProject } from "../../paths.ts";
 import { Tooltip } from "../../ui/tooltip.tsx";
 import styles from "./measured-mark.module.css";
@@ -14,15 +20,23 @@ interface MeasuredMarkProps {
   /** The run whose rate it stands beside. */
   runId: string;
   /** An entry of that run's `checkTotals`. */
-  check: { name: string; measurement?: Measurement | null };
+  check: { name: string; ofCase?: boolean; measurement?: Measurement | null };
 }
 
 /** Says whether a judge has been measured against reviewers, and leads to the figures. Nothing for a rule. */
-export function MeasuredMark({ runId, check: { name, measurement } }: MeasuredMarkProps): ReactNode {
+export function MeasuredMark({ runId, check: { name, ofCase, measurement } }: MeasuredMarkProps): ReactNode {
   const project = useProject();
   if (!measurement) return null;
   const grade = gradeOf(measurement);
   const Icon = grade ? ICONS[grade] : CircleDashed;
+  if (ofCase) {
+    return (
+      <span title={OWN_JUDGES} className={styles.mark}>
+        <Icon />
+        {measuredLabel(measurement)}
+      </span>
+    );
+  }
   const words = `The judge "${name}" is ${measuredWords(measurement)}`;
   return (
     <Tooltip label={words}>

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { formatInterval, formatRate } from "../../../shared/format.ts";
+import type { CheckTotal } from "../../../shared/run.ts";
 import { useRunDetails } from "../../api/runs.ts";
 import { useProject } from "../../paths.ts";
 import { Faint } from "../../ui/text.tsx";
@@ -26,6 +27,11 @@ export function CheckRates({ runId }: { runId: string }): ReactNode {
   );
 }
 
+function titleOf({ name, ofCase }: CheckTotal): string {
+  if (ofCase) return "The cases' own judges";
+  return name === "judge" ? "Judge" : `Judge "${name}"`;
+}
+
 /** Whether the judges behind a run's pass rate have been measured. With `check`, that one alone. */
 export function JudgeMarks({ runId, check }: { runId: string; check?: string }): ReactNode {
   const totals = useRunDetails(useProject(), [runId]).runs[0]?.checkTotals ?? [];
@@ -35,7 +41,7 @@ export function JudgeMarks({ runId, check }: { runId: string; check?: string }):
   );
   return judges.map((judge) => (
     <span key={judge.name} className={styles.judge}>
-      {check === undefined && <Faint>{judge.name === "judge" ? "Judge" : `Judge "${judge.name}"`}</Faint>}
+      {check === undefined && <Faint>{titleOf(judge)}</Faint>}
       <MeasuredMark runId={runId} check={judge} />
     </span>
   ));
