@@ -1,10 +1,12 @@
 /** Every error code, with the HTTP status that carries it. */
 export const ERROR_STATUS = {
   invalid: 400,
+  unauthorized: 401,
   forbidden: 403,
   not_found: 404,
   conflict: 409,
   too_large: 413,
+  too_many: 429,
   unavailable: 503,
 } as const;
 

@@ -4,6 +4,7 @@ import type { Step } from "../../shared/step.ts";
 import type { CallPolicy } from "../base/calls.ts";
 import type { DefinitionScope } from "../base/definition-scope.ts";
 import type { Environment } from "../base/environment.ts";
+import type { Reach } from "../base/reach.ts";
 import type { AttachmentContents } from "../datasets/attachments/for-runs.ts";
 import type { ModelClient } from "../models/client.ts";
 import type { ProviderLookup } from "../models/providers.ts";
@@ -15,6 +16,7 @@ export interface AppSetup {
   folder: string;
   environment: Environment;
   providers: ProviderLookup;
+  reach: Reach;
 }
 
 export interface AppCall extends CallPolicy {
@@ -28,6 +30,8 @@ export interface AppCall extends CallPolicy {
   models: ModelClient;
   attachments: AttachmentContents;
   step(step: Step): void;
+  /** Takes the answer piece by piece, where someone is watching it arrive. */
+  onText?(text: string): void;
 }
 
 export interface Answer {

@@ -3,7 +3,6 @@ import { HTTPException } from "hono/http-exception";
 import { secureHeaders } from "hono/secure-headers";
 import manifest from "../../package.json" with { type: "json" };
 import { ERROR_STATUS, UserError } from "../../shared/errors.ts";
-import type { Db } from "../db/types.ts";
 import { api } from "./api.ts";
 import { dashboard } from "./dashboard.ts";
 import { localOnly, ownSiteOnly, requestSizeLimit } from "./guards.ts";
@@ -40,7 +39,7 @@ const contentSecurityPolicy = {
   frameAncestors: ["'none'"],
 };
 
-export function createApp(db: Db): Hono<Env> {
+export function createApp({ db, operator, jobs }: Env["Variables"]): Hono<Env> {
   const info = { title: "Thumbwheel", version: manifest.version };
   return new Hono<Env>()
     .use("/api/projects/:project/attachments/*", sandboxed)
@@ -52,6 +51,8 @@ export function createApp(db: Db): Hono<Env> {
     )
     .use((c, next) => {
       c.set("db", db);
+      c.set("operator", operator);
+      c.set("jobs", jobs);
       return next();
     })
     .route("/", api)

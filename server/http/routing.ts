@@ -6,10 +6,12 @@ import { UserError } from "../../shared/errors.ts";
 import type { Path } from "../../shared/values.ts";
 import { describeProblem } from "../base/schema-problems.ts";
 import type { Db } from "../db/types.ts";
+import type { JobQueue } from "../jobs/types.ts";
+import type { Operator } from "../operator/operator.ts";
 import { getProject, type StoredProject } from "../projects/projects.ts";
 
 export interface Env {
-  Variables: { db: Db };
+  Variables: { db: Db; operator: Operator; jobs: JobQueue };
 }
 
 /** A group of routes. A request that does not fit its schema is refused with the place of the fault. */

@@ -4,7 +4,10 @@ import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { codeOf, messageOf, UserError } from "../../shared/errors.ts";
 import type { Db } from "../db/types.ts";
+import { startJobsInProcess } from "../jobs/in-process.ts";
 import { keepIndexing } from "../logs/search/indexing.ts";
+import type { Operator } from "../operator/operator.ts";
+import { ALL_JOBS } from "./all-jobs.ts";
 import { createApp } from "./app.ts";
 import { isLoopback } from "./guards.ts";
 
@@ -16,15 +19,22 @@ export interface RunningServer {
 
 const GRACE_MS = 5000;
 
-export async function startServer(db: Db, host: string, port: number): Promise<RunningServer> {
+export async function startServer(
+  db: Db,
+  operator: Operator,
+  host: string,
+  port: number,
+): Promise<RunningServer> {
   if (!isLoopback(host)) {
     throw new UserError(
       `Thumbwheel has no sign-in, so it listens only on this machine, not on ${host}. ` +
         `To use it from another, open a tunnel: ssh -L ${port}:127.0.0.1:${port} HOST`,
     );
   }
-  const server = createServer(getRequestListener(createApp(db).fetch));
-  await once(server.listen(port, host), "listening").catch((error: unknown) => {
+  const jobs = startJobsInProcess(ALL_JOBS, { db, operator });
+  const server = createServer(getRequestListener(createApp({ db, operator, jobs }).fetch));
+  await once(server.listen(port, host), "listening").catch(async (error: unknown) => {
+    await jobs.stop();
     const cause =
       codeOf(error) === "EADDRINUSE" ? "it is in use, perhaps by Thumbwheel itself" : messageOf(error);
     throw new UserError(`Cannot listen on port ${port}: ${cause}. Choose another with --port.`);
@@ -36,7 +46,7 @@ export async function startServer(db: Db, host: string, port: number): Promise<R
       const impatience = setTimeout(() => server.closeAllConnections(), GRACE_MS);
       await once(server.close(), "close");
       clearTimeout(impatience);
-      await stopIndexing();
+      await Promise.all([stopIndexing(), jobs.stop()]);
     },
   };
 }

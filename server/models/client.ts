@@ -43,6 +43,8 @@ export interface Chat {
   dispensable?: string[];
   /** An answer that is not usable stays out of the cache. */
   isUsable?: (answer: ChatAnswer) => boolean;
+  /** Takes the reply's words as they arrive. */
+  onText?: (text: string) => void;
 }
 
 /** What a chat and an embedding have in common. */

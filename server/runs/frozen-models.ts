@@ -3,8 +3,8 @@ import type { SuiteDefinition } from "../../shared/suite.ts";
 import { textOf } from "../../shared/values.ts";
 import type { DefinitionScope } from "../base/definition-scope.ts";
 import { type Environment, HIDDEN, isTypedSecret } from "../base/environment.ts";
+import { providerLookup } from "../models/provider-lookup.ts";
 import type { ProviderLookup } from "../models/providers.ts";
-import { providerLookup } from "../suites/providers.ts";
 
 /** Where a run's judges were called, so that they can be called again without the suite. It holds no secret. */
 export interface FrozenModels {

@@ -11,11 +11,12 @@ import { recordedColumn } from "../apps/recorded-app.ts";
 import type { App } from "../apps/types.ts";
 import { DefinitionScope } from "../base/definition-scope.ts";
 import type { Environment } from "../base/environment.ts";
+import { OPERATORS_REACH } from "../base/reach.ts";
 import { describeProblem } from "../base/schema-problems.ts";
 import { suggest } from "../base/suggest.ts";
 import { compileChecks } from "../checks/compile.ts";
 import type { Check, CheckSetup } from "../checks/types.ts";
-import { providerLookup } from "./providers.ts";
+import { providerLookup } from "../models/provider-lookup.ts";
 import type { Suite } from "./suite-file.ts";
 
 export interface CompileOptions {
@@ -89,7 +90,14 @@ export async function compileSuite(suite: Suite, options: CompileOptions): Promi
   }
 
   async function candidateAt(index: number, given: AppDefinition): Promise<Candidate> {
-    const app = await compileApp(given, { scope: scope.at("apps", index), folder, environment, providers });
+    const appSetup = {
+      scope: scope.at("apps", index),
+      folder,
+      environment,
+      providers,
+      reach: OPERATORS_REACH,
+    };
+    const app = await compileApp(given, appSetup);
     const chat = "module" in given ? given.chat : undefined;
     const own =
       "model" in given

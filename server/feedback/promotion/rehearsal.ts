@@ -14,6 +14,7 @@ import { appTables } from "../../apps/tables.ts";
 import type { AppCall } from "../../apps/types.ts";
 import { DefinitionScope } from "../../base/definition-scope.ts";
 import { Environment } from "../../base/environment.ts";
+import { listedReach } from "../../base/reach.ts";
 import { compileValue } from "../../checks/check-value.ts";
 import { type AttachmentContents, attachmentContents } from "../../datasets/attachments/for-runs.ts";
 import { datasetTables, type StoredDataset } from "../../datasets/tables.ts";
@@ -52,7 +53,13 @@ async function modelRequest(
   variables: CaseVariables,
   attachments: AttachmentContents,
 ): Promise<unknown> {
-  const setup = { scope: SCOPE, folder: "", environment: new Environment({}), providers: () => undefined };
+  const setup = {
+    scope: SCOPE,
+    folder: "",
+    environment: new Environment({}),
+    providers: () => undefined,
+    reach: listedReach([]),
+  };
   let request: unknown;
   const chat = async ({ shown }: { shown: unknown }) => {
     request = shown;

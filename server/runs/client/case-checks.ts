@@ -16,7 +16,7 @@ import type { Db } from "../../db/types.ts";
 import { usageOfSteps } from "../../logs/usage.ts";
 import { storedCache } from "../../models/cache.ts";
 import { ModelClient } from "../../models/client.ts";
-import { providerLookup } from "../../suites/providers.ts";
+import { providerLookup } from "../../models/provider-lookup.ts";
 import type { Attempt } from "../attempt.ts";
 import { datasetOf } from "../rescore/rescoring.ts";
 import type { StoredRun } from "../tables.ts";

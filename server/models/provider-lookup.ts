@@ -8,7 +8,7 @@ import {
   type Provider,
   type ProviderLookup,
   providerAt,
-} from "../models/providers.ts";
+} from "./providers.ts";
 
 /** A provider is read only once something uses it, so an unused one needs no key. */
 export function providerLookup(

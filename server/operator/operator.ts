@@ -1,0 +1,45 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { type ServerConfig, serverConfigSchema } from "../../shared/server-config.ts";
+import { DefinitionScope } from "../base/definition-scope.ts";
+import { Environment } from "../base/environment.ts";
+import { listedReach, type Reach } from "../base/reach.ts";
+import { YamlFile } from "../base/yaml-file.ts";
+import { providerLookup } from "../models/provider-lookup.ts";
+import type { ProviderLookup } from "../models/providers.ts";
+
+const DEFAULT_CONFIG = "thumbwheel.yaml";
+
+/** What the person who starts `serve` or `worker` has made available to it. */
+export interface Operator {
+  config: ServerConfig;
+  /** The whole of the process's environment. Never expand text from a request with it. */
+  environment: Environment;
+  /** The listed providers, and the default one at OPENAI_BASE_URL. */
+  providers: ProviderLookup;
+  /** For what was made in the browser or sent to the API. */
+  reach: Reach;
+  /** The absolute paths that `--suite` named. Only their code may run. */
+  suites: string[];
+}
+
+export interface OperatorFlags {
+  config?: string;
+  suite?: string[];
+}
+
+export async function readOperator(flags: OperatorFlags, variables: NodeJS.ProcessEnv): Promise<Operator> {
+  const path =
+    flags.config ?? (variables.THUMBWHEEL_CONFIG || (existsSync(DEFAULT_CONFIG) && DEFAULT_CONFIG));
+  const file = path ? await YamlFile.read(path) : new YamlFile(DEFAULT_CONFIG, "{}");
+  const config = file.parse(serverConfigSchema.nullable()) ?? serverConfigSchema.parse({});
+  const environment = new Environment(variables);
+  const scope = new DefinitionScope({ environment, locate: (problem) => file.error(problem) });
+  return {
+    config,
+    environment,
+    providers: providerLookup(config.providers, scope, environment, {}),
+    reach: listedReach(config.hosts),
+    suites: (flags.suite ?? []).map((suite) => resolve(suite)),
+  };
+}

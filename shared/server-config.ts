@@ -1,0 +1,16 @@
+import { z } from "zod";
+import { priceSchema, providerSchema } from "./app.ts";
+
+export const serverConfigSchema = z.strictObject({
+  providers: z.record(z.string(), providerSchema).default({}),
+  prices: z.record(z.string(), priceSchema).default({}).describe("By model name. Overrides the price table."),
+  hosts: z
+    .array(z.url({ protocol: /^https?$/, error: "expected an address such as https://api.example.com" }))
+    .default([])
+    .describe("The origins that anything made in the browser may send requests to."),
+  secrets: z
+    .array(z.string().regex(/^[A-Za-z_]\w*$/, "expected the name of an environment variable"))
+    .default([])
+    .describe("The environment variables that anything made in the browser may use as ${NAME}."),
+});
+export type ServerConfig = z.infer<typeof serverConfigSchema>;
