@@ -1,5 +1,6 @@
 import { and, desc, eq, ne, sql } from "drizzle-orm";
 import { UserError } from "../../shared/errors.ts";
+import { findDataset } from "../datasets/datasets.ts";
 import { type Db, only, type Reader, type Tx } from "../db/types.ts";
 import { deleteLogs } from "../logs/logs.ts";
 import { projectTables } from "../projects/tables.ts";
@@ -36,10 +37,12 @@ export async function takeRunNumber(tx: Tx, projectId: number): Promise<number> 
 export async function lastUnfinishedBatch(
   db: Reader,
   projectId: number,
-  suiteFile: string,
+  suite: { path: string; dataset: string },
 ): Promise<StoredRun[]> {
   const { runs } = runTables(db);
-  const isOfSuite = and(eq(runs.projectId, projectId), eq(runs.suiteFile, suiteFile));
+  const dataset = await findDataset(db, projectId, suite.dataset);
+  if (!dataset) return [];
+  const isOfSuite = and(eq(runs.datasetId, dataset.id), eq(runs.suiteFile, suite.path));
   const [last] = await db
     .select({ batchId: runs.batchId })
     .from(runs)

@@ -124,7 +124,7 @@ export async function startBatch(tx: Tx, start: Start): Promise<Batch> {
 /** Takes over the suite's last unfinished runs. They go on with the cases and repeats that they began with. */
 export async function resumeBatch(tx: Tx, { suite, compiled, tags, runner }: Start): Promise<Batch> {
   const project = await findProject(tx, suite.project);
-  const batch = project ? await lastUnfinishedBatch(tx, project.id, suite.path) : [];
+  const batch = project ? await lastUnfinishedBatch(tx, project.id, suite) : [];
   if (!project || batch.length === 0) {
     throw new UserError(`${shownPath(suite.path)} has no unfinished run to resume. Run it without --resume.`);
   }

@@ -20,8 +20,10 @@ export interface Suite {
   definition: SuiteDefinition;
   /** Absent where the suite runs a stored dataset. */
   cases?: { source: CaseSource; file: string };
-  /** Set where `path` is a promptfoo config, which `definition` was made from. */
-  isConverted?: boolean;
+  /** What `path` is, where `definition` was made from another format. */
+  convertedFrom?: "a promptfoo config" | "an AI Spec";
+  /** What the user should know about that conversion. */
+  notes?: string[];
   /** Turns a fault in the definition into an error with its file and line. */
   locate(problem: Problem): UserError;
 }
@@ -29,6 +31,7 @@ export interface Suite {
 /** `00501` and `1.50` stay as typed in a case, in what a check looks for, and in a version. */
 function keepsDigits(keys: string[]): boolean {
   const [top, key = ""] = keys;
+  if (keys.includes("tests") && keys.at(-2) === "steps") return true;
   if (top === "gate") return ["required_cases", "baseline"].includes(key);
   if (keys.includes("checks")) return takesText(keys.at(-1));
   return top === "cases" || (top === "apps" && ["version", "examples"].includes(key));
@@ -66,16 +69,18 @@ export function isPromptfooConfig(value: unknown): boolean {
   return "prompts" in value || "targets" in value || ("providers" in value && !isRecord(value.providers));
 }
 
+/** The plain form, or the Kubernetes one, whatever its `apiVersion` and `kind` say. */
+export function isAiSpec(value: unknown): boolean {
+  if (!isRecord(value) || "apps" in value) return false;
+  return "assistants" in value || ["apiVersion", "kind", "spec"].every((key) => key in value);
+}
+
 export function readDefinitionFile(path: string): Promise<YamlFile> {
   if (!/\.[cm]?[jt]s$/.test(path)) return YamlFile.read(path, { keepsDigits });
   throw new UserError(`${basename(path)} is code. A suite or a promptfoo config must be YAML or JSON.`);
 }
 
-export async function readSuite(given: string): Promise<Suite> {
-  const path = resolve(given);
-  const file = await readDefinitionFile(path);
-  if (isPromptfooConfig(file.value))
-    return (await import("./promptfoo/config-file.ts")).readConfig(file, path);
+async function suiteIn(file: YamlFile, path: string): Promise<Suite> {
   if (!isRecord(file.value)) {
     throw new UserError(
       `${file.name} is not a suite, which needs "cases" and "apps". "thumbwheel init" writes one.`,
@@ -94,4 +99,26 @@ export async function readSuite(given: string): Promise<Suite> {
     cases: await casesOf(cases, file, path),
     locate: (problem) => file.error(problem),
   };
+}
+
+/** A file holds one suite, unless it is an AI Spec whose assistants have different tests. */
+export async function readSuites(given: string): Promise<Suite[]> {
+  const path = resolve(given);
+  const file = await readDefinitionFile(path);
+  if (isAiSpec(file.value)) return (await import("./aispec/spec-file.ts")).readSpec(file, path);
+  if (isPromptfooConfig(file.value))
+    return [await (await import("./promptfoo/config-file.ts")).readConfig(file, path)];
+  return [await suiteIn(file, path)];
+}
+
+export async function readSuite(given: string): Promise<Suite> {
+  const [only, another] = await readSuites(given);
+  if (only && !another) return only;
+  throw severalSuitesIn(basename(given));
+}
+
+export function severalSuitesIn(file: string): UserError {
+  return new UserError(
+    `The assistants of ${file} have different tests, so they make several suites. Give each its own file.`,
+  );
 }

@@ -83,7 +83,9 @@ export function judging(kind: JudgeKind): RuleMaker<JudgeKind> {
       }
       if (needs === "context" && isBlank(context)) return undefined;
 
-      const expected = needs === "expected" ? items.join("\nor\n") : variables.expected;
+      // An `expected` that is the expectation itself describes an answer, and must not be shown as one.
+      const reference = items.includes(textOf(variables.expected)) ? undefined : variables.expected;
+      const expected = needs === "expected" ? items.join("\nor\n") : reference;
       const evidence = evidenceOf(sees, {
         input: inputOf(subject),
         context,

@@ -4,8 +4,8 @@ import type { ConvertFlags } from "../convert.ts";
 export function convertCommand(program: Command): void {
   program
     .command("convert")
-    .description("write a promptfoo config as a suite that gives the same results")
-    .argument("<file>", "the config, such as promptfooconfig.yaml")
+    .description("write a promptfoo config or an AI Spec as a suite that gives the same results")
+    .argument("<file>", "the config or the spec, such as promptfooconfig.yaml")
     .option("--out <file>", "where to write the suite (default: suite.eval.yaml beside the config)")
     .option("--json", "print the result as one JSON value")
     .action(async (file: string, flags: ConvertFlags) =>

@@ -38,9 +38,9 @@ function layoutOf(
 export async function pull(file: string, { prefer, json }: PullFlags): Promise<void> {
   const suite = await readSuite(file);
   const { project, dataset, cases } = suite;
-  if (suite.isConverted) {
+  if (suite.convertedFrom) {
     throw new UserError(
-      `${file} is a promptfoo config, to which cases cannot be written. To save them for a suite:\n` +
+      `${file} is ${suite.convertedFrom}, to which cases cannot be written. To save them for a suite:\n` +
         `  thumbwheel export dataset ${shellWord(dataset)} --project ${shellWord(project)} --out cases.jsonl`,
     );
   }

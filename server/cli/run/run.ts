@@ -4,14 +4,14 @@ import type { Db } from "../../db/types.ts";
 import { findProject } from "../../projects/projects.ts";
 import { holds, type SuiteReport } from "../../reports/report.ts";
 import { lastUnfinishedBatch } from "../../runs/runs.ts";
-import { readSuite, type Suite } from "../../suites/suite-file.ts";
+import type { Suite } from "../../suites/suite-file.ts";
 import { withDatabase } from "../database.ts";
 import { Interrupted, interruptSignal } from "../interrupt.ts";
 import { EXIT, note, print, printJson, reserveStdout, say } from "../terminal.ts";
 import { prepareReports, writeReports } from "./files.ts";
 import type { RunFlags } from "./flags.ts";
 import { reportOn, runAndJudge } from "./one-suite.ts";
-import { suitePaths, suitesWithTags } from "./suites.ts";
+import { suitePaths, suitesToRun, suitesWithTags } from "./suites.ts";
 import { overallOf, summaryOf } from "./summary.ts";
 
 export function jsonOf(reports: SuiteReport[]): object {
@@ -49,7 +49,7 @@ function sayWhyItEnded(report: SuiteReport): void {
 
 async function canResume(db: Db, suite: Suite): Promise<boolean> {
   const project = await findProject(db, suite.project);
-  return project !== undefined && (await lastUnfinishedBatch(db, project.id, suite.path)).length > 0;
+  return project !== undefined && (await lastUnfinishedBatch(db, project.id, suite)).length > 0;
 }
 
 export function tagsOf({ tag: given }: Pick<RunFlags, "tag">): string[] {
@@ -94,7 +94,7 @@ export async function run(given: string[], flags: RunFlags): Promise<number> {
   );
   // All are read first, so that a slip in the last one is found before the first is paid for.
   const suites: Suite[] = [];
-  for (const path of await suitePaths(given)) suites.push(await readSuite(path));
+  for (const path of await suitePaths(given)) suites.push(...(await suitesToRun(path, flags.app)));
   await prepareReports(flags, suites);
   return withDatabase((db) => runAll(db, suites, flags));
 }

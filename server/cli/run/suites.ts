@@ -7,7 +7,7 @@ import { newestOf } from "../../datasets/cases.ts";
 import type { Db } from "../../db/types.ts";
 import { storedDataset } from "../../runs/run-suite.ts";
 import { sharesTag, tagsOfSuite } from "../../runs/tags.ts";
-import type { Suite } from "../../suites/suite-file.ts";
+import { readSuites, type Suite } from "../../suites/suite-file.ts";
 import { note, say } from "../terminal.ts";
 
 async function suitesIn(folder: string): Promise<string[]> {
@@ -30,6 +30,22 @@ export async function suitePaths(given: string[]): Promise<string[]> {
     paths.push(...(isFolder ? await suitesIn(path) : [path]));
   }
   return [...new Set(paths.map((path) => resolve(path)))];
+}
+
+/** Reads a file, and says what its conversion left out. Of an AI Spec's suites, `apps` picks some. */
+export async function suitesToRun(path: string, apps: string[] | undefined): Promise<Suite[]> {
+  const all = await readSuites(path);
+  for (const line of all.flatMap(({ notes = [] }) => notes)) say(note.dim(line));
+  const namesIn = ({ definition }: Suite): string[] => definition.apps.flatMap(({ name }) => name ?? []);
+  const chosen = all.filter((suite) => namesIn(suite).some((name) => apps?.includes(name)));
+  const suites = chosen.length > 0 ? chosen : all;
+  const untested = suites.filter(({ convertedFrom, cases }) => convertedFrom && !cases);
+  if (untested.length === suites.length) {
+    const remedy = 'Give an assistant "tests", each with "steps" of a "prompt" and an "expected_output".';
+    throw new UserError(`${shownPath(path)} has no tests to run. ${remedy}`);
+  }
+  for (const suite of untested) say(note.dim(`Skipped ${namesIn(suite).join(", ")}, which has no tests.`));
+  return suites.filter((suite) => !untested.includes(suite));
 }
 
 /** The suites that have any of the tags. A tag that none has is a slip, and would quietly test less. */

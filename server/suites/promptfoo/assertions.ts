@@ -3,12 +3,12 @@ import { type CheckDefinition, checkSchema } from "../../../shared/check.ts";
 import { isRecord, textOf } from "../../../shared/values.ts";
 import { scriptFile } from "../../base/scripts.ts";
 import { suggest } from "../../base/suggest.ts";
+import { type Entry, flatMapInOrder } from "../conversion/entry.ts";
+import { asName, numbered } from "../conversion/names.ts";
 import { type Assertion, CONVERTERS, type Conversion, isAssertionType } from "./assertion-types.ts";
 import type { Columns } from "./columns.ts";
-import { type Entry, flatMapInOrder } from "./entry.ts";
 import { type ConfigFiles, isFileUrl } from "./files.ts";
 import type { Graders } from "./graders.ts";
-import { asName, numbered } from "./names.ts";
 import { literal, render, translate } from "./templates.ts";
 import type { Combination } from "./vars.ts";
 

@@ -1,8 +1,8 @@
 import type { CheckDefinition } from "../../../shared/check.ts";
 import { CODE_KINDS } from "../../../shared/check-kinds.ts";
 import { canonicalJson } from "../../../shared/values.ts";
+import { numbered } from "../conversion/names.ts";
 import type { ConvertedCheck } from "./assertions.ts";
-import { numbered } from "./names.ts";
 
 export interface PlacedChecks {
   ofSuite: ConvertedCheck[];

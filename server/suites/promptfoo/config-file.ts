@@ -4,9 +4,9 @@ import { suiteSchema } from "../../../shared/suite.ts";
 import { describeProblem, type Problem, validate } from "../../base/schema-problems.ts";
 import type { YamlFile } from "../../base/yaml-file.ts";
 import { inlineCases } from "../../datasets/reading/source.ts";
+import { asName } from "../conversion/names.ts";
 import type { Suite } from "../suite-file.ts";
 import { type Conversion, convertConfig } from "./convert.ts";
-import { asName } from "./names.ts";
 
 /** The converted suite, whose faults are still reported at their places in the config. */
 export async function suiteOf(
@@ -37,8 +37,9 @@ export async function suiteOf(
     name,
     dataset: name,
     definition: parsed.data,
-    cases: { source: { ...source, notes }, file: path },
-    isConverted: true,
+    cases: { source, file: path },
+    convertedFrom: "a promptfoo config",
+    notes,
     locate,
   };
 }

@@ -6,7 +6,7 @@ import { isRecord, mapStrings, textOf } from "../../../shared/values.ts";
 import { scriptFile } from "../../base/scripts.ts";
 import { readText } from "../../base/text-files.ts";
 import { YamlFile } from "../../base/yaml-file.ts";
-import { Entry, type Findings } from "./entry.ts";
+import { Entry, type Findings } from "../conversion/entry.ts";
 
 /** `{{ env.NAME }}`, with or without `| default("…")`. */
 export const ENV_TEMPLATE = /\{\{\s*env\.(\w+)\s*(?:\|\s*default\((["'])(.*?)\2\)\s*)?\}\}/g;

@@ -1,6 +1,6 @@
 import { type JudgeSettings, judgeSettingsSchema } from "../../../shared/judge.ts";
 import { canonicalJson, isRecord } from "../../../shared/values.ts";
-import type { Entry } from "./entry.ts";
+import type { Entry } from "../conversion/entry.ts";
 import type { ConfigFiles } from "./files.ts";
 import { modelOf, providerOf } from "./providers.ts";
 import type { Servers } from "./servers.ts";

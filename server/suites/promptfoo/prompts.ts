@@ -5,7 +5,7 @@ import { UserError } from "../../../shared/errors.ts";
 import { isMessages, type Message } from "../../../shared/messages.ts";
 import { isRecord, textOf } from "../../../shared/values.ts";
 import { tryParseJson } from "../../base/json.ts";
-import { type Entry, flatMapInOrder } from "./entry.ts";
+import { type Entry, flatMapInOrder } from "../conversion/entry.ts";
 import { type ConfigFiles, holdsCode, holdsData, isFileUrl } from "./files.ts";
 
 export interface Prompt {

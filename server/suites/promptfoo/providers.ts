@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { isRecord } from "../../../shared/values.ts";
-import { type Entry, flatMapInOrder } from "./entry.ts";
+import { type Entry, flatMapInOrder } from "../conversion/entry.ts";
 import { type ConfigFiles, holdsCode } from "./files.ts";
 import { withEnvReferences } from "./servers.ts";
 

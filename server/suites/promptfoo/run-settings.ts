@@ -2,7 +2,7 @@ import { z } from "zod";
 import { UserError } from "../../../shared/errors.ts";
 import { runSettingsSchema } from "../../../shared/suite.ts";
 import { suggest } from "../../base/suggest.ts";
-import type { Entry } from "./entry.ts";
+import type { Entry } from "../conversion/entry.ts";
 
 const READ = [
   "description",

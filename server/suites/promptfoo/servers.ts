@@ -1,8 +1,8 @@
 import type { ProviderDefinition } from "../../../shared/app.ts";
 import { canonicalJson, isRecord, mapStrings, textOf } from "../../../shared/values.ts";
-import type { Entry } from "./entry.ts";
+import type { Entry } from "../conversion/entry.ts";
+import { numbered } from "../conversion/names.ts";
 import { ENV_TEMPLATE } from "./files.ts";
-import { numbered } from "./names.ts";
 
 /** Each vendor's OpenAI-compatible address, and the variable that holds its key. */
 const VENDORS: Record<string, [address: string, key?: string]> = {

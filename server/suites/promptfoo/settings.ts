@@ -1,6 +1,6 @@
 import { modelSettingsSchema } from "../../../shared/app.ts";
 import { isRecord, textOf } from "../../../shared/values.ts";
-import type { Entry } from "./entry.ts";
+import type { Entry } from "../conversion/entry.ts";
 import type { ConfigFiles } from "./files.ts";
 import { SERVER_KEYS } from "./servers.ts";
 

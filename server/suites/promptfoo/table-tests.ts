@@ -4,8 +4,8 @@ import { isBlank, isRecord, textOf } from "../../../shared/values.ts";
 import { suggest } from "../../base/suggest.ts";
 import { refuseTooManyRows } from "../../datasets/reading/records.ts";
 import { openRowFile } from "../../datasets/reading/row-file.ts";
+import { Entry, type Findings } from "../conversion/entry.ts";
 import { isAssertionType } from "./assertion-types.ts";
-import { Entry, type Findings } from "./entry.ts";
 
 const SPECIAL = ["__expected", "__description", "__threshold", "__metric", "__prefix", "__suffix"];
 const ALIASES: Record<string, string> = { grade: "llm-rubric", fn: "javascript", eval: "javascript" };

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { UserError } from "../../../shared/errors.ts";
 import { isRecord, textOf } from "../../../shared/values.ts";
 import { shownPath } from "../../base/paths.ts";
-import { type Entry, flatMapInOrder } from "./entry.ts";
+import { type Entry, flatMapInOrder } from "../conversion/entry.ts";
 import { type ConfigFiles, holdsCode, holdsData } from "./files.ts";
 import { readTableTests } from "./table-tests.ts";
 

@@ -5,7 +5,7 @@ import { LIMITS } from "../../../shared/limits.ts";
 import { textOf } from "../../../shared/values.ts";
 import { hashOf } from "../../base/identity.ts";
 import type { Variables } from "../../base/template.ts";
-import { flatMapInOrder } from "./entry.ts";
+import { flatMapInOrder } from "../conversion/entry.ts";
 import { type ConfigFiles, holdsCode, isFileUrl } from "./files.ts";
 import { namesIn, render } from "./templates.ts";
 import type { Test } from "./tests.ts";
