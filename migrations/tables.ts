@@ -1,4 +1,5 @@
 import { appTables } from "../server/apps/tables.ts";
+import { traceTables } from "../server/capture/otel/tables.ts";
 import { checkTables } from "../server/checks/tables.ts";
 import { attachmentTables } from "../server/datasets/attachments/tables.ts";
 import { datasetTables } from "../server/datasets/tables.ts";
@@ -18,6 +19,7 @@ const definitions = [
   attachmentTables,
   appTables,
   logTables,
+  traceTables,
   checkTables,
   runTables,
   reviewTables,

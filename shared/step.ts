@@ -21,6 +21,10 @@ export const stepSchema = z
     cost: z.number().min(0).nullish().describe("US dollars. Null where the model's price is unknown."),
     turn: z.number().int().min(1).optional().describe("In a conversation, the turn that it belongs to."),
     cached: z.boolean().optional().describe("The reply came from the cache or a recording."),
+    attributes: z
+      .record(z.string(), z.unknown())
+      .optional()
+      .describe("What else is known of it, such as the attributes of a span."),
   })
   .meta({ id: "Step" });
 export type Step = z.infer<typeof stepSchema>;

@@ -16,6 +16,11 @@ export const logTables = defineTables((kit) => ({
       projectId: projectColumn(kit),
       id: kit.text().notNull(),
       createdAt: kit.date().notNull(),
+      /**
+       * Null for a log that came whole. A trace comes in parts: each puts this off, and until then more is
+       * expected, so nothing should judge it yet.
+       */
+      settlesAt: kit.date(),
       /** Not a foreign key: a log that is kept outlives its run. */
       runId: kit.text(),
       runNumber: kit.int(),
