@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { nameSchema } from "./api.ts";
+import { knowledgeSchema } from "./knowledge.ts";
 
 const scalar = z.union([z.string(), z.number(), z.boolean()], "expected text").transform(String);
 const record = z.record(z.string(), z.unknown());
@@ -79,6 +80,7 @@ const modelAppSchema = z.strictObject({
     .describe("How an attached PDF is sent. Default: auto, which sends its text if it has any."),
   transform: transformSchema.optional(),
   tools: z.array(record).optional().describe("Function tools, in OpenAI's shape or as {name, parameters}."),
+  knowledge: z.array(knowledgeSchema).optional().describe("Documents that the app searches and cites."),
   ...modelSettingsSchema.shape,
   extra_body: record.optional().describe("Any other fields that the server takes."),
 });
