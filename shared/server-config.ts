@@ -4,6 +4,9 @@ import { priceSchema, providerSchema } from "./app.ts";
 export const serverConfigSchema = z.strictObject({
   providers: z.record(z.string(), providerSchema).default({}),
   prices: z.record(z.string(), priceSchema).default({}).describe("By model name. Overrides the price table."),
+  gateway: z
+    .strictObject({ provider: z.string().optional().describe("Default: the server at OPENAI_BASE_URL.") })
+    .default({}),
   hosts: z
     .array(z.url({ protocol: /^https?$/, error: "expected an address such as https://api.example.com" }))
     .default([])

@@ -7,7 +7,7 @@ export const ENV_REFERENCE = /\$(\$?)\{([A-Za-z_]\w*)(?::-([^}]*))?\}/g;
 const SECRET_NAME = /key|token|secret|passw|auth|credential|cookie|signature/i;
 
 /** Shorter values, such as a port or "true", turn up in honest answers too often to be masked. */
-const SHORTEST_SECRET = 8;
+export const SHORTEST_SECRET = 8;
 
 export const HIDDEN = "[hidden]";
 

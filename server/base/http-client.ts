@@ -2,6 +2,7 @@ import { Agent, type Dispatcher, EnvHttpProxyAgent, type FormData, request } fro
 import { codeOf, messageOf } from "../../shared/errors.ts";
 import { LIMITS, MB } from "../../shared/limits.ts";
 import { CallError, UnreachableError } from "./calls.ts";
+import { withTrail } from "./loops.ts";
 
 export interface HttpRequest {
   method: string;
@@ -16,17 +17,22 @@ export interface HttpReply {
   text: string;
 }
 
-// Callers set their own time-outs, which may be longer than undici's.
-const options = { headersTimeout: 0, bodyTimeout: 0, maxResponseSize: LIMITS.logBytes };
-const direct = new Agent(options);
-let proxied: Dispatcher | undefined;
+// Callers set their own time-outs, which may be longer than undici's. A stream is never held, so it has no limit.
+const stream = { headersTimeout: 0, bodyTimeout: 0 };
+const OPTIONS = { stream, whole: { ...stream, maxResponseSize: LIMITS.logBytes } };
+type Reading = keyof typeof OPTIONS;
+const direct: { [Kind in Reading]?: Dispatcher } = {};
+const proxied: typeof direct = {};
 
-function dispatcherFor(url: URL): Dispatcher {
-  const { HTTPS_PROXY, https_proxy, HTTP_PROXY, http_proxy } = process.env;
+export function dispatcherFor(url: URL, reading: Reading = "whole"): Dispatcher {
   const isLocal = ["localhost", "127.0.0.1", "[::1]"].includes(url.hostname);
-  if (isLocal || !(HTTPS_PROXY || https_proxy || HTTP_PROXY || http_proxy)) return direct;
-  proxied ??= new EnvHttpProxyAgent(options);
-  return proxied;
+  const { env } = process;
+  if (isLocal || !(env.HTTPS_PROXY || env.https_proxy || env.HTTP_PROXY || env.http_proxy)) {
+    direct[reading] ??= new Agent(OPTIONS[reading]);
+    return direct[reading];
+  }
+  proxied[reading] ??= new EnvHttpProxyAgent(OPTIONS[reading]);
+  return proxied[reading];
 }
 
 const NO_SERVER = [
@@ -38,25 +44,34 @@ const NO_SERVER = [
   "UND_ERR_CONNECT_TIMEOUT",
 ];
 
+/** A failed request, in words. */
+export function faultOf(error: unknown, url: URL): CallError {
+  const code = codeOf(error) ?? "";
+  if (code === "UND_ERR_RES_EXCEEDED_MAX_SIZE") {
+    return new CallError(`The reply is larger than the limit of ${LIMITS.logBytes / MB} MB a log.`);
+  }
+  if (code === "UND_ERR_INVALID_ARG")
+    return new CallError(`The request could not be sent: ${messageOf(error)}.`);
+  if (NO_SERVER.includes(code)) {
+    return new UnreachableError(`Nothing answers at ${url.origin} (${code}).`, { transient: true });
+  }
+  return new CallError(`The connection to ${url.origin} failed: ${messageOf(error)}.`, { transient: true });
+}
+
 /** One whole request and reply. It costs about half the processor time of the built-in `fetch`. */
 export async function send(address: string, init: HttpRequest): Promise<HttpReply> {
   const url = new URL(address);
   try {
-    const reply = await request(url, { ...init, dispatcher: dispatcherFor(url) });
+    const reply = await request(url, {
+      ...init,
+      headers: withTrail(init.headers),
+      dispatcher: dispatcherFor(url),
+    });
     const headers: Record<string, string> = {};
     for (const [name, value] of Object.entries(reply.headers)) headers[name] = String(value);
     return { status: reply.statusCode, headers, text: await reply.body.text() };
   } catch (error) {
     if (init.signal?.aborted) throw error;
-    const code = codeOf(error) ?? "";
-    if (code === "UND_ERR_RES_EXCEEDED_MAX_SIZE") {
-      throw new CallError(`The reply is larger than the limit of ${LIMITS.logBytes / MB} MB a log.`);
-    }
-    if (code === "UND_ERR_INVALID_ARG")
-      throw new CallError(`The request could not be sent: ${messageOf(error)}.`);
-    if (NO_SERVER.includes(code)) {
-      throw new UnreachableError(`Nothing answers at ${url.origin} (${code}).`, { transient: true });
-    }
-    throw new CallError(`The connection to ${url.origin} failed: ${messageOf(error)}.`, { transient: true });
+    throw faultOf(error, url);
   }
 }

@@ -1,6 +1,7 @@
 import { type Context, Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { secureHeaders } from "hono/secure-headers";
+import type { ContentfulStatusCode } from "hono/utils/http-status";
 import manifest from "../../package.json" with { type: "json" };
 import { ERROR_STATUS, UserError } from "../../shared/errors.ts";
 import { api } from "./api.ts";
@@ -8,20 +9,21 @@ import { dashboard } from "./dashboard.ts";
 import { localOnly, ownSiteOnly, requestSizeLimit } from "./guards.ts";
 import { sandboxed } from "./routes/attachments.ts";
 import type { Env } from "./routing.ts";
+import { openAiErrorFields } from "./v1/errors.ts";
+import { refuseLoops } from "./v1/headers.ts";
 import { widget } from "./widget.ts";
 
 function errorReply(error: Error, c: Context): Response {
-  if (error instanceof UserError) {
-    return c.json({ error: { code: error.code, message: error.message } }, ERROR_STATUS[error.code]);
-  }
-  if (error instanceof HTTPException && error.status < 500) {
-    return c.json({ error: { code: "invalid", message: error.message } }, error.status);
-  }
+  const reply = (code: string, message: string, status: ContentfulStatusCode): Response =>
+    c.json(
+      { error: { code, message, ...(c.req.path.startsWith("/v1/") && openAiErrorFields(status)) } },
+      status,
+    );
+  if (error instanceof UserError) return reply(error.code, error.message, ERROR_STATUS[error.code]);
+  if (error instanceof HTTPException && error.status < 500)
+    return reply("invalid", error.message, error.status);
   console.error(`${c.req.method} ${c.req.path} failed:`, error.cause ?? error);
-  return c.json(
-    { error: { code: "internal", message: "Something went wrong. The server's output has the cause." } },
-    500,
-  );
+  return reply("internal", "Something went wrong. The server's output has the cause.", 500);
 }
 
 function noSuchRoute(c: Context): Response {
@@ -55,6 +57,7 @@ export function createApp({ db, operator, jobs }: Env["Variables"]): Hono<Env> {
       c.set("jobs", jobs);
       return next();
     })
+    .use("/v1/*", refuseLoops)
     .route("/", api)
     .get("/api/openapi.json", (c) => c.json(api.getOpenAPI31Document({ openapi: "3.1.0", info })))
     .all("/api/*", noSuchRoute)
