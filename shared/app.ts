@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { nameSchema } from "./api.ts";
+import { agentSettingsSchema, apiSchema } from "./api-tools.ts";
 import { knowledgeSchema } from "./knowledge.ts";
 
 const scalar = z.union([z.string(), z.number(), z.boolean()], "expected text").transform(String);
@@ -81,6 +82,12 @@ const modelAppSchema = z.strictObject({
   transform: transformSchema.optional(),
   tools: z.array(record).optional().describe("Function tools, in OpenAI's shape or as {name, parameters}."),
   knowledge: z.array(knowledgeSchema).optional().describe("Documents that the app searches and cites."),
+  apis: z.array(apiSchema).optional().describe("HTTP APIs whose operations the app uses as tools."),
+  is_actionable_template: z
+    .string()
+    .optional()
+    .describe("Replaces the prompt that chooses a tool. It may range over {{ .Tools }}."),
+  agent: agentSettingsSchema.optional().describe("How an app with `apis` works towards an answer."),
   ...modelSettingsSchema.shape,
   extra_body: record.optional().describe("Any other fields that the server takes."),
 });

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { nameSchema } from "./api.ts";
+import { operationNamesSchema } from "./api-tools.ts";
 import { appSchema, priceSchema, providerSchema } from "./app.ts";
 import { checkListSchema } from "./check.ts";
 import { gateSchema } from "./gate.ts";
@@ -40,6 +41,9 @@ export const suiteSchema = z.strictObject({
   providers: z.record(z.string(), providerSchema).default({}),
   prices: z.record(z.string(), priceSchema).default({}).describe("By model name. Overrides the price table."),
   recordings: z.string().optional().describe("The file that --record writes and --replay reads."),
+  allow_writes: operationNamesSchema
+    .optional()
+    .describe("The API operations that a run really sends, though they change data."),
   ...runSettingsSchema.shape,
 });
 export type SuiteDefinition = z.infer<typeof suiteSchema>;

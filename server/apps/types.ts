@@ -17,6 +17,11 @@ export interface AppSetup {
   environment: Environment;
   providers: ProviderLookup;
   reach: Reach;
+  /**
+   * The API writes that are really sent: if `served`, those that the app's definition lists, or else those
+   * that a suite names. Default: none.
+   */
+  writes?: "served" | string[];
 }
 
 export interface AppCall extends CallPolicy {

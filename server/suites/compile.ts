@@ -96,6 +96,7 @@ export async function compileSuite(suite: Suite, options: CompileOptions): Promi
       environment,
       providers,
       reach: OPERATORS_REACH,
+      writes: definition.allow_writes,
     };
     const app = await compileApp(given, appSetup);
     const chat = "module" in given ? given.chat : undefined;
