@@ -1,5 +1,5 @@
+import { assistantMessageOf, listAt, type Reply, textAt } from "../../shared/replies.ts";
 import { parsed } from "./json.ts";
-import { listAt, type Reply, textAt } from "./replies.ts";
 import type { Place } from "./steps.ts";
 import type { Step } from "./types.ts";
 
@@ -26,7 +26,8 @@ export function beginCall(place: Place, request: unknown): EndCall {
   noteToolResults(place, request);
   const call: Step = { kind: "model", name: textAt(request, "model") || "model", parentId, input: request };
   const end = recording.begin(call);
-  return ({ text, toolCalls, model, finishReason, usage, error }, outcome) => {
+  return (reply, outcome) => {
+    const { text, toolCalls, model, finishReason, usage, error } = reply;
     for (const { id, name, arguments: given } of toolCalls) {
       const step: Step = {
         kind: "tool",
@@ -39,13 +40,8 @@ export function beginCall(place: Place, request: unknown): EndCall {
       recording.askedTools.set(step, id);
     }
     recording.lastText = text;
-    const calls = toolCalls.map(({ id, ...called }) => ({ id, type: "function", function: called }));
-    const message = {
-      role: "assistant",
-      content: text || null,
-      ...(calls.length > 0 && { tool_calls: calls }),
-    };
-    const isEmpty = error !== undefined && !text && calls.length === 0;
+    const message = assistantMessageOf(reply);
+    const isEmpty = error !== undefined && !text && toolCalls.length === 0;
     end({ output: isEmpty ? undefined : { message, finishReason, model }, usage, error, ...outcome });
   };
 }

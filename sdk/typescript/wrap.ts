@@ -1,9 +1,9 @@
 import { messageOf } from "../../shared/errors.ts";
+import { type Reply, ReplyReader } from "../../shared/replies.ts";
 import { clip, isRecord } from "../../shared/values.ts";
 import { cacheFile, readCached, writeCached } from "./cache.ts";
 import { parsed } from "./json.ts";
 import { beginCall } from "./model-call.ts";
-import { replyOf } from "./replies.ts";
 import { currentPlace, type Place } from "./steps.ts";
 
 /** All that is needed of the `openai` package's client, so that the SDK need not import it. */
@@ -13,6 +13,19 @@ export interface OpenAiClient {
 
 /** Gives a call that is in no trace a log of its own. It calls `begin` at that log's place. */
 export type OwnLog = <Value>(input: unknown, begin: (place: Place) => Value) => Value;
+
+/** Reads a body of Chat Completions or Responses, or as much of a stream as arrived. */
+function replyOf(body: string, { isChat, isStreamed }: { isChat: boolean; isStreamed: boolean }): Reply {
+  const texts = isStreamed
+    ? body.split(/\r?\n/).flatMap((line) => (line.startsWith("data:") ? line.slice(5) : []))
+    : [body];
+  const reader = new ReplyReader(isChat ? "chat" : "responses");
+  for (const text of texts) reader.add(parsed(text));
+  const { reply } = reader;
+  if (isStreamed && !reply.finishReason && texts.at(-1)?.trim() !== "[DONE]")
+    reply.error ??= "The stream was closed before its end.";
+  return reply;
+}
 
 /** The same bytes, as they come. `end` is given them all before the reader learns that there are no more. */
 function tapped(
