@@ -36,6 +36,7 @@ export function httpApp({ http }: AppOf<"http">, setup: AppSetup): Answerer {
     const { files } = http;
     const sent = files ? { attachments: [], ...variables } : await withData(variables, call);
     const { url, method, headers, body } = requestOf(sent, call, "fill");
+    setup.reach.requireHost(new URL(url));
     const shown = requestOf(withReferences(variables, { hasData: !files }), call, "show");
     const input = { ...shown, headers: { ...shown.headers } };
     for (const [name] of typed) input.headers[name.toLowerCase()] = HIDDEN;

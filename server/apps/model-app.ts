@@ -85,6 +85,7 @@ export async function modelApp(definition: Definition, setup: AppSetup): Promise
   return {
     defaultName: model.split("/").at(-1) || model,
     frozen: { model },
+    ask: (given) => question({ attachments: [], ...given }, "fill"),
     async answer(given, call) {
       const variables = { attachments: [], ...given };
       const opening = openingOf(variables, "fill");

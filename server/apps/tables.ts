@@ -1,5 +1,14 @@
 import { CASCADE, defineTables } from "../db/kit.ts";
+import type { FrozenProviders } from "../models/frozen-providers.ts";
 import { projectColumn } from "../projects/tables.ts";
+
+/** What the operator's suite gave an app beside its definition. It is no part of the version's identity. */
+export interface SuiteSetting extends FrozenProviders {
+  /** What the suite's cases call their input, such as `question`. */
+  inputName?: string;
+  timeout: number;
+  retries: number;
+}
 
 export const appTables = defineTables((kit) => {
   const apps = kit.table(
@@ -24,6 +33,8 @@ export const appTables = defineTables((kit) => {
       hash: kit.text().notNull(),
       createdAt: kit.date().notNull(),
       definition: kit.json().$type<Record<string, unknown>>().notNull(),
+      /** Null unless the operator's own `run` or `apply` has read this definition from a file. */
+      setting: kit.json().$type<SuiteSetting>(),
     },
     (table) => [
       kit.uniqueIndex("app_versions_number").on(table.appId, table.number),

@@ -54,6 +54,8 @@ export interface Answerer {
   /** Replaces fields of the definition in the stored version. */
   frozen?: Record<string, unknown>;
   answer(variables: CaseVariables, call: AppCall): Promise<Answer>;
+  /** The messages that its prompt makes of an input, for the earlier turns of a chat that it did not keep. */
+  ask?(variables: CaseVariables): Message[];
   setUp?(variables: CaseVariables, call: AppCall): Promise<unknown>;
   tearDown?(variables: CaseVariables, call: AppCall): Promise<unknown>;
 }

@@ -1,14 +1,17 @@
-import { and, eq, max } from "drizzle-orm";
+import { and, eq, max, notExists } from "drizzle-orm";
 import { hashOf } from "../base/identity.ts";
 import { only, type Tx } from "../db/types.ts";
-import { appTables } from "./tables.ts";
+import { appTables, type SuiteSetting } from "./tables.ts";
 
 export interface AppVersion {
   id: number;
   number: number;
 }
 
-/** The version with this definition, which is the app's next one if it has not been seen before. */
+/**
+ * The version with this definition, which is the app's next one if it has not been seen before.
+ * A new one is held to the operator's lists until `trustVersion` says otherwise.
+ */
 export async function ensureAppVersion(
   tx: Tx,
   projectId: number,
@@ -42,4 +45,22 @@ export async function ensureAppVersion(
   );
   const next = { appId: app.id, number: (last ?? 0) + 1, hash, definition, createdAt };
   return only(await tx.insert(appVersions).values(next).returning(fields));
+}
+
+/**
+ * Notes that the operator's own file holds this version. Never call it for what came through HTTP.
+ * With `unlessReleased`, a version that has had a label stays as it is, so that a test run cannot move production.
+ */
+export async function trustVersion(
+  tx: Tx,
+  id: number,
+  setting: SuiteSetting,
+  { unlessReleased = false } = {},
+): Promise<void> {
+  const { appVersions, labelMoves } = appTables(tx);
+  const moves = tx.select({ seq: labelMoves.seq }).from(labelMoves).where(eq(labelMoves.appVersionId, id));
+  await tx
+    .update(appVersions)
+    .set({ setting })
+    .where(and(eq(appVersions.id, id), unlessReleased ? notExists(moves) : undefined));
 }

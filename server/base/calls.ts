@@ -52,6 +52,8 @@ export interface CallPolicy {
   signal: AbortSignal;
   timeoutMs: number;
   retries: number;
+  /** False once a try has had effects that another would repeat. */
+  mayRetry?: () => boolean;
   /** Waits out a back-off. A runner lends the caller's place to other work meanwhile. */
   pause?: (ms: number) => Promise<void>;
 }
@@ -98,6 +100,7 @@ export async function withRetries<Value>(
       return await withTimeout(policy, work);
     } catch (error) {
       if (!(error instanceof CallError && error.transient) || policy.retries === 0) throw error;
+      if (policy.mayRetry?.() === false) throw error;
       const tries = error.rateLimited ? used.rateLimits++ : used.faults++;
       if (tries >= Math.max(policy.retries, error.rateLimited ? RATE_LIMIT_RETRIES : 0)) throw error;
       const wait = error.retryAfterMs ?? Math.min(500 * 2 ** tries, 8000) * (1 - Math.random() / 4);

@@ -43,6 +43,16 @@ export class Environment {
     if (secret.length >= SHORTEST_SECRET && !this.#masks.has(secret)) this.#masks.set(secret, mask);
   }
 
+  /** Where the end of this text may be the start of a secret, so that a stream can hold that much back. */
+  safeLength(text: string): number {
+    let length = text.length;
+    for (const secret of this.#masks.keys()) {
+      for (let at = Math.max(0, text.length - secret.length + 1); at < length; at++)
+        if (secret.startsWith(text.slice(at))) length = at;
+    }
+    return length;
+  }
+
   /** Masks every known secret in a value, as servers echo them in errors and apps in answers. */
   mask<Value>(value: Value): Value {
     if (this.#masks.size === 0) return value;

@@ -17,8 +17,12 @@ export function toolCallsOf(message: Record<string, unknown>): ToolCall[] {
 /** Some servers leave a model's reasoning at the start of its answer. Unclosed, it was cut off. */
 const REASONING = /^\s*<think>[\s\S]*?(<\/think>\s*|$)/;
 
+export function withoutReasoning(text: string): string {
+  return text.replace(REASONING, "");
+}
+
 export function answerOf(reply: ChatReply): ChatAnswer {
   const { message } = reply;
-  const text = contentText(message.content).replace(REASONING, "") || textOf(message.refusal);
+  const text = withoutReasoning(contentText(message.content)) || textOf(message.refusal);
   return { text, toolCalls: toolCallsOf(message), reply };
 }

@@ -8,6 +8,7 @@ import { answerOf } from "./answer.ts";
 import type { ReplyCache } from "./cache.ts";
 import { NotServedError } from "./errors.ts";
 import { withFallBack, without } from "./fall-back.ts";
+import { LiveText } from "./live-text.ts";
 import type { OpenAiServer } from "./openai.ts";
 import { Pricer } from "./prices.ts";
 import type { Provider } from "./providers.ts";
@@ -43,7 +44,7 @@ export interface Chat {
   dispensable?: string[];
   /** An answer that is not usable stays out of the cache. */
   isUsable?: (answer: ChatAnswer) => boolean;
-  /** Takes the reply's words as they arrive. */
+  /** Takes the reply's words as they arrive. Once it has had any, the call is not tried again. */
   onText?: (text: string) => void;
 }
 
@@ -78,6 +79,8 @@ export class ModelClient {
 
   async chat(chat: Chat, call: ModelCall & CallPolicy): Promise<ChatAnswer> {
     const { request, shown = this.#options.environment.mask(request), dispensable = [], isUsable } = chat;
+    const live = chat.onText && new LiveText(chat.onText, this.#options.environment);
+    const policy = live ? { ...call, mayRetry: () => !live.hasSent } : call;
     const reply = await this.#exchange<ChatReply>(call, {
       provider: chat.provider,
       request,
@@ -86,7 +89,10 @@ export class ModelClient {
         const pair = pairOf(provider, request.model);
         // The reply is kept under the whole request, so that the cache and a replay need not fall back again.
         const reply = await withFallBack(request, dispensable, this.#refused.get(pair) ?? [], (sent) =>
-          this.#ask(provider, request.model, call, (server, signal) => server.chat(sent, signal)),
+          this.#ask(provider, request.model, policy, (server, signal) => {
+            live?.restart();
+            return live ? server.stream(sent, signal, (text) => live.add(text)) : server.chat(sent, signal);
+          }),
         );
         if (reply.dropped) this.#refused.set(pair, reply.dropped);
         return reply;
@@ -97,7 +103,9 @@ export class ModelClient {
         output: { message, finishReason, model },
       }),
     });
-    return answerOf(reply);
+    const answer = answerOf(reply);
+    live?.finish(answer.text);
+    return answer;
   }
 
   /** A vector for each text of the request. */

@@ -1,10 +1,13 @@
 import OpenAI, { APIError } from "openai";
+import { request as undiciRequest } from "undici";
 import { clip } from "../../shared/values.ts";
 import { CallError, FatalCallError } from "../base/calls.ts";
-import { send } from "../base/http-client.ts";
+import { dispatcherFor, faultOf, send } from "../base/http-client.ts";
+import { withTrail } from "../base/loops.ts";
 import { BadRequestError, NotServedError } from "./errors.ts";
 import type { Provider } from "./providers.ts";
 import { chatReplyOf, embeddingReplyOf } from "./replies.ts";
+import { readStreamedReply } from "./streamed-reply.ts";
 import type { ChatReply, ChatRequest, EmbeddingReply, EmbeddingRequest } from "./types.ts";
 
 /** The parts of `fetch` that the client uses for a whole reply, without the cost of web streams. */
@@ -20,10 +23,36 @@ async function leanFetch(url: string | URL | Request, init: RequestInit = {}): P
   return reply as Response;
 }
 
+/** The same for a reply that is read as it arrives. */
+async function streamingFetch(address: string | URL | Request, init: RequestInit = {}): Promise<Response> {
+  const url = new URL(String(address));
+  const reply = await undiciRequest(url, {
+    method: "POST",
+    headers: withTrail(Object.fromEntries(init.headers as Headers)),
+    body: init.body as string,
+    signal: init.signal ?? undefined,
+    dispatcher: dispatcherFor(url, "stream"),
+  }).catch((error: unknown) => {
+    throw init.signal?.aborted ? error : faultOf(error, url);
+  });
+  const { statusCode: status, body } = reply;
+  const headers = new Headers(
+    Object.entries(reply.headers).map(([name, value]): [string, string] => [name, String(value)]),
+  );
+  const ok = status >= 200 && status < 300;
+  return { ok, status, url: url.href, headers, body, text: () => body.text() } as unknown as Response;
+}
+
+/** From the most that a server may offer to the least. */
+const WAYS_TO_STREAM = [{ stream: true, stream_options: { include_usage: true } }, { stream: true }, {}];
+
 /** One try at a call to one server. Time-outs and retries are the caller's. */
 export class OpenAiServer {
   readonly #provider: Provider;
   readonly #client: OpenAI;
+  #streamingClient: OpenAI | undefined;
+  /** For each model, the first of WAYS_TO_STREAM that has worked. */
+  readonly #ways = new Map<string, number>();
 
   constructor(provider: Provider) {
     this.#provider = provider;
@@ -47,6 +76,41 @@ export class OpenAiServer {
     return chatReplyOf(text, request.model, Math.round(performance.now() - start));
   }
 
+  async stream(
+    request: ChatRequest,
+    signal: AbortSignal,
+    onContent: (text: string) => void,
+  ): Promise<ChatReply> {
+    this.#streamingClient ??= this.#client.withOptions({ fetch: streamingFetch });
+    for (let way = this.#ways.get(request.model) ?? 0; ; way++) {
+      const start = performance.now();
+      let response: Response;
+      try {
+        response = await this.#send(
+          this.#streamingClient,
+          "/chat/completions",
+          { ...request, ...WAYS_TO_STREAM[way] },
+          signal,
+        );
+      } catch (error) {
+        // Not every server says which field it refuses, so the options go whatever it says.
+        const mayHelp =
+          error instanceof BadRequestError && (way === 0 || (way === 1 && /stream/i.test(error.message)));
+        if (mayHelp) continue;
+        throw error;
+      }
+      this.#ways.set(request.model, way);
+      const isStream = response.headers.get("content-type")?.includes("event-stream");
+      const reading = isStream
+        ? readStreamedReply(response.body as AsyncIterable<Uint8Array>, onContent)
+        : response.text();
+      const text = await reading.catch((error: unknown) => {
+        throw error instanceof CallError || signal.aborted ? error : faultOf(error, new URL(response.url));
+      });
+      return chatReplyOf(text, request.model, Math.round(performance.now() - start));
+    }
+  }
+
   async embed(request: EmbeddingRequest, signal: AbortSignal): Promise<EmbeddingReply> {
     const start = performance.now();
     const text = await this.#post("/embeddings", request, signal);
@@ -54,8 +118,12 @@ export class OpenAiServer {
   }
 
   async #post(path: string, body: { model: string }, signal: AbortSignal): Promise<string> {
+    return (await this.#send(this.#client, path, body, signal)).text();
+  }
+
+  async #send(client: OpenAI, path: string, body: { model: string }, signal: AbortSignal): Promise<Response> {
     try {
-      return await (await this.#client.post(path, { body, signal }).asResponse()).text();
+      return await client.post(path, { body, signal }).asResponse();
     } catch (error) {
       if (!(error instanceof APIError)) throw error;
       throw error.status === undefined ? (error.cause ?? error) : this.#explain(error, body.model);

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { type ServerConfig, serverConfigSchema } from "../../shared/server-config.ts";
+import type { SuiteDefinition } from "../../shared/suite.ts";
 import { DefinitionScope } from "../base/definition-scope.ts";
 import { Environment } from "../base/environment.ts";
 import { listedReach, type Reach } from "../base/reach.ts";
@@ -21,14 +22,22 @@ export interface Operator {
   reach: Reach;
   /** The absolute paths that `--suite` named. Only their code may run. */
   suites: string[];
+  /** Reads the suites in one of those files, as it is now. */
+  readSuites: SuiteReader;
 }
+
+type SuiteReader = (path: string) => Promise<{ project: string; definition: SuiteDefinition }[]>;
 
 export interface OperatorFlags {
   config?: string;
   suite?: string[];
 }
 
-export async function readOperator(flags: OperatorFlags, variables: NodeJS.ProcessEnv): Promise<Operator> {
+export async function readOperator(
+  flags: OperatorFlags,
+  variables: NodeJS.ProcessEnv,
+  readSuites: SuiteReader,
+): Promise<Operator> {
   const path =
     flags.config ?? (variables.THUMBWHEEL_CONFIG || (existsSync(DEFAULT_CONFIG) && DEFAULT_CONFIG));
   const file = path ? await YamlFile.read(path) : new YamlFile(DEFAULT_CONFIG, "{}");
@@ -41,5 +50,6 @@ export async function readOperator(flags: OperatorFlags, variables: NodeJS.Proce
     providers: providerLookup(config.providers, scope, environment, {}),
     reach: listedReach(config.hosts),
     suites: (flags.suite ?? []).map((suite) => resolve(suite)),
+    readSuites,
   };
 }

@@ -131,6 +131,7 @@ export async function runSuite(db: Db, suite: Suite, options: RunOptions): Promi
     commit: await commit,
     models: freezeModels(definition, options),
     prefer: options.prefer,
+    isOperators: true,
   };
   signal.throwIfAborted();
   const batch = await db.tx((tx) => (resume ? resumeBatch(tx, start) : startBatch(tx, start)));

@@ -4,7 +4,7 @@ import { UserError } from "../../shared/errors.ts";
 import type { RunSettings } from "../../shared/suite.ts";
 import { canonicalJson } from "../../shared/values.ts";
 import { appTables } from "../apps/tables.ts";
-import { ensureAppVersion } from "../apps/versions.ts";
+import { ensureAppVersion, trustVersion } from "../apps/versions.ts";
 import { hashOf, newShortId } from "../base/identity.ts";
 import { shownPath } from "../base/paths.ts";
 import { ensureCheckVersion, hashOfCheck } from "../checks/store.ts";
@@ -35,6 +35,8 @@ export interface Start {
   commit: string | null;
   models: FrozenModels;
   prefer?: Side;
+  /** The suite is a file that the operator named on the command line. */
+  isOperators?: boolean;
 }
 
 export interface Batch {
@@ -102,9 +104,13 @@ export async function startBatch(tx: Tx, start: Start): Promise<Batch> {
     createdAt: now,
     heartbeatAt: now,
   } as const;
+  const { judge: _, maxCost: __, ...providers } = start.models;
+  const { timeout, retries } = suite.definition;
+  const setting = { ...providers, inputName: dataset.names.input, timeout, retries };
   const lanes: Lane[] = [];
   for (const candidate of compiled.candidates) {
     const version = await ensureAppVersion(tx, projectId, candidate.app.name, candidate.app.definition);
+    if (start.isOperators) await trustVersion(tx, version.id, setting, { unlessReleased: true });
     // A judge may take its model from the app, so each run has its own versions.
     const checks = [];
     for (const check of candidate.checks) checks.push(await ensureCheckVersion(tx, projectId, check));

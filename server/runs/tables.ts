@@ -6,6 +6,16 @@ import { CASCADE, defineTables } from "../db/kit.ts";
 import { projectColumn } from "../projects/tables.ts";
 import type { FrozenModels } from "./frozen-models.ts";
 
+/** How `thumbwheel run` held a run to its suite's gate. */
+export interface GateOutcome {
+  /** What each broken rule said. Empty: the gate held. */
+  broken: string[];
+  /** Why a pass says less than the suite asks for, such as `--tag`. */
+  caveat?: string;
+  /** A hash of the suite's checks, judge and gate at the time. */
+  basis: string;
+}
+
 export const runTables = defineTables((kit) => {
   const runs = kit.table(
     "runs",
@@ -41,6 +51,8 @@ export const runTables = defineTables((kit) => {
       /** The run whose answers these are. Not a foreign key, as that run may be deleted. */
       rescoredFrom: kit.json().$type<{ id: string; number: number }>(),
       models: kit.json().$type<FrozenModels>(),
+      /** Null until the run has been judged, and for a run that had no suite. */
+      gate: kit.json().$type<GateOutcome>(),
       checks: kit.json().$type<CheckVersion[]>().notNull(),
       settings: kit.json().$type<Record<string, unknown> & { tags?: string[]; apps?: string[] }>().notNull(),
     },

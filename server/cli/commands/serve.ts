@@ -16,7 +16,9 @@ export function serveCommand(program: Command): void {
     .option("--suite <files...>", "suites whose code may run")
     .action(async ({ host, port, ...flags }: OperatorFlags & { host: string; port: number }) => {
       const { readOperator } = await import("../../operator/operator.ts");
-      const operator = await readOperator(flags, process.env);
+      const operator = await readOperator(flags, process.env, async (path) =>
+        (await import("../../suites/suite-file.ts")).readSuites(path),
+      );
       const { withDatabase } = await import("../database.ts");
       const { startServer } = await import("../../http/server.ts");
       await withDatabase(async (db) => {

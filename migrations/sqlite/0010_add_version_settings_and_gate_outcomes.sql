@@ -1,0 +1,2 @@
+ALTER TABLE `app_versions` ADD `setting` text;--> statement-breakpoint
+ALTER TABLE `runs` ADD `gate` text;
