@@ -1,5 +1,6 @@
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
+import { apiToolRoutes } from "./routes/api-tools.ts";
 import { attachmentRoutes } from "./routes/attachments.ts";
 import { calibrationRoutes } from "./routes/calibration.ts";
 import { caseRoutes } from "./routes/cases.ts";
@@ -36,6 +37,7 @@ export const api = routes()
   .route("/", importRoutes)
   .route("/", attachmentRoutes)
   .route("/", labelRoutes)
+  .route("/", apiToolRoutes)
   .route("/", runRoutes)
   .route("/", clientRunRoutes)
   .route("/", gridRoutes)
