@@ -8,6 +8,7 @@ import { clientRunRoutes } from "./routes/client-runs.ts";
 import { comparisonRoutes } from "./routes/comparisons.ts";
 import { datasetRoutes } from "./routes/datasets.ts";
 import { feedbackRoutes } from "./routes/feedback.ts";
+import { gatewayRoutes } from "./routes/gateway.ts";
 import { gridRoutes } from "./routes/grid.ts";
 import { importRoutes } from "./routes/imports.ts";
 import { inboxRoutes } from "./routes/inbox.ts";
@@ -45,6 +46,7 @@ export const api = routes()
   .route("/", calibrationRoutes)
   .route("/", trendRoutes)
   .route("/", logRoutes)
+  .route("/", gatewayRoutes)
   .route("/", feedbackRoutes)
   .route("/", inboxRoutes)
   .route("/", queueRoutes)

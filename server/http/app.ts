@@ -10,6 +10,7 @@ import { localOnly, ownSiteOnly, requestSizeLimit } from "./guards.ts";
 import { sandboxed } from "./routes/attachments.ts";
 import type { Env } from "./routing.ts";
 import { openAiErrorFields } from "./v1/errors.ts";
+import { gateway } from "./v1/gateway.ts";
 import { refuseLoops } from "./v1/headers.ts";
 import { widget } from "./widget.ts";
 
@@ -59,6 +60,7 @@ export function createApp({ db, operator, jobs }: Env["Variables"]): Hono<Env> {
     })
     .use("/v1/*", refuseLoops)
     .route("/", api)
+    .route("/", gateway)
     .get("/api/openapi.json", (c) => c.json(api.getOpenAPI31Document({ openapi: "3.1.0", info })))
     .all("/api/*", noSuchRoute)
     .all("/v1/*", noSuchRoute)

@@ -71,12 +71,14 @@ export const ownSiteOnly: MiddlewareHandler = async (c, next) => {
 };
 
 function limitOf(maxSize: number): MiddlewareHandler {
-  return bodyLimit({
+  const counting = bodyLimit({
     maxSize,
     onError() {
       throw new UserError(`The request is larger than the limit of ${maxSize / MB} MB.`, "too_large");
     },
   });
+  // Node holds a body to its stated length, and opening it as a web stream costs more than relaying a call.
+  return (c, next) => (Number(c.req.header("content-length")) <= maxSize ? next() : counting(c, next));
 }
 
 const generalLimit = limitOf(LIMITS.requestBytes);

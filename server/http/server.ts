@@ -3,6 +3,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { codeOf, messageOf, UserError } from "../../shared/errors.ts";
+import { backlogOf } from "../capture/gateway/backlog.ts";
 import type { Db } from "../db/types.ts";
 import { startJobsInProcess } from "../jobs/in-process.ts";
 import { keepIndexing } from "../logs/search/indexing.ts";
@@ -46,6 +47,7 @@ export async function startServer(
       const impatience = setTimeout(() => server.closeAllConnections(), GRACE_MS);
       await once(server.close(), "close");
       clearTimeout(impatience);
+      await backlogOf(db, operator).drain();
       await Promise.all([stopIndexing(), jobs.stop()]);
     },
   };

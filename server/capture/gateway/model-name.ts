@@ -8,7 +8,7 @@ function endOfString(json: string, start: number): number {
 }
 
 /** A request's JSON with another model. Parsing and writing it again would round its big numbers. */
-export function withModel(json: string, model: string): string {
+function withModel(json: string, model: string): string {
   let depth = 0;
   let [key, value] = ["", [0, 0]];
   let isValue = false;
@@ -25,4 +25,15 @@ export function withModel(json: string, model: string): string {
     }
   }
   return json.slice(0, value[0]) + JSON.stringify(model) + json.slice(value[1]);
+}
+
+/** A request, as text and parsed, with the model's name as its provider knows it. */
+export function withoutPrefix(
+  body: string,
+  request: Record<string, unknown>,
+): { body: string; request: Record<string, unknown> } {
+  if (typeof request.model !== "string" || !request.model.startsWith(UPSTREAM_PREFIX))
+    return { body, request };
+  const model = request.model.slice(UPSTREAM_PREFIX.length);
+  return { body: withModel(body, model), request: { ...request, model } };
 }
