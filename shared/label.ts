@@ -19,3 +19,21 @@ export const labelSchema = z
   })
   .meta({ id: "Label" });
 export type Label = z.infer<typeof labelSchema>;
+
+export const labelMoveSchema = z
+  .object({
+    version: z.number().int().nullable().describe("Null where the label was removed."),
+    movedAt: timestampSchema,
+    rollback: z.boolean(),
+  })
+  .meta({ id: "LabelMove" });
+export type LabelMove = z.infer<typeof labelMoveSchema>;
+
+export const labelHistorySchema = z
+  .object({
+    items: z.array(labelMoveSchema).describe("Newest first."),
+    nextCursor: z.string().nullable(),
+    rollbackTo: z.number().int().nullable().describe("The version that a rollback would give, if any."),
+  })
+  .meta({ id: "LabelHistory" });
+export type LabelHistory = z.infer<typeof labelHistorySchema>;

@@ -1,6 +1,6 @@
 import { and, eq, inArray, max, type SQL } from "drizzle-orm";
 import { UserError } from "../../shared/errors.ts";
-import { type Label, labelNameSchema } from "../../shared/label.ts";
+import { type Label, type LabelMove, labelNameSchema } from "../../shared/label.ts";
 import { suggest } from "../base/suggest.ts";
 import type { Reader, Tx } from "../db/types.ts";
 import { appTables } from "./tables.ts";
@@ -73,16 +73,18 @@ export async function setLabel(
   tx: Tx,
   projectId: number,
   { app, label, version }: Omit<Label, "movedAt">,
+  { rollback = false } = {},
 ): Promise<Label> {
   const fault = labelNameSchema.safeParse(label).error?.issues[0];
   if (fault) throw new UserError(`"${label}" cannot be a label: ${fault.message}.`);
+  await tx.lock(`apps ${projectId}`);
   const versions = await versionsOf(tx, projectId, app);
   const found = versions.find(({ number }) => number === version);
   if (!found)
     throw new UserError(`${app} has no v${version}. Its newest is v${versions.length}.`, "not_found");
   const { appId, appVersionId } = found;
   const createdAt = new Date();
-  await tx.insert(appTables(tx).labelMoves).values({ appId, label, appVersionId, createdAt });
+  await tx.insert(appTables(tx).labelMoves).values({ appId, label, appVersionId, createdAt, rollback });
   return { app, label, version, movedAt: createdAt.toISOString() };
 }
 
@@ -91,4 +93,55 @@ export async function removeLabel(tx: Tx, projectId: number, app: string, label:
   if (!found) throw new UserError(`${app} has no label "${label}".`, "not_found");
   const move = { appId: found.appId, label, appVersionId: null, createdAt: new Date() };
   await tx.insert(appTables(tx).labelMoves).values(move);
+}
+
+/** Every move of a label, oldest first. */
+export async function labelMovesOf(
+  db: Reader,
+  projectId: number,
+  app: string,
+  label: string,
+): Promise<LabelMove[]> {
+  const { apps, appVersions, labelMoves } = appTables(db);
+  const rows = await db
+    .select({ version: appVersions.number, movedAt: labelMoves.createdAt, rollback: labelMoves.rollback })
+    .from(labelMoves)
+    .innerJoin(apps, eq(apps.id, labelMoves.appId))
+    .leftJoin(appVersions, eq(appVersions.id, labelMoves.appVersionId))
+    .where(and(eq(apps.projectId, projectId), eq(apps.name, app), eq(labelMoves.label, label)))
+    .orderBy(labelMoves.seq);
+  if (rows.length === 0) {
+    await versionsOf(db, projectId, app);
+    throw new UserError(`${app} has never had a label "${label}".`, "not_found");
+  }
+  return rows.map((row) => ({ ...row, movedAt: row.movedAt.toISOString(), rollback: row.rollback === true }));
+}
+
+/** A rollback undoes the last move that stands, so a second one goes further back, and not to the bad version. */
+export function rollbackTarget(moves: LabelMove[]): number | null {
+  const standing: number[] = [];
+  let isRemoved = false;
+  for (const { version, rollback } of moves) {
+    if (rollback && !isRemoved) standing.pop();
+    if (version !== null && version !== standing.at(-1)) standing.push(version);
+    isRemoved = version === null;
+  }
+  return standing.at(isRemoved ? -1 : -2) ?? null;
+}
+
+/** With `from`, a request that is sent twice goes back once. */
+export async function rollBackLabel(
+  tx: Tx,
+  projectId: number,
+  { app, label, from }: { app: string; label: string; from?: number },
+): Promise<Label & { previous: number | null }> {
+  await tx.lock(`apps ${projectId}`);
+  const moves = await labelMovesOf(tx, projectId, app, label);
+  const previous = moves.at(-1)?.version ?? null;
+  if (from !== undefined && from !== previous)
+    throw new UserError(`${label} no longer points at ${app} v${from}, so it was left as it is.`, "conflict");
+  const version = rollbackTarget(moves);
+  if (version === null)
+    throw new UserError(`${label} has no version of ${app} before v${previous} to go back to.`, "conflict");
+  return { ...(await setLabel(tx, projectId, { app, label, version }, { rollback: true })), previous };
 }

@@ -74,7 +74,7 @@ export async function findApp(db: Reader, projectId: number, reference: string) 
 
 /**
  * The version that `tutor@3` or `tutor@production` names. A bare `tutor` is its production version or, without
- * that label, its newest. Throws `not_found` where there is none.
+ * that label, its newest that has a definition. Throws `not_found` where there is none.
  */
 export async function findVersion(db: Reader, projectId: number, reference: string): Promise<StoredVersion> {
   const { apps, appVersions } = appTables(db);
@@ -94,15 +94,18 @@ export async function findVersion(db: Reader, projectId: number, reference: stri
   const number = digits ? Number(digits) : (await findLabel(db, projectId, name, at ?? PRODUCTION))?.version;
   if (at !== undefined && number === undefined)
     throw new UserError(`${name} has no label "${at}".`, "not_found");
-  const [version] = await db
+  const isWanted = number === undefined ? undefined : eq(appVersions.number, number);
+  const versions = await db
     .select()
     .from(appVersions)
-    .where(
-      and(eq(appVersions.appId, app.id), number === undefined ? undefined : eq(appVersions.number, number)),
-    )
-    .orderBy(desc(appVersions.number))
-    .limit(1);
-  if (!version) throw new UserError(`${name} has no ${digits ? `v${number}` : "version"}.`, "not_found");
+    .where(and(eq(appVersions.appId, app.id), isWanted))
+    .orderBy(desc(appVersions.number));
+  const version = versions.find(hasDefinition) ?? versions[0];
+  if (!version)
+    throw new UserError(
+      digits ? `${name} has no v${number}.` : `Only logs have named ${name}, so it has no version.`,
+      "not_found",
+    );
   return { ...version, app: name };
 }
 

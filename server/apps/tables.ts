@@ -54,6 +54,8 @@ export const appTables = defineTables((kit) => {
       /** Null: the label was removed. */
       appVersionId: kit.int().references(() => appVersions.id, CASCADE),
       createdAt: kit.date().notNull(),
+      /** This move undid the one before. */
+      rollback: kit.bool(),
     },
     (table) => [kit.index("label_moves_app").on(table.appId, table.label)],
   );

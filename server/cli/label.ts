@@ -1,6 +1,15 @@
 import { UserError } from "../../shared/errors.ts";
 import { versionLabel } from "../../shared/format.ts";
-import { findLabel, listLabels, removeLabel, setLabel, shownLabel } from "../apps/labels.ts";
+import {
+  findLabel,
+  labelMovesOf,
+  listLabels,
+  removeLabel,
+  rollBackLabel,
+  rollbackTarget,
+  setLabel,
+  shownLabel,
+} from "../apps/labels.ts";
 import { withDatabase } from "./database.ts";
 import { projectNamed } from "./lookup.ts";
 import { ink, print, printJson, say, table } from "./terminal.ts";
@@ -10,17 +19,15 @@ export interface LabelFlags {
   json?: boolean;
 }
 
+const minuteOf = (time: string): string => time.slice(0, 16).replace("T", " ");
+
 export function list({ project, json }: LabelFlags): Promise<void> {
   return withDatabase(async (db) => {
     const labels = await listLabels(db, (await projectNamed(db, project)).id);
     if (json) return printJson(labels.map(shownLabel));
     if (labels.length === 0)
       return say("There are no labels. To add one: thumbwheel label set APP@1 production");
-    const rows = labels.map((one) => [
-      one.label,
-      versionLabel(one),
-      one.movedAt.slice(0, 16).replace("T", " "),
-    ]);
+    const rows = labels.map((one) => [one.label, versionLabel(one), minuteOf(one.movedAt)]);
     print(table([["Label", "Points at", "Since (UTC)"].map(ink.dim), ...rows], 3));
   });
 }
@@ -44,5 +51,31 @@ export function remove(app: string, label: string, { project, json }: LabelFlags
     await db.tx((tx) => removeLabel(tx, id, app, label));
     if (json) return printJson({ app, label, version: null });
     print(`${app} no longer has the label ${label}.`);
+  });
+}
+
+export function history(app: string, label: string, { project, json }: LabelFlags): Promise<void> {
+  return withDatabase(async (db) => {
+    const moves = await labelMovesOf(db, (await projectNamed(db, project)).id, app, label);
+    if (json) return printJson(moves.toReversed());
+    const rows = moves
+      .toReversed()
+      .map(({ version, movedAt, rollback }) => [
+        minuteOf(movedAt),
+        version === null ? "removed" : `${versionLabel({ app, version })}${rollback ? " (rollback)" : ""}`,
+      ]);
+    print(table([["Moved (UTC)", "To"].map(ink.dim), ...rows], 2));
+    const target = rollbackTarget(moves);
+    if (target !== null) print(`\nA rollback would go to v${target}.`);
+  });
+}
+
+export function rollback(app: string, label: string, { project, json }: LabelFlags): Promise<void> {
+  return withDatabase(async (db) => {
+    const { id } = await projectNamed(db, project);
+    const moved = await db.tx((tx) => rollBackLabel(tx, id, { app, label }));
+    if (json) return printJson(moved);
+    const earlier = moved.previous === null ? "" : ` It pointed at v${moved.previous}.`;
+    print(`${label} is back at ${versionLabel(moved)}.${earlier}`);
   });
 }

@@ -9,9 +9,11 @@ import { dashboard } from "./dashboard.ts";
 import { localOnly, ownSiteOnly, requestSizeLimit } from "./guards.ts";
 import { sandboxed } from "./routes/attachments.ts";
 import type { Env } from "./routing.ts";
+import { chatRoutes } from "./v1/chat.ts";
 import { openAiErrorFields } from "./v1/errors.ts";
 import { gateway } from "./v1/gateway.ts";
 import { refuseLoops } from "./v1/headers.ts";
+import { modelRoutes } from "./v1/models.ts";
 import { widget } from "./widget.ts";
 
 function errorReply(error: Error, c: Context): Response {
@@ -60,6 +62,8 @@ export function createApp({ db, operator, jobs }: Env["Variables"]): Hono<Env> {
     })
     .use("/v1/*", refuseLoops)
     .route("/", api)
+    .route("/", chatRoutes)
+    .route("/", modelRoutes)
     .route("/", gateway)
     .get("/api/openapi.json", (c) => c.json(api.getOpenAPI31Document({ openapi: "3.1.0", info })))
     .all("/api/*", noSuchRoute)

@@ -19,6 +19,20 @@ export function labelCommand(program: Command): void {
     .action(async (target: string, name: string, flags: LabelFlags) =>
       (await import("../label.ts")).set(target, name, flags),
     );
+  withLabelFlags(label.command("history"))
+    .description("show each move of an app's label")
+    .argument("<app>")
+    .argument("[label]", "the label", "production")
+    .action(async (app: string, name: string, flags: LabelFlags) =>
+      (await import("../label.ts")).history(app, name, flags),
+    );
+  withLabelFlags(label.command("rollback"))
+    .description("point an app's label at the version that it had before")
+    .argument("<app>")
+    .argument("[label]", "the label", "production")
+    .action(async (app: string, name: string, flags: LabelFlags) =>
+      (await import("../label.ts")).rollback(app, name, flags),
+    );
   withLabelFlags(label.command("remove"))
     .description("remove an app's label")
     .argument("<app>")

@@ -1,13 +1,28 @@
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import { pageQuerySchema, pageSchema } from "../../../shared/api.ts";
-import { labelSchema } from "../../../shared/label.ts";
-import { listLabels, removeLabel, setLabel, shownLabel } from "../../apps/labels.ts";
+import { labelHistorySchema, labelSchema } from "../../../shared/label.ts";
+import {
+  labelMovesOf,
+  listLabels,
+  removeLabel,
+  rollBackLabel,
+  rollbackTarget,
+  setLabel,
+  shownLabel,
+} from "../../apps/labels.ts";
 import { cursorKey } from "../../db/queries.ts";
 import { jsonBody, noReply, P, projectOf, projectParams, replies, routes } from "../routing.ts";
 
 const path = `${P}/apps/{app}/labels/{label}` as const;
 const params = projectParams.extend({ app: z.string(), label: z.string() });
+const rollbackSchema = z.object({
+  from: z
+    .number()
+    .int()
+    .optional()
+    .describe("Refuses unless the label points here, which makes a retry safe."),
+});
 
 export const labelRoutes = routes()
   .openapi(
@@ -39,6 +54,42 @@ export const labelRoutes = routes()
       const { id } = await projectOf(c);
       const move = { ...c.req.valid("param"), ...c.req.valid("json") };
       return c.json(await c.var.db.tx((tx) => setLabel(tx, id, move)), 200);
+    },
+  )
+  .openapi(
+    createRoute({
+      method: "get",
+      path: `${path}/history`,
+      summary: "List a label's moves, and say where a rollback would take it",
+      request: { params, query: pageQuerySchema },
+      responses: replies(labelHistorySchema),
+    }),
+    async (c) => {
+      const { app, label } = c.req.valid("param");
+      const { limit, cursor } = c.req.valid("query");
+      const moves = await labelMovesOf(c.var.db, (await projectOf(c)).id, app, label);
+      // Counted from the oldest, so that a move between two pages shifts nothing.
+      const [end = moves.length] = cursorKey(cursor);
+      const start = Math.max(0, end - limit);
+      const items = moves.slice(start, end).reverse();
+      return c.json(
+        { items, nextCursor: start > 0 ? String(start) : null, rollbackTo: rollbackTarget(moves) },
+        200,
+      );
+    },
+  )
+  .openapi(
+    createRoute({
+      method: "post",
+      path: `${path}/rollback`,
+      summary: "Point a label at the version that it had before",
+      request: { params, body: { ...jsonBody(rollbackSchema), required: false } },
+      responses: replies(labelSchema),
+    }),
+    async (c) => {
+      const { id } = await projectOf(c);
+      const move = { ...c.req.valid("param"), ...c.req.valid("json") };
+      return c.json(shownLabel(await c.var.db.tx((tx) => rollBackLabel(tx, id, move))), 200);
     },
   )
   .openapi(

@@ -1,0 +1,1 @@
+ALTER TABLE `label_moves` ADD `rollback` integer;

@@ -1,0 +1,125 @@
+import type { HttpBindings } from "@hono/node-server";
+import type { Context } from "hono";
+import { streamSSE } from "hono/streaming";
+import { UserError } from "../../../shared/errors.ts";
+import { LIMITS, MB } from "../../../shared/limits.ts";
+import { type ServedChat, servedChatSchema } from "../../../shared/served-chat.ts";
+import { isDeeperThan, textOf, valueAt } from "../../../shared/values.ts";
+import type { StoredVersion } from "../../apps/stored.ts";
+import { newId } from "../../base/identity.ts";
+import { describeProblem, validate } from "../../base/schema-problems.ts";
+import { answerChat } from "../../serving/answer.ts";
+import { servedApp } from "../../serving/served-apps.ts";
+import { storeServedLog } from "../../serving/served-logs.ts";
+import type { Env } from "../routing.ts";
+import { chunkOf, completionOf, failureOf, lastChunksOf } from "./chat-replies.ts";
+import { openAiErrorFields } from "./errors.ts";
+import { callerOf } from "./headers.ts";
+
+function toolNames(tools: unknown): string[] {
+  return (Array.isArray(tools) ? tools : []).map((tool) =>
+    textOf(valueAt(tool, "function.name") ?? valueAt(tool, "name")),
+  );
+}
+
+function checkedChat(text: string, body: unknown, { app, definition }: StoredVersion): ServedChat {
+  if (Buffer.byteLength(text) > LIMITS.logBytes)
+    throw new UserError(
+      `The request is larger than the limit of ${LIMITS.logBytes / MB} MB a log.`,
+      "too_large",
+    );
+  if (isDeeperThan(body, LIMITS.jsonDepth))
+    throw new UserError(`The request is nested deeper than the limit of ${LIMITS.jsonDepth} levels.`);
+  const result = validate(servedChatSchema, body);
+  if (result.problems) throw new UserError(result.problems.slice(0, 3).map(describeProblem).join(" "));
+  const own = toolNames(definition.tools);
+  const foreign = toolNames(result.data.tools).find((name) => !own.includes(name));
+  if (foreign === undefined) return result.data;
+  throw new UserError(
+    `${app} is served as it was tested, which is without the tool "${foreign}". Add it to the app's "tools", ` +
+      "or call a model as upstream/NAME.",
+  );
+}
+
+function departureOf(c: Context<Env>): AbortSignal {
+  const { outgoing } = c.env as HttpBindings;
+  const controller = new AbortController();
+  if (outgoing.destroyed) controller.abort();
+  outgoing.once("close", () => controller.abort());
+  return controller.signal;
+}
+
+/** Answers a chat completion with a version of an app. The exchange is logged before the reply ends. */
+export async function chatWithApp(
+  c: Context<Env>,
+  projectId: number,
+  version: StoredVersion,
+  request: { text: string; body: unknown },
+): Promise<Response> {
+  const { db, operator } = c.var;
+  const chat = checkedChat(request.text, request.body, version);
+  const { userId = chat.user || undefined, conversationId } = callerOf(c);
+  const compiled = await servedApp(db, operator, projectId, version);
+  const [id, now] = [newId(), new Date()];
+  const heading = {
+    id: `chatcmpl-${id}`,
+    created: Math.floor(now.getTime() / 1000),
+    model: `${version.app}@${version.number}`,
+  };
+  const tools = toolNames(version.definition.tools);
+
+  let write = (_text: string): void => undefined;
+  let early = "";
+  const speaking = new Promise<undefined>((resolve) => {
+    write = (text) => {
+      early += text;
+      resolve(undefined);
+    };
+  });
+  const answered = answerChat(db, projectId, compiled, {
+    ...{ messages: chat.messages, variables: chat.variables ?? {}, signal: departureOf(c) },
+    onText: chat.stream ? (text) => write(text) : undefined,
+  }).then(async ({ log, fault }) => {
+    const origin = { app: version.app, version: String(version.number), userId, conversationId };
+    await storeServedLog(db, projectId, {
+      ...log,
+      ...origin,
+      id,
+      createdAt: now.toISOString(),
+      metadata: chat.metadata ?? undefined,
+    });
+    return { log, failure: log.error === undefined ? undefined : failureOf(log.error, fault) };
+  });
+
+  c.header("x-thumbwheel-log-id", id);
+  // The call has been tried again already, and a second exchange could repeat a write.
+  c.header("x-should-retry", "false");
+  // A stream starts with its first word, so that a fault before that can still have a status.
+  const ended = await Promise.race([speaking, answered]);
+  if (ended?.failure) return c.json(ended.failure.body, ended.failure.status);
+  if (ended && !chat.stream) return c.json(completionOf(heading, ended.log, tools));
+
+  return streamSSE(c, async (stream) => {
+    let written = Promise.resolve();
+    const send = (event: unknown): void => {
+      written = written.then(() => stream.writeSSE({ data: textOf(event) }));
+    };
+    send(chunkOf(heading, { role: "assistant", content: "" }));
+    write = (content) => send(chunkOf(heading, { content }));
+    if (early) write(early);
+    try {
+      const { log, failure } = await answered;
+      const withUsage = chat.stream_options?.include_usage === true;
+      for (const event of failure
+        ? [failure.body]
+        : [...lastChunksOf(heading, log, tools, withUsage), "[DONE]"])
+        send(event);
+    } catch (error) {
+      console.error("A served exchange could not be logged:", (error as Error).cause ?? error);
+      send({
+        error: { code: "internal", message: "The exchange could not be logged.", ...openAiErrorFields(500) },
+      });
+    }
+    await written;
+  });
+}
