@@ -1,6 +1,6 @@
 import { canonicalJson, clip, isRecord, textOf } from "../../../shared/values.ts";
+import { embeddedJson, unfenced } from "../../base/embedded-json.ts";
 import type { ChatAnswer } from "../../models/types.ts";
-import { embeddedJson, unfenced } from "../embedded-json.ts";
 
 export interface Verdict {
   passed: boolean;

@@ -2,9 +2,9 @@ import { resolve } from "node:path";
 import type { ErrorObject, ValidateFunction } from "ajv";
 import { messageOf } from "../../../shared/errors.ts";
 import { canonicalJson, isRecord, textOf } from "../../../shared/values.ts";
+import { embeddedJson, unfenced } from "../../base/embedded-json.ts";
 import { tryParseJson } from "../../base/json.ts";
 import { YamlFile } from "../../base/yaml-file.ts";
-import { embeddedJson, unfenced } from "../embedded-json.ts";
 import { withinTimeLimit } from "../patterns.ts";
 import { brief, type Finding, quote, type RuleMaker, type RuleSetup } from "../rule.ts";
 

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { canonicalJson, textOf } from "../../../shared/values.ts";
+import { embeddedJson } from "../../base/embedded-json.ts";
 import type { ChatAnswer } from "../../models/types.ts";
 import { compileTexts } from "../check-value.ts";
-import { embeddedJson } from "../embedded-json.ts";
 import { compilePanel } from "../judges/panel.ts";
 import { evidenceOf, judgeMessages, VERDICT_FORMAT } from "../judges/prompt.ts";
 import { readVerdict, type Verdict } from "../judges/verdict.ts";

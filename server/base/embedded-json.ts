@@ -1,4 +1,4 @@
-import { tryParseJson } from "../base/json.ts";
+import { tryParseJson } from "./json.ts";
 
 export interface EmbeddedJson {
   value: unknown;
