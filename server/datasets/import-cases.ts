@@ -3,7 +3,7 @@ import type { Case } from "../../shared/case.ts";
 import { changeOf } from "../../shared/dataset-changes.ts";
 import type { ImportOutcome, ImportProgress } from "../../shared/dataset-import.ts";
 import { UserError } from "../../shared/errors.ts";
-import type { Db, Reader } from "../db/types.ts";
+import type { Db, Reader, Tx } from "../db/types.ts";
 import { ensureProject, findProject } from "../projects/projects.ts";
 import { countCases, findCases, hashOfCase, newestOf, variableNames } from "./cases.ts";
 import { findDataset, lockDataset, updateDataset } from "./datasets.ts";
@@ -81,7 +81,7 @@ async function merge(
   db: Reader,
   dataset: StoredDataset | undefined,
   source: CaseSource,
-  { inspect, options, onProgress }: Import,
+  { inspect, options, onProgress }: Pick<Import, "inspect" | "options" | "onProgress">,
   saving?: { writer: VersionWriter; store: Store },
 ): Promise<Omit<ImportOutcome, "dataset" | "version">> {
   const held = dataset ? await countCases(db, dataset.id) : 0;
@@ -136,17 +136,27 @@ function storeIn({ sourceFile }: StoredDataset, path: string, lastPosition: numb
   };
 }
 
-/** Adds the file's cases and updates those with the same ids, as one version or not at all. */
+/** Adds the source's cases to a locked dataset and updates those with the same ids, as one version. */
+export async function storeImport(
+  tx: Tx,
+  locked: StoredDataset,
+  source: CaseSource,
+  job: Omit<Import, "project" | "dataset">,
+): Promise<ImportOutcome> {
+  const writer = new VersionWriter(tx, locked, source.files);
+  const store = storeIn(locked, job.path, await writer.lastPosition());
+  const outcome = await merge(tx, locked, source, job, { writer, store });
+  if (!locked.sourceFile) await updateDataset(tx, locked, { names: { ...source.names, ...locked.names } });
+  const note = job.note || `Imported ${basename(job.options.name)}`;
+  const { name, version } = await writer.finish({ author: job.author, note });
+  return { dataset: name, version, ...outcome };
+}
+
+/** Imports the whole file or none of it. */
 export async function importCases(db: Db, job: Import): Promise<ImportOutcome> {
   const source = await openWithInput(job);
   return db.tx(async (tx) => {
     const locked = await lockDataset(tx, (await ensureProject(tx, job.project)).id, job.dataset);
-    const writer = new VersionWriter(tx, locked, source.files);
-    const store = storeIn(locked, job.path, await writer.lastPosition());
-    const outcome = await merge(tx, locked, source, job, { writer, store });
-    if (!locked.sourceFile) await updateDataset(tx, locked, { names: { ...source.names, ...locked.names } });
-    const note = job.note || `Imported ${basename(job.options.name)}`;
-    const { name, version } = await writer.finish({ author: job.author, note });
-    return { dataset: name, version, ...outcome };
+    return storeImport(tx, locked, source, job);
   });
 }

@@ -29,7 +29,7 @@ export interface Suite {
 }
 
 /** `00501` and `1.50` stay as typed in a case, in what a check looks for, and in a version. */
-function keepsDigits(keys: string[]): boolean {
+export function keepsDigits(keys: string[]): boolean {
   const [top, key = ""] = keys;
   if (keys.includes("tests") && keys.at(-2) === "steps") return true;
   if (top === "gate") return ["required_cases", "baseline"].includes(key);
