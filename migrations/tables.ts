@@ -10,6 +10,7 @@ import { logTables } from "../server/logs/tables.ts";
 import { modelTables } from "../server/models/tables.ts";
 import { projectTables } from "../server/projects/tables.ts";
 import { reviewTables } from "../server/review/tables.ts";
+import { chunkTables } from "../server/runs/server/tables.ts";
 import { runTables } from "../server/runs/tables.ts";
 
 const definitions = [
@@ -22,6 +23,7 @@ const definitions = [
   traceTables,
   checkTables,
   runTables,
+  chunkTables,
   reviewTables,
   feedbackTables,
   inboxTables,

@@ -42,6 +42,8 @@ export const runSchema = z
     batchId: z.string().describe("Shared by the runs that one command started."),
     status: z.enum(["running", "finished", "stopped"]),
     stopReason: z.string().nullable(),
+    onServer: z.boolean().describe("The server and its workers execute it, so it can be cancelled."),
+    waiting: z.boolean().describe("It is running, but no server or worker has it in hand just now."),
     app: z.string(),
     version: count,
     kind: z.enum(STORED_APP_KINDS),

@@ -1,8 +1,18 @@
 import { z } from "zod";
 import { priceSchema, providerSchema } from "./app.ts";
 
+const listedProviderSchema = providerSchema.extend({
+  concurrency: z
+    .number()
+    .int()
+    .min(1)
+    .max(1000)
+    .optional()
+    .describe("The most calls in flight to its address, from all servers and workers together."),
+});
+
 export const serverConfigSchema = z.strictObject({
-  providers: z.record(z.string(), providerSchema).default({}),
+  providers: z.record(z.string(), listedProviderSchema).default({}),
   prices: z.record(z.string(), priceSchema).default({}).describe("By model name. Overrides the price table."),
   gateway: z
     .strictObject({ provider: z.string().optional().describe("Default: the server at OPENAI_BASE_URL.") })

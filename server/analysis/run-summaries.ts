@@ -7,15 +7,21 @@ import { shownPath } from "../base/paths.ts";
 import { datasetTables } from "../datasets/tables.ts";
 import { cursorKey, pageOf } from "../db/queries.ts";
 import type { Reader } from "../db/types.ts";
+import { isOnServer } from "../runs/server/settings.ts";
 import { HEARTBEAT_MS } from "../runs/store.ts";
 import { runTables, type StoredRun } from "../runs/tables.ts";
 import { withMeasurements } from "./calibration/measurement.ts";
 import { checkTotalsOf } from "./check-totals.ts";
 import { totalsOf } from "./totals.ts";
 
-export function stateOf({ status, stopReason, heartbeatAt }: StoredRun): Pick<Run, "status" | "stopReason"> {
-  const hasDied = status === "running" && Date.now() - heartbeatAt.getTime() > 10 * HEARTBEAT_MS;
-  return hasDied
+function isSilent({ status, heartbeatAt }: StoredRun, beats: number): boolean {
+  return status === "running" && Date.now() - heartbeatAt.getTime() > beats * HEARTBEAT_MS;
+}
+
+/** A run on the server outlives any process. */
+export function stateOf(run: StoredRun): Pick<Run, "status" | "stopReason"> {
+  const { status, stopReason } = run;
+  return isSilent(run, 10) && !isOnServer(run)
     ? { status: "stopped", stopReason: "The process that ran it has ended." }
     : { status, stopReason };
 }
@@ -60,6 +66,8 @@ async function summariesWhere(
       ...{ id, number, name, batchId, ...stateOf(run), app, version, kind: kindOfApp(definition) },
       model: typeof definition.model === "string" ? definition.model : null,
       ...{ dataset, datasetVersion, repeats, replayed, commit },
+      onServer: isOnServer(run),
+      waiting: isOnServer(run) && isSilent(run, 2),
       rescoredFrom: run.rescoredFrom,
       tags: settings.tags ?? [],
       suiteFile: run.suiteFile && shownPath(run.suiteFile),

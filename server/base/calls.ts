@@ -56,6 +56,8 @@ export interface CallPolicy {
   mayRetry?: () => boolean;
   /** Waits out a back-off. A runner lends the caller's place to other work meanwhile. */
   pause?: (ms: number) => Promise<void>;
+  /** Waits for a place, which one try then holds. The wait does not count towards the time-out. */
+  admit?: () => Promise<{ leave(): Promise<void> }> | undefined;
 }
 
 /** Being told to slow down is routine, and no fault of the app's, so it gets more tries. */
@@ -97,7 +99,12 @@ export async function withRetries<Value>(
   const used = { faults: 0, rateLimits: 0 };
   for (;;) {
     try {
-      return await withTimeout(policy, work);
+      const place = await policy.admit?.();
+      try {
+        return await withTimeout(policy, work);
+      } finally {
+        void place?.leave();
+      }
     } catch (error) {
       if (!(error instanceof CallError && error.transient) || policy.retries === 0) throw error;
       if (policy.mayRetry?.() === false) throw error;

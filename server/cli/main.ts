@@ -13,6 +13,7 @@ import { rescoreCommand } from "./commands/rescore.ts";
 import { runCommand } from "./commands/run.ts";
 import { schemaCommand } from "./commands/schema.ts";
 import { serveCommand } from "./commands/serve.ts";
+import { workerCommand } from "./commands/worker.ts";
 import { EXIT, flushed, note, printJson, say } from "./terminal.ts";
 
 const program = new Command("thumbwheel")
@@ -31,6 +32,7 @@ for (const addTo of [
   initCommand,
   runCommand,
   serveCommand,
+  workerCommand,
   compareCommand,
   rescoreCommand,
   calibrateCommand,

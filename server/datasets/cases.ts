@@ -74,7 +74,7 @@ export interface StoredCase {
 }
 
 /** Few enough that a batch of the largest cases still fits in memory. */
-const CASES_PER_READ = 64;
+export const CASES_PER_READ = 64;
 
 export async function* readRevisions(db: Reader, revisions: number[]): AsyncGenerator<StoredCase[]> {
   const { caseRevisions } = datasetTables(db);

@@ -3,6 +3,9 @@ import { drizzle, type NodePgDatabase } from "drizzle-orm/node-postgres";
 import pg from "pg";
 import { messageOf, UserError } from "../../shared/errors.ts";
 import { CREATE_JOURNAL, pendingStatements, READ_JOURNAL } from "./migrations.ts";
+import { isOutage } from "./outage.ts";
+import { Places } from "./places.ts";
+import { postgresLocks } from "./postgres-locks.ts";
 import { chunksOf } from "./queries.ts";
 import { type Db, readerOf, type Tx, writerOf } from "./types.ts";
 
@@ -33,22 +36,45 @@ async function migrate(orm: NodePgDatabase): Promise<void> {
   }
 }
 
+/** Given a pool, drizzle never returns a connection on which `begin` fails, as it does when the server restarts. */
+async function transact<Value>(pool: pg.Pool, work: (orm: NodePgDatabase) => Promise<Value>): Promise<Value> {
+  const client = await pool.connect();
+  let isLost = false;
+  try {
+    return await drizzle(client, { casing: "snake_case" }).transaction(work);
+  } catch (error) {
+    isLost = isOutage(error);
+    throw error;
+  } finally {
+    client.release(isLost);
+  }
+}
+
 export async function openPostgres(url: string): Promise<Db> {
-  const pool = new pg.Pool({ connectionString: url, connectionTimeoutMillis: 30_000 });
+  const config = {
+    connectionString: url,
+    connectionTimeoutMillis: 30_000,
+    keepAlive: true,
+    keepAliveInitialDelayMillis: 10_000,
+  };
+  const pool = new pg.Pool(config);
   // A lost connection must not end the process: its query fails, and the pool makes a new one.
   pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
   const orm = drizzle(pool, { casing: "snake_case" });
   try {
-    await orm.transaction(migrate);
+    await transact(pool, migrate);
   } catch (error) {
     await pool.end();
     if (error instanceof UserError) throw error;
     const cause = messageOf(error instanceof Error ? (error.cause ?? error) : error);
     throw new UserError(`Cannot open the PostgreSQL database: ${cause}. Check THUMBWHEEL_DB.`);
   }
+  const locks = postgresLocks(config);
   return {
     ...readerOf(orm, "postgres"),
-    tx: (work) => orm.transaction((transaction) => work(txOf(transaction))),
-    close: () => pool.end(),
+    tx: (work) => transact(pool, (transaction) => work(txOf(transaction))),
+    places: new Places(locks),
+    executeSql: (text, values) => pool.query(text, values),
+    close: () => locks.close().then(() => pool.end()),
   };
 }

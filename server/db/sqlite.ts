@@ -3,6 +3,7 @@ import { dirname } from "node:path";
 import type { Database } from "better-sqlite3";
 import { messageOf, UserError } from "../../shared/errors.ts";
 import { CREATE_JOURNAL, pendingStatements, READ_JOURNAL } from "./migrations.ts";
+import { NO_OTHER_PROCESS, Places } from "./places.ts";
 import { SqliteConnection } from "./sqlite-connection.ts";
 import { SqliteWriter, whenUnlocked } from "./sqlite-writer.ts";
 import { type Db, readerOf } from "./types.ts";
@@ -58,6 +59,7 @@ export async function openSqlite(path: string): Promise<Db> {
   return {
     ...readerOf(reading.orm, "sqlite"),
     tx: (work) => writer.tx(work),
+    places: new Places(NO_OTHER_PROCESS),
     async close() {
       await writer.idle();
       reading.raw.close();

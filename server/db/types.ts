@@ -1,6 +1,7 @@
 import type { NodePgDatabase } from "drizzle-orm/node-postgres";
 import type { PgTable } from "drizzle-orm/pg-core";
 import type { Dialect } from "./kit.ts";
+import type { Places } from "./places.ts";
 
 /** What both a database and a transaction can do. */
 export interface Reader extends Pick<NodePgDatabase, "select" | "selectDistinct" | "with" | "$with"> {
@@ -26,6 +27,10 @@ export interface Db extends Reader {
    * `tx`, and never wait for a model or for another transaction.
    */
   tx<Value>(work: (tx: Tx) => Promise<Value>): Promise<Value>;
+  /** For work that is too long for a transaction, and that one process at a time may do. */
+  places: Places;
+  /** PostgreSQL only: lends the connections to a library with SQL of its own. */
+  executeSql?(text: string, values?: unknown[]): Promise<{ rows: unknown[] }>;
   close(): Promise<void>;
 }
 

@@ -1,3 +1,5 @@
 import type { Job } from "../jobs/types.ts";
+import { indexingJob } from "../logs/search/indexing.ts";
+import { findRunsJob, runChunkJob } from "../runs/server/jobs.ts";
 
-export const ALL_JOBS: Job<never>[] = [];
+export const ALL_JOBS: Job<never>[] = [runChunkJob, findRunsJob, indexingJob];

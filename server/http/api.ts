@@ -19,6 +19,7 @@ import { projectRoutes } from "./routes/projects.ts";
 import { queueRoutes } from "./routes/queue.ts";
 import { reviewRoutes } from "./routes/reviews.ts";
 import { runRoutes } from "./routes/runs.ts";
+import { serverRunRoutes } from "./routes/server-runs.ts";
 import { trendRoutes } from "./routes/trends.ts";
 import { replies, routes } from "./routing.ts";
 
@@ -41,6 +42,7 @@ export const api = routes()
   .route("/", apiToolRoutes)
   .route("/", runRoutes)
   .route("/", clientRunRoutes)
+  .route("/", serverRunRoutes)
   .route("/", gridRoutes)
   .route("/", comparisonRoutes)
   .route("/", calibrationRoutes)

@@ -5,12 +5,10 @@ import { getRequestListener } from "@hono/node-server";
 import { codeOf, messageOf, UserError } from "../../shared/errors.ts";
 import { backlogOf } from "../capture/gateway/backlog.ts";
 import type { Db } from "../db/types.ts";
-import { startJobsInProcess } from "../jobs/in-process.ts";
-import { keepIndexing } from "../logs/search/indexing.ts";
 import type { Operator } from "../operator/operator.ts";
-import { ALL_JOBS } from "./all-jobs.ts";
 import { createApp } from "./app.ts";
 import { isLoopback } from "./guards.ts";
+import { startWork } from "./work.ts";
 
 export interface RunningServer {
   url: string;
@@ -32,7 +30,9 @@ export async function startServer(
         `To use it from another, open a tunnel: ssh -L ${port}:127.0.0.1:${port} HOST`,
     );
   }
-  const jobs = startJobsInProcess(ALL_JOBS, { db, operator });
+  if (operator.concurrency === 0 && db.dialect === "sqlite")
+    throw new UserError("--concurrency 0 leaves runs to workers, which need PostgreSQL. Give 1 or more.");
+  const jobs = startWork(db, operator);
   const server = createServer(getRequestListener(createApp({ db, operator, jobs }).fetch));
   await once(server.listen(port, host), "listening").catch(async (error: unknown) => {
     await jobs.stop();
@@ -40,7 +40,6 @@ export async function startServer(
       codeOf(error) === "EADDRINUSE" ? "it is in use, perhaps by Thumbwheel itself" : messageOf(error);
     throw new UserError(`Cannot listen on port ${port}: ${cause}. Choose another with --port.`);
   });
-  const stopIndexing = keepIndexing(db);
   return {
     url: `http://${host.includes(":") ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
     async close() {
@@ -48,7 +47,7 @@ export async function startServer(
       await once(server.close(), "close");
       clearTimeout(impatience);
       await backlogOf(db, operator).drain();
-      await Promise.all([stopIndexing(), jobs.stop()]);
+      await jobs.stop();
     },
   };
 }

@@ -9,6 +9,11 @@ export interface JobContext {
   signal: AbortSignal;
 }
 
+export interface Turn extends JobContext {
+  /** This job no longer counts towards `concurrency`, so the process may start another while it finishes. */
+  makeRoom(): void;
+}
+
 /**
  * Work that no request waits for. A job may be run twice, or lost with its process, so what is still to do
  * stands in its own tables, and a job with `everySeconds` finds it again.
@@ -19,7 +24,7 @@ export interface Job<Data = undefined> {
   everySeconds?: number;
   /** How many one process works on at once. Default: 1. */
   concurrency?: number;
-  work(data: Data, context: JobContext): Promise<void>;
+  work(data: Data, context: Turn): Promise<void>;
 }
 
 export interface JobQueue {

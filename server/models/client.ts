@@ -8,6 +8,7 @@ import { answerOf } from "./answer.ts";
 import type { ReplyCache } from "./cache.ts";
 import { NotServedError } from "./errors.ts";
 import { withFallBack, without } from "./fall-back.ts";
+import { placeAt } from "./limits.ts";
 import { LiveText } from "./live-text.ts";
 import type { OpenAiServer } from "./openai.ts";
 import { Pricer } from "./prices.ts";
@@ -182,7 +183,8 @@ export class ModelClient {
     const server = await loading;
     const pair = pairOf(provider, model);
     try {
-      const reply = await withRetries(policy, (signal) => send(server, signal));
+      const admit = () => placeAt(provider, policy.signal);
+      const reply = await withRetries({ ...policy, admit }, (signal) => send(server, signal));
       this.#proven.add(pair);
       return reply;
     } catch (error) {

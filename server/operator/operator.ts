@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { type ServerConfig, serverConfigSchema } from "../../shared/server-config.ts";
-import type { SuiteDefinition } from "../../shared/suite.ts";
+import { runSettingsSchema, type SuiteDefinition } from "../../shared/suite.ts";
 import { DefinitionScope } from "../base/definition-scope.ts";
 import { Environment } from "../base/environment.ts";
 import { listedReach, type Reach } from "../base/reach.ts";
@@ -24,6 +24,10 @@ export interface Operator {
   suites: string[];
   /** Reads the suites in one of those files, as it is now. */
   readSuites: SuiteReader;
+  /** The cases of runs that this process works on at once. */
+  concurrency: number;
+  /** By a provider's address, the most calls in flight from all processes together. */
+  limits: Map<string, number>;
 }
 
 type SuiteReader = (path: string) => Promise<{ project: string; definition: SuiteDefinition }[]>;
@@ -31,6 +35,7 @@ type SuiteReader = (path: string) => Promise<{ project: string; definition: Suit
 export interface OperatorFlags {
   config?: string;
   suite?: string[];
+  concurrency?: number;
 }
 
 export async function readOperator(
@@ -44,12 +49,20 @@ export async function readOperator(
   const config = file.parse(serverConfigSchema.nullable()) ?? serverConfigSchema.parse({});
   const environment = new Environment(variables);
   const scope = new DefinitionScope({ environment, locate: (problem) => file.error(problem) });
+  const providers = providerLookup(config.providers, scope, environment, {});
+  const limits = new Map<string, number>();
+  for (const [name, { concurrency }] of Object.entries(config.providers)) {
+    const address = concurrency && providers(name, scope)?.baseUrl;
+    if (address) limits.set(address, Math.min(concurrency, limits.get(address) ?? concurrency));
+  }
   return {
     config,
     environment,
-    providers: providerLookup(config.providers, scope, environment, {}),
+    providers,
     reach: listedReach(config.hosts),
     suites: (flags.suite ?? []).map((suite) => resolve(suite)),
     readSuites,
+    concurrency: flags.concurrency ?? runSettingsSchema.parse({}).concurrency,
+    limits,
   };
 }

@@ -4,11 +4,11 @@ import type { ColumnNames } from "../../shared/case.ts";
 import { messageOf } from "../../shared/errors.ts";
 import type { RunSettings } from "../../shared/suite.ts";
 import type { Environment } from "../base/environment.ts";
+import { Slots } from "../base/slots.ts";
 import type { ModelClient } from "../models/client.ts";
 import type { Candidate } from "../suites/compile.ts";
 import { attemptCase } from "./attempt.ts";
 import { resultOf } from "./results.ts";
-import { Slots } from "./slots.ts";
 import { HEARTBEAT_MS, type NewResult, type PendingCase, type RunStore } from "./store.ts";
 import type { StoredRun } from "./tables.ts";
 
@@ -24,6 +24,10 @@ export interface Execution {
   models: ModelClient;
   environment: Environment;
   settings: RunSettings;
+  /** The places for calls, where other executions share them. */
+  calls?: Slots;
+  /** Aborted by the first fault that stops the runs, where other executions must stop with them. */
+  failure?: AbortController;
   names: ColumnNames;
   recordedColumns: string[];
   /** Aborting stops the runs, so that they can be resumed. Its reason is stored with them. */
@@ -40,11 +44,11 @@ function mostInFlight(concurrency: number): number {
 /** Runs every lane to its end, side by side. It gives the fault that stopped them early, if one did. */
 export async function execute(execution: Execution): Promise<{ stoppedBy?: unknown }> {
   const { lanes, store, models, settings, environment } = execution;
-  const failure = new AbortController();
+  const failure = execution.failure ?? new AbortController();
   const signal = AbortSignal.any([execution.signal, failure.signal]);
   setMaxListeners(0, signal);
   const fail = (error: unknown): void => failure.abort(error);
-  const calls = new Slots(settings.concurrency);
+  const calls = execution.calls ?? new Slots(settings.concurrency);
   // Cases that set something up would trample on each other, even across apps, unless the suite says otherwise.
   const oneAtATime = new Slots(1);
 

@@ -12,7 +12,7 @@ export function sharesTag(some: string[], others: string[]): boolean {
 }
 
 /** A check with no tags runs at every stage. */
-function isChosen({ tags: own = [] }: CheckDefinition, tags: string[]): boolean {
+export function isChosen({ tags: own = [] }: CheckDefinition, tags: string[]): boolean {
   return tags.length === 0 || own.length === 0 || sharesTag(own, tags);
 }
 

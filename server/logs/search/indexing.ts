@@ -1,10 +1,9 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { and, eq, inArray, lte, max, sql } from "drizzle-orm";
-import { messageOf } from "../../../shared/errors.ts";
 import { MB } from "../../../shared/limits.ts";
 import { contentText, isMessages } from "../../../shared/messages.ts";
 import { defineTables } from "../../db/kit.ts";
 import { type Db, only, type Tx } from "../../db/types.ts";
+import type { Job } from "../../jobs/types.ts";
 import { logTables } from "../tables.ts";
 import { indexEntryOf } from "./words.ts";
 
@@ -15,7 +14,6 @@ export const searchTables = defineTables((kit) => ({
 
 const LOGS_AT_ONCE = 250;
 const BYTES_AT_ONCE = 4 * MB;
-const PAUSE_MS = 1000;
 
 /** What was said, without the keys and roles that every log has. */
 function* textsIn(value: unknown): Generator<string> {
@@ -74,24 +72,9 @@ export async function catchUpIndex(db: Db, signal?: AbortSignal): Promise<void> 
   while (isBehind && !signal?.aborted) isBehind = await db.tx((tx) => indexSome(tx, last ?? 0));
 }
 
-/** Indexes in the background, so that no write waits for it. The function that it gives stops it. */
-export function keepIndexing(db: Db): () => Promise<void> {
-  const stop = new AbortController();
-  const { signal } = stop;
-  async function work(): Promise<void> {
-    let lastFault: string | undefined;
-    while (await sleep(PAUSE_MS, true, { signal }).catch(() => false)) {
-      await catchUpIndex(db, signal).catch((error: unknown) => {
-        const fault = messageOf(error instanceof Error ? (error.cause ?? error) : error);
-        if (fault !== lastFault)
-          console.error(`Logs could not be indexed for search, and will be tried again: ${fault}`);
-        lastFault = fault;
-      });
-    }
-  }
-  const working = work();
-  return () => {
-    stop.abort();
-    return working;
-  };
-}
+/** In the background, so that no write waits for it. */
+export const indexingJob: Job = {
+  name: "index-logs",
+  everySeconds: 1,
+  work: (_, { db, signal }) => catchUpIndex(db, signal),
+};

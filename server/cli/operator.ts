@@ -1,0 +1,24 @@
+import type { Command } from "commander";
+import { messageOf } from "../../shared/errors.ts";
+import type { Operator, OperatorFlags } from "../operator/operator.ts";
+import { note, say } from "./terminal.ts";
+
+export function withOperatorFlags(command: Command): Command {
+  return command
+    .option("--config <file>", "providers, hosts and secrets (default: thumbwheel.yaml, if there is one)")
+    .option("--suite <files...>", "suites whose code may run");
+}
+
+export async function operatorOf(flags: OperatorFlags): Promise<Operator> {
+  const { readOperator } = await import("../operator/operator.ts");
+  const operator = await readOperator(flags, process.env, async (path) =>
+    (await import("../suites/suite-file.ts")).readSuites(path),
+  );
+  // A suite's code runs in this process, and its slip must not end everyone's work.
+  if (operator.suites.length > 0) {
+    process.on("unhandledRejection", (error) =>
+      say(`${note.yellow("warning:")} unhandled rejection: ${operator.environment.mask(messageOf(error))}`),
+    );
+  }
+  return operator;
+}

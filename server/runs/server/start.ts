@@ -1,0 +1,181 @@
+import { type CheckDefinition, nameChecks } from "../../../shared/check.ts";
+import { UserError } from "../../../shared/errors.ts";
+import { type ServerRun, type ServerRunRequest, serverRunSchema } from "../../../shared/server-run.ts";
+import { compileStored, findVersion } from "../../apps/stored.ts";
+import type { App } from "../../apps/types.ts";
+import { newShortId } from "../../base/identity.ts";
+import { describeProblem, validate } from "../../base/schema-problems.ts";
+import { suggest } from "../../base/suggest.ts";
+import { ensureCheckVersion } from "../../checks/store.ts";
+import {
+  type CaseSelection,
+  listRevisions,
+  newestOf,
+  readRevisions,
+  variableNames,
+} from "../../datasets/cases.ts";
+import { getDataset } from "../../datasets/datasets.ts";
+import { only, type Reader } from "../../db/types.ts";
+import type { JobContext } from "../../jobs/types.ts";
+import { freezeModels } from "../frozen-models.ts";
+import { takeRunNumber } from "../runs.ts";
+import { runTables, type StoredRun } from "../tables.ts";
+import { isChosen, ownChecksOf, selectedCases, sharesTag, tagsOfCases } from "../tags.ts";
+import { compileScorer, type Scorer, type Scoring, type WantedCheck, withModelOf } from "./checks.ts";
+import { insertChunks } from "./chunks.ts";
+import { type EarlierChecks, earlierChecks } from "./earlier-checks.ts";
+import { runChunkJob } from "./jobs.ts";
+import { SERVER_RUNNER, type ServerRunSettings } from "./settings.ts";
+
+type Context = Pick<JobContext, "db" | "operator" | "jobs">;
+
+function parsed(given: ServerRunRequest): ServerRun {
+  const result = validate(serverRunSchema, given);
+  if (result.problems) throw new UserError(result.problems.slice(0, 5).map(describeProblem).join(" "));
+  const { data } = result;
+  if (data.checks && data.checksFrom !== undefined)
+    throw new UserError('Give either "checks" or "checksFrom".');
+  // A check from a named suite would expand it.
+  if (JSON.stringify(data.judge ?? {}).includes("${"))
+    throw new UserError("judge: a request cannot read the environment. Write out the value of ${NAME}.");
+  return data;
+}
+
+/** A tag that nothing has is a slip, and would quietly test less. Those that only checks have leave every case in. */
+async function selectionOf(
+  db: Reader,
+  whole: CaseSelection,
+  tags: string[],
+  checks: CheckDefinition[],
+): Promise<Required<CaseSelection>> {
+  if (tags.length === 0) return { ...whole, tags: null };
+  const ofCases = await tagsOfCases(db, whole);
+  const known = new Set([...ofCases, ...checks.flatMap((check) => check.tags ?? [])]);
+  const unknown = (): string | undefined => tags.find((tag) => !sharesTag([tag], [...known]));
+  if (unknown() !== undefined) {
+    for await (const batch of selectedCases(db, whole))
+      for (const check of batch.flatMap((item) => ownChecksOf(item)))
+        for (const tag of check.tags ?? []) known.add(tag);
+  }
+  const slip = unknown();
+  if (slip !== undefined)
+    throw new UserError(
+      `No case or check has the tag "${slip}". ${suggest(slip, [...known], "The tags are")}`.trim(),
+    );
+  return { ...whole, tags: sharesTag(tags, ofCases) ? tags : null };
+}
+
+async function scorerOf(wanted: WantedCheck[], scoring: Scoring, earlier?: EarlierChecks): Promise<Scorer> {
+  try {
+    const scorer = await compileScorer(wanted, scoring);
+    // Left as text, it would be another check under the same name.
+    const needsSuite = wanted.find(
+      ({ definition, mayBeOfSuite }) =>
+        mayBeOfSuite &&
+        !scorer.suiteChecks.includes(definition.name) &&
+        /(?<!\$)\$\{\w/.test(JSON.stringify(definition)),
+    );
+    if (needsSuite) throw new UserError(`The check "${needsSuite.definition.name}" reads the environment.`);
+    return scorer;
+  } catch (error) {
+    if (!earlier || !(error instanceof UserError)) throw error;
+    const remedy = 'Give "checks", or start the server with --suite and the file that they came from.';
+    throw new UserError(`The checks of run ${earlier.run.number} cannot be used. ${error.message} ${remedy}`);
+  }
+}
+
+async function checkOwnChecks(
+  db: Reader,
+  revisions: number[],
+  scorer: Scorer,
+  tags: string[],
+): Promise<void> {
+  for await (const batch of readRevisions(db, revisions)) {
+    for (const { case: item } of batch) {
+      const own = ownChecksOf(item, tags);
+      if (own.length > 0) await scorer.checksOfCase(item, own, ["checks"]);
+    }
+  }
+}
+
+/** Cases that set something up would trample on each other, as in any run. */
+function concurrencyOf(app: App, asked: number | undefined): number | undefined {
+  const own = app.concurrency ?? (app.setUp && 1);
+  return own && asked ? Math.min(own, asked) : (own ?? asked);
+}
+
+async function storeRun(
+  { db, operator }: Context,
+  projectId: number,
+  request: ServerRun,
+): Promise<StoredRun> {
+  const { repeats, timeout, retries, cache } = request;
+  const dataset = await getDataset(db, projectId, request.dataset);
+  const version = await findVersion(db, projectId, request.app);
+  const variables = variableNames(dataset);
+  const { app, providers, prices } = await compileStored(db, operator, projectId, version, { variables });
+
+  const earlier = request.checks ? undefined : await earlierChecks(db, dataset, version.appId, request);
+  const all =
+    earlier?.checks ??
+    nameChecks(request.checks ?? []).map((definition) => ({ definition, mayBeOfSuite: false }));
+  const tags = [...new Set(request.tags?.map((tag) => tag.toLowerCase()))].sort();
+  const selection = await selectionOf(
+    db,
+    newestOf(dataset),
+    tags,
+    all.map(({ definition }) => definition),
+  );
+  const judge = withModelOf(version.definition, request.judge ?? earlier?.judge);
+  const chosen = all.filter(({ definition }) => isChosen(definition, tags));
+  const scorer = await scorerOf(chosen, { operator, variables, providers, judge }, earlier);
+
+  const revisions = await listRevisions(db, selection);
+  if (revisions.length === 0)
+    throw new UserError(`The dataset "${dataset.name}" has no cases. Add some, and run again.`);
+  await checkOwnChecks(db, revisions, scorer, tags);
+
+  const settings: ServerRunSettings = {
+    ...{ repeats, timeout, retries, cache, judge },
+    concurrency: concurrencyOf(app, request.concurrency),
+    ...(tags.length > 0 && { tags }),
+    ...(scorer.suiteChecks.length > 0 && { suiteChecks: scorer.suiteChecks }),
+  };
+  const reachable = { ...operator.config.providers, ...version.setting?.providers };
+  const models = freezeModels({ providers: reachable, prices, judge }, { environment: operator.environment });
+  return db.tx(async (tx) => {
+    const checks = [];
+    for (const check of scorer.checks) checks.push(await ensureCheckVersion(tx, projectId, check));
+    const now = new Date();
+    const values = {
+      ...{ projectId, repeats, checks, settings, models, ...selection, createdAt: now, heartbeatAt: now },
+      id: newShortId(),
+      number: await takeRunNumber(tx, projectId),
+      name: request.name || null,
+      batchId: request.batchId ?? newShortId(),
+      appVersionId: version.id,
+      total: revisions.length * repeats,
+      status: "running" as const,
+      runner: SERVER_RUNNER,
+      replayed: false,
+    };
+    const run = only(await tx.insert(runTables(tx).runs).values(values).returning());
+    await insertChunks(tx, run, revisions);
+    return run;
+  });
+}
+
+/** Stores a run for the server or its workers to execute. A fault that can be found beforehand is thrown, with nothing stored. */
+export async function startServerRun(
+  context: Context,
+  projectId: number,
+  request: ServerRunRequest,
+): Promise<StoredRun> {
+  const run = await storeRun(context, projectId, parsed(request)).catch((error: unknown) => {
+    // What is missing or forbidden is named in the request's body, not by its address.
+    throw error instanceof UserError && error.code !== "unavailable" ? new UserError(error.message) : error;
+  });
+  // The run is stored, so if this is lost it is found within seconds all the same.
+  context.jobs.send(runChunkJob, { runId: run.id }).catch(() => {});
+  return run;
+}
