@@ -84,8 +84,8 @@ export const knowledgeSchema = z.strictObject({
 });
 export type KnowledgeDefinition = z.infer<typeof knowledgeSchema>;
 
-const skippedSchema = z.object({ name: z.string(), reason: z.string() });
-export type SkippedDocument = z.infer<typeof skippedSchema>;
+export const skippedDocumentSchema = z.object({ name: z.string(), reason: z.string() });
+export type SkippedDocument = z.infer<typeof skippedDocumentSchema>;
 
 export const knowledgeSeenSchema = z
   .object({
@@ -93,7 +93,7 @@ export const knowledgeSeenSchema = z
     hash: z.string().describe("Equal where the content is equal."),
     documents: z.number().int(),
     skipped: z.number().int(),
-    crawledAt: z.iso.datetime().nullable(),
+    crawl: z.object({ hash: z.string(), crawledAt: z.iso.datetime() }).nullable(),
   })
   .meta({ id: "KnowledgeSeen" });
 export type KnowledgeSeen = z.infer<typeof knowledgeSeenSchema>;
@@ -102,7 +102,7 @@ export const knowledgeStatusSchema = z
   .object({
     name: z.string(),
     documents: z.array(z.object({ name: z.string(), pages: z.number().nullable(), characters: z.number() })),
-    skipped: z.array(skippedSchema).describe("What gave no text, and why."),
+    skipped: z.array(skippedDocumentSchema).describe("What gave no text, and why."),
     crawl: z
       .object({
         crawledAt: z.iso

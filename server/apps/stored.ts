@@ -9,6 +9,7 @@ import { OPERATORS_REACH } from "../base/reach.ts";
 import { describeProblem, type Problem, validate } from "../base/schema-problems.ts";
 import { suggest } from "../base/suggest.ts";
 import type { Db, Reader } from "../db/types.ts";
+import { storedKnowledge } from "../knowledge/store.ts";
 import { faultOfFrozen } from "../models/frozen-providers.ts";
 import { providerLookup } from "../models/provider-lookup.ts";
 import type { ProviderLookup } from "../models/providers.ts";
@@ -123,8 +124,9 @@ function parsed(definition: unknown, locate: Locate): AppDefinition {
 }
 
 /** What every app that the server compiles is set up with, wherever its definition comes from. */
-function servicesOf(_db: Db, _projectId: number, { served }: Use): Partial<AppSetup> {
-  return { ...(served && { writes: "served" }) };
+function servicesOf(db: Db, projectId: number, { served }: Use): Partial<AppSetup> {
+  const knowledge = { ...storedKnowledge(db, projectId), followsRefresh: served };
+  return { knowledge, ...(served && { writes: "served" }) };
 }
 
 function listedSetup(

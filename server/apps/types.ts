@@ -6,6 +6,8 @@ import type { DefinitionScope } from "../base/definition-scope.ts";
 import type { Environment } from "../base/environment.ts";
 import type { Reach } from "../base/reach.ts";
 import type { AttachmentContents } from "../datasets/attachments/for-runs.ts";
+import type { Entry } from "../knowledge/entry.ts";
+import type { KnowledgeStore } from "../knowledge/store.ts";
 import type { ModelClient } from "../models/client.ts";
 import type { ProviderLookup } from "../models/providers.ts";
 
@@ -17,6 +19,8 @@ export interface AppSetup {
   environment: Environment;
   providers: ProviderLookup;
   reach: Reach;
+  /** Of the project. Without it, an app that has knowledge is refused. */
+  knowledge?: KnowledgeStore;
   /**
    * The API writes that are really sent: if `served`, those that the app's definition lists, or else those
    * that a suite names. Default: none.
@@ -53,6 +57,8 @@ export interface Answerer {
   defaultName: string;
   /** Replaces fields of the definition in the stored version. */
   frozen?: Record<string, unknown>;
+  /** What it searches. `storeKnowledge` keeps it with the version. */
+  knowledge?: Entry[];
   answer(variables: CaseVariables, call: AppCall): Promise<Answer>;
   /** The messages that its prompt makes of an input, for the earlier turns of a chat that it did not keep. */
   ask?(variables: CaseVariables): Message[];

@@ -60,6 +60,15 @@ export function faultOf(error: unknown, url: URL): CallError {
 
 /** One whole request and reply. It costs about half the processor time of the built-in `fetch`. */
 export async function send(address: string, init: HttpRequest): Promise<HttpReply> {
+  const { bytes, ...reply } = await download(address, init);
+  return { ...reply, text: new TextDecoder().decode(bytes) };
+}
+
+/** The same, for a reply that may not be UTF-8 text. */
+export async function download(
+  address: string,
+  init: HttpRequest,
+): Promise<Omit<HttpReply, "text"> & { bytes: Buffer }> {
   const url = new URL(address);
   try {
     const reply = await request(url, {
@@ -69,7 +78,7 @@ export async function send(address: string, init: HttpRequest): Promise<HttpRepl
     });
     const headers: Record<string, string> = {};
     for (const [name, value] of Object.entries(reply.headers)) headers[name] = String(value);
-    return { status: reply.statusCode, headers, text: await reply.body.text() };
+    return { status: reply.statusCode, headers, bytes: Buffer.from(await reply.body.arrayBuffer()) };
   } catch (error) {
     if (init.signal?.aborted) throw error;
     throw faultOf(error, url);

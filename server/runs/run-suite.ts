@@ -8,6 +8,8 @@ import { findDataset, getDataset } from "../datasets/datasets.ts";
 import type { Side } from "../datasets/sync.ts";
 import type { StoredDataset } from "../datasets/tables.ts";
 import type { Db } from "../db/types.ts";
+import { recordedKnowledge, withoutKept } from "../knowledge/run-store.ts";
+import { type KnowledgeStore, storedKnowledge } from "../knowledge/store.ts";
 import { storedCache } from "../models/cache.ts";
 import { ModelClient } from "../models/client.ts";
 import { Recordings } from "../models/recordings.ts";
@@ -92,6 +94,17 @@ export async function recordingsOf(
   return Recordings.open(resolve(dirname(suite.path), file), record ? "record" : "replay");
 }
 
+async function knowledgeOf(
+  db: Db,
+  suite: Suite,
+  { cache, record, replay }: RunOptions,
+): Promise<KnowledgeStore> {
+  const store = storedKnowledge(db, suite.project);
+  const file = suite.definition.recordings;
+  if (!file || !(record || replay)) return cache ? store : withoutKept(store);
+  return recordedKnowledge(store, resolve(dirname(suite.path), file), record ? "record" : "replay");
+}
+
 /** Runs a suite and stores its results. A fault that can be found beforehand is thrown, with nothing stored. */
 export async function runSuite(db: Db, suite: Suite, options: RunOptions): Promise<Outcome> {
   const { definition } = suite;
@@ -112,8 +125,9 @@ export async function runSuite(db: Db, suite: Suite, options: RunOptions): Promi
     retries: options.retries ?? definition.retries,
   };
   const columns = await columnsOf(db, suite);
+  const knowledge = await knowledgeOf(db, suite, options);
   const compiled = withChosenOwnChecks(
-    await compileSuite(withChosenChecks(suite, tags), { ...options, ...columns }),
+    await compileSuite(withChosenChecks(suite, tags), { ...options, ...columns, knowledge }),
     tags,
   );
   const recordings = await recordingsOf(suite, options);

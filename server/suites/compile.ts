@@ -16,6 +16,7 @@ import { describeProblem } from "../base/schema-problems.ts";
 import { suggest } from "../base/suggest.ts";
 import { compileChecks } from "../checks/compile.ts";
 import type { Check, CheckSetup } from "../checks/types.ts";
+import type { KnowledgeStore } from "../knowledge/store.ts";
 import { providerLookup } from "../models/provider-lookup.ts";
 import type { Suite } from "./suite-file.ts";
 
@@ -32,6 +33,7 @@ export interface CompileOptions {
   baseUrl?: string;
   appVersion?: string;
   replay?: boolean;
+  knowledge?: KnowledgeStore;
 }
 
 /** One app of a suite, ready to be called and scored. */
@@ -96,6 +98,7 @@ export async function compileSuite(suite: Suite, options: CompileOptions): Promi
       environment,
       providers,
       reach: OPERATORS_REACH,
+      knowledge: options.knowledge,
       writes: definition.allow_writes,
     };
     const app = await compileApp(given, appSetup);

@@ -12,17 +12,21 @@ async function open(bytes: Buffer): Promise<PDFiumDocument | undefined> {
   return (await PDFiumLibrary.init()).loadDocument(bytes).catch(() => undefined);
 }
 
-/** Null where it has no text, or cannot be opened. */
-export async function textOfPdf(bytes: Buffer): Promise<string | null> {
+/** The text of each page. Null where it cannot be opened. */
+export async function pagesOfPdf(bytes: Buffer): Promise<string[] | null> {
   const pdf = await open(bytes);
   if (!pdf) return null;
-  let pages: string[];
   try {
-    pages = Array.from(pdf.pages(), (page) => page.getText().replaceAll("\r\n", "\n").trim());
+    return Array.from(pdf.pages(), (page) => page.getText().replaceAll("\r\n", "\n").trim());
   } catch {
     return null;
   }
-  if (!pages.some(Boolean)) return null;
+}
+
+/** Null where it has no text, or cannot be opened. */
+export async function textOfPdf(bytes: Buffer): Promise<string | null> {
+  const pages = await pagesOfPdf(bytes);
+  if (!pages?.some(Boolean)) return null;
   return pages.map((page, index) => `[Page ${index + 1}]\n${page || "(no text)"}`).join("\n\n");
 }
 

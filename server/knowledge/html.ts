@@ -1,0 +1,50 @@
+import { legacyHookDecode } from "@exodus/bytes/encoding.js";
+import { Readability } from "@mozilla/readability";
+import sniffEncoding from "html-encoding-sniffer";
+import { compile } from "html-to-text";
+import { parseHTML } from "linkedom";
+
+const SKIPPED = ["img", "nav", "noscript", "script", "style", "svg", "template", "title", "hr"];
+const HEADINGS = ["h1", "h2", "h3", "h4", "h5", "h6"];
+
+export const textOfHtml = compile({
+  wordwrap: false,
+  limits: { maxDepth: 200, maxInputLength: Number.POSITIVE_INFINITY },
+  // Old pages lay everything out in tables, which aligned columns would fill with spaces.
+  formatters: {
+    cell(element, walk, builder) {
+      walk(element.children, builder);
+      builder.addInline(" | ");
+    },
+  },
+  selectors: [
+    { selector: "a", options: { ignoreHref: true } },
+    { selector: "tr", format: "block", options: { leadingLineBreaks: 1, trailingLineBreaks: 1 } },
+    ...["td", "th"].flatMap((selector) => [
+      { selector, format: "cell" },
+      { selector: `${selector}>p`, format: "inline" },
+    ]),
+    ...["dt", "dd", "summary", "figcaption"].map((selector) => ({ selector, format: "block" })),
+    ...HEADINGS.map((selector) => ({ selector, options: { uppercase: false } })),
+    ...SKIPPED.map((selector) => ({ selector, format: "skip" })),
+  ],
+});
+
+export function decodeHtml(bytes: Buffer, charset?: string): string {
+  const options = { transportLayerEncodingLabel: charset, defaultEncoding: "UTF-8" };
+  return legacyHookDecode(bytes, sniffEncoding(bytes, options));
+}
+
+/** With `readability`, the text is that of the main article. The links are the whole page's all the same. */
+export function readPage(html: string, url: URL, readability: boolean): { text: string; links: URL[] } {
+  const { document } = parseHTML(html);
+  const base = URL.parse(document.querySelector("base[href]")?.getAttribute("href") ?? "", url.href) ?? url;
+  const links = [...document.querySelectorAll("a[href]")].flatMap(
+    (link) => URL.parse(link.getAttribute("href") ?? "", base.href) ?? [],
+  );
+  const article = readability && document.querySelector("body") ? new Readability(document).parse() : null;
+  const text = article?.content
+    ? `${article.title ?? ""}\n\n${textOfHtml(article.content)}`
+    : textOfHtml(html);
+  return { text, links };
+}
