@@ -45,7 +45,7 @@ export class Backlog {
 
   /** Takes a call that is under way, and logs it once it has ended. */
   expect(ending: Promise<PassedCall>): void {
-    const added = ending
+    const added: Promise<unknown> = ending
       .then(
         (call) => this.#add(call),
         (error: unknown) => this.#lose(1, causeOf(error)),
