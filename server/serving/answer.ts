@@ -47,12 +47,13 @@ function wordsOf({ role, content }: Message): string | undefined {
   return role === "user" && isText ? contentText(content) : undefined;
 }
 
-function variablesFor(
-  input: unknown,
-  given: Record<string, unknown>,
-  { inputName }: CompiledApp,
-): CaseVariables {
-  const aliases = inputName ? [inputName] : ["question", "prompt", "query"];
+/** The names beside `input` under which a template may read it. */
+export function inputNamesOf({ inputName }: { inputName?: string }): string[] {
+  return inputName ? [inputName] : ["question", "prompt", "query"];
+}
+
+function variablesFor(input: unknown, given: Record<string, unknown>, compiled: CompiledApp): CaseVariables {
+  const aliases = inputNamesOf(compiled);
   return {
     ...Object.fromEntries(aliases.map((name) => [name, input])),
     ...given,
