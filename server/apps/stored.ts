@@ -195,6 +195,15 @@ async function compileCode(
   );
 }
 
+/** What a stored version may reach, for work on it that calls no model. */
+export function setupOfVersion(operator: Operator, version: StoredVersion): AppSetup {
+  const locate: Locate = (problem) =>
+    new UserError(`${version.app} v${version.number}: ${describeProblem(problem)}`);
+  return version.setting
+    ? trustedSetup(operator, version.setting, {}, locate)
+    : listedSetup(operator, parsed(version.definition, locate), {}, locate);
+}
+
 /** Readies a stored version to be called by the server. It never reads a local file, but for `--suite`'s. */
 export async function compileStored(
   db: Db,
