@@ -47,13 +47,20 @@ export class ReplyReader {
     this.#api = api;
   }
 
-  /** Takes a whole body or one event, parsed. */
-  add(part: unknown): void {
-    if (!isRecord(part)) return;
-    if (this.#api === "chat") this.#addChat(part);
-    else if (isRecord(part.response)) this.#addResponse(part.response);
+  /** How many characters the reply holds. */
+  get length(): number {
+    const { text, reasoning = "", toolCalls } = this.reply;
+    return toolCalls.reduce((sum, call) => sum + call.arguments.length, text.length + reasoning.length);
+  }
+
+  /** Takes a whole body or one event, parsed. Gives the words that it adds to a chat. */
+  add(part: unknown): string {
+    if (!isRecord(part)) return "";
+    if (this.#api === "chat") return this.#addChat(part);
+    if (isRecord(part.response)) this.#addResponse(part.response);
     else if (typeof part.type === "string" && !part.error) this.#addResponseEvent(part);
     else this.#addResponse(part);
+    return "";
   }
 
   #addCommon({ model, usage, error }: Record<string, unknown>, input: string, output: string): void {
@@ -71,17 +78,18 @@ export class ReplyReader {
     if (text) this.reply.reasoning = (this.reply.reasoning ?? "") + text;
   }
 
-  #addChat(part: Record<string, unknown>): void {
+  #addChat(part: Record<string, unknown>): string {
     const { reply } = this;
     this.#addCommon(part, "prompt_tokens", "completion_tokens");
     const choice = listAt(part, "choices").find((one) => !valueAt(one, "index"));
-    if (!isRecord(choice)) return;
+    if (!isRecord(choice)) return "";
     reply.finishReason = textOf(choice.finish_reason) || reply.finishReason;
     if (reply.finishReason === "error")
       reply.error ??= textAt(choice, "error.message") || "The provider ended the reply with an error.";
     const message = choice.delta ?? choice.message;
-    if (!isRecord(message)) return;
-    reply.text += wordsOf(message.content) || textOf(message.refusal);
+    if (!isRecord(message)) return "";
+    const words = wordsOf(message.content) || textOf(message.refusal);
+    reply.text += words;
     // A server that fills two of these says the same in both.
     this.#addReasoning(
       textOf(message.reasoning_content) ||
@@ -93,18 +101,20 @@ export class ReplyReader {
     const { function_call: legacy } = message;
     for (const piece of legacy ? [{ function: legacy }] : listAt(message, "tool_calls"))
       this.#addCallPiece(piece, !choice.delta);
+    return words;
   }
 
   #addCallPiece(piece: unknown, isWhole: boolean): void {
     const [index, id, name] = [valueAt(piece, "index"), textAt(piece, "id"), textAt(piece, "function.name")];
     let call = this.#callAt.get(index);
     // With no id to go by, a name after finished arguments begins the next call.
-    const isNew = id ? id !== call?.id : name !== "" && call?.arguments.endsWith("}");
+    const isNew = id && call?.id ? id !== call.id : name !== "" && call?.arguments.endsWith("}");
     if (!call || isNew || isWhole) {
       call = { id, name: "", arguments: "" };
       this.#callAt.set(index, call);
       this.reply.toolCalls.push(call);
     }
+    call.id ||= id;
     call.name ||= name;
     call.arguments += textAt(piece, "function.arguments");
     const extra = valueAt(piece, "extra_content");

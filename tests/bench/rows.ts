@@ -1,5 +1,7 @@
+import { gatewayLatency } from "./gateway.ts";
 import { importCases } from "./import-cases.ts";
 import { suiteRun } from "./suite-run.ts";
+import { failover, threeWorkers } from "./workers.ts";
 
 /**
  * `prepare({ folder, entry })` gets an empty folder and the built CLI, and gives `thumbwheel(round)` and
@@ -29,5 +31,23 @@ export const ROWS = [
     work: "Import 100,000 cases, against 10,000",
     target: { ratio: 10, memoryRatio: 1.5 },
     prepare: importCases({ cases: 100_000, baselineCases: 10_000 }),
+  },
+  {
+    name: "workers",
+    work: "1,500 cases at 200 ms on three workers, against one, at concurrency 8 each",
+    target: { ratio: 0.4 },
+    prepare: threeWorkers({ cases: 1500, concurrency: 8, delay: 200 }),
+  },
+  {
+    name: "failover",
+    work: "10,000 cases at 200 ms on three workers, one killed and PostgreSQL restarted, against no fault",
+    target: { ratio: 1.75 },
+    prepare: failover({ cases: 10_000, concurrency: 16, delay: 200 }),
+  },
+  {
+    name: "gateway",
+    work: "Time added to 2,000 calls, against a bare proxy",
+    target: { ratio: 1.5 },
+    prepare: gatewayLatency({ calls: 2000 }),
   },
 ];

@@ -231,6 +231,16 @@ test("a storage fault fails no call, is reported, and the log is stored once it 
   await eventually(status).toEqual({ waiting: 0, lost: 0, fault: null });
 });
 
+test("a call passes even when the apps cannot be read", async () => {
+  provider.answer = (response) => response.end(completion("Passed"));
+  await workspace.query("alter table apps rename to apps_gone");
+  const reply = await call();
+  await workspace.query("alter table apps_gone rename to apps");
+
+  expect(await reply.text()).toBe(completion("Passed"));
+  await logOf(server, reply);
+});
+
 test("a held write lock delays no call, the backlog is bounded, and shutdown drains it", async () => {
   provider.answer = (response) => response.end(completion("Drained"));
   const other = new Database(workspace.databaseLocation);

@@ -8,6 +8,7 @@ import { LogDrawer } from "../features/logs/detail/log-drawer.tsx";
 import { useLogsAddress } from "../features/logs/list/address.ts";
 import { columnsFor, shownColumns } from "../features/logs/list/columns.tsx";
 import { FILTER_FAULT_ID, FilterField } from "../features/logs/list/filter-field.tsx";
+import { GatewayNotice } from "../features/logs/list/gateway-notice.tsx";
 import { GroupTable } from "../features/logs/list/group-table.tsx";
 import { LogTable } from "../features/logs/list/log-table.tsx";
 import { ColumnMenu, GroupMenu, groupingsOf } from "../features/logs/list/menus.tsx";
@@ -131,6 +132,7 @@ export function LogsPage(): ReactNode {
           <GroupMenu columns={columns} {...addressed} />
           <ColumnMenu columns={columns} shown={shown} {...addressed} />
         </div>
+        <GatewayNotice />
         {isRefused && (
           <div id={FILTER_FAULT_ID}>
             <Notice tone="bad">{error.message}</Notice>

@@ -35,13 +35,31 @@ function fits(log: AcceptedLog): boolean {
   return Buffer.byteLength(JSON.stringify(log)) <= LIMITS.logBytes;
 }
 
+/** The length that texts must be cut to, so that the longest of them give up `excess` between them. */
+function lengthThatSaves(excess: number, texts: { length: number; bytes: number }[]): number {
+  const savedAt = (length: number): number =>
+    texts.reduce(
+      (sum, text) => sum + (text.length > length ? text.bytes * (1 - length / text.length) : 0),
+      0,
+    );
+  let length = LIMITS.logBytes / 4;
+  while (length > SHORTEST_CLIP && savedAt(length) < excess) length /= 2;
+  return length;
+}
+
 /** Cuts the longest texts until the log is within the limit. Where they are short but many, only the end is kept. */
 function clipped(whole: AcceptedLog): AcceptedLog {
-  let log: AcceptedLog = { ...whole, metadata: { ...whole.metadata, clipped: CLIPPED } };
-  for (let length = LIMITS.logBytes / 4; length >= SHORTEST_CLIP; length /= 2) {
-    log = mapStrings(log, (text) => clip(text, length)) as AcceptedLog;
-    if (fits(log)) return log;
-  }
+  const texts: { length: number; bytes: number }[] = [];
+  const json = JSON.stringify(whole, (_key, value: unknown) => {
+    if (typeof value === "string" && value.length > SHORTEST_CLIP)
+      texts.push({ length: value.length, bytes: Buffer.byteLength(JSON.stringify(value)) });
+    return value;
+  });
+  // It aims lower than the limit, as the start of a text may take more bytes than the rest.
+  const length = lengthThatSaves(Buffer.byteLength(json) - LIMITS.logBytes / 2, texts);
+  const noted = { ...whole, metadata: { ...whole.metadata, clipped: CLIPPED } };
+  const log = texts.length > 0 ? (mapStrings(noted, (text) => clip(text, length)) as AcceptedLog) : noted;
+  if (fits(log)) return log;
   const steps = log.steps?.slice(0, 1).map(({ input: _input, output: _output, ...step }) => step);
   const bare = { ...log, steps, metadata: { clipped: CLIPPED } };
   const last = { ...bare, input: [log.input].flat().slice(-20) };

@@ -30,9 +30,7 @@ export class ReplyCopy implements Listener {
 
   /** About how many characters it holds. */
   get size(): number {
-    const { text, reasoning = "", toolCalls } = this.#reader.reply;
-    const inCalls = toolCalls.reduce((sum, call) => sum + call.arguments.length, 0);
-    return this.#body.length + text.length + reasoning.length + inCalls;
+    return this.#body.length + this.#reader.length;
   }
 
   start(status: number, contentType: string): void {

@@ -2,24 +2,19 @@ import { type Context, Hono } from "hono";
 import { messageOf, UserError } from "../../../shared/errors.ts";
 import { isRecord } from "../../../shared/values.ts";
 import { findApp, findVersion } from "../../apps/stored.ts";
-import { parseJson } from "../../base/json.ts";
 import { suggest } from "../../base/suggest.ts";
+import { mayNameApp } from "../../capture/gateway/app-names.ts";
 import { UPSTREAM_PREFIX } from "../../capture/gateway/model-name.ts";
 import { gatewayProvider } from "../../capture/gateway/provider.ts";
 import { findProject } from "../../projects/projects.ts";
 import { servedNames } from "../../serving/served-apps.ts";
 import type { Env } from "../routing.ts";
 import { chatWithApp } from "./chat-app.ts";
-import { forwardChat } from "./gateway.ts";
+import { forwardChat, parseRequest } from "./gateway.ts";
 import { projectNameOf } from "./project.ts";
 
 function parsed(text: string): Record<string, unknown> & { model: string } {
-  let body: unknown;
-  try {
-    body = parseJson(text);
-  } catch (error) {
-    throw new UserError(`The request is not JSON: ${messageOf(error)}.`);
-  }
+  const body = parseRequest(text);
   if (isRecord(body) && typeof body.model === "string" && body.model) return { ...body, model: body.model };
   throw new UserError(
     'The request needs a "model": an app, such as tutor@production, or a model to pass it on to.',
@@ -27,12 +22,13 @@ function parsed(text: string): Record<string, unknown> & { model: string } {
 }
 
 /** With nowhere to pass a call on to, its model was most likely meant to be an app. */
-async function requireGateway(c: Context<Env>, projectId: number | undefined, model: string): Promise<void> {
+async function requireGateway(c: Context<Env>, model: string): Promise<void> {
   if (c.req.header("x-thumbwheel-provider")) return;
   try {
     gatewayProvider(c.var.operator);
   } catch (error) {
-    const names = projectId === undefined ? [] : await servedNames(c.var.db, projectId);
+    const project = await findProject(c.var.db, projectNameOf(c));
+    const names = project ? await servedNames(c.var.db, project.id) : [];
     if (names.length === 0) throw error;
     const hint = suggest(
       model,
@@ -49,9 +45,10 @@ export const chatRoutes = new Hono<Env>().post("/v1/chat/completions", async (c)
   const body = parsed(text);
   const { model } = body;
   if (model.startsWith(UPSTREAM_PREFIX)) return forwardChat(c, text, body);
-  const project = await findProject(db, projectNameOf(c));
+  const projectName = projectNameOf(c);
+  const project = (await mayNameApp(db, projectName, model)) && (await findProject(db, projectName));
   if (project && (await findApp(db, project.id, model)))
     return chatWithApp(c, project.id, await findVersion(db, project.id, model), { text, body });
-  await requireGateway(c, project?.id, model);
+  await requireGateway(c, model);
   return forwardChat(c, text, body);
 });

@@ -68,7 +68,7 @@ export function forwardChat(c: Context<Env>, text: string, body: unknown): Promi
   return forward(c, "chat", text, body);
 }
 
-function parsed(text: string): unknown {
+export function parseRequest(text: string): unknown {
   try {
     return parseJson(text);
   } catch (error) {
@@ -78,7 +78,7 @@ function parsed(text: string): unknown {
 
 const forwarding = (api: keyof typeof PATHS) => async (c: Context<Env>) => {
   const text = await c.req.text();
-  return forward(c, api, text, parsed(text));
+  return forward(c, api, text, parseRequest(text));
 };
 
 export const gateway = new Hono<Env>()

@@ -17,7 +17,7 @@ const idSchema = textUpTo(256);
 const versionSchema = textUpTo(200);
 
 /** Clients allow only ASCII in a header, so other letters come percent-encoded. */
-function decoded(text: string): string {
+export function decoded(text: string): string {
   try {
     return decodeURIComponent(text);
   } catch {

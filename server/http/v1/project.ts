@@ -3,10 +3,11 @@ import { nameSchema } from "../../../shared/api.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { DEFAULT_PROJECT } from "../../../shared/project.ts";
 import type { Env } from "../routing.ts";
+import { decoded } from "./headers.ts";
 
 /** Paths under /v1 are OpenAI's and OpenTelemetry's, so they have no place for the project. */
 export function projectNameOf(c: Context<Env>): string {
-  const name = nameSchema.safeParse(c.req.header("x-thumbwheel-project") ?? DEFAULT_PROJECT);
+  const name = nameSchema.safeParse(decoded(c.req.header("x-thumbwheel-project") ?? DEFAULT_PROJECT));
   if (name.success) return name.data;
   throw new UserError(`x-thumbwheel-project cannot name a project: ${name.error.issues[0]?.message}.`);
 }

@@ -1,5 +1,6 @@
 import { ScrollText, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
+import { DEFAULT_PROJECT } from "../../../../shared/project.ts";
 import { shellWord } from "../../../../shared/shell-words.ts";
 import { useProject } from "../../../paths.ts";
 import { Button } from "../../../ui/button.tsx";
@@ -31,6 +32,16 @@ export function NoLogs({ address: { q, filter, source }, change }: Addressed): R
     >
       <Command>{`curl '${url}' -H 'content-type: application/json' -d '{"logs":[{"input":"Hello","output":"Hi"}]}'`}</Command>
       <Command>{`thumbwheel import logs chats.csv --project ${shellWord(project)}`}</Command>
+      <p>
+        Or point your app's OpenAI client at the gateway
+        {project !== DEFAULT_PROJECT && (
+          <>
+            , with the header <code>x-thumbwheel-project: {encodeURIComponent(project)}</code>
+          </>
+        )}
+        .
+      </p>
+      <Command>{`export OPENAI_BASE_URL=${location.origin}/v1`}</Command>
     </EmptyState>
   );
 }
