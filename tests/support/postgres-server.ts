@@ -9,7 +9,7 @@ import { findOnPath } from "../../scripts/tools.js";
 /** Debian keeps the server's programs off PATH, in a folder per version. */
 const DEBIAN_FOLDER = "/usr/lib/postgresql";
 
-function findPrograms() {
+export function findPrograms() {
   const versions = existsSync(DEBIAN_FOLDER) ? readdirSync(DEBIAN_FOLDER).sort((a, b) => b - a) : [];
   const candidates = [
     findOnPath("initdb"),
@@ -34,8 +34,30 @@ async function freePort() {
   return port;
 }
 
+/** Resolves once the server is ready, with a function that ends it at once. */
+async function launchServer(program, settings, options) {
+  const server = spawn(program, settings, options);
+  const exited = once(server, "exit");
+  process.once("exit", () => server.kill("SIGQUIT"));
+  await new Promise((resolve, reject) => {
+    let said = "";
+    const listen = (text) => {
+      said += text;
+      if (!said.includes("ready to accept connections")) return;
+      server.stderr.off("data", listen);
+      resolve();
+    };
+    server.stderr.on("data", listen);
+    exited.then(() => reject(new Error(`PostgreSQL did not start:\n${said}`)));
+  });
+  return () => {
+    server.kill("SIGQUIT");
+    return exited;
+  };
+}
+
 /** A throwaway server from the installed programs, or nothing where there are none. */
-export async function startPostgres() {
+export async function startPostgres({ durable = false } = {}) {
   const programs = findPrograms();
   if (!programs) return undefined;
 
@@ -54,27 +76,21 @@ export async function startPostgres() {
 
   const port = await freePort();
   // -F leaves out fsync, and an empty -k the Unix socket.
-  const settings = ["-D", folder, "-h", "127.0.0.1", "-p", String(port), "-F", "-k", "", "-N", "300"];
-  const server = spawn(join(programs, "postgres"), settings, options);
-  const exited = once(server, "exit");
-  process.once("exit", () => server.kill("SIGQUIT"));
-  await new Promise((resolve, reject) => {
-    let said = "";
-    const listen = (text) => {
-      said += text;
-      if (!said.includes("ready to accept connections")) return;
-      server.stderr.off("data", listen);
-      resolve();
-    };
-    server.stderr.on("data", listen);
-    exited.then(() => reject(new Error(`PostgreSQL did not start:\n${said}`)));
-  });
+  const settings = ["-D", folder, "-h", "127.0.0.1", "-p", String(port), "-k", "", "-N", "300"];
+  const launch = () =>
+    launchServer(join(programs, "postgres"), durable ? settings : [...settings, "-F"], options);
+  let crash = await launch();
 
   return {
     url: `postgres://postgres@127.0.0.1:${port}/postgres`,
+    /** Ends it as a crash would, and starts it again once `meanwhile` is done. */
+    async restart(meanwhile) {
+      await crash();
+      await meanwhile?.();
+      crash = await launch();
+    },
     async stop() {
-      server.kill("SIGQUIT");
-      await exited;
+      await crash();
       rmSync(folder, { recursive: true, force: true });
     },
   };
