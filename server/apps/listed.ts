@@ -41,7 +41,7 @@ export class ListedEnvironment extends Environment {
   }
 }
 
-const CREDENTIALS = /^(http|(apis|knowledge)\.\d+(\.web)?)\.(headers|query|auth)\./;
+const CREDENTIALS = /^((http|apis\.\d+)\.(headers|query)|knowledge\.\d+\.source\.web\.auth)\./;
 
 /** Anywhere else, such as in a prompt, a model could be asked to spell the secret out. */
 export function requireSecretsInCredentials(

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { messageOf, UserError } from "../../shared/errors.ts";
+import { applyCommand } from "./commands/apply.ts";
 import { calibrateCommand } from "./commands/calibrate.ts";
 import { compareCommand } from "./commands/compare.ts";
 import { convertCommand } from "./commands/convert.ts";
@@ -40,6 +41,7 @@ for (const addTo of [
   exportCommand,
   pullCommand,
   convertCommand,
+  applyCommand,
   labelCommand,
   schemaCommand,
 ])

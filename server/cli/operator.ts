@@ -12,7 +12,7 @@ export function withOperatorFlags(command: Command): Command {
 export async function operatorOf(flags: OperatorFlags): Promise<Operator> {
   const { readOperator } = await import("../operator/operator.ts");
   const operator = await readOperator(flags, process.env, async (path) =>
-    (await import("../suites/suite-file.ts")).readSuites(path),
+    (await import("../suites/suite-file.ts")).readSuites(path, { needsCases: false }),
   );
   // A suite's code runs in this process, and its slip must not end everyone's work.
   if (operator.suites.length > 0) {

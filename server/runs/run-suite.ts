@@ -66,7 +66,7 @@ export async function storedDataset(db: Db, suite: Suite): Promise<StoredDataset
 }
 
 /** What templates may read: the file's columns, and those of the cases that only the database holds. */
-async function columnsOf(
+export async function columnsOf(
   db: Db,
   suite: Suite,
 ): Promise<Pick<CompileOptions, "names" | "columns" | "hasInput">> {

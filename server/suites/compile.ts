@@ -26,6 +26,8 @@ export interface CompileOptions {
   names: ColumnNames;
   columns: string[];
   hasInput: boolean;
+  /** There are no cases, so a template may read any name. */
+  anyColumn?: boolean;
   /** Keeps only the apps of these names. */
   apps?: string[];
   model?: string;
@@ -78,7 +80,7 @@ export async function compileSuite(suite: Suite, options: CompileOptions): Promi
     ...Object.values(names),
     ...columns,
   ];
-  const variables = [...new Set(known.filter(Boolean))];
+  const variables = options.anyColumn ? undefined : [...new Set(known.filter(Boolean))];
   const scope = new DefinitionScope({ environment, variables, locate });
   const folder = dirname(suite.path);
   const providers = providerLookup(definition.providers, scope, environment, options);

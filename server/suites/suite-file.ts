@@ -80,16 +80,22 @@ export function readDefinitionFile(path: string): Promise<YamlFile> {
   throw new UserError(`${basename(path)} is code. A suite or a promptfoo config must be YAML or JSON.`);
 }
 
-async function suiteIn(file: YamlFile, path: string): Promise<Suite> {
+interface ReadOptions {
+  /** False where only the apps are wanted. A suite without cases then reads as one of a stored dataset. */
+  needsCases?: boolean;
+}
+
+async function suiteIn(file: YamlFile, path: string, { needsCases = true }: ReadOptions): Promise<Suite> {
   if (!isRecord(file.value)) {
     throw new UserError(
       `${file.name} is not a suite, which needs "cases" and "apps". "thumbwheel init" writes one.`,
     );
   }
-  const definition = file.parse(suiteSchema);
-  const { cases, project = DEFAULT_PROJECT } = definition;
-  const name =
-    definition.name ?? nameSchema.catch("suite").parse(basename(path).replace(/(\.eval)?\.\w+$/, ""));
+  const typed = file.parse(needsCases ? suiteSchema : suiteSchema.partial({ cases: true }));
+  const name = typed.name ?? nameSchema.catch("suite").parse(basename(path).replace(/(\.eval)?\.\w+$/, ""));
+  const { cases: given = [], project = DEFAULT_PROJECT } = typed;
+  const cases = !needsCases && Array.isArray(given) && given.length === 0 ? { dataset: name } : given;
+  const definition = { ...typed, cases };
   return {
     path,
     project,
@@ -102,13 +108,13 @@ async function suiteIn(file: YamlFile, path: string): Promise<Suite> {
 }
 
 /** A file holds one suite, unless it is an AI Spec whose assistants have different tests. */
-export async function readSuites(given: string): Promise<Suite[]> {
+export async function readSuites(given: string, options: ReadOptions = {}): Promise<Suite[]> {
   const path = resolve(given);
   const file = await readDefinitionFile(path);
   if (isAiSpec(file.value)) return (await import("./aispec/spec-file.ts")).readSpec(file, path);
   if (isPromptfooConfig(file.value))
     return [await (await import("./promptfoo/config-file.ts")).readConfig(file, path)];
-  return [await suiteIn(file, path)];
+  return [await suiteIn(file, path, options)];
 }
 
 export async function readSuite(given: string): Promise<Suite> {

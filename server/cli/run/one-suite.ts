@@ -19,12 +19,14 @@ import type { Synced } from "../../datasets/sync.ts";
 import type { Db } from "../../db/types.ts";
 import type { SuiteReport } from "../../reports/report.ts";
 import { OverBudget } from "../../runs/budget.ts";
+import { saveGateOutcomes } from "../../runs/gate-outcomes.ts";
 import { runSuite } from "../../runs/run-suite.ts";
 import type { Suite } from "../../suites/suite-file.ts";
 import { Interrupted } from "../interrupt.ts";
 import { note, say } from "../terminal.ts";
 import { makeRoomFor, saveBaseline } from "./files.ts";
 import type { RunFlags } from "./flags.ts";
+import { gateOutcomesOf } from "./gate-outcomes.ts";
 import { ProgressBar } from "./progress.ts";
 
 function describeSync(suite: Suite, { dataset, changes, lacking, outdated }: Synced): string[] {
@@ -111,6 +113,7 @@ export async function runAndJudge(
       say(note.dim(`Asking ${versionLabel(run)} again about ${plural(cases, "regression")}.`)),
   });
   if (stoppedBy && !(stoppedBy instanceof UserError || stoppedBy instanceof Interrupted)) throw stoppedBy;
+  await saveGateOutcomes(db, gateOutcomesOf(suite, flags, judged));
   const ids = judged.map(({ run }) => run.id);
   const report = { ...reportOn(suite), runs: judged, url: gridLink(suite.project, ids) };
   report.hasGate ||= source !== undefined;

@@ -84,6 +84,7 @@ export async function chatWithApp(
     await storeServedLog(db, projectId, {
       ...log,
       ...origin,
+      cost: log.cost ?? undefined,
       id,
       createdAt: now.toISOString(),
       metadata: chat.metadata ?? undefined,

@@ -1,0 +1,105 @@
+import { stringify } from "yaml";
+import { versionLabel } from "../../../shared/format.ts";
+import { shellWord } from "../../../shared/shell-words.ts";
+import { textOf } from "../../../shared/values.ts";
+import { codeIn } from "../../apps/suite-code.ts";
+import type { SuiteSetting } from "../../apps/tables.ts";
+import { HIDDEN } from "../../base/environment.ts";
+import { type AppliedApp, applyRelease, type Release, type ReleasedApp } from "../../serving/release.ts";
+import { readSuites } from "../../suites/suite-file.ts";
+import { withDatabase } from "../database.ts";
+import { EXIT, ink, note, oneLine, print, printJson, reserveStdout, say } from "../terminal.ts";
+import { type ApplyFlags, releaseOf } from "./read.ts";
+
+const LINES_SHOWN = 200;
+
+function yamlOf({ definition, setting }: { definition: object; setting: SuiteSetting | null }): string {
+  const { providers = {}, prices = {}, timeout, retries, inputName, baseUrl } = setting ?? {};
+  const filled = Object.entries({ providers, prices }).filter(([, map]) => Object.keys(map).length > 0);
+  const suite = {
+    ...Object.fromEntries(filled),
+    timeout,
+    retries,
+    input_column: inputName,
+    base_url: baseUrl,
+  };
+  return stringify(
+    { app: definition, suite },
+    { sortMapEntries: true, lineWidth: 0, aliasDuplicateObjects: false },
+  );
+}
+
+async function diffOf({ before }: AppliedApp, after: ReleasedApp): Promise<string> {
+  const { structuredPatch } = await import("diff");
+  const patch = structuredPatch("", "", before ? yamlOf(before) : "", yamlOf(after), "", "", {
+    context: 2,
+    timeout: 5000,
+  });
+  return patch
+    ? patch.hunks.map(({ lines }) => lines.join("\n")).join("\n …\n")
+    : "(too many changes to show)";
+}
+
+function painted(diff: string): string {
+  const lines = diff.split("\n");
+  const paint = (line: string): string =>
+    (line[0] === "+" ? ink.green : line[0] === "-" ? ink.red : ink.dim)(line);
+  const rest =
+    lines.length > LINES_SHOWN ? [`… and ${lines.length - LINES_SHOWN} more lines, which --json gives.`] : [];
+  return [...lines.slice(0, LINES_SHOWN).map(paint), ...rest].map((line) => `  ${line}`).join("\n");
+}
+
+function sentenceOn(applied: AppliedApp, { label, dryRun }: Release): string {
+  const { changes, labelWas, gate } = applied;
+  const version = versionLabel(applied);
+  const [is, points] = dryRun ? ["would be", "would point"] : ["is", "now points"];
+  const stored = changes.includes("version")
+    ? `${version} ${is} stored as a new version.`
+    : changes.includes("setting")
+      ? `${version} ${is} given this file's providers and settings.`
+      : `${version} is unchanged.`;
+  const moved = changes.includes("label")
+    ? `${label} ${points} at it${labelWas ? `, in place of v${labelWas}` : ""}.`
+    : label && `${label} points at it already.`;
+  return [stored, gate?.passed && `It passed its gate in run ${gate.run}.`, moved].filter(Boolean).join(" ");
+}
+
+function warningsOn({ name, definition, setting }: ReleasedApp, file: string): string[] {
+  const code = codeIn(definition);
+  if (code)
+    return [`${name} has ${code}, so it is served only by: thumbwheel serve --suite ${shellWord(file)}`];
+  if (!textOf([definition, setting.providers[textOf(definition.provider)]]).includes(HIDDEN)) return [];
+  return [
+    `${name} has a credential that is typed out, which is not stored. To serve it, write that as \${NAME}.`,
+  ];
+}
+
+export async function apply(file: string, flags: ApplyFlags): Promise<number> {
+  reserveStdout();
+  const suites = await readSuites(file, { needsCases: false });
+  for (const line of suites.flatMap(({ notes = [] }) => notes)) say(note.dim(line));
+  const { release, ok, apps } = await withDatabase(async (db) => {
+    const release = await releaseOf(db, suites, flags);
+    return { release, ...(await applyRelease(db, release)) };
+  });
+  for (const line of release.apps.flatMap((app) => warningsOn(app, file)))
+    say(`${note.yellow("warning:")} ${line}`);
+
+  const results = [];
+  for (const [index, applied] of apps.entries()) {
+    const { before: _, ...result } = applied;
+    const diff = flags.dryRun ? await diffOf(applied, release.apps[index] as ReleasedApp) : undefined;
+    results.push({ ...result, diff });
+    if (applied.gate?.passed === false)
+      say(
+        `${note.red("refused:")} ${versionLabel(applied)} has not passed its gate: ${oneLine(applied.gate.reason, 500)}.`,
+      );
+    if (flags.json || !(ok || flags.dryRun)) continue;
+    if (ok) print(sentenceOn(applied, release));
+    if (diff) print(painted(diff));
+  }
+  if (!ok) say(`Nothing was applied. To test it: thumbwheel run ${shellWord(file)}`);
+  const { project, label = null, dryRun = false } = release;
+  if (flags.json) printJson({ ok, project, label, dryRun, apps: results });
+  return ok ? EXIT.holds : EXIT.fails;
+}

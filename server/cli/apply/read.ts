@@ -1,0 +1,66 @@
+import { UserError } from "../../../shared/errors.ts";
+import { Environment } from "../../base/environment.ts";
+import { suggest } from "../../base/suggest.ts";
+import type { Db } from "../../db/types.ts";
+import { storedKnowledge } from "../../knowledge/store.ts";
+import { freezeProviders } from "../../models/frozen-providers.ts";
+import { gateBasisOf } from "../../runs/gate-outcomes.ts";
+import { columnsOf } from "../../runs/run-suite.ts";
+import type { Release, ReleasedApp } from "../../serving/release.ts";
+import { compileSuite } from "../../suites/compile.ts";
+import type { Suite } from "../../suites/suite-file.ts";
+import { note, say } from "../terminal.ts";
+
+export interface ApplyFlags {
+  label?: string;
+  app?: string[];
+  appVersion?: string;
+  requireGate?: boolean;
+  dryRun?: boolean;
+  json?: boolean;
+}
+
+const UNKNOWN_COLUMNS = { names: {}, columns: [], hasInput: true, anyColumn: true };
+
+async function appsOf(db: Db, suite: Suite, flags: ApplyFlags, wanted?: string[]): Promise<ReleasedApp[]> {
+  const { definition, dataset } = suite;
+  const environment = new Environment(process.env);
+  const columns = await columnsOf(db, suite).catch((error: unknown) => {
+    // A suite without cases has no dataset, and its templates may read anything that a request gives.
+    if (error instanceof UserError && error.code === "not_found") return UNKNOWN_COLUMNS;
+    throw error;
+  });
+  // What is crawled is stored with the release, and not before.
+  const knowledge = { ...storedKnowledge(db, suite.project), save: async () => undefined };
+  const { candidates } = await compileSuite(
+    { ...suite, definition: { ...definition, checks: [], judge: undefined } },
+    // As in a replay, no model is called, so no provider's key is needed.
+    { ...columns, environment, knowledge, apps: wanted, appVersion: flags.appVersion, replay: true },
+  );
+  const { timeout, retries } = definition;
+  const { input: inputName }: { input?: string } = columns.names;
+  const setting = { ...freezeProviders(definition, { environment }), inputName, timeout, retries };
+  const gate = flags.requireGate ? { dataset, basis: gateBasisOf(definition) } : undefined;
+  return candidates.map(({ app: { name, definition, knowledge = [] } }) => {
+    for (const entry of knowledge)
+      for (const warning of entry.warnings) say(`${note.yellow("warning:")} ${entry.name}: ${warning}`);
+    return { name, definition, setting, gate, knowledge: knowledge.map(({ toSave }) => toSave) };
+  });
+}
+
+/** Compiles the apps of a file's suites, so that every fault is found before anything is stored. */
+export async function releaseOf(db: Db, suites: Suite[], flags: ApplyFlags): Promise<Release> {
+  const namesIn = ({ definition }: Suite): string[] => definition.apps.flatMap(({ name }) => name ?? []);
+  const names = suites.flatMap(namesIn);
+  const isSeveral = suites.length > 1;
+  const unknown = isSeveral ? flags.app?.find((name) => !names.includes(name)) : undefined;
+  if (unknown)
+    throw new UserError(`The file has no app "${unknown}". ${suggest(unknown, names, "Its apps are")}`);
+
+  const apps: ReleasedApp[] = [];
+  for (const suite of suites) {
+    const wanted = isSeveral ? flags.app?.filter((name) => namesIn(suite).includes(name)) : flags.app;
+    if (wanted?.length !== 0) apps.push(...(await appsOf(db, suite, flags, wanted)));
+  }
+  return { project: (suites[0] as Suite).project, apps, label: flags.label, dryRun: flags.dryRun };
+}

@@ -1,0 +1,59 @@
+import { and, desc, eq, isNotNull } from "drizzle-orm";
+import type { SuiteDefinition } from "../../shared/suite.ts";
+import { Environment } from "../base/environment.ts";
+import { hashOf } from "../base/identity.ts";
+import { findDataset } from "../datasets/datasets.ts";
+import type { Db, Reader } from "../db/types.ts";
+import { freezeProviders } from "../models/frozen-providers.ts";
+import { type GateOutcome, runTables } from "./tables.ts";
+
+/** All of a suite, beside its apps and cases, on which a pass depends. */
+export function gateBasisOf(suite: SuiteDefinition): string {
+  const { checks, judge, gate, repeats } = suite;
+  const { providers } = freezeProviders(suite, { environment: new Environment({}) });
+  return hashOf({ checks, judge, gate, repeats, providers });
+}
+
+export async function saveGateOutcomes(db: Db, outcomes: Map<string, GateOutcome>): Promise<void> {
+  const { runs } = runTables(db);
+  await db.tx(async (tx) => {
+    for (const [id, gate] of outcomes) await tx.update(runs).set({ gate }).where(eq(runs.id, id));
+  });
+}
+
+export interface GateOfSuite {
+  dataset: string;
+  /** From `gateBasisOf`. */
+  basis: string;
+}
+
+export type GateVerdict = { passed: true; run: number } | { passed: false; reason: string };
+
+/** Whether a whole run of this version held this gate, with no failure since, even of a part. */
+export async function gateVerdictOn(
+  db: Reader,
+  projectId: number,
+  appVersionId: number,
+  wanted: GateOfSuite,
+): Promise<GateVerdict> {
+  const { runs } = runTables(db);
+  const dataset = await findDataset(db, projectId, wanted.dataset);
+  const judged = !dataset
+    ? []
+    : await db
+        .select({ number: runs.number, gate: runs.gate })
+        .from(runs)
+        .where(and(eq(runs.appVersionId, appVersionId), eq(runs.datasetId, dataset.id), isNotNull(runs.gate)))
+        .orderBy(desc(runs.number));
+  let doubt: string | undefined;
+  for (const { number, gate } of judged) {
+    if (!gate) continue;
+    if (gate.broken.length > 0)
+      return { passed: false, reason: `run ${number} failed: ${gate.broken.join("; ")}` };
+    if (gate.caveat) doubt ??= `run ${number} passed, but ${gate.caveat}`;
+    else if (gate.basis === wanted.basis) return { passed: true, run: number };
+    else
+      doubt ??= `run ${number} passed, but the checks, judge, gate, repeats or providers have changed since`;
+  }
+  return { passed: false, reason: doubt ?? `it has had no run on ${wanted.dataset}` };
+}

@@ -1,0 +1,130 @@
+import { and, desc, eq } from "drizzle-orm";
+import { UserError } from "../../shared/errors.ts";
+import { labelNameSchema } from "../../shared/label.ts";
+import { canonicalJson } from "../../shared/values.ts";
+import { findLabel, setLabel } from "../apps/labels.ts";
+import { hasDefinition } from "../apps/stored.ts";
+import { appTables, type SuiteSetting } from "../apps/tables.ts";
+import { ensureAppVersion, trustVersion } from "../apps/versions.ts";
+import { hashOf } from "../base/identity.ts";
+import type { Db, Reader, Tx } from "../db/types.ts";
+import { type KnowledgeToSave, saveKnowledge } from "../knowledge/store.ts";
+import { ensureProject, findProject } from "../projects/projects.ts";
+import { type GateOfSuite, type GateVerdict, gateVerdictOn } from "../runs/gate-outcomes.ts";
+
+export interface ReleasedApp {
+  name: string;
+  /** As a version stores it. */
+  definition: Record<string, unknown>;
+  setting: SuiteSetting;
+  /** What its files and crawls held. */
+  knowledge: KnowledgeToSave[];
+  /** Where given, this version must have passed it. */
+  gate?: GateOfSuite;
+}
+
+/** What `apply` has read from a file. Plain JSON, with no secret. Only the operator may give one. */
+export interface Release {
+  project: string;
+  apps: ReleasedApp[];
+  label?: string;
+  dryRun?: boolean;
+}
+
+export interface AppliedApp {
+  app: string;
+  version: number;
+  /** What is done, or would be. Empty where all is as the file says. `setting` is providers, prices and the like. */
+  changes: ("version" | "setting" | "label")[];
+  /** The version that the label pointed at or, without one, the app's newest. */
+  before: { version: number; definition: Record<string, unknown>; setting: SuiteSetting | null } | null;
+  /** Where the label pointed. */
+  labelWas: number | null;
+  gate?: GateVerdict;
+}
+
+export interface Applied {
+  /** False where a gate stood in the way. Nothing was stored then. */
+  ok: boolean;
+  apps: AppliedApp[];
+}
+
+function versionsOf(db: Reader, projectId: number, name: string) {
+  const { apps, appVersions } = appTables(db);
+  const { id, number, hash, definition, setting } = appVersions;
+  return db
+    .select({ id, number, hash, definition, setting })
+    .from(appVersions)
+    .innerJoin(apps, eq(apps.id, appVersions.appId))
+    .where(and(eq(apps.projectId, projectId), eq(apps.name, name)))
+    .orderBy(desc(number));
+}
+
+const NEVER_RUN: GateVerdict = { passed: false, reason: "it has never been run" };
+
+async function planFor(
+  db: Reader,
+  projectId: number | undefined,
+  app: ReleasedApp,
+  label?: string,
+): Promise<AppliedApp> {
+  const versions = projectId ? await versionsOf(db, projectId, app.name) : [];
+  const hash = hashOf(app.definition);
+  const known = versions.find((version) => version.hash === hash);
+  const labelWas = (projectId && label && (await findLabel(db, projectId, app.name, label))?.version) || null;
+  const before = versions.find(({ number }) => number === labelWas) ?? known ?? versions.find(hasDefinition);
+  const changes: AppliedApp["changes"] = [];
+  if (!known) changes.push("version");
+  else if (canonicalJson(known.setting) !== canonicalJson(app.setting)) changes.push("setting");
+  if (label && labelWas !== known?.number) changes.push("label");
+  return {
+    app: app.name,
+    version: known?.number ?? (versions[0]?.number ?? 0) + 1,
+    changes,
+    before: before
+      ? { version: before.number, definition: before.definition, setting: before.setting }
+      : null,
+    labelWas,
+    gate:
+      app.gate && (projectId && known ? await gateVerdictOn(db, projectId, known.id, app.gate) : NEVER_RUN),
+  };
+}
+
+async function plan(db: Reader, { project, apps, label }: Release): Promise<Applied> {
+  const projectId = (await findProject(db, project))?.id;
+  const planned: AppliedApp[] = [];
+  for (const app of apps) planned.push(await planFor(db, projectId, app, label));
+  return { ok: planned.every(({ gate }) => gate?.passed ?? true), apps: planned };
+}
+
+async function store(tx: Tx, release: Release): Promise<Applied> {
+  const { project, apps, label } = release;
+  // A project that is not there has passed no gate, and a refusal must leave nothing behind.
+  if (apps.some(({ gate }) => gate) && !(await findProject(tx, project))) return plan(tx, release);
+  const { id: projectId } = await ensureProject(tx, project);
+  await tx.lock(`apps ${projectId}`);
+  const applied = await plan(tx, release);
+  if (!applied.ok) return applied;
+  for (const [index, { name, definition, setting, knowledge }] of apps.entries()) {
+    const { id, number } = await ensureAppVersion(tx, projectId, name, definition);
+    await trustVersion(tx, id, setting);
+    for (const content of knowledge) await saveKnowledge(tx, projectId, content);
+    if (label && applied.apps[index]?.changes.includes("label"))
+      await setLabel(tx, projectId, { app: name, label, version: number });
+  }
+  return applied;
+}
+
+/** Stores each app's version and moves its label, for all or for none. Doing it again changes nothing. */
+export async function applyRelease(db: Db, release: Release): Promise<Applied> {
+  const { apps, label } = release;
+  const fault = label === undefined ? undefined : labelNameSchema.safeParse(label).error?.issues[0];
+  if (fault) throw new UserError(`"${label}" cannot be a label: ${fault.message}.`);
+  const twice = apps.find(({ name }, index) => apps.findIndex((other) => other.name === name) < index);
+  if (twice) {
+    throw new UserError(
+      `Two apps are named "${twice.name}", so it is not clear which to release. Remove one, or give it another "name".`,
+    );
+  }
+  return release.dryRun ? plan(db, release) : db.tx((tx) => store(tx, release));
+}
