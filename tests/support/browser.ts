@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { chromium } from "playwright-core";
-import { afterAll, expect } from "vitest";
+import { expect } from "vitest";
 import { cleanUp } from "./cleanup.ts";
 
 export const DESKTOP = { width: 1440, height: 900 };
@@ -18,12 +18,11 @@ const FLAGS = [
 ];
 const PATIENCE_MS = 30_000;
 
+// Playwright closes it when this process ends.
 let launched;
 
-afterAll(async () => (await launched)?.close());
-
 /**
- * Opens an address in a fresh profile of the test file's one browser. The test fails on an uncaught exception, a
+ * Opens an address in a fresh profile of this process's one browser. The test fails on an uncaught exception, a
  * console error that `expectedErrors` does not match, or a request to an origin other than its own and
  * `otherOrigins`, which is never sent.
  *

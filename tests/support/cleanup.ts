@@ -1,10 +1,10 @@
-import { afterAll, onTestFinished, TestRunner } from "vitest";
+import { onTestFinished, TestRunner } from "vitest";
 
 const afterFile = [];
 
-afterAll(async () => {
+export async function cleanUpAfterFile() {
   for (const work of afterFile.splice(0).reverse()) await work();
-});
+}
 
 /** Runs `work` after the current test or, when called from `beforeAll`, after the file's last test. */
 export function cleanUp(work) {

@@ -10,16 +10,21 @@ export function cleanEnvironment() {
   return { ...Object.fromEntries(kept), NO_COLOR: "1" };
 }
 
-/** Starts a script, with Node by default. `finished` gives its status, signal, stdout, stderr and, parsed on demand, json. */
+/** Starts a script, with Node by default. */
 export function startNode(args, { input, program = process.execPath, ...options }) {
   const child = spawn(program, args, options);
+  child.stdin.end(input);
+  return watchProcess(child);
+}
+
+/** `finished` gives the process's status, signal, stdout, stderr and, parsed on demand, json. */
+export function watchProcess(child) {
   const printed = { stdout: "", stderr: "" };
   for (const stream of ["stdout", "stderr"]) {
     child[stream].setEncoding("utf8").on("data", (text) => {
       printed[stream] += text;
     });
   }
-  child.stdin.end(input);
 
   const finished = once(child, "close").then(([status, signal]) =>
     // Not enumerable, so that printing or comparing a result never parses it.

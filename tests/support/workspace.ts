@@ -2,6 +2,7 @@ import {
   existsSync,
   mkdirSync,
   mkdtempSync,
+  readdirSync,
   readFileSync,
   realpathSync,
   rmSync,
@@ -14,14 +15,31 @@ import { apiAt } from "./api.ts";
 import { cleanUp } from "./cleanup.ts";
 import { createPostgresDatabase, query } from "./databases.ts";
 import { addressOf, cleanEnvironment, startNode } from "./processes.ts";
+import { startWarm } from "./warm-commands.ts";
 
 export { describeOnBothDatabases } from "./databases.ts";
+
+const BUILT = join(process.env.THUMBWHEEL_TEST_BUILD, "server", "main.mjs");
+
+/** These are read once, as a process starts. */
+const READ_AT_START = /^(NODE_|FORCE_COLOR|TMPDIR)|_PROXY$/i;
+
+function hasCode(folder) {
+  return readdirSync(folder, { recursive: true }).some((name) => /\.[cm]?[jt]sx?$/.test(name));
+}
 
 /** Text and bytes are written as they are, and any other value in the format that the file's name gives. */
 function contentOf(name, value) {
   if (typeof value === "string" || value instanceof Uint8Array) return value;
   if (name.endsWith(".jsonl")) return value.map((row) => `${JSON.stringify(row)}\n`).join("");
   return /\.ya?ml$/.test(name) ? stringify(value, { aliasDuplicateObjects: false }) : JSON.stringify(value);
+}
+
+/** A process that stops in good order can run another command. */
+async function stop(started) {
+  const impatience = setTimeout(() => started.kill("SIGKILL"), 500);
+  await started.kill();
+  clearTimeout(impatience);
 }
 
 /**
@@ -37,7 +55,7 @@ export async function createWorkspace({
   database = "sqlite",
   files = {},
   env: sharedEnv = {},
-  entry = join(process.env.THUMBWHEEL_TEST_BUILD, "server", "main.mjs"),
+  entry = BUILT,
 } = {}) {
   if (!existsSync(entry)) throw new Error("The server did not build. Its errors are above the first test.");
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "thumbwheel-")));
@@ -47,7 +65,7 @@ export async function createWorkspace({
   const processes = [];
 
   cleanUp(async () => {
-    for (const { child } of processes) child.kill("SIGKILL");
+    await Promise.all(processes.map(stop));
     await postgres?.drop();
     rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
   });
@@ -60,9 +78,19 @@ export async function createWorkspace({
     }
   }
 
-  function spawn(args, { env, cwd = ".", input } = {}) {
+  function spawn(args, { env, cwd = ".", input, fresh = false } = {}) {
     const variables = { ...cleanEnvironment(), THUMBWHEEL_DB: databaseLocation, ...sharedEnv, ...env };
-    const started = startNode([entry, ...args], { cwd: path(cwd), env: variables, input });
+    const options = { cwd: path(cwd), env: variables };
+    const isSpecial =
+      entry !== BUILT ||
+      input !== undefined ||
+      Object.keys(variables).some(
+        (name) => READ_AT_START.test(name) && variables[name] !== process.env[name],
+      );
+    const started =
+      fresh || isSpecial || process.env.THUMBWHEEL_TEST_FRESH
+        ? startNode([entry, ...args], { ...options, input })
+        : startWarm(entry, args, { ...options, folder, hasCode: hasCode(folder) });
     processes.push(started);
     return started;
   }

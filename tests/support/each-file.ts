@@ -1,0 +1,4 @@
+import { afterAll } from "vitest";
+import { cleanUpAfterFile } from "./cleanup.ts";
+
+afterAll(cleanUpAfterFile);
