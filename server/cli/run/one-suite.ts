@@ -13,6 +13,7 @@ import {
 import { readBaselineFile } from "../../analysis/gate/baseline-file.ts";
 import { type Judging, judgeRuns } from "../../analysis/gate/judge-runs.ts";
 import { summariseRuns } from "../../analysis/run-summaries.ts";
+import { knowledgeWarnings } from "../../apps/knowledge.ts";
 import { Environment } from "../../base/environment.ts";
 import { shownPath } from "../../base/paths.ts";
 import type { Synced } from "../../datasets/sync.ts";
@@ -96,7 +97,9 @@ export async function runAndJudge(
         baselines = await baselinesInFile(saveTo, wanted);
       else if (source) baselines = await findBaselines(db, source, wanted);
     },
-    async onStart({ projectId, runs, synced }) {
+    async onStart({ projectId, runs, lanes, synced }) {
+      for (const line of new Set(lanes.flatMap(({ candidate }) => knowledgeWarnings(candidate.app))))
+        say(note.yellow(line));
       for (const line of synced ? describeSync(suite, synced) : []) say(note.dim(line));
       const ids = runs.map(({ id }) => id);
       bar.start(await summariseRuns(db, projectId, ids));
