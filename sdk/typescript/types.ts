@@ -19,6 +19,7 @@ export interface Step {
   usage?: Usage;
   cost?: number | null;
   cached?: boolean;
+  attributes?: Record<string, unknown>;
 }
 
 export interface Score {

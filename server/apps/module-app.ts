@@ -7,6 +7,7 @@ import { type Step, stepSchema } from "../../shared/step.ts";
 import { CallError, FatalCallError, withTimeout } from "../base/calls.ts";
 import { describeProblem, validate } from "../base/schema-problems.ts";
 import { importUserModule, messageWithPlace } from "../base/user-module.ts";
+import { answerOfAgent } from "./module-bedrock.ts";
 import { compileChat, type ModuleChat } from "./module-chat.ts";
 import { type Answerer, type AppCall, type AppSetup, timed } from "./types.ts";
 
@@ -72,13 +73,15 @@ export async function moduleApp(definition: AppOf<"module">, setup: AppSetup): P
         throw new CallError(`The module's ${name} failed: ${messageOf(error)}`);
       });
   };
+  const respond: UserFunction = async (variables, context) =>
+    answerOfAgent(await (exports.default as UserFunction)(variables, context), context.step);
   return {
     defaultName: basename(module, extname(module)),
     setUp: hook("setup"),
     tearDown: hook("teardown"),
     answer: (variables, call) =>
       timed(async () => {
-        const output = await invoke(exports.default as UserFunction, variables, call, chatFor);
+        const output = await invoke(respond, variables, call, chatFor);
         if (output === undefined) throw new CallError(`${module} returned nothing. Return the answer.`);
         return typeof output === "string" ? output : snapshot(output, "The answer");
       }),

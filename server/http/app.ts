@@ -14,6 +14,7 @@ import { openAiErrorFields } from "./v1/errors.ts";
 import { gateway } from "./v1/gateway.ts";
 import { refuseLoops } from "./v1/headers.ts";
 import { modelRoutes } from "./v1/models.ts";
+import { otlpErrors, TRACES_PATH } from "./v1/traces.ts";
 import { widget } from "./widget.ts";
 
 function errorReply(error: Error, c: Context): Response {
@@ -48,6 +49,7 @@ export function createApp({ db, operator, jobs }: Env["Variables"]): Hono<Env> {
   const info = { title: "Thumbwheel", version: manifest.version };
   return new Hono<Env>()
     .use("/api/projects/:project/attachments/*", sandboxed)
+    .use(TRACES_PATH, otlpErrors)
     .use(
       secureHeaders({ contentSecurityPolicy, strictTransportSecurity: false }),
       localOnly,

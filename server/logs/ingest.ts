@@ -12,7 +12,7 @@ import { withCosts } from "../models/step-costs.ts";
 import { ensureProject } from "../projects/projects.ts";
 import { answerKeyOf, hashOfOutput } from "./answers.ts";
 import { noteFields } from "./fields.ts";
-import { insertLogs, type NewLog } from "./logs.ts";
+import { insertLogs, type NewLog, previewsOf } from "./logs.ts";
 import { apiScore } from "./scores.ts";
 import { logTables } from "./tables.ts";
 import { usageOfSteps } from "./usage.ts";
@@ -75,8 +75,13 @@ async function knownIds(tx: Tx, projectId: number, ids: string[]): Promise<Set<s
   return known;
 }
 
-/** The one writer of production logs. The first log with an id stands. Gives how many were new. */
-export async function storeLogs(tx: Tx, projectId: number, logs: AcceptedLog[]): Promise<number> {
+/** With `updateLog`, the only writer of production logs. The first log with an id stands. Gives how many were new. */
+export async function storeLogs(
+  tx: Tx,
+  projectId: number,
+  logs: AcceptedLog[],
+  { settlesAt }: { settlesAt?: (log: AcceptedLog) => Date } = {},
+): Promise<number> {
   await tx.lock(`logs ${projectId}`);
   const taken = await knownIds(
     tx,
@@ -92,7 +97,7 @@ export async function storeLogs(tx: Tx, projectId: number, logs: AcceptedLog[]):
     const key = JSON.stringify([log.app, log.version]);
     const origin = origins.get(key) ?? (await ensureOrigin(tx, projectId, log));
     origins.set(key, origin);
-    rows.push(rowOf(log, projectId, origin, arrivedAt));
+    rows.push({ ...rowOf(log, projectId, origin, arrivedAt), settlesAt: settlesAt?.(log) });
   }
   await insertLogs(tx, rows);
   await noteFields(tx, projectId, rows);
@@ -101,6 +106,20 @@ export async function storeLogs(tx: Tx, projectId: number, logs: AcceptedLog[]):
     rows.map(({ id }) => ({ projectId, logId: id })),
   );
   return rows.length;
+}
+
+/** Replaces a log that comes in parts, and all that is derived from it. Its scores, reviews and feedback stay. */
+export async function updateLog(tx: Tx, projectId: number, log: AcceptedLog, settlesAt: Date): Promise<void> {
+  const { logs, unindexedLogs } = logTables(tx);
+  await tx.lock(`logs ${projectId}`);
+  const row = rowOf(log, projectId, await ensureOrigin(tx, projectId, log), new Date());
+  const { projectId: _, id, scores, userId = null, conversationId = null, latencyMs = null, ...rest } = row;
+  await tx
+    .update(logs)
+    .set({ ...rest, userId, conversationId, latencyMs, ...previewsOf(row), settlesAt })
+    .where(and(eq(logs.projectId, projectId), eq(logs.id, id)));
+  await noteFields(tx, projectId, [row]);
+  await tx.insertMany(unindexedLogs, [{ projectId, logId: id }]);
 }
 
 /** Stores the sound logs of a batch, and resolves once they are on disk. A bad log costs no other its place. */

@@ -54,15 +54,19 @@ export function scoreRow(
   };
 }
 
-export async function insertLogs(tx: Tx, entries: NewLog[]): Promise<void> {
-  const { logs, scores } = logTables(tx);
-  const rows = entries.map((log) => ({
-    ...log,
-    kept: false,
+export function previewsOf(
+  log: NewLog,
+): Record<"inputPreview" | "outputPreview", string> & { truncated: boolean } {
+  return {
     inputPreview: previewOf(log.input ?? attachmentNames(log.variables?.attachments) ?? log.variables),
     // In production, the tools that led to an answer are no part of it.
     ...outputPreviewOf(log.runId || isBlank(log.output) ? log : { ...log, steps: [] }),
-  }));
+  };
+}
+
+export async function insertLogs(tx: Tx, entries: NewLog[]): Promise<void> {
+  const { logs, scores } = logTables(tx);
+  const rows = entries.map((log) => ({ ...log, kept: false, ...previewsOf(log) }));
   await tx.insertMany(logs, rows);
   await tx.insertMany(
     scores,

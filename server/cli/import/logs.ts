@@ -2,6 +2,8 @@ import { resolve } from "node:path";
 import { formatCount, plural } from "../../../shared/format.ts";
 import { DEFAULT_PROJECT } from "../../../shared/project.ts";
 import { shownPath } from "../../base/paths.ts";
+import { importTraces, openTraceFile } from "../../capture/otel/file.ts";
+import { openBedrockFile } from "../../logs/files/bedrock.ts";
 import type { NamedColumns } from "../../logs/files/columns.ts";
 import { importLogs, openLogFile } from "../../logs/files/import-logs.ts";
 import { withDatabase } from "../database.ts";
@@ -20,11 +22,15 @@ export async function importLogFile(given: string, flags: ImportLogsFlags): Prom
   const project = nameFrom("--project", flags.project ?? DEFAULT_PROJECT);
   const path = resolve(given);
   const options = { sheet, encoding, name: shownPath(path), remedies: "flags" } as const;
-  const file = await openLogFile(path, options, { id, input, output, createdAt });
+  const file =
+    (await openTraceFile(path, options)) ??
+    (await openBedrockFile(path, options)) ??
+    (await openLogFile(path, options, { id, input, output, createdAt }));
 
   const progress = progressLine("logs");
+  const show = (rows: number): void => progress.show({ stage: "saving", rows, total: file.count });
   const added = await withDatabase((db) =>
-    importLogs(db, project, file, (rows) => progress.show({ stage: "saving", rows, total: file.count })),
+    "spans" in file ? importTraces(db, project, file, show) : importLogs(db, project, file, show),
   ).finally(progress.clear);
 
   const known = file.count - added;

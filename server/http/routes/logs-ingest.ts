@@ -1,41 +1,19 @@
-import { promisify } from "node:util";
-import { gunzip } from "node:zlib";
 import { createRoute } from "@hono/zod-openapi";
 import type { HonoRequest } from "hono";
 import { z } from "zod";
 import { nameSchema } from "../../../shared/api.ts";
-import { codeOf, messageOf, UserError } from "../../../shared/errors.ts";
+import { UserError } from "../../../shared/errors.ts";
 import { formatCount } from "../../../shared/format.ts";
-import { LIMITS, MB } from "../../../shared/limits.ts";
+import { LIMITS } from "../../../shared/limits.ts";
 import { logBatchSchema, logReceiptSchema, newScoreSchema } from "../../../shared/log-batch.ts";
 import { isRecord } from "../../../shared/values.ts";
-import { tryParseJson } from "../../base/json.ts";
 import { ingestLogs } from "../../logs/ingest.ts";
 import { addScores } from "../../logs/scores.ts";
+import { readJsonBatch } from "../body.ts";
 import { jsonBody, noReply, P, projectOf, projectParams, replies, routes } from "../routing.ts";
 
-const LONG_INTEGER = /[:,[]\s*-?\d{16,}\s*[,\]}]/;
-
-async function bodyOf(request: HonoRequest): Promise<unknown> {
-  const sent = Buffer.from(await request.arrayBuffer());
-  try {
-    const isZipped = request.header("content-encoding") === "gzip";
-    const bytes = isZipped ? await promisify(gunzip)(sent, { maxOutputLength: LIMITS.requestBytes }) : sent;
-    const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-    // The exact parser is slower, and would refuse a whole batch for one log that is nested too deep.
-    return (LONG_INTEGER.test(text) ? tryParseJson(text) : undefined) ?? JSON.parse(text);
-  } catch (error) {
-    if (codeOf(error) !== "ERR_BUFFER_TOO_LARGE")
-      throw new UserError(`The body cannot be read as JSON: ${messageOf(error)}.`);
-    throw new UserError(
-      `The request unpacks to more than the limit of ${LIMITS.requestBytes / MB} MB.`,
-      "too_large",
-    );
-  }
-}
-
 async function batchOf(request: HonoRequest): Promise<unknown[]> {
-  const body = await bodyOf(request);
+  const body = await readJsonBatch(request);
   if (!isRecord(body) || !Array.isArray(body.logs)) {
     throw new UserError('Send the logs as a list: { "logs": [{ "input": "…", "output": "…" }] }.');
   }
