@@ -38,9 +38,16 @@ export const apiSchema = z.strictObject({
 export type ApiDefinition = z.infer<typeof apiSchema>;
 
 export const agentSettingsSchema = z.strictObject({
-  max_steps: z.number().int().min(1).max(50).optional().describe("Tool uses for one answer. Default: 6."),
+  max_steps: z.number().int().min(1).max(50).optional().describe("Tool uses for one answer. Default: 10."),
   max_seconds: z.number().positive().max(3600).optional().describe("For one answer. Default: 300."),
   max_cost: z.number().positive().optional().describe("US dollars for one answer. Default: 1."),
+  max_response_length: z
+    .number()
+    .int()
+    .min(200)
+    .max(100_000)
+    .optional()
+    .describe("The characters of one response that the model is shown. Default: 6000."),
   tool_calls: z
     .enum(["auto", "native", "prompted"])
     .optional()

@@ -6,6 +6,7 @@ import { isBlank, isRecord, textOf } from "../../shared/values.ts";
 import type { DefinitionScope } from "../base/definition-scope.ts";
 import type { ChatRequest } from "../models/types.ts";
 import { attachmentsIn } from "./attachments.ts";
+import { answerDirectly, type Conversation, questionIn, type Words } from "./conversation.ts";
 import { partsOf, withoutFileData, withParts } from "./model-attachments.ts";
 import { compileMessages, type Prompt, promptCompiler } from "./prompts.ts";
 import type { Answerer, AppSetup } from "./types.ts";
@@ -69,6 +70,14 @@ export async function modelApp(definition: Definition, setup: AppSetup): Promise
     { role: "assistant", content: textOf(output) },
   ]);
 
+  // Both are loaded only for the apps that use them, so that any other starts quickly.
+  const knowledge = definition.knowledge?.length
+    ? await (await import("./knowledge.ts")).compileKnowledge(definition, setup)
+    : undefined;
+  const agent = definition.apis?.length
+    ? await (await import("./agent/compile.ts")).compileAgent(definition, knowledge, setup)
+    : undefined;
+
   function question(variables: CaseVariables, form: "fill" | "show"): Message[] {
     if (messages) return messages.render(variables, form);
     const { input } = variables;
@@ -84,7 +93,8 @@ export async function modelApp(definition: Definition, setup: AppSetup): Promise
 
   return {
     defaultName: model.split("/").at(-1) || model,
-    frozen: { model },
+    frozen: { model, ...knowledge?.frozen, ...agent?.frozen },
+    knowledge: knowledge?.entries,
     ask: (given) => question({ attachments: [], ...given }, "fill"),
     async answer(given, call) {
       const variables = { attachments: [], ...given };
@@ -94,23 +104,34 @@ export async function modelApp(definition: Definition, setup: AppSetup): Promise
       const parts = await partsOf(attachmentsIn(variables), [...opening, ...said], definition, call);
       // Files go with the first question, where every turn finds them. A chat prompt may put examples before it.
       const place = messages ? asked.findLastIndex(isUsers) : said.findIndex(isUsers);
-      const requestOf = (first: Message[], last: Message[], form: "fill" | "show"): ChatRequest => {
-        const conversation = withParts(
+      const turnsOf = (last: Message[], form: "fill" | "show"): Message[] =>
+        withParts(
           [...call.history, ...last],
           parts.map((part) => part[form]),
           place,
         );
-        return { model, messages: [...first, ...examples, ...conversation], ...settings };
-      };
-      const request = requestOf(opening, asked, "fill");
+      const filled = { opening, examples, turns: turnsOf(asked, "fill") };
       const unexpanded =
         system?.readsEnvironment || prompt?.readsEnvironment || messages?.readsEnvironment || parts.length > 0
-          ? requestOf(openingOf(variables, "show"), question(variables, "show"), "show")
-          : request;
-      const shown = environment.mask(withoutFileData(unexpanded));
-      const { text, toolCalls, reply } = await call.models.chat({ provider, request, shown }, call);
-      for (const { name, arguments: input } of toolCalls) call.step({ kind: "tool", name, input });
-      return { output: text, latencyMs: reply.latencyMs, asked };
+          ? {
+              opening: openingOf(variables, "show"),
+              examples,
+              turns: turnsOf(question(variables, "show"), "show"),
+            }
+          : filled;
+      const conversation: Conversation = {
+        question: questionIn(variables.input, unexpanded.turns),
+        settings,
+        chatOf(write, fields) {
+          const requestOf = (words: Words): ChatRequest => ({ model, messages: write(words), ...fields });
+          const shown = environment.mask(withoutFileData(requestOf(unexpanded)));
+          return { provider, request: requestOf(filled), shown };
+        },
+      };
+      const answer = agent
+        ? await agent.answer(conversation, variables, call)
+        : await answerDirectly(conversation, knowledge, variables, call);
+      return { ...answer, asked };
     },
   };
 }
