@@ -1,6 +1,5 @@
 import { ScrollText, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
-import { DEFAULT_PROJECT } from "../../../../shared/project.ts";
 import { shellWord } from "../../../../shared/shell-words.ts";
 import { useProject } from "../../../paths.ts";
 import { Button } from "../../../ui/button.tsx";
@@ -34,7 +33,7 @@ export function NoLogs({ address: { q, filter, source }, change }: Addressed): R
       <Command>{`thumbwheel import logs chats.csv --project ${shellWord(project)}`}</Command>
       <p>
         Or point your app's OpenAI client at the gateway
-        {project !== DEFAULT_PROJECT && (
+        {project !== "default" && (
           <>
             , with the header <code>x-thumbwheel-project: {encodeURIComponent(project)}</code>
           </>
