@@ -84,6 +84,11 @@ export async function renameRun(project: string, run: string, name: string | nul
   await refreshRuns(project);
 }
 
+export async function cancelRun(project: string, run: string): Promise<void> {
+  await runApi.cancel.$post({ param: encoded({ project, run }) });
+  await refreshRuns(project);
+}
+
 export async function deleteRun(project: string, run: string): Promise<void> {
   await runApi.$delete({ param: encoded({ project, run }) });
   queryClient.removeQueries({ queryKey: ["project", project, "runs", "detail", run] });

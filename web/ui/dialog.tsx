@@ -44,12 +44,21 @@ function findOpener(): HTMLElement | null {
 
 interface FormDialogProps extends DialogProps {
   action: string;
+  /** What the button that closes it says. */
+  dismissal?: string;
   danger?: boolean;
   /** The dialog closes when this resolves, and shows the error when it rejects. */
   onSubmit: (form: FormData) => Promise<unknown>;
 }
 
-export function FormDialog({ action, danger, onSubmit, children, ...dialog }: FormDialogProps): ReactNode {
+export function FormDialog({
+  action,
+  dismissal = "Cancel",
+  danger,
+  onSubmit,
+  children,
+  ...dialog
+}: FormDialogProps): ReactNode {
   const submit = useMutation({ mutationFn: onSubmit, onSuccess: dialog.onClose });
   return (
     <Dialog {...dialog}>
@@ -63,7 +72,7 @@ export function FormDialog({ action, danger, onSubmit, children, ...dialog }: Fo
         {children}
         {submit.error && <Notice tone="bad">{submit.error.message}</Notice>}
         <div className={styles.actions}>
-          <Button onClick={dialog.onClose}>Cancel</Button>
+          <Button onClick={dialog.onClose}>{dismissal}</Button>
           <Button type="submit" variant={danger ? "danger" : "primary"} disabled={submit.isPending}>
             {action}
           </Button>

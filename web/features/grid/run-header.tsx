@@ -1,11 +1,12 @@
-import { ChevronDown, X } from "lucide-react";
-import { memo, type ReactNode, use } from "react";
+import { ChevronDown, CircleStop, X } from "lucide-react";
+import { memo, type ReactNode, use, useState } from "react";
 import { formatCount, plural } from "../../../shared/format.ts";
 import type { RunDetail } from "../../../shared/run.ts";
-import { IconButton } from "../../ui/button.tsx";
+import { Button, IconButton } from "../../ui/button.tsx";
 import { Popover } from "../../ui/popover.tsx";
 import { Progress } from "../../ui/states.tsx";
 import { Badge } from "../../ui/text.tsx";
+import { CancelRunDialog, canCancel } from "../runs/cancel-run.tsx";
 import { runSource, runTitle } from "../runs/naming.ts";
 import { PassRate, scoredOf } from "../runs/pass-rate.tsx";
 import { RunDefinition } from "../runs/run-definition.tsx";
@@ -21,6 +22,24 @@ function describeCounts(run: RunDetail): string {
     run.status === "stopped" && "stopped",
   ];
   return counts.filter(Boolean).join(" · ");
+}
+
+function CancelButton({ run }: { run: RunDetail }): ReactNode {
+  const [isAsking, setAsking] = useState(false);
+  return (
+    <>
+      <Button
+        small
+        variant="quiet"
+        aria-label={`Cancel run ${run.number}`}
+        className={styles.cancel}
+        onClick={() => setAsking(true)}
+      >
+        <CircleStop /> Cancel
+      </Button>
+      {isAsking && <CancelRunDialog run={run} onClose={() => setAsking(false)} />}
+    </>
+  );
 }
 
 export const RunHeader = memo(function RunHeader({ run }: { run: RunDetail }): ReactNode {
@@ -59,6 +78,7 @@ export const RunHeader = memo(function RunHeader({ run }: { run: RunDetail }): R
       </p>
       <div className={styles.figures}>
         <PassRate run={run} /> <span className={styles.counts}>{describeCounts(run)}</span>
+        {canCancel(run) && <CancelButton run={run} />}
       </div>
       {run.status === "running" && (
         <Progress label={`Progress of run ${run.number}`} value={run.total - run.remaining} max={run.total} />

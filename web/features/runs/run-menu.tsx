@@ -1,4 +1,4 @@
-import { Ellipsis, Pencil, Trash2 } from "lucide-react";
+import { CircleStop, Ellipsis, Pencil, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { plural, versionLabel } from "../../../shared/format.ts";
 import type { Run } from "../../../shared/run.ts";
@@ -8,11 +8,12 @@ import { IconButton } from "../../ui/button.tsx";
 import { FormDialog } from "../../ui/dialog.tsx";
 import { TextField } from "../../ui/fields.tsx";
 import { Menu, MenuItem } from "../../ui/menu.tsx";
+import { CancelRunDialog, canCancel } from "./cancel-run.tsx";
 import { runTitle } from "./naming.ts";
 
 export function RunMenu({ run }: { run: Run }): ReactNode {
   const project = useProject();
-  const [dialog, setDialog] = useState<"rename" | "delete">();
+  const [dialog, setDialog] = useState<"rename" | "cancel" | "delete">();
   const close = (): void => setDialog(undefined);
   return (
     <>
@@ -20,6 +21,11 @@ export function RunMenu({ run }: { run: Run }): ReactNode {
         <MenuItem icon={Pencil} onSelect={() => setDialog("rename")}>
           Rename
         </MenuItem>
+        {canCancel(run) && (
+          <MenuItem icon={CircleStop} onSelect={() => setDialog("cancel")}>
+            Cancel run
+          </MenuItem>
+        )}
         <MenuItem icon={Trash2} onSelect={() => setDialog("delete")}>
           Delete
         </MenuItem>
@@ -41,6 +47,7 @@ export function RunMenu({ run }: { run: Run }): ReactNode {
           />
         </FormDialog>
       )}
+      {dialog === "cancel" && canCancel(run) && <CancelRunDialog run={run} onClose={close} />}
       {dialog === "delete" && (
         <FormDialog
           title={`Delete run ${run.number}?`}

@@ -17,7 +17,7 @@ function Work({ run }: { run: Run }): ReactNode {
     return (
       <>
         <span className={styles.live}>
-          Running: {formatCount(answered)} of {formatCount(run.total)}
+          {run.waiting ? "Waiting" : "Running"}: {formatCount(answered)} of {formatCount(run.total)}
         </span>
         <Progress label={`Progress of run ${run.number}`} value={answered} max={run.total} />
       </>

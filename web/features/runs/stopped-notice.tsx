@@ -10,7 +10,7 @@ export function StoppedNotice({ runs }: { runs: Run[] }): ReactNode {
   const stopped = runs.filter((run) => run.status === "stopped");
   if (stopped.length === 0) return null;
   const remaining = stopped.reduce((sum, run) => sum + run.remaining, 0);
-  const resumable = stopped.filter((run) => run.kind !== "function" || run.rescoredFrom);
+  const resumable = stopped.filter((run) => !run.onServer && (run.kind !== "function" || run.rescoredFrom));
   const reasons = new Set(stopped.flatMap((run) => run.stopReason ?? []));
   return (
     <div role="note" className={styles.notice}>

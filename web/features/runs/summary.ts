@@ -40,7 +40,9 @@ function describeRates(scored: Run[], runs: Run[]): string | undefined {
 export function summarise(runs: Run[]): string {
   const total = sum(runs, (run) => run.total);
   const answered = total - sum(runs, (run) => run.remaining);
-  if (runs.some(isRunning)) return `Running: ${formatCount(answered)} of ${plural(total, "answer")} so far.`;
+  const running = runs.filter(isRunning);
+  const state = running.every((run) => run.waiting) ? "Waiting for a worker" : "Running";
+  if (running.length > 0) return `${state}: ${formatCount(answered)} of ${plural(total, "answer")} so far.`;
   if (answered === 0) return "No answers arrived.";
 
   const scored = runs.filter((run) => run.passRate !== null);
