@@ -54,7 +54,9 @@ function findingOf(result: unknown, setup: RuleSetup): Finding | undefined {
 
 export function suiteFolder({ folder, scope }: RuleSetup): string {
   if (folder !== undefined) return folder;
-  throw scope.error("a stored case may run no code. Put this check in the suite, and limit it with `only`");
+  throw scope.error(
+    "a stored case may run no code, nor may a request. Put this check in the suite, and limit it with `only`",
+  );
 }
 
 function codeRule(code: Code, setup: RuleSetup): Rule {

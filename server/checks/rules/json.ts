@@ -31,7 +31,9 @@ async function validatorOf({ $schema, ...schema }: Schema): Promise<ValidateFunc
 
 async function readSchema(file: string, { folder, scope }: RuleSetup): Promise<Schema> {
   if (folder === undefined)
-    throw scope.error("a stored case cannot read a file. Write the schema out in the check");
+    throw scope.error(
+      "a stored case cannot read a file, nor can a request. Write the schema out in the check",
+    );
   const { value } = await YamlFile.read(resolve(folder, file)).catch((error: unknown) => {
     throw scope.error(messageOf(error));
   });

@@ -44,7 +44,7 @@ export function chunkStore(db: Db, run: StoredRun, chunk: Chunk, signal: AbortSi
       const found = await despiteOutage(signal, () => casesOf(db, revisions));
       for (const revision of revisions) {
         const item = found.get(revision);
-        if (!item) throw new NoLongerRunning("The run's dataset was deleted.");
+        if (!item) throw new NoLongerRunning();
         yield { case: item, revision, position: position++ };
       }
     }

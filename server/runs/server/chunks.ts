@@ -61,7 +61,11 @@ export async function claimChunk(
   }
 }
 
-export class NoLongerRunning extends FatalCallError {}
+export class NoLongerRunning extends FatalCallError {
+  constructor() {
+    super("The run has ended, or was deleted.");
+  }
+}
 
 /** Beats, and keeps other writers from the run until the transaction ends. */
 export async function holdRun(tx: Tx, runId: string): Promise<void> {
@@ -71,7 +75,7 @@ export async function holdRun(tx: Tx, runId: string): Promise<void> {
     .set({ heartbeatAt: new Date() })
     .where(and(eq(runs.id, runId), eq(runs.status, "running")))
     .returning({ id: runs.id });
-  if (held.length === 0) throw new NoLongerRunning("The run has ended, or was deleted.");
+  if (held.length === 0) throw new NoLongerRunning();
 }
 
 /** The run is finished with its last chunk. */
@@ -86,7 +90,7 @@ export async function finishChunk(tx: Tx, { runId, position }: Chunk): Promise<v
     await tx.update(runs).set({ status: "finished", finishedAt: new Date() }).where(eq(runs.id, runId));
 }
 
-/** No result is stored after this. Each process notices at its next result or beat. The first reason stands. */
+/** No result is stored after this. The first reason stands. */
 export async function stopRun(tx: Tx, runId: string, stopReason: string): Promise<void> {
   const { runs } = runTables(tx);
   const { runChunks } = chunkTables(tx);
