@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { priceSchema, providerSchema } from "./app.ts";
+import { themeSettingsSchema } from "./theme.ts";
 
 const listedProviderSchema = providerSchema.extend({
   concurrency: z
@@ -25,5 +26,6 @@ export const serverConfigSchema = z.strictObject({
     .array(z.string().regex(/^[A-Za-z_]\w*$/, "expected the name of an environment variable"))
     .default([])
     .describe("The environment variables that anything made in the browser may use as ${NAME}."),
+  themes: themeSettingsSchema.default({}).describe("Models for themes, which also work without any."),
 });
 export type ServerConfig = z.infer<typeof serverConfigSchema>;

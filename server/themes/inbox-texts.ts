@@ -1,0 +1,38 @@
+import type { InboxItem } from "../../shared/inbox.ts";
+import type { ThemeBasis } from "../../shared/theme.ts";
+import { clip } from "../../shared/values.ts";
+import { groupBy } from "../db/queries.ts";
+import type { Entry } from "./grouping.ts";
+import { mapGivingWay } from "./pace.ts";
+import { stemsOf, wordsIn } from "./terms.ts";
+
+export const PROBLEM_LENGTH = 400;
+
+/** A comment of these alone says that something is wrong, and not what. */
+const GRUMBLES = new Set(
+  stemsOf(
+    wordsIn(`answer awful bad bot correct false good helpful inaccurate incorrect nonsense poor question reply
+      response right rubbish stupid terrible true unhelpful useful useless work wrong`),
+  ),
+);
+/** A comment that this many chats have word for word comes from a button or a check, whatever the topic. */
+const STOCK_USES = 3;
+
+export function problemOf({ reports }: InboxItem): string | null {
+  const comments = new Set(reports.flatMap(({ comment }) => comment?.trim() || []));
+  return clip([...comments].join("\n"), PROBLEM_LENGTH) || null;
+}
+
+/** The answer is never part of the text: an app's answers share their manner, whatever went wrong. */
+export function entriesOf(items: InboxItem[], by: ThemeBasis): Promise<Entry[]> {
+  const wording = (item: InboxItem): string => problemOf(item)?.toLowerCase().replace(/\d+/g, "0") ?? "";
+  const uses = groupBy(items, wording);
+  return mapGivingWay(items, (item) => {
+    const { logId, input } = item;
+    const problem = problemOf(item) ?? "";
+    if (by === "problem") return { logId, text: problem };
+    const isStock = (uses.get(wording(item))?.length ?? 0) >= STOCK_USES;
+    const addsTopic = !isStock && stemsOf(wordsIn(problem)).some((stem) => !GRUMBLES.has(stem));
+    return { logId, text: addsTopic || input.trim() === "" ? `${input}\n${problem}`.trim() : input };
+  });
+}
