@@ -33,13 +33,18 @@ export function useInboxCounts(project: string): UseQueryResult<InboxCounts> {
   });
 }
 
-export function useInbox(project: string, state: InboxState): UseInfiniteQueryResult<InboxItem[]> {
+export function useInbox(
+  project: string,
+  state: InboxState,
+  { enabled = true } = {},
+): UseInfiniteQueryResult<InboxItem[]> {
   return useInfiniteQuery({
     ...PAGED,
     queryKey: inboxKey(project, "items", state),
     queryFn: ({ pageParam: cursor }): Promise<Page<InboxItem>> =>
       bodyOf(projectApi.inbox.$get({ param: encoded({ project }), query: { state, cursor } })),
     select: ({ pages }) => pages.flatMap((page) => page.items),
+    enabled,
     refetchInterval: POLL_MS.idle,
   });
 }

@@ -1,5 +1,5 @@
 import { X } from "lucide-react";
-import type { ReactNode } from "react";
+import { lazy, type ReactNode, Suspense } from "react";
 import { useSearchParams } from "react-router";
 import type { StoryState } from "../../shared/case-story.ts";
 import { formatCount, plural } from "../../shared/format.ts";
@@ -15,6 +15,8 @@ import { DocumentTitle } from "../ui/page.tsx";
 import { Segments } from "../ui/segments.tsx";
 import { LoadingState } from "../ui/states.tsx";
 import { ProjectFault } from "./fault-pages.tsx";
+
+const InboxThemes = lazy(() => import("../features/themes/inbox-themes.tsx"));
 
 function OpenSummary({ counts: { open, powerUsers } }: { counts: InboxCounts }): ReactNode {
   if (open === 0) return "No thumbs-down or flag is waiting.";
@@ -33,7 +35,8 @@ export function InboxPage(): ReactNode {
   const stories = useStories(project, { limit: 1 }).data?.counts;
   if (!counts) return error ? <ProjectFault error={error} onRetry={refetch} /> : <LoadingState />;
 
-  const show = (["promoted", "dismissed"] as const).find((one) => one === search.get("show")) ?? "open";
+  const show =
+    (["themes", "promoted", "dismissed"] as const).find((one) => one === search.get("show")) ?? "open";
   const state = Object.keys(stories ?? {}).find((one): one is StoryState => one === search.get("state"));
   const summaries: Record<InboxState, ReactNode> = {
     open: <OpenSummary counts={counts} />,
@@ -45,11 +48,12 @@ export function InboxPage(): ReactNode {
       <DocumentTitle>Inbox</DocumentTitle>
       <h1>Inbox</h1>
       <div className={styles.toolbar}>
-        <Segments<InboxState>
+        <Segments<InboxState | "themes">
           label="Show"
           value={show}
           options={[
             { value: "open", label: "Open", count: counts.open },
+            { value: "themes", label: "Themes" },
             { value: "promoted", label: "Promoted", count: stories && totalOf(stories) },
             { value: "dismissed", label: "Dismissed", count: counts.dismissed },
           ]}
@@ -61,8 +65,12 @@ export function InboxPage(): ReactNode {
           </Button>
         )}
       </div>
-      <p className={styles.summary}>{summaries[show]}</p>
-      {show === "promoted" ? (
+      {show !== "themes" && <p className={styles.summary}>{summaries[show]}</p>}
+      {show === "themes" ? (
+        <Suspense>
+          <InboxThemes />
+        </Suspense>
+      ) : show === "promoted" ? (
         <div className={styles.content}>
           {stories ? <StoryList key={state} state={state} /> : <LoadingState />}
         </div>

@@ -73,10 +73,17 @@ function gistOf({ reports, output }: InboxItem): string {
   );
 }
 
+interface ReportListProps {
+  state: "open" | "dismissed";
+  /** Shows these in place of all, and `empty` once none is left. */
+  only?: { items: InboxItem[]; empty: ReactNode };
+}
+
 /** The open or the dismissed reports. A decision is on the selected ones, or else on the one on screen. */
-export function ReportList({ state }: { state: "open" | "dismissed" }): ReactNode {
+export function ReportList({ state, only }: ReportListProps): ReactNode {
   const project = useProject();
-  const query = useInbox(project, state);
+  const all = useInbox(project, state, { enabled: !only });
+  const query = only ? { ...all, data: only.items, hasNextPage: false } : all;
   const triage = useTriage(({ logIds: [first] }) => first && cursor.moveTo(first));
   const items = (query.data ?? []).filter(({ logId }) => !triage.leaving.includes(logId));
   const cursor = useCursor(items, ({ logId }) => logId, "log", query);
@@ -188,7 +195,8 @@ export function ReportList({ state }: { state: "open" | "dismissed" }): ReactNod
   function content(): ReactNode {
     if (!query.data)
       return query.error ? <ErrorState error={query.error} onRetry={query.refetch} /> : <LoadingState />;
-    if (items.length === 0) return query.hasNextPage ? <LoadingState /> : <Nothing state={state} />;
+    if (items.length === 0)
+      return query.hasNextPage ? <LoadingState /> : (only?.empty ?? <Nothing state={state} />);
     return (
       <Panes
         label="Reports"

@@ -1,0 +1,50 @@
+import { type UseQueryResult, useQuery } from "@tanstack/react-query";
+import type { InboxTheme, InboxThemeDetail, RunThemeDetail, ThemeBasis, Themes } from "../../shared/theme.ts";
+import { bodyOf, encoded, projectApi } from "./client.ts";
+
+// None of these polls, so that themes hold still while someone reads them. Triage refreshes the inbox's.
+const STILL = { refetchOnWindowFocus: false };
+
+export function useInboxThemes(project: string, by: ThemeBasis): UseQueryResult<Themes<InboxTheme>> {
+  return useQuery({
+    ...STILL,
+    queryKey: ["project", project, "inbox", "themes", by],
+    queryFn: (): Promise<Themes<InboxTheme>> =>
+      bodyOf(projectApi.inbox.themes.$get({ param: encoded({ project }), query: { by } })),
+  });
+}
+
+export function useInboxTheme(project: string, by: ThemeBasis, id: string): UseQueryResult<InboxThemeDetail> {
+  return useQuery({
+    ...STILL,
+    queryKey: ["project", project, "inbox", "themes", by, id],
+    queryFn: (): Promise<InboxThemeDetail> =>
+      bodyOf(projectApi.inbox.theme.$get({ param: encoded({ project }), query: { by, id } })),
+  });
+}
+
+export function useRunThemes(project: string, run: string, by?: ThemeBasis): UseQueryResult<Themes> {
+  return useQuery({
+    ...STILL,
+    queryKey: ["project", project, "run themes", run, by],
+    queryFn: (): Promise<Themes> =>
+      bodyOf(projectApi.runs[":run"].themes.$get({ param: encoded({ project, run }), query: { by } })),
+  });
+}
+
+interface Choice {
+  by?: ThemeBasis;
+  id: string;
+}
+
+export function fetchRunTheme(project: string, run: string, query: Choice): Promise<RunThemeDetail> {
+  return bodyOf(projectApi.runs[":run"].theme.$get({ param: encoded({ project, run }), query }));
+}
+
+export function useRunTheme(project: string, run: string, query: Choice): UseQueryResult<RunThemeDetail> {
+  return useQuery({
+    ...STILL,
+    queryKey: ["project", project, "run themes", run, query],
+    queryFn: () => fetchRunTheme(project, run, query),
+  });
+}

@@ -1,0 +1,21 @@
+import type { ReactNode } from "react";
+import { Link } from "react-router";
+import type { Run } from "../../../shared/run.ts";
+import { projectPath, useProject } from "../../paths.ts";
+import styles from "../runs/review-note.module.css";
+
+/** Fewer than this are quicker read than grouped. */
+const WORTH_GROUPING = 4;
+
+export function ThemesLink({ run }: { run: Run }): ReactNode {
+  const project = useProject();
+  if (run.failed + run.errors < WORTH_GROUPING) return null;
+  return (
+    <Link
+      to={`${projectPath(project)}/themes?${new URLSearchParams({ run: run.id })}`}
+      className={styles.link}
+    >
+      Group run {run.number}’s failures into themes.
+    </Link>
+  );
+}
