@@ -38,6 +38,10 @@ export const router = createBrowserRouter([
             lazy: async () => ({ Component: (await import("./pages/grid-page.tsx")).GridPage }),
           },
           {
+            path: "projects/:project/themes",
+            lazy: async () => ({ Component: (await import("./pages/themes-page.tsx")).ThemesPage }),
+          },
+          {
             path: "projects/:project/review",
             lazy: async () => ({ Component: (await import("./pages/review-page.tsx")).ReviewPage }),
           },
