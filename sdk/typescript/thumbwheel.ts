@@ -7,6 +7,7 @@ import { type EvaluateOptions, evaluate } from "./evaluate.ts";
 import type { Evaluation } from "./evaluation.ts";
 import { hasOutput, logOf } from "./fields.ts";
 import { snapshot, toJson } from "./json.ts";
+import { type Prompt, Prompts } from "./prompt.ts";
 import { currentPlace, isStream, Recording, step, watch } from "./steps.ts";
 import type { Feedback, Log, LogFields, LogLink, LogPreview, LogQuery } from "./types.ts";
 import { type OpenAiClient, wrapClient } from "./wrap.ts";
@@ -47,6 +48,7 @@ export interface WrapOptions extends LogFields {
 export class Thumbwheel {
   readonly #api: Api;
   readonly #buffer: LogBuffer;
+  readonly #prompts: Prompts;
   readonly #defaults: LogFields;
   #tokenWarnedAt = -Infinity;
 
@@ -60,6 +62,7 @@ export class Thumbwheel {
       apiKey,
     );
     this.#buffer = new LogBuffer(this.#api, bufferSize);
+    this.#prompts = new Prompts(this.#api);
     this.#defaults = { app, version };
   }
 
@@ -122,6 +125,14 @@ export class Thumbwheel {
   async getLog(id: string): Promise<Log> {
     await this.flush();
     return this.#api.request("GET", `/logs/${encodeURIComponent(id)}`);
+  }
+
+  /**
+   * The prompt of `tutor`, `tutor@3` or `tutor@production`. It is fetched again once it is `maxAgeMs` old, and the
+   * last copy serves while the server is away.
+   */
+  prompt(name: string, { maxAgeMs = 60_000 }: { maxAgeMs?: number } = {}): Promise<Prompt> {
+    return this.#prompts.get(name, maxAgeMs);
   }
 
   /** Runs a function and scorers over a dataset, and stores that as a run. */

@@ -1,4 +1,5 @@
 import { UserError } from "../../../shared/errors.ts";
+import { knowledgeWarnings } from "../../apps/knowledge.ts";
 import { Environment } from "../../base/environment.ts";
 import { suggest } from "../../base/suggest.ts";
 import type { Db } from "../../db/types.ts";
@@ -41,10 +42,10 @@ async function appsOf(db: Db, suite: Suite, flags: ApplyFlags, wanted?: string[]
   const { input: inputName }: { input?: string } = columns.names;
   const setting = { ...freezeProviders(definition, { environment }), inputName, timeout, retries };
   const gate = flags.requireGate ? { dataset, basis: gateBasisOf(definition) } : undefined;
-  return candidates.map(({ app: { name, definition, knowledge = [] } }) => {
-    for (const entry of knowledge)
-      for (const warning of entry.warnings) say(`${note.yellow("warning:")} ${entry.name}: ${warning}`);
-    return { name, definition, setting, gate, knowledge: knowledge.map(({ toSave }) => toSave) };
+  return candidates.map(({ app }) => {
+    for (const warning of knowledgeWarnings(app)) say(`${note.yellow("warning:")} ${warning}`);
+    const knowledge = app.knowledge?.map(({ toSave }) => toSave) ?? [];
+    return { name: app.name, definition: app.definition, setting, gate, knowledge };
   });
 }
 

@@ -69,10 +69,10 @@ export async function chatWithApp(
   const tools = toolNames(version.definition.tools);
 
   let write = (_text: string): void => undefined;
-  let early = "";
+  const early: string[] = [];
   const speaking = new Promise<undefined>((resolve) => {
     write = (text) => {
-      early += text;
+      early.push(text);
       resolve(undefined);
     };
   });
@@ -107,7 +107,7 @@ export async function chatWithApp(
     };
     send(chunkOf(heading, { role: "assistant", content: "" }));
     write = (content) => send(chunkOf(heading, { content }));
-    if (early) write(early);
+    for (const text of early) write(text);
     try {
       const { log, failure } = await answered;
       const withUsage = chat.stream_options?.include_usage === true;

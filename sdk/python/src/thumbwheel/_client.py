@@ -17,6 +17,7 @@ from ._evaluation import Evaluation
 from ._fields import INPUT_NAMES, OUTPUT_NAMES, log_of
 from ._json import Fields, message_of, snapshot, to_json, without_none
 from ._map import off_loop
+from ._prompt import Prompt, Prompts
 from ._scorers import Scorer
 from ._steps import Place, Recording, at, current_place, ms_since, now, step
 from ._wrap import wrap_client
@@ -79,6 +80,7 @@ class Thumbwheel:
         url = url or os.environ.get("THUMBWHEEL_URL") or "http://127.0.0.1:4700"
         self._api = Api(url, project, api_key or os.environ.get("THUMBWHEEL_API_KEY"))
         self._buffer = LogBuffer(self._api, buffer_size)
+        self._prompts = Prompts(self._api)
         self._app = app
         self._version = version
         self._token_warned_at = -math.inf
@@ -146,6 +148,15 @@ class Thumbwheel:
         """One whole log."""
         self.flush()
         return self._api.request("GET", f"/logs/{quote(id, safe='')}")
+
+    def prompt(self, name: str, *, max_age: float = 60) -> Prompt:
+        """The prompt of `tutor`, `tutor@3` or `tutor@production`.
+
+        It is fetched again after `max_age` seconds, and the last copy serves while the server is away.
+        """
+        return self._prompts.get(name, max_age)
+
+    aprompt = _for_async_code(prompt)
 
     def evaluate(
         self,
