@@ -18,7 +18,7 @@ import { theme } from "./theme.ts";
 /** A project's tabs, each with the pages that belong to it. The first page is the one that it opens. */
 const TABS = [
   { label: "Overview", pages: ["overview"] },
-  { label: "Runs", pages: ["runs", "grid", "calibration"] },
+  { label: "Runs", pages: ["runs", "grid", "themes", "calibration"] },
   { label: "Review", pages: ["review"], Count: WaitingCount },
   { label: "Inbox", pages: ["inbox"], Count: InboxCount },
   { label: "Datasets", pages: ["datasets"] },
