@@ -13,6 +13,7 @@ import { ComparisonSentence } from "../comparison/verdict.tsx";
 import { JudgeMarks } from "../runs/check-rates.tsx";
 import { ReviewNote } from "../runs/review-note.tsx";
 import { summarise } from "../runs/summary.ts";
+import { ThemesLink } from "../themes/themes-link.tsx";
 import styles from "./grid.module.css";
 import { useGridView } from "./use-grid-view.ts";
 
@@ -51,7 +52,7 @@ export function GridSummary({ runs, pair, missing }: GridSummaryProps): ReactNod
       <h1>{heading()}</h1>
       <p>
         {runs[0]?.dataset} · {notes.filter(Boolean).join(" ")} <ReviewNote runs={runs} />{" "}
-        {judged && <JudgeMarks runId={judged.id} />}
+        {judged && <ThemesLink run={judged} />} {judged && <JudgeMarks runId={judged.id} />}
         <span className={styles.warning}>{warnings.join(" ")}</span>
       </p>
       {settled && (
