@@ -64,7 +64,7 @@ const anySite = cors({
 /** Keeps out pages of other sites, which could call through the user's browser. It may read the body. */
 export const ownSiteOnly: MiddlewareHandler = async (c, next) => {
   if (await isOpenToOtherSites(c)) return anySite(c, next);
-  const { host, origin } = c.req.header();
+  const [host, origin] = [c.req.header("host"), c.req.header("origin")];
   if (origin !== undefined && origin !== `http://${host}`)
     refuse(`The request comes from another site, "${origin}".`);
   return next();

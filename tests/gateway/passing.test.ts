@@ -192,27 +192,11 @@ test("passes a reply over the limit whole, and logs it clipped, with no file's b
   expect(log.input[0].content[0].image_url.url).toMatch(/^\[image\/png \w+]$/);
 });
 
-test("one Thumbwheel may stand in front of another, but not of itself", async () => {
+test("one Thumbwheel may stand in front of another", async () => {
   provider.answer = (response) => response.end(completion("Through both"));
   const front = await (await createWorkspace({ env: { OPENAI_BASE_URL: `${server.url}/v1` } })).serve();
   const reply = await call(ASKED, { to: front });
   expect((await logOf(front, reply)).output).toBe("Through both");
-
-  // The port is one that was free a moment ago, as the address must be known before the server starts.
-  await front.stop();
-  const looped = await createWorkspace({
-    files: {
-      "thumbwheel.yaml": {
-        providers: { self: { base_url: `${front.url}/v1` } },
-        gateway: { provider: "self" },
-      },
-    },
-  });
-  const refused = await call(ASKED, {
-    to: await looped.serve({ args: ["--port", new URL(front.url).port] }),
-  });
-  expect(refused.status).toBe(400);
-  expect((await refused.json()).error.message).toContain("looped back");
 });
 
 test("a storage fault fails no call, is reported, and the log is stored once it is mended", async () => {

@@ -2,6 +2,7 @@ import { type Context, Hono } from "hono";
 import { messageOf, UserError } from "../../../shared/errors.ts";
 import { isRecord } from "../../../shared/values.ts";
 import { findApp, findVersion } from "../../apps/stored.ts";
+import { markingCalls, VIA_HEADER } from "../../base/loops.ts";
 import { suggest } from "../../base/suggest.ts";
 import { mayNameApp } from "../../capture/gateway/app-names.ts";
 import { UPSTREAM_PREFIX } from "../../capture/gateway/model-name.ts";
@@ -47,8 +48,10 @@ export const chatRoutes = new Hono<Env>().post("/v1/chat/completions", async (c)
   if (model.startsWith(UPSTREAM_PREFIX)) return forwardChat(c, text, body);
   const projectName = projectNameOf(c);
   const project = (await mayNameApp(db, projectName, model)) && (await findProject(db, projectName));
-  if (project && (await findApp(db, project.id, model)))
-    return chatWithApp(c, project.id, await findVersion(db, project.id, model), { text, body });
+  if (project && (await findApp(db, project.id, model))) {
+    const version = await findVersion(db, project.id, model);
+    return markingCalls(() => chatWithApp(c, project.id, version, { text, body }), c.req.header(VIA_HEADER));
+  }
   await requireGateway(c, model);
   return forwardChat(c, text, body);
 });

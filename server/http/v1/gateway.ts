@@ -28,7 +28,7 @@ function relayLogged(
   const copy = new ReplyCopy(api);
   call.replyHeaders["x-thumbwheel-log-id"] = known.id;
   const ending = relay(call, (c.env as HttpBindings).outgoing, copy);
-  backlogOf(c.var.db, c.var.operator).expect(
+  backlogOf(c.get("db"), c.get("operator")).expect(
     ending.then(({ fault }) => ({
       ...{ ...known, api, request, copy, fault },
       baseUrl: call.provider.baseUrl,
@@ -46,7 +46,7 @@ async function forward(
   given: unknown,
 ): Promise<Response> {
   if (!isRecord(given)) throw new UserError("The request must be a JSON object.");
-  const provider = gatewayProvider(c.var.operator, c.req.header("x-thumbwheel-provider"));
+  const provider = gatewayProvider(c.get("operator"), c.req.header("x-thumbwheel-provider"));
   const { body, request } = withoutPrefix(text, given);
   // The reply goes straight to Node's response: web streams would add to each call and each token.
   const { incoming, outgoing } = c.env as HttpBindings;

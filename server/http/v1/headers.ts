@@ -2,7 +2,7 @@ import type { Context, MiddlewareHandler } from "hono";
 import { z } from "zod";
 import { nameSchema } from "../../../shared/api.ts";
 import { UserError } from "../../../shared/errors.ts";
-import { hasBeenHere, markingCalls, VIA_HEADER } from "../../base/loops.ts";
+import { hasBeenHere, VIA_HEADER } from "../../base/loops.ts";
 
 /** What a caller's headers say about its call, under the names that a log has for them. */
 export interface Caller {
@@ -42,10 +42,9 @@ export function callerOf(c: Context): Caller {
   };
 }
 
-/** Refuses a call that this server sent itself, and marks those that are sent in answering this one. */
+/** Refuses a call that this server sent itself. */
 export const refuseLoops: MiddlewareHandler = (c, next) => {
-  const via = c.req.header(VIA_HEADER);
-  if (!hasBeenHere(via)) return markingCalls(next, via);
+  if (!hasBeenHere(c.req.header(VIA_HEADER))) return next();
   throw new UserError(
     "This call has looped back to the Thumbwheel server that sent it. Where that server runs, " +
       "OPENAI_BASE_URL and each provider's base_url must name a model server, not Thumbwheel itself.",
