@@ -79,8 +79,10 @@ export async function modelApp(definition: Definition, setup: AppSetup): Promise
     : undefined;
 
   function question(variables: CaseVariables, form: "fill" | "show"): Message[] {
-    if (messages) return messages.render(variables, form);
     const { input } = variables;
+    // A tool's result carries on the last question, and is no new one.
+    const isResult = isMessages(input) && input.every(({ role }) => role === "tool");
+    if (messages && !isResult) return messages.render(variables, form);
     if (isMessages(input)) return input;
     if (!prompt && isBlank(input) && !attachmentsIn(variables).some(({ selected }) => selected))
       throw new UserError("This case has no input, and the app has no prompt.");

@@ -6,6 +6,7 @@ import { codeOf, messageOf, UserError } from "../../shared/errors.ts";
 import { backlogOf } from "../capture/gateway/backlog.ts";
 import type { Db } from "../db/types.ts";
 import type { Operator } from "../operator/operator.ts";
+import { servedLogsStored } from "../serving/served-logs.ts";
 import { createApp } from "./app.ts";
 import { isLoopback } from "./guards.ts";
 import { startWork } from "./work.ts";
@@ -46,6 +47,7 @@ export async function startServer(
       const impatience = setTimeout(() => server.closeAllConnections(), GRACE_MS);
       await once(server.close(), "close");
       clearTimeout(impatience);
+      await servedLogsStored();
       await backlogOf(db, operator).drain();
       await jobs.stop();
     },

@@ -36,7 +36,7 @@ export interface Exchange {
   latencyMs: number;
 }
 
-const CANCELLED = "The caller left before the answer was complete.";
+const CANCELLED = "The connection closed before the answer was complete.";
 
 /** A client remembers which fields a server refuses, and keeps the libraries that it has loaded. */
 const clients = new WeakMap<CompiledApp, ModelClient>();

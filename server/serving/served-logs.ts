@@ -32,3 +32,15 @@ export function storeServedLog(db: Db, projectId: number, log: AcceptedLog): Pro
   writers.set(db, write);
   return write({ projectId, log: withinLimit(log) });
 }
+
+const underWay = new Set<Promise<unknown>>();
+
+/** Has `servedLogsStored` wait for this exchange, which goes on to its log after its connection is gone. */
+export function awaitedAtClose<Value>(exchange: Promise<Value>): Promise<Value> {
+  underWay.add(exchange);
+  return exchange.finally(() => underWay.delete(exchange));
+}
+
+export async function servedLogsStored(): Promise<void> {
+  await Promise.allSettled(underWay);
+}

@@ -52,7 +52,12 @@ beforeAll(async () => {
       },
       { name: "plain", ...local },
       { name: "old", ...local, model: "old-server" },
-      { name: "agent", ...local, tools: [{ name: "weather", parameters: { type: "object" } }] },
+      {
+        name: "agent",
+        ...local,
+        messages: [user("{{ input }}")],
+        tools: [{ name: "weather", parameters: { type: "object" } }],
+      },
       {
         name: "backend",
         http: {
@@ -176,7 +181,7 @@ test("a caller who leaves cancels the call, and the part that was sent is logged
   const { data, response } = await openai.chat.completions.create(request).withResponse();
   for await (const { choices } of data) if (choices[0].delta.content) break;
   const log = await vi.waitFor(() => logOf(server, response.headers), { timeout: 20_000 });
-  expect(log).toMatchObject({ output: "Once upon", error: expect.stringContaining("caller left") });
+  expect(log).toMatchObject({ output: "Once upon", error: expect.stringContaining("connection closed") });
 });
 
 test("the app's own tools are the caller's to run", async () => {

@@ -10,7 +10,7 @@ import { newId } from "../../base/identity.ts";
 import { describeProblem, validate } from "../../base/schema-problems.ts";
 import { answerChat } from "../../serving/answer.ts";
 import { servedApp } from "../../serving/served-apps.ts";
-import { storeServedLog } from "../../serving/served-logs.ts";
+import { awaitedAtClose, storeServedLog } from "../../serving/served-logs.ts";
 import type { Env } from "../routing.ts";
 import { chunkOf, completionOf, failureOf, lastChunksOf } from "./chat-replies.ts";
 import { openAiErrorFields } from "./errors.ts";
@@ -76,7 +76,7 @@ export async function chatWithApp(
       resolve(undefined);
     };
   });
-  const answered = answerChat(db, projectId, compiled, {
+  const exchange = answerChat(db, projectId, compiled, {
     ...{ messages: chat.messages, variables: chat.variables ?? {}, signal: departureOf(c) },
     onText: chat.stream ? (text) => write(text) : undefined,
   }).then(async ({ log, fault }) => {
@@ -91,6 +91,7 @@ export async function chatWithApp(
     });
     return { log, failure: log.error === undefined ? undefined : failureOf(log.error, fault) };
   });
+  const answered = awaitedAtClose(exchange);
 
   c.header("x-thumbwheel-log-id", id);
   // The call has been tried again already, and a second exchange could repeat a write.
