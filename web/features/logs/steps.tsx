@@ -1,13 +1,15 @@
 import { Box, ChevronRight, FileSearch, Sparkle, Wrench } from "lucide-react";
-import { type ReactNode, useState } from "react";
-import { formatDuration } from "../../../shared/format.ts";
+import { type ReactNode, useMemo, useState } from "react";
+import { formatCount, formatDuration } from "../../../shared/format.ts";
 import type { Log } from "../../../shared/log.ts";
 import type { Step } from "../../../shared/step.ts";
+import { Button } from "../../ui/button.tsx";
 import { CodeBlock } from "../../ui/code.tsx";
 import { DrawerSection } from "../../ui/drawer.tsx";
 import { Notice } from "../../ui/states.tsx";
 import { Badge, Faint } from "../../ui/text.tsx";
 import styles from "./log.module.css";
+import { withoutPlumbing } from "./plumbing.ts";
 import { type PlacedStep, placeSteps } from "./step-tree.ts";
 import { describeSpend } from "./usage.ts";
 
@@ -56,6 +58,7 @@ function StepView({ step, timing, startsOpen }: PlacedStep & { startsOpen: boole
           {step.input !== undefined && <CodeBlock label={input} value={step.input} />}
           {step.output !== undefined && <CodeBlock label={output} value={step.output} />}
           {step.error !== undefined && <Notice tone="warn">{step.error}</Notice>}
+          {step.attributes && <CodeBlock label="Attributes" value={step.attributes} />}
         </div>
       )}
     </details>
@@ -82,13 +85,22 @@ export function Steps({ steps, opensFirst = false }: { steps: Step[]; opensFirst
 
 export function StepsSection({ log, opensFirst }: { log: Log; opensFirst?: boolean }): ReactNode {
   const spend = describeSpend(log);
+  const [showsAll, setShowsAll] = useState(false);
+  const telling = useMemo(() => withoutPlumbing(log.steps), [log.steps]);
   const repeatsItsStep = opensFirst && log.steps.length === 1;
   return (
     <DrawerSection title="Steps" actions={!repeatsItsStep && <span className={styles.spend}>{spend}</span>}>
       {log.steps.length > 0 ? (
-        <Steps steps={log.steps} opensFirst={opensFirst} />
+        <Steps key={String(showsAll)} steps={showsAll ? log.steps : telling} opensFirst={opensFirst} />
       ) : (
         <Faint>The app recorded no steps.</Faint>
+      )}
+      {telling.length < log.steps.length && (
+        <div>
+          <Button small variant="quiet" onClick={() => setShowsAll(!showsAll)}>
+            {showsAll ? "Show the main steps only" : `Show all ${formatCount(log.steps.length)} steps`}
+          </Button>
+        </div>
       )}
     </DrawerSection>
   );

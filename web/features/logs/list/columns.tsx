@@ -103,7 +103,8 @@ export function shownColumns(all: Column[], chosen: string[] | undefined, logs: 
   if (chosen) return all.filter(({ field }) => chosen.includes(field));
   const filled = all.filter(
     ({ field, cell }) =>
-      !["conversationId", "tokens"].includes(field) && logs.some((log) => cell(log) !== null),
+      !["conversationId", "tokens", "metadata.resources"].includes(field) &&
+      logs.some((log) => cell(log) !== null),
   );
   return filled.filter(
     (column) =>
