@@ -109,6 +109,7 @@ export async function startModelServer(handler = ({ prompt }) => prompt) {
     /** May be replaced between runs. */
     handler,
     requests: [],
+    inFlight: () => inFlight,
     mostInFlight: 0,
     close() {
       server.close();
