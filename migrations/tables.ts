@@ -12,6 +12,7 @@ import { projectTables } from "../server/projects/tables.ts";
 import { reviewTables } from "../server/review/tables.ts";
 import { chunkTables } from "../server/runs/server/tables.ts";
 import { runTables } from "../server/runs/tables.ts";
+import { editorTables } from "../server/serving/editor/tables.ts";
 
 const definitions = [
   projectTables,
@@ -27,6 +28,7 @@ const definitions = [
   reviewTables,
   feedbackTables,
   inboxTables,
+  editorTables,
 ];
 
 /** Every table, as drizzle-kit wants to find them: as a module's exports. */

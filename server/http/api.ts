@@ -1,6 +1,7 @@
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import { apiToolRoutes } from "./routes/api-tools.ts";
+import { appRoutes } from "./routes/apps.ts";
 import { attachmentRoutes } from "./routes/attachments.ts";
 import { calibrationRoutes } from "./routes/calibration.ts";
 import { caseRoutes } from "./routes/cases.ts";
@@ -14,14 +15,17 @@ import { importRoutes } from "./routes/imports.ts";
 import { inboxRoutes } from "./routes/inbox.ts";
 import { labelRoutes } from "./routes/labels.ts";
 import { logRoutes } from "./routes/logs.ts";
+import { playgroundRoutes } from "./routes/playground.ts";
 import { preferenceRoutes } from "./routes/preferences.ts";
 import { projectRoutes } from "./routes/projects.ts";
+import { promptRoutes } from "./routes/prompts.ts";
 import { queueRoutes } from "./routes/queue.ts";
 import { reviewRoutes } from "./routes/reviews.ts";
 import { runRoutes } from "./routes/runs.ts";
 import { serverRunRoutes } from "./routes/server-runs.ts";
 import { trendRoutes } from "./routes/trends.ts";
 import { replies, routes } from "./routing.ts";
+import { traceRoutes } from "./v1/traces.ts";
 
 export const api = routes()
   .openapi(
@@ -38,7 +42,10 @@ export const api = routes()
   .route("/", caseRoutes)
   .route("/", importRoutes)
   .route("/", attachmentRoutes)
+  .route("/", appRoutes)
+  .route("/", playgroundRoutes)
   .route("/", labelRoutes)
+  .route("/", promptRoutes)
   .route("/", apiToolRoutes)
   .route("/", runRoutes)
   .route("/", clientRunRoutes)
@@ -48,6 +55,7 @@ export const api = routes()
   .route("/", calibrationRoutes)
   .route("/", trendRoutes)
   .route("/", logRoutes)
+  .route("/", traceRoutes)
   .route("/", gatewayRoutes)
   .route("/", feedbackRoutes)
   .route("/", inboxRoutes)
