@@ -23,6 +23,7 @@ import { queueRoutes } from "./routes/queue.ts";
 import { reviewRoutes } from "./routes/reviews.ts";
 import { runRoutes } from "./routes/runs.ts";
 import { serverRunRoutes } from "./routes/server-runs.ts";
+import { themeRoutes } from "./routes/themes.ts";
 import { trendRoutes } from "./routes/trends.ts";
 import { replies, routes } from "./routing.ts";
 import { traceRoutes } from "./v1/traces.ts";
@@ -59,6 +60,7 @@ export const api = routes()
   .route("/", gatewayRoutes)
   .route("/", feedbackRoutes)
   .route("/", inboxRoutes)
+  .route("/", themeRoutes)
   .route("/", queueRoutes)
   .route("/", preferenceRoutes)
   .route("/", reviewRoutes);
