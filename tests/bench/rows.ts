@@ -1,6 +1,7 @@
 import { gatewayLatency } from "./gateway.ts";
 import { importCases } from "./import-cases.ts";
 import { suiteRun } from "./suite-run.ts";
+import { inboxThemes } from "./themes.ts";
 import { failover, threeWorkers } from "./workers.ts";
 
 /**
@@ -49,5 +50,11 @@ export const ROWS = [
     work: "Time added to 2,000 calls, against a bare proxy",
     target: { ratio: 1.5 },
     prepare: gatewayLatency({ calls: 2000 }),
+  },
+  {
+    name: "themes",
+    work: "Themes of 2,000 chats, against 500",
+    target: { ratio: 8, megabytes: 400 },
+    prepare: inboxThemes({ chats: 2000, baselineChats: 500 }),
   },
 ];
