@@ -14,9 +14,12 @@ export class StepTree {
   /** The steps within which any of these ran, going up no further than a step at which `stops` holds. */
   around(inner: Step[], stops: (step: Step) => boolean = () => false): Set<Step> {
     const found = new Set<Step>();
-    for (const { parentId } of inner) {
-      let step = this.#byId.get(parentId);
-      for (; step && !found.has(step) && !stops(step); step = this.#byId.get(step.parentId)) found.add(step);
+    for (const start of inner) {
+      let step = this.#byId.get(start.parentId);
+      while (step && step !== start && !found.has(step) && !stops(step)) {
+        found.add(step);
+        step = this.#byId.get(step.parentId);
+      }
     }
     return found;
   }
