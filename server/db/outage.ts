@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, messageOf, UserError } from "../../shared/errors.ts";
 
-/** Of the network, then PostgreSQL's for a lost connection, a shutdown, too many clients and a standby, then SQLite's. */
+/** Of the network, then PostgreSQL's for a lost connection, a shutdown, too many clients, a standby and silence, then SQLite's. */
 const OUTAGE_CODE =
-  /^(ECONN\w+|EPIPE|ETIMEDOUT|E\w+UNREACH|ENOTFOUND|EAI_AGAIN|08...|57P0.|53300|25006|SQLITE_BUSY\w*)$/;
+  /^(ECONN\w+|EPIPE|ETIMEDOUT|E\w+UNREACH|ENOTFOUND|EAI_AGAIN|08...|57P0.|53300|25006|25P03|SQLITE_BUSY\w*)$/;
 /** The driver gives these no code. */
 const OUTAGE_MESSAGE = /^(Connection terminated|timeout exceeded when trying to connect)|is not queryable$/;
 

@@ -1,4 +1,4 @@
-import { and, eq } from "drizzle-orm";
+import { and, eq, sql } from "drizzle-orm";
 import { UserError } from "../../../shared/errors.ts";
 import { FatalCallError } from "../../base/calls.ts";
 import type { Place } from "../../db/places.ts";
@@ -67,6 +67,9 @@ export class NoLongerRunning extends FatalCallError {
   }
 }
 
+/** A machine that vanished in this transaction would otherwise keep every other from storing a result. */
+const END_IF_SILENT = sql`set_config('idle_in_transaction_session_timeout', '15s', true)`;
+
 /** Beats, and keeps other writers from the run until the transaction ends. */
 export async function holdRun(tx: Tx, runId: string): Promise<void> {
   const { runs } = runTables(tx);
@@ -74,7 +77,7 @@ export async function holdRun(tx: Tx, runId: string): Promise<void> {
     .update(runs)
     .set({ heartbeatAt: new Date() })
     .where(and(eq(runs.id, runId), eq(runs.status, "running")))
-    .returning({ id: runs.id });
+    .returning({ id: runs.id, ...(tx.dialect === "postgres" && { limit: END_IF_SILENT }) });
   if (held.length === 0) throw new NoLongerRunning();
 }
 
