@@ -21,12 +21,17 @@ const only = (schema: Fields, keys: string[]): Fields =>
 
 /** The properties that a request may hold, and those of them that it must. */
 function writable(document: Fields, schema: Fields): { properties: [string, unknown][]; required: string[] } {
-  const all = Object.entries(fieldsOf(schema.properties));
-  const readOnly = all.filter(([, one]) => resolved(document, one).readOnly === true).map(([name]) => name);
-  return {
-    properties: all.filter(([name]) => !readOnly.includes(name)),
-    required: [...new Set(listOf(schema.required).map(String))].filter((name) => !readOnly.includes(name)),
-  };
+  const declared = fieldsOf(schema.properties);
+  const required = [...new Set(listOf(schema.required).map(String))];
+  // Some documents require a property that they also forbid, which no request could satisfy.
+  const undeclared = required.filter(
+    (name) => !Object.hasOwn(declared, name) && schema.additionalProperties !== false,
+  );
+  const properties = [
+    ...Object.entries(declared),
+    ...undeclared.map((name): [string, unknown] => [name, {}]),
+  ].filter(([, one]) => resolved(document, one).readOnly !== true);
+  return { properties, required: required.filter((name) => properties.some(([other]) => other === name)) };
 }
 
 /** Documents often hold patterns in Java's or Python's dialect, which are left to the API to check. */

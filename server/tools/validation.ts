@@ -1,4 +1,4 @@
-import { runInNewContext } from "node:vm";
+import { createContext, Script } from "node:vm";
 import type { ErrorObject, ValidateFunction } from "ajv";
 import { messageOf } from "../../shared/errors.ts";
 import { clip, textOf } from "../../shared/values.ts";
@@ -13,10 +13,13 @@ export type Validator = (values: Fields) => Promise<string | undefined>;
 const MOST_PROBLEMS = 5;
 /** A document's pattern can take for ever on a long text. */
 const TIMEOUT_MS = 2000;
+const VALIDATION = new Script("validate(copy)");
+const sandbox = createContext();
 
 async function compile(schema: Fields, coerceTypes: "array" | false): Promise<ValidateFunction> {
   const [{ Ajv }, formats] = await Promise.all([import("ajv"), import("ajv-formats")]);
-  const ajv = new Ajv({ strict: false, logger: false, allErrors: true, validateSchema: false, coerceTypes });
+  const lenient = { strict: false, logger: false, meta: false, validateSchema: false } as const;
+  const ajv = new Ajv({ ...lenient, allErrors: true, coerceTypes, code: { optimize: false } });
   formats.default(ajv);
   return ajv.compile(schema);
 }
@@ -63,11 +66,8 @@ export function validatorFor(document: Fields, inputs: Input[]): Validator {
     const problems = inputs.flatMap((input) => unsendable(input, values[input.key]));
     try {
       for (const validate of await compiled) {
-        runInNewContext(
-          "validate(copy)",
-          { validate, copy: structuredClone(values) },
-          { timeout: TIMEOUT_MS },
-        );
+        Object.assign(sandbox, { validate, copy: structuredClone(values) });
+        VALIDATION.runInContext(sandbox, { timeout: TIMEOUT_MS });
         problems.push(...(validate.errors ?? []).map(describe));
       }
     } catch (error) {

@@ -2,8 +2,16 @@ import type { Message } from "../../../shared/messages.ts";
 import { clip } from "../../../shared/values.ts";
 import { CallError } from "../../base/calls.ts";
 import type { Fields } from "../../tools/document.ts";
-import { around, type Words } from "../conversation.ts";
-import { instructed, repairPrompt, requestPrompt, resultsOf, triagePrompt } from "./prompts.ts";
+import { around } from "../conversation.ts";
+import {
+  IS_ENOUGH,
+  instructed,
+  repairPrompt,
+  requestPrompt,
+  resultsOf,
+  triageExamples,
+  triagePrompt,
+} from "./prompts.ts";
 import { type Choice, checked, choiceIn, endingOf, objectIn } from "./replies.ts";
 import type { Turn } from "./turn.ts";
 import { ENDINGS, type Ending, type Tool } from "./types.ts";
@@ -25,16 +33,6 @@ function choiceSchema({ plan }: Turn): Fields {
   return { type: "object", properties, required: Object.keys(properties), additionalProperties: false };
 }
 
-function writing(
-  turn: Turn,
-  instruction: string,
-  after = "",
-  again: Message[] = [],
-): (words: Words) => Message[] {
-  return ({ opening, turns }) =>
-    instructed([...opening, ...around(turns, resultsOf(turn.uses), after), ...again], instruction);
-}
-
 const secondTry = (reply: string, correction: string): Message[] => [
   { role: "assistant", content: reply || "{}" },
   { role: "user", content: correction },
@@ -48,11 +46,16 @@ async function triage(turn: Turn): Promise<Choice> {
     ToolType: kind,
   }));
   const instruction = own ? own({ Tools }) : triagePrompt(tools);
-  const next = turn.uses.length > 0 ? "If the results above are enough, no further tool is needed." : "";
+  const results = resultsOf(turn.uses);
+  const examples = own ? [] : triageExamples(tools, results !== "");
   const ask = (again: Message[]): Promise<{ text: string; choice?: Choice }> =>
     turn.ask({
       stage: "triage",
-      write: writing(turn, instruction, next, again),
+      write: ({ opening, turns }) =>
+        instructed(
+          [...opening, ...examples, ...around(turns, results, results && IS_ENOUGH), ...again],
+          instruction,
+        ),
       ...constrained("choice", choiceSchema(turn)),
       read({ text }) {
         const choice = choiceIn(text, tools);
@@ -75,7 +78,8 @@ export async function requestAndUse(turn: Turn, tool: Tool, rationale: string): 
   const ask = (again: Message[]) =>
     turn.ask({
       stage: again.length > 0 ? "repair" : "request",
-      write: writing(turn, requestPrompt(tool), "", again),
+      write: ({ opening, turns }) =>
+        instructed([...opening, ...around(turns, resultsOf(turn.uses)), ...again], requestPrompt(tool)),
       ...constrained("arguments", schema),
       async read({ text, reply }) {
         // In a reply that was cut off, the only whole object is a part of the request.

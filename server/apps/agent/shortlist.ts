@@ -5,7 +5,7 @@ import type { Tool } from "./types.ts";
 const MOST_TOOLS = 30;
 
 function stemsOf(text: string): Set<string> {
-  const words = text.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2").match(/[\p{L}\d]+/gu) ?? [];
+  const words = text.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2").match(/[\p{L}\d]{3,}/gu) ?? [];
   return new Set(words.map((word) => stemmer(word)));
 }
 
