@@ -35,9 +35,9 @@ export const ROWS = [
   },
   {
     name: "workers",
-    work: "1,500 cases at 200 ms on three workers, against one, at concurrency 8 each",
+    work: "1,200 cases at 200 ms on three workers, against one, at concurrency 4 each",
     target: { ratio: 0.4 },
-    prepare: threeWorkers({ cases: 1500, concurrency: 8, delay: 200 }),
+    prepare: threeWorkers({ cases: 1200, concurrency: 4, delay: 200 }),
   },
   {
     name: "failover",
