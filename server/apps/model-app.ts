@@ -97,6 +97,7 @@ export async function modelApp(definition: Definition, setup: AppSetup): Promise
     defaultName: model.split("/").at(-1) || model,
     frozen: { model, ...knowledge?.frozen, ...agent?.frozen },
     knowledge: knowledge?.entries,
+    operations: agent?.operations,
     ask: (given) => question({ attachments: [], ...given }, "fill"),
     async answer(given, call) {
       const variables = { attachments: [], ...given };

@@ -57,6 +57,8 @@ export interface Answerer {
   defaultName: string;
   /** Replaces fields of the definition in the stored version. */
   frozen?: Record<string, unknown>;
+  /** The operations of its APIs, by name. */
+  operations?: string[];
   /** What it searches. `storeKnowledge` keeps it with the version. */
   knowledge?: Entry[];
   answer(variables: CaseVariables, call: AppCall): Promise<Answer>;

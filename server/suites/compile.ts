@@ -147,6 +147,15 @@ export async function compileSuite(suite: Suite, options: CompileOptions): Promi
       `The suite has no app "${unknown}". ${suggest(unknown, [...appNames], "Its apps are")}`,
     );
   }
+  // Where only some apps were asked for, a name may belong to one of the others.
+  const operations = candidates.flatMap(({ app }) => app.operations ?? []);
+  const stray = options.apps
+    ? undefined
+    : definition.allow_writes?.find((name) => !operations.includes(name));
+  if (stray !== undefined) {
+    const hint = suggest(stray, operations, "They have");
+    throw scope.at("allow_writes").error(`no app has the operation "${stray}". ${hint}`.trim());
+  }
 
   const recordedColumns = definition.apps.flatMap((app) =>
     "recorded" in app ? recordedColumn(app.recorded, (name) => scope.hasVariable(name))[0].toLowerCase() : [],

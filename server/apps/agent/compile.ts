@@ -18,6 +18,7 @@ type Definition = AppOf<"model">;
 
 export interface Agent {
   frozen: { apis: ApiDefinition[] };
+  operations: string[];
   answer(conversation: Conversation, variables: CaseVariables, call: AppCall): Promise<Answer>;
 }
 
@@ -65,6 +66,7 @@ export async function compileAgent(
   const toolsFor = shortlister([...tools, ...search]);
   return {
     frozen: { apis },
+    operations: tools.map(({ name }) => name),
     answer(conversation, variables, call) {
       // A follow-up such as "yes, do it" says little by itself.
       const earlier = call.history.slice(-2).map(({ content }) => contentText(content));

@@ -23,13 +23,15 @@ const STAGES: Record<Stage, string> = {
 type Attributes = Partial<Record<keyof AgentAttributes, unknown>>;
 const attributesOf = (step: Step): Attributes => step.attributes ?? {};
 
-export function stageOf(step: Step): string | undefined {
+function stageOf(step: Step): string | undefined {
   const { stage } = attributesOf(step);
   return step.kind === "model" ? Object.entries(STAGES).find(([name]) => name === stage)?.[1] : undefined;
 }
 
 export const isApiCall = (step: Step): boolean =>
   step.kind === "tool" && typeof attributesOf(step).sent === "boolean";
+
+export const isAgentStep = (step: Step): boolean => isApiCall(step) || stageOf(step) !== undefined;
 
 /** An address as it was meant, so that a query can be read. */
 function decoded(url: string): string {
@@ -73,12 +75,16 @@ export function RequestLine({ step }: { step: Step }): ReactNode {
 function ModelCall({ step }: { step: Step }): ReactNode {
   const { messages, ...settings } = isRecord(step.input) ? step.input : {};
   const message = valueAt(step.output, "message");
-  const [reply] = [[message]].filter(isMessages).flat();
   const prompt =
     isMessages(messages) && messages.map((one) => `[${one.role}]\n${messageText(one)}`).join("\n\n");
   return (
     <>
-      {reply && <CodeBlock label="Reply" value={messageText(reply)} />}
+      {isRecord(message) && (
+        <CodeBlock
+          label={step.cached ? "Reply, cached or replayed" : "Reply"}
+          value={messageText({ role: "assistant", ...message })}
+        />
+      )}
       <CodeBlock label="Prompt" value={prompt || messages} />
       <CodeBlock
         label={settings.tools ? "Settings and tools" : "Settings"}

@@ -8,6 +8,7 @@ import { CodeBlock } from "../../ui/code.tsx";
 import { DrawerSection } from "../../ui/drawer.tsx";
 import { Notice } from "../../ui/states.tsx";
 import { Badge, Faint } from "../../ui/text.tsx";
+import { AgentStepBody, AgentStepTitle, isAgentStep, isApiCall, RequestLine } from "./agent-step.tsx";
 import styles from "./log.module.css";
 import { withoutPlumbing } from "./plumbing.ts";
 import { type PlacedStep, placeSteps } from "./step-tree.ts";
@@ -32,19 +33,33 @@ function TimeLine({ offsetMs, from, length }: NonNullable<PlacedStep["timing"]>)
   );
 }
 
+function StepBody({ step }: { step: Step }): ReactNode {
+  const { input, output } = KINDS[step.kind];
+  return (
+    <>
+      {step.input !== undefined && <CodeBlock label={input} value={step.input} />}
+      {step.output !== undefined && <CodeBlock label={output} value={step.output} />}
+      {step.error !== undefined && <Notice tone="warn">{step.error}</Notice>}
+      {step.attributes && <CodeBlock label="Attributes" value={step.attributes} />}
+    </>
+  );
+}
+
 function StepView({ step, timing, startsOpen }: PlacedStep & { startsOpen: boolean }): ReactNode {
   const [open, setOpen] = useState(startsOpen);
-  const { icon: Icon, input, output } = KINDS[step.kind];
+  const { icon: Icon } = KINDS[step.kind];
+  const isAgents = isAgentStep(step);
   return (
     <details open={open} className={styles.step} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>
         <ChevronRight />
         <Icon aria-label={step.kind} />
-        <span className={styles.stepName}>{step.name}</span>
-        {step.error !== undefined && <Badge tone="warn">error</Badge>}
-        {step.cached && <Badge>cached or replayed</Badge>}
+        <span className={styles.stepName}>{isAgents ? <AgentStepTitle step={step} /> : step.name}</span>
+        {!isAgents && step.error !== undefined && <Badge tone="warn">error</Badge>}
+        {step.cached && !isAgents && <Badge>cached or replayed</Badge>}
         <span className={styles.spend}>{describeSpend(timing ? { latencyMs: step.latencyMs } : step)}</span>
         {timing && <TimeLine {...timing} />}
+        <RequestLine step={step} />
       </summary>
       {open && (
         <div className={styles.stepBody}>
@@ -55,10 +70,7 @@ function StepView({ step, timing, startsOpen }: PlacedStep & { startsOpen: boole
                 .join(" · ")}
             </span>
           )}
-          {step.input !== undefined && <CodeBlock label={input} value={step.input} />}
-          {step.output !== undefined && <CodeBlock label={output} value={step.output} />}
-          {step.error !== undefined && <Notice tone="warn">{step.error}</Notice>}
-          {step.attributes && <CodeBlock label="Attributes" value={step.attributes} />}
+          {isAgents ? <AgentStepBody step={step} /> : <StepBody step={step} />}
         </div>
       )}
     </details>
@@ -66,9 +78,12 @@ function StepView({ step, timing, startsOpen }: PlacedStep & { startsOpen: boole
 }
 
 export function Steps({ steps, opensFirst = false }: { steps: Step[]; opensFirst?: boolean }): ReactNode {
+  const all = placeSteps(steps);
+  // An agent's steps are read as an outline, in which each request shows. Only one that failed is opened.
+  const opened = steps.some(isAgentStep) ? steps.find((step) => isApiCall(step) && step.error) : all[0]?.step;
   return (
     <ol className={styles.steps}>
-      {placeSteps(steps).map((placed, index) => (
+      {all.map((placed, index) => (
         <li key={index}>
           <span
             role="img"
@@ -76,7 +91,7 @@ export function Steps({ steps, opensFirst = false }: { steps: Step[]; opensFirst
             className={styles.guides}
             style={{ width: `${Math.min(placed.depth, DEEPEST_INDENT)}rem` }}
           />
-          <StepView {...placed} startsOpen={opensFirst && index === 0} />
+          <StepView {...placed} startsOpen={opensFirst && placed.step === opened} />
         </li>
       ))}
     </ol>
