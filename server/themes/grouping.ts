@@ -4,7 +4,7 @@ import { type Label, labelsOf, sharedWording } from "./names.ts";
 import { mapGivingWay } from "./pace.ts";
 import { byTypicality, byVariety } from "./picks.ts";
 import { embeddingSimilarities, wordSimilarities } from "./similarity.ts";
-import { stemsOf, wordsIn } from "./terms.ts";
+import { stemsOf, withoutNumbers, wordsIn } from "./terms.ts";
 
 const MOST_THEMES = 40;
 /** By words, a silhouette keeps rising as groups shrink, so there each further group must earn its place. */
@@ -33,7 +33,7 @@ export async function groupEntries(entries: Entry[], embed?: Embed): Promise<Gro
   const read = await mapGivingWay(sorted, (entry) => {
     const words = wordsIn(entry.text);
     // Sums such as "3 - 1" have no words, and differ by their signs.
-    const key = stemsOf(words).join(" ") || entry.text.toLowerCase().replace(/\d+/g, "0").trim();
+    const key = stemsOf(words).join(" ") || withoutNumbers(entry.text).toLowerCase().trim();
     return { entry, words, key };
   });
   const texts = [...groupBy(read, ({ key }) => key)]

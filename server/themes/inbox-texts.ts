@@ -4,7 +4,7 @@ import { clip } from "../../shared/values.ts";
 import { groupBy } from "../db/queries.ts";
 import type { Entry } from "./grouping.ts";
 import { mapGivingWay } from "./pace.ts";
-import { stemsOf, wordsIn } from "./terms.ts";
+import { stemsOf, withoutNumbers, wordsIn } from "./terms.ts";
 
 export const PROBLEM_LENGTH = 400;
 
@@ -15,8 +15,8 @@ const GRUMBLES = new Set(
       response right rubbish stupid terrible true unhelpful useful useless work wrong`),
   ),
 );
-/** A comment that this many chats have word for word comes from a button or a check, whatever the topic. */
-const STOCK_USES = 3;
+/** A problem that this many items have word for word comes from a button or a check, whatever the topic. */
+export const RECURRING = 3;
 
 export function problemOf({ reports }: InboxItem): string | null {
   const comments = new Set(reports.flatMap(({ comment }) => comment?.trim() || []));
@@ -25,13 +25,13 @@ export function problemOf({ reports }: InboxItem): string | null {
 
 /** The answer is never part of the text: an app's answers share their manner, whatever went wrong. */
 export function entriesOf(items: InboxItem[], by: ThemeBasis): Promise<Entry[]> {
-  const wording = (item: InboxItem): string => problemOf(item)?.toLowerCase().replace(/\d+/g, "0") ?? "";
+  const wording = (item: InboxItem): string => withoutNumbers(problemOf(item) ?? "").toLowerCase();
   const uses = groupBy(items, wording);
   return mapGivingWay(items, (item) => {
     const { logId, input } = item;
     const problem = problemOf(item) ?? "";
     if (by === "problem") return { logId, text: problem };
-    const isStock = (uses.get(wording(item))?.length ?? 0) >= STOCK_USES;
+    const isStock = (uses.get(wording(item))?.length ?? 0) >= RECURRING;
     const addsTopic = !isStock && stemsOf(wordsIn(problem)).some((stem) => !GRUMBLES.has(stem));
     return { logId, text: addsTopic || input.trim() === "" ? `${input}\n${problem}`.trim() : input };
   });

@@ -8,6 +8,7 @@ import { giveWay } from "./pace.ts";
 import {
   type Found,
   findThemes,
+  firstOfEach,
   groupWith,
   inOrder,
   MOST_ITEMS,
@@ -60,8 +61,6 @@ async function groupInbox(
   });
   const themes = found.groups.map((group, index) => {
     const theme = themeOf(group, shown);
-    const inputs = new Set<string | undefined>();
-    const isNew = (logId: string): boolean => inputs.size < inputs.add(open.get(logId)?.input).size;
     const candidates = [
       ...oneOfEach(group.varied, promotable),
       ...theme.logIds.filter((id) => promotable.has(id)),
@@ -70,7 +69,7 @@ async function groupInbox(
       ...theme,
       powerUsers: theme.logIds.filter((logId) => open.get(logId)?.powerUser).length,
       app: open.get(theme.logIds[0] ?? "")?.app ?? null,
-      sample: candidates.filter(isNew).slice(0, SAMPLE),
+      sample: firstOfEach(candidates, (logId) => open.get(logId)?.input).slice(0, SAMPLE),
       coverage: coverage[index] ?? null,
     };
   });

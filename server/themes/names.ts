@@ -1,6 +1,6 @@
 import { clip } from "../../shared/values.ts";
 import { mapGivingWay } from "./pace.ts";
-import { stemsOf, type Word } from "./terms.ts";
+import { NUMBER, stemsOf, type Word } from "./terms.ts";
 
 export const LONGEST_NAME = 60;
 const LONGEST_PHRASE = 4;
@@ -86,14 +86,13 @@ export function asName(text: string): string {
 /** The name of a theme whose items all say the same, but for their numbers. */
 export function sharedWording(texts: string[]): string {
   const [first = ""] = texts;
-  const number = /[-−]?\d+(?:[.,]\d+)*/g;
-  const numbers = texts.map((text) => text.match(number) ?? []);
+  const numbers = texts.map((text) => text.match(NUMBER) ?? []);
   let place = 0;
   const kept = (value: string): string => {
     const at = place++;
     return numbers.every((own) => own[at] === value) ? value : "N";
   };
-  return asName(first.replace(number, kept));
+  return asName(first.replace(NUMBER, kept));
 }
 
 /** Names each group by the phrases that are common in it and rare in the others. */

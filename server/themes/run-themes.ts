@@ -1,13 +1,17 @@
-import { and, countDistinct, eq, inArray, min, not, or } from "drizzle-orm";
+import { and, countDistinct, eq, inArray, min, not, or, sql } from "drizzle-orm";
+import { PREVIEW_LENGTH } from "../../shared/messages.ts";
 import type { FailedCase, RunThemeDetail, ThemeBasis, Themes } from "../../shared/theme.ts";
 import { clip } from "../../shared/values.ts";
+import { titleOfColumns } from "../analysis/run-results.ts";
 import { chunksOf, groupBy } from "../db/queries.ts";
 import { only, type Reader } from "../db/types.ts";
 import { logTables } from "../logs/tables.ts";
 import { runTables, type StoredRun } from "../runs/tables.ts";
-import { PROBLEM_LENGTH } from "./inbox-texts.ts";
+import type { Entry } from "./grouping.ts";
+import { PROBLEM_LENGTH, RECURRING } from "./inbox-texts.ts";
 import type { ThemeSetup } from "./models.ts";
 import { giveWay } from "./pace.ts";
+import { withoutNumbers } from "./terms.ts";
 import { type Found, findThemes, groupWith, inOrder, MOST_ITEMS, themeOf } from "./themes.ts";
 
 async function failedChecks(db: Reader, projectId: number, logIds: string[]): Promise<Map<string, string>> {
@@ -53,6 +57,7 @@ async function failedCases(db: Reader, run: StoredRun): Promise<{ total: number;
       caseId: results.caseId,
       status: results.status,
       input: logs.inputPreview,
+      columns: sql`case when ${logs.inputPreview} = '' then ${logs.variables} end`.mapWith(logs.variables),
       output: logs.outputPreview,
       reason: results.reason,
     })
@@ -70,11 +75,21 @@ async function failedCases(db: Reader, run: StoredRun): Promise<{ total: number;
   );
   const logIds = rows.map(({ logId }) => logId);
   const problems = await failedChecks(db, run.projectId, logIds);
-  const items = rows.map(({ reason, status, ...row }): FailedCase => {
+  const items = rows.map(({ reason, status, columns, ...row }): FailedCase => {
     const problem = problems.get(row.logId) ?? reason;
-    return { ...row, status: status === "error" ? status : "failed", problem };
+    const input = row.input || clip(titleOfColumns(columns ?? {}), PREVIEW_LENGTH);
+    return { ...row, input, status: status === "error" ? status : "failed", problem };
   });
   return { total, items };
+}
+
+/** What a reason quotes of the answer or the case counts only where it recurs, as `does not contain "refund"` may. */
+function problemEntries(items: FailedCase[]): Entry[] {
+  const uses = groupBy(items, ({ problem }) => problem);
+  return items.map(({ logId, problem }) => {
+    const recurs = (uses.get(problem)?.length ?? 0) >= RECURRING;
+    return { logId, text: (recurs ? problem : problem?.replace(/"(?:[^"\\]|\\.)*"/g, '"…"')) ?? "" };
+  });
 }
 
 async function groupFailures(
@@ -83,15 +98,13 @@ async function groupFailures(
   chosen: ThemeBasis | undefined,
 ): Promise<{ by: ThemeBasis; total: number; found: Found; shown: Map<string, FailedCase> }> {
   const { total, items } = await failedCases(setup.db, run);
-  const findBy = (by: ThemeBasis): Promise<Found> =>
-    findThemes(
-      setup,
-      items.map(({ logId, input, problem }) => ({ logId, text: by === "topic" ? input : (problem ?? "") })),
-    );
+  const problems = problemEntries(items);
   // Where all fail for one reason, such as a wrong number, only the questions can tell them apart.
-  const reasons = new Set(items.map(({ problem }) => problem?.replace(/[-−]?\d[\d.,]*\b/g, "0")));
+  const reasons = new Set(problems.map(({ text }) => withoutNumbers(text)));
   const by = chosen ?? (reasons.size > 1 ? "problem" : "topic");
-  return { by, total, found: await findBy(by), shown: new Map(items.map((item) => [item.logId, item])) };
+  const entries = by === "problem" ? problems : items.map(({ logId, input }) => ({ logId, text: input }));
+  const shown = new Map(items.map((item) => [item.logId, item]));
+  return { by, total, found: await findThemes(setup, entries), shown };
 }
 
 export async function runThemes(setup: ThemeSetup, run: StoredRun, chosen?: ThemeBasis): Promise<Themes> {

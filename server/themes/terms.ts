@@ -50,3 +50,9 @@ export function wordsIn(text: string): Word[] {
 export function stemsOf(words: Word[]): string[] {
   return words.filter(({ isFiller }) => !isFiller).map(({ stem }) => stem);
 }
+
+export const NUMBER = /[-−]?\d+(?:[.,]\d+)*/g;
+
+export function withoutNumbers(text: string): string {
+  return text.replace(NUMBER, "0");
+}

@@ -1,6 +1,7 @@
 import { messageOf, UserError } from "../../shared/errors.ts";
 import { plural } from "../../shared/format.ts";
 import type { Theme, Themes } from "../../shared/theme.ts";
+import { groupBy } from "../db/queries.ts";
 import { type Entry, type Group, groupEntries } from "./grouping.ts";
 import { Memo } from "./memo.ts";
 import { embedTexts, nameGroups, type ThemeSetup } from "./models.ts";
@@ -103,20 +104,16 @@ export function themeOf(
 ): Theme {
   const { id, name, keywords, typical } = group;
   const logIds = logIdsOf(group).filter((logId) => shown.has(logId));
-  const examples = [...new Set([...oneOfEach(typical, shown), ...logIds])].map((logId) => {
+  const candidates = [...new Set([...oneOfEach(typical, shown), ...logIds])].map((logId) => {
     const { input = "", problem = null } = shown.get(logId) ?? {};
     return { logId, input, problem };
   });
-  const isNew = (example: Theme["examples"][number]): boolean =>
-    examples.find(({ input, problem }) => input === example.input && problem === example.problem) === example;
-  return {
-    id,
-    name,
-    keywords,
-    count: logIds.length,
-    examples: examples.slice(0, 50).filter(isNew).slice(0, EXAMPLES),
-    logIds,
-  };
+  const examples = firstOfEach(candidates, ({ input, problem }) => `${input}\n${problem}`).slice(0, EXAMPLES);
+  return { id, name, keywords, count: logIds.length, examples, logIds };
+}
+
+export function firstOfEach<Item>(items: Item[], keyOf: (item: Item) => unknown): Item[] {
+  return [...groupBy(items, keyOf).values()].flatMap((same) => same.slice(0, 1));
 }
 
 /** The largest first, and what fits none last. */

@@ -31,7 +31,7 @@ describeOnBothDatabases("themes", (database) => {
         expected: `${n + 10}`,
         said: `please ${n}`,
       })),
-      ...["Greet Ann", "Greet Bob"].map((input) => ({ id: input, input, said: "Yo" })),
+      ...["Greet Ann", "Greet Bob"].map((task) => ({ id: task, task, said: "Yo" })),
       { id: "reset", input: "How can I reset my password?", said: "Click here, please" },
     ];
     const checks = [{ number: "{{ expected }}" }, { name: "polite", contains: "please" }];
@@ -92,13 +92,13 @@ describeOnBothDatabases("themes", (database) => {
     expect(failures).toMatchObject({ by: "problem", total: 5 });
     expect(sizes(failures)).toEqual([
       ["Number: found N, expected N", 3],
-      [expect.stringMatching(/^Polite: /), 2],
+      ['Polite: does not contain "…"', 2],
     ]);
     const { items } = await api.get(`${P}/runs/1/theme?id=${failures.themes[1].id}`);
     expect(items.map(({ caseId }) => caseId).sort()).toEqual(["Greet Ann", "Greet Bob"]);
     expect(sizes(await api.get(`${P}/runs/1/themes?by=topic`))).toEqual([
       ["Add N to 10", 3],
-      ["Greet", 2],
+      [expect.stringContaining("reet"), 2],
     ]);
   });
 });

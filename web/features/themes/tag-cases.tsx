@@ -13,7 +13,10 @@ import { TextField } from "../../ui/fields.tsx";
 import { useReviewer } from "../review/reviewer.tsx";
 
 function tagFor(name: string): string {
-  const words = name.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? ["theme"];
+  const words = name
+    .toLowerCase()
+    .replace(/['’]/g, "")
+    .match(/[\p{L}\p{M}\p{N}]+/gu) ?? ["theme"];
   return words.slice(0, 4).join("-");
 }
 

@@ -65,13 +65,22 @@ export function Awaited({ query }: { query: { error: Error | null; refetch(): un
   );
 }
 
-function Example({ example, by }: { example: Theme["examples"][number]; by: ThemeBasis }): ReactNode {
-  const parts = [example.input, example.problem].filter(Boolean);
-  const [first = "No input", second] = by === "topic" ? parts : parts.reverse();
+/** What the theme goes by comes first, unless it is one problem, which would only repeat the name. */
+function Examples({ theme: { examples }, by }: { theme: Theme; by: ThemeBasis }): ReactNode {
+  const leadsWithInput = by === "topic" || new Set(examples.map(({ problem }) => problem)).size === 1;
   return (
-    <li dir="auto">
-      {first} {second && <span>· {second}</span>}
-    </li>
+    <ul className={styles.examples}>
+      {examples.map(({ logId, input, problem }) => {
+        const [first = "No input", second] = (leadsWithInput ? [input, problem] : [problem, input]).filter(
+          Boolean,
+        );
+        return (
+          <li key={logId} dir="auto">
+            {first} {second && <span>· {second}</span>}
+          </li>
+        );
+      })}
+    </ul>
   );
 }
 
@@ -124,11 +133,7 @@ export function ThemeList<Kind extends Theme>({
               </h2>
               {markOf?.(theme)}
             </div>
-            <ul className={styles.examples}>
-              {theme.examples.map((example) => (
-                <Example key={example.logId} example={example} by={by} />
-              ))}
-            </ul>
+            <Examples theme={theme} by={by} />
             <div className={styles.action}>{actionOf(theme)}</div>
           </li>
         ))}
