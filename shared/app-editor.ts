@@ -27,6 +27,7 @@ export const appDetailSchema = appSummarySchema
   .extend({
     definition: definitionSchema.describe("As it was typed or imported, which is what the editor opens."),
     dataset: z.string().nullable().describe("The dataset that holds its tests."),
+    inputName: z.string().nullable().describe("What those call their input, such as `question`."),
     suite: z
       .record(z.string(), z.unknown())
       .describe("Its suite's other keys: checks, judge, gate and so on."),

@@ -64,6 +64,28 @@ export const router = createBrowserRouter([
             }),
           },
           {
+            path: "start",
+            lazy: async () => ({ Component: (await import("./pages/apps-page.tsx")).FirstAppPage }),
+          },
+          {
+            path: "projects/:project/apps",
+            lazy: async () => ({ Component: (await import("./pages/apps-page.tsx")).AppsPage }),
+          },
+          {
+            path: "projects/:project/apps/:app",
+            lazy: async () => ({ Component: (await import("./pages/app-page.tsx")).AppPage }),
+          },
+          {
+            path: "projects/:project/apps/:app/versions",
+            lazy: async () => ({
+              Component: (await import("./pages/app-versions-page.tsx")).AppVersionsPage,
+            }),
+          },
+          {
+            path: "projects/:project/apps/:app/release",
+            lazy: async () => ({ Component: (await import("./pages/app-release-page.tsx")).AppReleasePage }),
+          },
+          {
             path: "projects/:project/logs",
             lazy: async () => ({ Component: (await import("./pages/logs-page.tsx")).LogsPage }),
           },

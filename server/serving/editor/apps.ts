@@ -126,6 +126,7 @@ export async function describeApp(db: Reader, app: StoredApp): Promise<AppDetail
     ...summaryOf(app, current, await listLabels(db, app.projectId)),
     definition: current.definition,
     dataset: dataset?.name ?? null,
+    inputName: dataset?.names.input ?? null,
     ...tests,
   };
 }

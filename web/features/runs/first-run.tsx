@@ -1,5 +1,8 @@
 import { Play } from "lucide-react";
 import type { ReactNode } from "react";
+import { Link } from "react-router";
+import { projectPath } from "../../paths.ts";
+import { Button } from "../../ui/button.tsx";
 import { Command } from "../../ui/code.tsx";
 import { EmptyState } from "../../ui/states.tsx";
 
@@ -13,6 +16,11 @@ export function FirstRun({ project }: { project?: string }): ReactNode {
     >
       <Command>thumbwheel init</Command>
       <Command>thumbwheel run suite.eval.yaml</Command>
+      <Button asChild>
+        <Link to={project === undefined ? "/start" : `${projectPath(project)}/apps`}>
+          Or make an app in the browser
+        </Link>
+      </Button>
     </EmptyState>
   );
 }

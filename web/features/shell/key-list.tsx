@@ -35,6 +35,7 @@ const GROUPS: Record<string, [action: string, ...keys: string[]][]> = {
     ["Save the case", "Ctrl+Enter"],
     ["Paste rows", "Ctrl+V"],
   ],
+  Apps: [["Save a version", "Ctrl+S"]],
   Calibration: [["Re-score with the edited judge", "Ctrl+Enter"]],
 };
 

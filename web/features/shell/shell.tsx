@@ -22,6 +22,7 @@ const TABS = [
   { label: "Review", pages: ["review"], Count: WaitingCount },
   { label: "Inbox", pages: ["inbox"], Count: InboxCount },
   { label: "Datasets", pages: ["datasets"] },
+  { label: "Apps", pages: ["apps"] },
   { label: "Logs", pages: ["logs"] },
   { label: "Trends", pages: ["trends"] },
   { label: "Settings", pages: ["settings"] },

@@ -1,0 +1,187 @@
+import { useQuery } from "@tanstack/react-query";
+import { Plug, Plus, Upload, X } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { ApiDefinition } from "../../../../shared/api-tools.ts";
+import { operationsQuery, useOffer } from "../../../api/apps.ts";
+import { queryClient } from "../../../api/query-client.ts";
+import { useProject } from "../../../paths.ts";
+import { Button, IconButton } from "../../../ui/button.tsx";
+import { FormDialog } from "../../../ui/dialog.tsx";
+import { TextField } from "../../../ui/fields.tsx";
+import { LoadingState, Notice } from "../../../ui/states.tsx";
+import apps from "../apps.module.css";
+import { FileButton, textIn } from "../file-button.tsx";
+import { patched } from "../use-draft.ts";
+import styles from "./editor.module.css";
+import { HostHint } from "./host-hint.tsx";
+import { Operations } from "./operations.tsx";
+import { Card, Fold, Hint, Hinted, Kept, LongField, type SectionProps } from "./parts.tsx";
+import { removeFrom } from "./removal.ts";
+
+const SHOWN = ["name", "description", "url", "schema", "operations", "read_only", "writes", "headers"];
+/** A model chooses badly among many tools, so of a large API none is ticked to begin with. */
+const MOST_TICKED = 8;
+
+interface ApiProps {
+  api: ApiDefinition;
+  onChange: (fields: Partial<ApiDefinition>) => void;
+}
+
+function Headers({ api: { headers = {} }, onChange }: ApiProps): ReactNode {
+  const secrets = useOffer(useProject()).data?.secrets ?? [];
+  const [isAdding, setAdding] = useState(false);
+  function set(name: string, value: string | undefined): void {
+    const next = patched(headers, { [name]: value });
+    onChange({ headers: Object.keys(next).length > 0 ? next : undefined });
+  }
+  const hint =
+    secrets.length > 0
+      ? `Never type a key itself. Name one that this server keeps: ${secrets.map((name) => `\${${name}}`).join(", ")}.`
+      : 'Never type a key itself. Whoever runs this server can list it under "secrets" in thumbwheel.yaml, and you then write ${NAME}.';
+  return (
+    <>
+      {Object.entries(headers).map(([name, value]) => (
+        <div key={name} className={styles.removable}>
+          <TextField label={name} value={value} onChange={({ target }) => set(name, target.value)} />
+          <IconButton icon={X} label={`Remove ${name}`} onClick={() => set(name, undefined)} />
+        </div>
+      ))}
+      <div>
+        <Button small onClick={() => setAdding(true)}>
+          <Plus /> Add a key or header
+        </Button>
+      </div>
+      {isAdding && (
+        <FormDialog
+          title="Add a key or header"
+          description="It is sent with every request, and the model never sees it."
+          action="Add"
+          onSubmit={async (form) => set(String(form.get("name")).trim(), String(form.get("value")))}
+          onClose={() => setAdding(false)}
+        >
+          <TextField label="Header" name="name" defaultValue="Authorization" required />
+          <TextField
+            label="Value"
+            name="value"
+            defaultValue={`Bearer \${${secrets[0] ?? "NAME"}}`}
+            required
+          />
+          <Hint>{hint}</Hint>
+        </FormDialog>
+      )}
+    </>
+  );
+}
+
+function ApiFields({ api, onChange }: ApiProps): ReactNode {
+  const { data, error } = useQuery(operationsQuery(useProject(), api.schema));
+  return (
+    <>
+      <div className={styles.field}>
+        <TextField
+          label="Address"
+          placeholder="https://api.example.com"
+          value={api.url}
+          onChange={({ target }) => onChange({ url: target.value.trim() })}
+        />
+        <HostHint address={api.url} />
+      </div>
+      {data && <Operations api={api} operations={data.operations} onChange={onChange} />}
+      {!data && (error ? <Notice tone="bad">{error.message}</Notice> : <LoadingState rows={2} />)}
+      <Fold title="Keys and more">
+        <Hinted hint="Helps the model to know when to use it.">
+          <TextField
+            label="What it is for"
+            value={api.description ?? ""}
+            onChange={({ target }) => onChange({ description: target.value || undefined })}
+          />
+        </Hinted>
+        <Headers api={api} onChange={onChange} />
+        <Kept value={api} shown={SHOWN} />
+      </Fold>
+    </>
+  );
+}
+
+function AddApi({ onAdd, onClose }: { onAdd: (api: ApiDefinition) => void; onClose: () => void }): ReactNode {
+  const project = useProject();
+  const [typed, setTyped] = useState("");
+  const [file, setFile] = useState<File>();
+  async function add(): Promise<void> {
+    const schema = (file ? await textIn(file) : typed).trim();
+    if (!schema) throw new Error("Paste the document or its address, or choose a file.");
+    const { title, servers, operations } = await queryClient.fetchQuery(operationsQuery(project, schema));
+    const reads = operations.filter(({ write }) => !write).map(({ name }) => name);
+    const url = servers
+      .map((server) => URL.parse(server, URL.canParse(schema) ? schema : undefined)?.href)
+      .find(Boolean);
+    onAdd({
+      ...(title && { name: title }),
+      url: url?.replace(/\/$/, "") ?? "",
+      operations: reads.length <= MOST_TICKED ? reads : [],
+      schema,
+    });
+  }
+  return (
+    <FormDialog
+      title="Add an API"
+      description="You need its OpenAPI document, which lists what it can do. Its makers often call that openapi.json."
+      action="Add"
+      onSubmit={add}
+      onClose={onClose}
+    >
+      {!file && (
+        <LongField
+          label="The document, or its address"
+          rows={4}
+          placeholder="https://api.example.com/openapi.json"
+          value={typed}
+          onChange={({ target }) => setTyped(target.value)}
+        />
+      )}
+      <div className={apps.row}>
+        <FileButton small accept=".json,.yaml,.yml" onFiles={([chosen]) => setFile(chosen)}>
+          <Upload /> Choose a file
+        </FileButton>
+        {file?.name}
+      </div>
+    </FormDialog>
+  );
+}
+
+export function ApiList({ draft }: SectionProps): ReactNode {
+  const { apis = [] } = draft.definition;
+  const [isAdding, setAdding] = useState(false);
+  return (
+    <>
+      <p className={apps.soft}>
+        An API lets the app look things up in another system, or act there. In this chat and in tests, nothing
+        that changes data is really sent.
+      </p>
+      {apis.map((api, index) => {
+        const title = api.name || `API ${index + 1}`;
+        return (
+          <Card
+            key={index}
+            icon={Plug}
+            title={title}
+            onRemove={() => removeFrom(draft, "apis", index, title)}
+          >
+            <ApiFields
+              api={api}
+              onChange={(fields) => draft.change({ apis: apis.with(index, patched(api, fields)) })}
+            />
+          </Card>
+        );
+      })}
+      <div>
+        <Button onClick={() => setAdding(true)}>
+          <Plus /> Add an API
+        </Button>
+      </div>
+      {isAdding && (
+        <AddApi onAdd={(api) => draft.change({ apis: [...apis, api] })} onClose={() => setAdding(false)} />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,191 @@
+import { useMutation } from "@tanstack/react-query";
+import { Files, FileText, Globe, Upload, X } from "lucide-react";
+import type { ReactNode } from "react";
+import { messageOf } from "../../../../shared/errors.ts";
+import { plural } from "../../../../shared/format.ts";
+import type { KnowledgeDefinition, KnowledgeDocument } from "../../../../shared/knowledge.ts";
+import { readDocument } from "../../../api/apps.ts";
+import { useProject } from "../../../paths.ts";
+import { Button, IconButton } from "../../../ui/button.tsx";
+import { TextField } from "../../../ui/fields.tsx";
+import { Notice } from "../../../ui/states.tsx";
+import { Faint } from "../../../ui/text.tsx";
+import apps from "../apps.module.css";
+import { FileButton } from "../file-button.tsx";
+import { patched } from "../use-draft.ts";
+import styles from "./editor.module.css";
+import { Card, Fold, Hint, Hinted, LongField, NumberField, type SectionProps } from "./parts.tsx";
+import { offerUndo, removeFrom } from "./removal.ts";
+import { CrawlStatus, SiteFields } from "./site.tsx";
+
+export interface EntryProps {
+  entry: KnowledgeDefinition;
+  onChange: (fields: Partial<KnowledgeDefinition>) => void;
+}
+
+function lengthOf({ text = "", pages }: KnowledgeDocument): string {
+  return pages ? plural(pages.length, "page") : plural(text.split(/\s+/).filter(Boolean).length, "word");
+}
+
+function SearchFields({ entry, onChange }: EntryProps): ReactNode {
+  const { rag_settings: settings = {} } = entry;
+  function set(fields: typeof settings): void {
+    const next = patched(settings, fields);
+    onChange({ rag_settings: Object.keys(next).length > 0 ? next : undefined });
+  }
+  return (
+    <Fold title="More settings">
+      <Hinted hint="Answers cite a text by this name.">
+        <TextField
+          label="Name"
+          value={entry.name ?? ""}
+          onChange={({ target }) => onChange({ name: target.value || undefined })}
+        />
+      </Hinted>
+      <div className={styles.pair}>
+        <NumberField
+          label="Passages for each answer"
+          min={1}
+          placeholder="3"
+          value={settings.results_count}
+          onChange={(results_count) => set({ results_count })}
+        />
+        <NumberField
+          label="Characters in a passage"
+          min={50}
+          placeholder="2000"
+          value={settings.chunk_size}
+          onChange={(chunk_size) => set({ chunk_size })}
+        />
+      </div>
+      <Hinted hint="With one, passages are found by their meaning as well as by their words.">
+        <TextField
+          label="Embedding model"
+          placeholder="None"
+          value={settings.embedding_model ?? ""}
+          onChange={({ target }) => set({ embedding_model: target.value.trim() || undefined })}
+        />
+      </Hinted>
+    </Fold>
+  );
+}
+
+function unusedName(wanted: string, entries: KnowledgeDefinition[]): string {
+  const tried = [wanted, ...entries.map((_, index) => `${wanted} ${index + 2}`)];
+  return tried.find((name) => !entries.some((entry) => entry.name === name)) as string;
+}
+
+/** Uploads gather in one entry, where a file takes the place of one with its name. */
+function withDocuments(entries: KnowledgeDefinition[], added: KnowledgeDocument[]): KnowledgeDefinition[] {
+  const index = entries.findLastIndex(({ source }) => source.documents);
+  const entry = entries[index];
+  if (!entry) return [...entries, { name: unusedName("Documents", entries), source: { documents: added } }];
+  const kept = (entry.source.documents ?? []).filter(({ name }) => !added.some((one) => one.name === name));
+  return entries.with(index, { ...entry, source: { ...entry.source, documents: [...kept, ...added] } });
+}
+
+export function KnowledgeList({ app, draft }: SectionProps): ReactNode {
+  const project = useProject();
+  const { knowledge: entries = [] } = draft.definition;
+  const add = (name: string, source: KnowledgeDefinition["source"]): void =>
+    draft.change({ knowledge: [...entries, { name: unusedName(name, entries), source }] });
+  const putBack = (document: KnowledgeDocument): void =>
+    draft.change((now) => ({ knowledge: withDocuments(now.knowledge ?? [], [document]) }));
+  const upload = useMutation({
+    /** Gives why each file that could not be read was left out. */
+    async mutationFn(files: File[]) {
+      const faults: string[] = [];
+      for (const file of files)
+        await readDocument(project, file).then(putBack, (error) => faults.push(messageOf(error)));
+      return faults;
+    },
+  });
+
+  function card(entry: KnowledgeDefinition, index: number): ReactNode {
+    const { source } = entry;
+    const title = entry.name || `Knowledge ${index + 1}`;
+    const onChange: EntryProps["onChange"] = (fields) =>
+      draft.change({ knowledge: entries.with(index, patched(entry, fields)) });
+    const textKey = source.text === undefined ? "content" : "text";
+    const files = [source.files ?? [], source.filestore?.path ?? []].flat();
+    function remove(document: KnowledgeDocument): void {
+      const documents = source.documents?.filter((other) => other !== document) ?? [];
+      if (documents.length === 0 && Object.keys(source).length === 1) {
+        removeFrom(draft, "knowledge", index, document.name);
+        return;
+      }
+      onChange({ source: { ...source, documents } });
+      offerUndo(`Removed ${document.name}.`, () => putBack(document));
+    }
+    return (
+      <Card
+        key={index}
+        icon={source.web ? Globe : source[textKey] === undefined ? Files : FileText}
+        title={title}
+        onRemove={() => removeFrom(draft, "knowledge", index, title)}
+      >
+        {source[textKey] !== undefined && (
+          <LongField
+            label="Text"
+            rows={5}
+            placeholder="Paste a policy, a price list or answers to common questions."
+            value={source[textKey]}
+            onChange={({ target }) => onChange({ source: { ...source, [textKey]: target.value } })}
+          />
+        )}
+        {source.documents && (
+          <ul className={styles.documents}>
+            {source.documents.map((document, place) => (
+              <li key={place}>
+                {document.name} <Faint>{lengthOf(document)}</Faint>
+                <IconButton
+                  small
+                  icon={X}
+                  label={`Remove ${document.name}`}
+                  onClick={() => remove(document)}
+                />
+              </li>
+            ))}
+          </ul>
+        )}
+        {files.length > 0 && (
+          <Hint>Files, as they were when the suite was last run or applied: {files.join(", ")}</Hint>
+        )}
+        {source.web && <SiteFields entry={entry} web={source.web} onChange={onChange} />}
+        {source.web && <CrawlStatus app={app} web={source.web} />}
+        <SearchFields entry={entry} onChange={onChange} />
+      </Card>
+    );
+  }
+
+  return (
+    <>
+      <p className={apps.soft}>
+        For each question, the app looks up the passages that fit best, answers from them, and says where they
+        came from.
+      </p>
+      <div className={apps.row}>
+        <Button onClick={() => add("Notes", { text: "" })}>
+          <FileText /> Write text
+        </Button>
+        <FileButton
+          multiple
+          disabled={upload.isPending}
+          title="PDF, Word, Markdown, HTML or plain text"
+          onFiles={upload.mutate}
+        >
+          <Upload /> {upload.isPending ? "Reading…" : "Upload documents"}
+        </FileButton>
+        <Button onClick={() => add("Website", { web: { urls: [""] } })}>
+          <Globe /> Add a website
+        </Button>
+      </div>
+      {upload.data?.map((fault) => (
+        <Notice key={fault} tone="bad">
+          {fault}
+        </Notice>
+      ))}
+      {entries.map(card)}
+    </>
+  );
+}

@@ -1,0 +1,130 @@
+import { useMutation } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import type { AppDetail } from "../../../../shared/app-editor.ts";
+import { plural } from "../../../../shared/format.ts";
+import type { WebSource } from "../../../../shared/knowledge.ts";
+import { canonicalJson } from "../../../../shared/values.ts";
+import { refreshKnowledge, useKnowledgeStatus } from "../../../api/apps.ts";
+import { Button } from "../../../ui/button.tsx";
+import { TextField } from "../../../ui/fields.tsx";
+import { SelectField } from "../../../ui/select.tsx";
+import { Notice } from "../../../ui/states.tsx";
+import { Faint, Time } from "../../../ui/text.tsx";
+import apps from "../apps.module.css";
+import { useAppKey } from "../paths.ts";
+import { type ModelApp, patched } from "../use-draft.ts";
+import styles from "./editor.module.css";
+import { HostHint } from "./host-hint.tsx";
+import type { EntryProps } from "./knowledge.tsx";
+import { Fold, Hint } from "./parts.tsx";
+
+const DEFAULT_DEPTH = 2;
+const SCHEDULES: Record<string, string> = {
+  "": "Only when asked",
+  "@daily": "Every day",
+  "@weekly": "Every week",
+};
+
+export function SiteFields({ entry, web, onChange }: EntryProps & { web: WebSource }): ReactNode {
+  const set = (fields: Partial<WebSource>): void =>
+    onChange({ source: { ...entry.source, web: patched(web, fields) } });
+  const depth = web.crawler?.enabled ? web.crawler.max_depth || DEFAULT_DEPTH : 0;
+  const schedule = (entry.refresh_enabled && entry.refresh_schedule) || "";
+  return (
+    <>
+      {web.urls.map((url, index) => (
+        <div key={index} className={styles.field}>
+          <TextField
+            label="Address"
+            placeholder="https://help.example.com"
+            value={url}
+            onChange={({ target }) => set({ urls: web.urls.with(index, target.value.trim()) })}
+          />
+          <HostHint address={url} />
+        </div>
+      ))}
+      <div className={styles.pair}>
+        <SelectField
+          label="Read"
+          value={depth}
+          onChange={({ target }) => {
+            const chosen = Number(target.value);
+            const crawler = patched(web.crawler ?? {}, {
+              enabled: chosen > 0 || undefined,
+              max_depth: chosen || undefined,
+            });
+            set({ crawler: Object.keys(crawler).length > 0 ? crawler : undefined });
+          }}
+        >
+          {[...new Set([0, 1, 2, 3, depth])].map((links) => (
+            <option key={links} value={links}>
+              {links === 0 ? "Only this page" : `Pages up to ${plural(links, "link")} away`}
+            </option>
+          ))}
+        </SelectField>
+        <SelectField
+          label="Read it again"
+          value={schedule}
+          onChange={({ target }) =>
+            onChange({
+              refresh_enabled: target.value ? true : undefined,
+              refresh_schedule: target.value || undefined,
+            })
+          }
+        >
+          {[...new Set([...Object.keys(SCHEDULES), schedule])].map((one) => (
+            <option key={one} value={one}>
+              {SCHEDULES[one] ?? one}
+            </option>
+          ))}
+        </SelectField>
+      </div>
+    </>
+  );
+}
+
+function SavedCrawl({ version, index }: { version: number; index: number }): ReactNode {
+  const key = useAppKey();
+  const { data, error } = useKnowledgeStatus(key, version);
+  const refresh = useMutation({ mutationFn: () => refreshKnowledge(key, version) });
+  const { crawl, documents = [], skipped = [] } = data?.[index] ?? {};
+  const fault = (error ?? refresh.error)?.message ?? crawl?.error;
+  return (
+    <>
+      {crawl && (
+        <div className={apps.row}>
+          <Faint>
+            {crawl.crawledAt ? (
+              <>
+                Read {plural(documents.length, "page")} <Time value={crawl.crawledAt} />.
+              </>
+            ) : (
+              "Not read yet."
+            )}
+          </Faint>
+          <Button small disabled={crawl.refreshing || refresh.isPending} onClick={() => refresh.mutate()}>
+            {crawl.refreshing ? "Reading…" : "Read now"}
+          </Button>
+        </div>
+      )}
+      {fault && <Notice tone="warn">{fault}</Notice>}
+      {skipped.length > 0 && (
+        <Fold title={`${plural(skipped.length, "page")} left out`}>
+          {skipped.map(({ name, reason }) => (
+            <Hint key={name}>
+              {name} {reason}.
+            </Hint>
+          ))}
+        </Fold>
+      )}
+    </>
+  );
+}
+
+export function CrawlStatus({ app, web }: { app: AppDetail; web: WebSource }): ReactNode {
+  const { knowledge = [] } = app.definition as ModelApp;
+  const index = knowledge.findIndex(({ source }) => canonicalJson(source.web) === canonicalJson(web));
+  if (app.version === null || index < 0)
+    return <Hint>The site is read when you next chat or save, which can take a while.</Hint>;
+  return <SavedCrawl version={app.version} index={index} />;
+}

@@ -1,0 +1,145 @@
+import { Pencil, Rocket } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Link, useNavigate } from "react-router";
+import type { AppDetail, AppVersionSummary } from "../../../../shared/app-editor.ts";
+import { useDefinition } from "../../../api/apps.ts";
+import { Button } from "../../../ui/button.tsx";
+import { CodeBlock } from "../../../ui/code.tsx";
+import { FormDialog } from "../../../ui/dialog.tsx";
+import { SelectField } from "../../../ui/select.tsx";
+import { ErrorState, LoadingState } from "../../../ui/states.tsx";
+import { Time } from "../../../ui/text.tsx";
+import { DefinitionDiff } from "../../comparison/definition-diff.tsx";
+import layout from "../../datasets/versions/versions.module.css";
+import apps from "../apps.module.css";
+import { Fold } from "../editor/parts.tsx";
+import { ExportButton } from "../export-button.tsx";
+import { appPath, useAppKey, useViewParam } from "../paths.ts";
+import { readable } from "../readable.ts";
+import { useDraft } from "../use-draft.ts";
+import styles from "./release.module.css";
+import { ReleaseDialog } from "./release-dialog.tsx";
+import { describeStanding, Labels, Standing } from "./standing.tsx";
+
+interface Props {
+  app: AppDetail;
+  versions: AppVersionSummary[];
+}
+
+function VersionView({ app, versions, number }: Props & { number: number }): ReactNode {
+  const key = useAppKey();
+  const navigate = useNavigate();
+  const draft = useDraft(app);
+  const [dialog, setDialog] = useState<"release" | "replace">();
+  const [param, setAgainst] = useViewParam("against");
+  const others = Array.from({ length: app.versions }, (_, age) => app.versions - age).filter(
+    (one) => one !== number,
+  );
+  const against = others.find((one) => one === Number(param)) ?? (number > 1 ? number - 1 : undefined);
+  const after = useDefinition(key, number);
+  const before = useDefinition(key, against);
+  const version = versions.find((one) => one.number === number);
+  const failed = [after, before].find(({ error }) => error);
+
+  async function edit(): Promise<void> {
+    if (number === app.version) draft.discard();
+    else if (after.data) draft.replace(after.data);
+    await navigate(appPath(key));
+  }
+
+  return (
+    <section aria-label={`v${number}`} className={apps.stack}>
+      <div className={apps.row}>
+        <h2>v{number}</h2>
+        <Labels app={app} number={number} />
+        <div className={apps.actions}>
+          {app.kind === "model" && after.data && "model" in after.data && (
+            <Button onClick={() => (draft.isEdited ? setDialog("replace") : edit())}>
+              <Pencil /> Edit from here
+            </Button>
+          )}
+          {app.kind === "model" && <ExportButton version={number} />}
+          <Button variant="primary" onClick={() => setDialog("release")}>
+            <Rocket /> Release
+          </Button>
+        </div>
+      </div>
+      {version && <Standing version={version} />}
+      {others.length > 0 && (
+        <div className={styles.against}>
+          <SelectField
+            label="Changes from"
+            value={against ?? ""}
+            onChange={({ target }) => setAgainst(target.value || null)}
+          >
+            {number === 1 && <option value="">Nothing</option>}
+            {others.map((one) => (
+              <option key={one} value={one}>
+                v{one}
+              </option>
+            ))}
+          </SelectField>
+        </div>
+      )}
+      {failed?.error ? (
+        <ErrorState error={failed.error} onRetry={failed.refetch} />
+      ) : !after.data || (against && !before.data) ? (
+        <LoadingState rows={3} />
+      ) : (
+        <>
+          <DefinitionDiff before={readable(before.data ?? {})} after={readable(after.data)} />
+          <Fold title="Whole definition">
+            <CodeBlock label="Definition" value={after.data} />
+          </Fold>
+        </>
+      )}
+      {dialog === "release" && (
+        <ReleaseDialog
+          app={app}
+          versions={versions}
+          start={{ version: number }}
+          onClose={() => setDialog(undefined)}
+        />
+      )}
+      {dialog === "replace" && (
+        <FormDialog
+          title={`Replace your draft with v${number}?`}
+          description="The changes that you have not saved will be gone."
+          action="Replace"
+          danger
+          onSubmit={edit}
+          onClose={() => setDialog(undefined)}
+        />
+      )}
+    </section>
+  );
+}
+
+export function Versions({ app, versions, more }: Props & { more: ReactNode }): ReactNode {
+  const wanted = Number(useViewParam("version")[0]);
+  const shown =
+    Number.isInteger(wanted) && wanted >= 1 && wanted <= app.versions
+      ? wanted
+      : (app.version ?? app.versions);
+  return (
+    <div className={layout.versions}>
+      <div className={layout.column}>
+        <ol aria-label="Versions" className={layout.list}>
+          {versions.map((version) => (
+            <li key={version.number}>
+              <Link to={`?version=${version.number}`} aria-current={version.number === shown}>
+                <strong>v{version.number}</strong>
+                <span className={apps.row}>
+                  <Time value={version.createdAt} /> <Labels app={app} number={version.number} />
+                </span>
+                <small>{describeStanding(version)}</small>
+              </Link>
+            </li>
+          ))}
+        </ol>
+        {more}
+      </div>
+      <VersionView app={app} versions={versions} number={shown} />
+    </div>
+  );
+}

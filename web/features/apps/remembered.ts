@@ -1,0 +1,65 @@
+import { del, get, set } from "idb-keyval";
+import { use, useSyncExternalStore } from "react";
+import { toast } from "sonner";
+
+/** A value that outlasts the page. It is in IndexedDB, as a draft's documents can outgrow localStorage. */
+export class Remembered<Value> {
+  readonly loaded: Promise<void>;
+  readonly #key: string;
+  readonly #listeners = new Set<() => void>();
+  #value: Value | undefined;
+  #isWriting = false;
+
+  constructor(key: string, revive: (stored: Value) => Value) {
+    this.#key = `thumbwheel.${key}`;
+    this.loaded = Promise.resolve()
+      .then(() => get<Value>(this.#key))
+      .then((stored) => this.#show(stored && revive(stored)))
+      .catch(() => undefined);
+  }
+
+  get = (): Value | undefined => this.#value;
+
+  subscribe = (listener: () => void): (() => void) => {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  };
+
+  set(value: Value | undefined): void {
+    this.#show(value);
+    if (!this.#isWriting) void this.#write();
+  }
+
+  #show(value: Value | undefined): void {
+    this.#value = value;
+    for (const listener of this.#listeners) listener();
+  }
+
+  /** One write at a time, and then the latest value, so that typing never queues up copies. */
+  async #write(): Promise<void> {
+    this.#isWriting = true;
+    try {
+      for (let written: Value | undefined | null = null; written !== this.#value; ) {
+        written = this.#value;
+        await (written === undefined ? del(this.#key) : set(this.#key, written));
+      }
+    } catch {
+      toast.error("This browser cannot keep your changes. Save before you close the page.", { id: "unkept" });
+    }
+    this.#isWriting = false;
+  }
+}
+
+const opened = new Map<string, Remembered<unknown>>();
+
+/** Suspends until it has been read. `revive` sees what an earlier page left. */
+export function useRemembered<Value>(
+  parts: unknown[],
+  revive: (stored: Value) => Value = (stored) => stored,
+): [Value | undefined, Remembered<Value>] {
+  const key = JSON.stringify(parts);
+  const store = (opened.get(key) as Remembered<Value> | undefined) ?? new Remembered(key, revive);
+  opened.set(key, store as Remembered<unknown>);
+  use(store.loaded);
+  return [useSyncExternalStore(store.subscribe, store.get), store];
+}

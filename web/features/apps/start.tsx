@@ -1,0 +1,124 @@
+import { useMutation } from "@tanstack/react-query";
+import { MessagesSquare, Plus, Upload } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Link, useNavigate } from "react-router";
+import { toast } from "sonner";
+import type { AppImport } from "../../../shared/app-editor.ts";
+import { plural } from "../../../shared/format.ts";
+import { createApp, importSuite } from "../../api/apps.ts";
+import { Button } from "../../ui/button.tsx";
+import { Dialog, FormDialog } from "../../ui/dialog.tsx";
+import { TextField } from "../../ui/fields.tsx";
+import { DocumentTitle } from "../../ui/page.tsx";
+import { EmptyState, Notice } from "../../ui/states.tsx";
+import { useReviewer } from "../review/reviewer.tsx";
+import styles from "./apps.module.css";
+import { FileButton, textIn } from "./file-button.tsx";
+import { appPath } from "./paths.ts";
+
+function describeImport({ apps, cases, dataset }: AppImport): string {
+  const names = apps.map(({ name, version }) => (version ? `${name} v${version}` : name)).join(", ");
+  const tests = plural(cases.added + cases.changed + cases.unchanged + cases.others, "test");
+  const changed = cases.changed > 0 ? ` The file changed ${plural(cases.changed, "test")} that it had.` : "";
+  return `Imported ${names}, with ${tests} in the dataset ${dataset}.${changed}`;
+}
+
+export interface Starts {
+  buttons: ReactNode;
+  /** Keep this mounted when the first app takes the place of the empty screen. */
+  dialogs: ReactNode;
+}
+
+/** The two ways to a new app. Either makes the project, if there is none yet. */
+export function useStarts(project: string): Starts {
+  const navigate = useNavigate();
+  const author = useReviewer();
+  const [isNaming, setNaming] = useState(false);
+  const pathOf = (app = ""): string => appPath({ project, app });
+  const upload = useMutation({
+    mutationFn: async (file: File) =>
+      importSuite(project, { name: file.name, text: await textIn(file), author }),
+    onSuccess(imported) {
+      if (imported.notes.length > 0 || imported.apps.some(({ fault }) => fault)) return;
+      toast(describeImport(imported));
+      return navigate(pathOf(imported.apps[0]?.name));
+    },
+  });
+
+  async function create(form: FormData): Promise<void> {
+    await navigate(pathOf((await createApp(project, String(form.get("name")))).name));
+  }
+
+  const buttons = (
+    <>
+      <FileButton
+        accept=".yaml,.yml,.json"
+        disabled={upload.isPending}
+        onFiles={([file]) => file && upload.mutate(file)}
+      >
+        <Upload /> {upload.isPending ? "Importing…" : "Import a file"}
+      </FileButton>
+      <Button variant="primary" onClick={() => setNaming(true)}>
+        <Plus /> New app
+      </Button>
+    </>
+  );
+  const dialogs = (
+    <>
+      {isNaming && (
+        <FormDialog
+          title="New app"
+          description="Next, you tell it what to do and try it in a chat."
+          action="Create"
+          onSubmit={create}
+          onClose={() => setNaming(false)}
+        >
+          <TextField label="Name" name="name" placeholder="refund-helper" required maxLength={100} />
+        </FormDialog>
+      )}
+      {upload.error && (
+        <Dialog title="The file was not imported" description="Nothing has changed." onClose={upload.reset}>
+          <Notice tone="bad">
+            <span className={styles.lines}>{upload.error.message}</span>
+          </Notice>
+        </Dialog>
+      )}
+      {upload.data && (
+        <Dialog title="Imported" description={describeImport(upload.data)} onClose={upload.reset}>
+          <div className={styles.stack}>
+            {upload.data.apps.map(
+              ({ name, fault }) =>
+                fault && (
+                  <Notice key={name} tone="warn">
+                    <strong>{name} needs a change before it can answer here.</strong> {fault}
+                  </Notice>
+                ),
+            )}
+            {upload.data.notes.map((note) => (
+              <p key={note} className={styles.hint}>
+                {note}
+              </p>
+            ))}
+            <Button variant="primary" asChild>
+              <Link to={pathOf(upload.data.apps[0]?.name)}>Open {upload.data.apps[0]?.name}</Link>
+            </Button>
+          </div>
+        </Dialog>
+      )}
+    </>
+  );
+  return { buttons, dialogs };
+}
+
+export function NoApps({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <EmptyState
+      icon={MessagesSquare}
+      title="Make your first app"
+      description="Tell a model what to do, give it your documents, and try it in a chat. It takes no code. You can also import a suite or an AI Spec."
+    >
+      <DocumentTitle>Apps</DocumentTitle>
+      <div className={styles.centred}>{children}</div>
+    </EmptyState>
+  );
+}

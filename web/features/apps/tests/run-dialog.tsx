@@ -1,0 +1,148 @@
+import { useMutation } from "@tanstack/react-query";
+import { type ReactNode, useState } from "react";
+import { Link, Navigate } from "react-router";
+import { toast } from "sonner";
+import type { AppDetail } from "../../../../shared/app-editor.ts";
+import { formatCount, plural } from "../../../../shared/format.ts";
+import type { Run } from "../../../../shared/run.ts";
+import type { ServerRunRequest } from "../../../../shared/server-run.ts";
+import { cancelRun, startRun } from "../../../api/apps.ts";
+import { useDatasets } from "../../../api/datasets.ts";
+import { isRunning, useRunDetails, useRuns } from "../../../api/runs.ts";
+import { gridPath, useProject } from "../../../paths.ts";
+import { Button } from "../../../ui/button.tsx";
+import { Dialog, FormDialog } from "../../../ui/dialog.tsx";
+import { TextField } from "../../../ui/fields.tsx";
+import { SelectField } from "../../../ui/select.tsx";
+import { Progress } from "../../../ui/states.tsx";
+import { Fold, Hint, Hinted } from "../editor/parts.tsx";
+import { useViewParam } from "../paths.ts";
+import type { Draft } from "../use-draft.ts";
+import styles from "./tests.module.css";
+
+type Scoring = Omit<ServerRunRequest, "app" | "dataset">;
+
+function scoringOf({ suite, checksFrom }: AppDetail): Scoring {
+  if (checksFrom) return { checksFrom };
+  const { checks = [], judge, repeats, timeout, retries, concurrency } = suite as Scoring;
+  return { checks, judge, repeats, timeout, retries, concurrency };
+}
+
+interface RunDialogProps {
+  app: AppDetail;
+  draft: Draft;
+  onClose: () => void;
+}
+
+export function RunDialog({ app, draft, onClose }: RunDialogProps): ReactNode {
+  const project = useProject();
+  const [, follow] = useViewParam("runs");
+  const datasets = useDatasets(project).data?.filter(({ cases, archived }) => cases > 0 && !archived);
+  const [chosen, choose] = useState<string>();
+  const dataset = chosen ?? (datasets?.find(({ name }) => name === app.dataset) ?? datasets?.[0])?.name;
+  const earlier = useRuns(project, dataset).data?.[0];
+  const borrowed = dataset !== app.dataset ? earlier : undefined;
+  const scoring = borrowed ? { checksFrom: borrowed.id } : scoringOf(app);
+  if (!datasets) return null;
+  if (!dataset) {
+    const description = "Add one under Tests, or ask something in the chat and choose Save as a test.";
+    return <Dialog title="There are no tests yet" description={description} onClose={onClose} />;
+  }
+
+  async function start(form: FormData): Promise<void> {
+    const model = String(form.get("judge")).trim();
+    const { provider } = draft.definition;
+    const judge = model
+      ? { ...(scoring.judge?.model ? {} : { provider }), ...scoring.judge, model }
+      : scoring.judge;
+    const versions = new Set([Number(form.get("beside")), await draft.save()].filter(Boolean));
+    const runs: Run[] = [];
+    try {
+      for (const version of versions) {
+        const request = { ...scoring, judge, app: `${app.name}@${version}`, dataset: dataset as string };
+        runs.push(await startRun(project, { ...request, batchId: runs[0]?.batchId }));
+      }
+    } finally {
+      if (runs.length > 0) follow(runs.map(({ id }) => id).join());
+    }
+  }
+
+  const others = Array.from({ length: app.versions }, (_, age) => app.versions - age).filter(
+    (number) => draft.isUnsaved || number !== app.version,
+  );
+  return (
+    <FormDialog
+      title="Run tests"
+      description={`${draft.isUnsaved ? "Your draft is saved as a version, which" : `v${app.version}`} answers every test. You then see the answers and their verdicts.`}
+      action="Run"
+      onSubmit={start}
+      onClose={onClose}
+    >
+      <SelectField label="Tests" value={dataset} onChange={({ target }) => choose(target.value)}>
+        {datasets.map(({ name, cases }) => (
+          <option key={name} value={name}>
+            {name} ({plural(cases, "test")})
+          </option>
+        ))}
+      </SelectField>
+      {borrowed && <Hint>They are scored as in run {borrowed.number}, the latest over this dataset.</Hint>}
+      {others.length > 0 && (
+        <SelectField label="Compare with" name="beside">
+          <option value="">Nothing</option>
+          {others.map((number) => (
+            <option key={number} value={number}>
+              v{number}
+            </option>
+          ))}
+        </SelectField>
+      )}
+      <Fold title="More settings">
+        <Hinted hint="For this run only. A larger model judges more reliably than a small one.">
+          <TextField
+            label="Model that judges"
+            name="judge"
+            placeholder={scoring.judge?.model ?? (scoring.checksFrom ? "As before" : draft.definition.model)}
+          />
+        </Hinted>
+      </Fold>
+    </FormDialog>
+  );
+}
+
+/** Follows the runs that the address names, and gives way to the grid once they end. */
+export function RunProgress(): ReactNode {
+  const [param, follow] = useViewParam("runs");
+  return param && <Followed key={param} ids={param.split(",")} onCancelled={() => follow(null)} />;
+}
+
+function Followed({ ids, onCancelled }: { ids: string[]; onCancelled: () => void }): ReactNode {
+  const project = useProject();
+  const { runs } = useRunDetails(project, ids);
+  const cancel = useMutation({
+    mutationFn: () => Promise.all(runs.filter(isRunning).map(({ id }) => cancelRun(project, id))),
+    onSuccess() {
+      onCancelled();
+      toast("Cancelled. The answers so far are under Runs.");
+    },
+    onError: (error) => toast.error(error.message),
+  });
+  if (runs.length === 0 || runs.length < ids.length) return null;
+  if (!runs.some(isRunning))
+    return cancel.isPending || cancel.isSuccess ? null : <Navigate replace to={gridPath(project, runs)} />;
+  const total = runs.reduce((sum, run) => sum + run.total, 0);
+  const done = total - runs.reduce((sum, run) => sum + run.remaining, 0);
+  return (
+    <section aria-label="Test run" className={styles.progress}>
+      <span>
+        Running the tests: {formatCount(done)} of {formatCount(total)} answered
+      </span>
+      <Progress label="Answers" value={done} max={total} />
+      <Button small asChild>
+        <Link to={gridPath(project, runs)}>Watch the answers</Link>
+      </Button>
+      <Button small disabled={cancel.isPending} onClick={() => cancel.mutate()}>
+        Cancel
+      </Button>
+    </section>
+  );
+}

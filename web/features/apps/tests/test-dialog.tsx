@@ -1,0 +1,171 @@
+import { Plus, X } from "lucide-react";
+import { type ReactNode, Suspense } from "react";
+import { Link, Navigate } from "react-router";
+import { toast } from "sonner";
+import type { AppDetail } from "../../../../shared/app-editor.ts";
+import type { CaseContent } from "../../../../shared/case.ts";
+import type { CaseDetail } from "../../../../shared/dataset.ts";
+import { addCase, saveCase, useCaseDetail } from "../../../api/cases.ts";
+import type { DatasetKey } from "../../../api/datasets.ts";
+import { useProject } from "../../../paths.ts";
+import { Button } from "../../../ui/button.tsx";
+import { Dialog, FormDialog } from "../../../ui/dialog.tsx";
+import { TextField } from "../../../ui/fields.tsx";
+import { BLANK_CASE } from "../../datasets/editor/draft.ts";
+import { datasetPath } from "../../datasets/paths.ts";
+import { useReviewer } from "../../review/reviewer.tsx";
+import apps from "../apps.module.css";
+import { Hint, LongField } from "../editor/parts.tsx";
+import { useRemembered } from "../remembered.ts";
+import styles from "./tests.module.css";
+import { caseOf, draftsOf, judgesExpected, type TurnDraft } from "./turns.ts";
+
+export function useTestsKey({ dataset, name }: AppDetail): DatasetKey {
+  return { project: useProject(), dataset: dataset ?? name };
+}
+
+const turnAsking = (question: string): TurnDraft => ({ question, should: "", base: { input: question } });
+
+interface FormProps {
+  app: AppDetail;
+  start: TurnDraft[];
+  base: CaseContent;
+  stored?: CaseDetail;
+  onClose: () => void;
+}
+
+function TestForm({ app, start, base, stored, onClose }: FormProps): ReactNode {
+  const key = useTestsKey(app);
+  const author = useReviewer();
+  // What was typed comes back when the same test is opened again, after Escape or a reload.
+  const [typed, store] = useRemembered<{ turns: TurnDraft[]; columns: CaseContent["columns"] }>([
+    "test",
+    app.name,
+    app.createdAt,
+    stored?.revision ?? [start.map(({ question }) => question), base.columns],
+  ]);
+  const { turns, columns } = typed ?? { turns: start, columns: base.columns };
+  const setTurns = (next: TurnDraft[]): void => store.set({ turns: next, columns });
+
+  async function save(): Promise<void> {
+    if (turns.some(({ question }) => !question.trim())) throw new Error("Each turn needs a question.");
+    const content = caseOf(turns, { ...base, columns }, judgesExpected(app));
+    if (stored) await saveCase(key, stored, content, { author });
+    else
+      toast(
+        (await addCase(key, content, { author }))
+          ? "Added to the tests."
+          : "The app has this very test already.",
+      );
+    store.set(undefined);
+  }
+
+  return (
+    <FormDialog
+      title={stored ? "Edit test" : "New test"}
+      description="When the tests run, a model reads the app's answer and judges whether it does what you write here."
+      action={stored ? "Save test" : "Add test"}
+      onSubmit={save}
+      onClose={onClose}
+    >
+      {turns.map((turn, index) => (
+        <fieldset key={index} aria-label={`Turn ${index + 1}`} className={styles.turn}>
+          <LongField
+            label={index === 0 ? "Question" : "Then the user asks"}
+            rows={1}
+            required
+            autoFocus={index === turns.length - 1 && turn.question === ""}
+            placeholder={index === 0 ? "Can I return a bike after 40 days?" : undefined}
+            value={turn.question}
+            onChange={({ target }) => setTurns(turns.with(index, { ...turn, question: target.value }))}
+          />
+          <LongField
+            label="A good answer should"
+            rows={index === turns.length - 1 ? 2 : 1}
+            autoFocus={index === turns.length - 1 && turn.question !== ""}
+            placeholder={
+              index === turns.length - 1 ? "Say no politely, and mention the 30-day limit." : "Optional"
+            }
+            value={turn.should}
+            onChange={({ target }) => setTurns(turns.with(index, { ...turn, should: target.value }))}
+          />
+          {turns.length > 1 && (
+            <Button
+              small
+              variant="quiet"
+              className={styles.remove}
+              onClick={() => setTurns(turns.toSpliced(index, 1))}
+            >
+              <X /> Remove turn
+            </Button>
+          )}
+        </fieldset>
+      ))}
+      <div>
+        <Button small onClick={() => setTurns([...turns, turnAsking("")])}>
+          <Plus /> Add a follow-up
+        </Button>
+      </div>
+      {Object.entries(columns).map(
+        ([name, value]) =>
+          typeof value === "string" &&
+          !value.includes("\n") && (
+            <TextField
+              key={name}
+              label={name}
+              value={value}
+              onChange={({ target }) => store.set({ turns, columns: { ...columns, [name]: target.value } })}
+            />
+          ),
+      )}
+      {stored && (
+        <Hint>
+          For exact answers, tags, files and other checks,{" "}
+          <Link className={apps.link} to={datasetPath(key, stored.case.id)}>
+            open it in its dataset
+          </Link>
+          .
+        </Hint>
+      )}
+    </FormDialog>
+  );
+}
+
+interface NewTestProps {
+  app: AppDetail;
+  questions?: string[];
+  columns?: Record<string, string>;
+  onClose: () => void;
+}
+
+export function NewTestDialog({ questions = [""], columns = {}, ...props }: NewTestProps): ReactNode {
+  return (
+    <Suspense>
+      <TestForm {...props} start={questions.map(turnAsking)} base={{ ...BLANK_CASE, columns }} />
+    </Suspense>
+  );
+}
+
+export function EditTestDialog({
+  app,
+  id,
+  onClose,
+}: {
+  app: AppDetail;
+  id: string;
+  onClose: () => void;
+}): ReactNode {
+  const key = useTestsKey(app);
+  const { data, error, isFetchedAfterMount } = useCaseDetail(key, id);
+  if (!data || !isFetchedAfterMount)
+    return (
+      error && <Dialog title="This test could not be opened" description={error.message} onClose={onClose} />
+    );
+  const start = draftsOf(data.case, judgesExpected(app));
+  if (!start) return <Navigate replace to={datasetPath(key, id)} />;
+  return (
+    <Suspense>
+      <TestForm app={app} start={start} base={data.case} stored={data} onClose={onClose} />
+    </Suspense>
+  );
+}

@@ -1,0 +1,110 @@
+import { useMutation } from "@tanstack/react-query";
+import { Plus, Trash2 } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Link } from "react-router";
+import { toast } from "sonner";
+import type { AppDetail } from "../../../../shared/app-editor.ts";
+import type { CasePreview } from "../../../../shared/dataset.ts";
+import { plural } from "../../../../shared/format.ts";
+import { changeCases, useCases } from "../../../api/cases.ts";
+import { useDatasets } from "../../../api/datasets.ts";
+import { Button, IconButton } from "../../../ui/button.tsx";
+import { ErrorState, LoadingState } from "../../../ui/states.tsx";
+import { datasetPath } from "../../datasets/paths.ts";
+import { useReviewer } from "../../review/reviewer.tsx";
+import apps from "../apps.module.css";
+import { variablesIn } from "../chat/composer.tsx";
+import { Hint, Kept, type SectionProps } from "../editor/parts.tsx";
+import { offerUndo } from "../editor/removal.ts";
+import { useViewParam } from "../paths.ts";
+import { EditTestDialog, NewTestDialog, useTestsKey } from "./test-dialog.tsx";
+import styles from "./tests.module.css";
+import { judgesExpected } from "./turns.ts";
+
+function describeTest({ turns, expected, checks }: CasePreview): string {
+  const parts = [turns > 1 && plural(turns, "turn"), expected, checks > 0 && plural(checks, "check")];
+  return parts.filter(Boolean).join(" · ") || "Says nothing yet of a good answer";
+}
+
+function Tests({ app, onOpen }: { app: AppDetail; onOpen: (id: string) => void }): ReactNode {
+  const key = useTestsKey(app);
+  const author = useReviewer();
+  const { data, error, refetch, ...pages } = useCases(key, { show: "current" });
+  const change = useMutation({
+    mutationFn: ({ id, action }: { id: string; action: "archive" | "restore" }) =>
+      changeCases(key, { ids: [id], action, author }),
+    onSuccess(_, { id, action }) {
+      if (action === "archive")
+        offerUndo("Removed the test.", () => change.mutate({ id, action: "restore" }));
+    },
+    onError: (fault) => toast.error(fault.message),
+  });
+  if (!data) return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState rows={3} />;
+  return (
+    <>
+      <ul aria-label="Tests" className={styles.list}>
+        {data.cases.map((test) => (
+          <li key={test.id}>
+            <button type="button" dir="auto" onClick={() => onOpen(test.id)}>
+              <span>{test.input || Object.values(test.columns).join(" · ")}</span>
+              <small>{describeTest(test)}</small>
+            </button>
+            <IconButton
+              small
+              icon={Trash2}
+              label="Remove test"
+              onClick={() => change.mutate({ id: test.id, action: "archive" })}
+            />
+          </li>
+        ))}
+      </ul>
+      {pages.hasNextPage && (
+        <Button disabled={pages.isFetchingNextPage} onClick={() => pages.fetchNextPage()}>
+          Show more
+        </Button>
+      )}
+      <Hint>
+        Tests are saved at once, as the cases of the dataset{" "}
+        <Link className={apps.link} to={datasetPath(key)}>
+          {key.dataset}
+        </Link>
+        , where you can also import a spreadsheet of them.
+      </Hint>
+    </>
+  );
+}
+
+export function TestList({ app, draft: { definition } }: SectionProps): ReactNode {
+  const key = useTestsKey(app);
+  const [openId, open] = useViewParam("test");
+  const [isAdding, setAdding] = useState(false);
+  const count = useDatasets(key.project).data?.find(({ name }) => name === key.dataset)?.cases;
+  const names = variablesIn(
+    [definition.system_prompt, definition.prompt, definition.messages],
+    app.inputName,
+  );
+  const isPlain = judgesExpected(app) && (app.suite.checks as unknown[]).length === 1;
+  return (
+    <>
+      <p className={apps.soft}>
+        A test is a question, or a short conversation, and what a good answer should do. Run them after each
+        change, to see whether the app got better or worse.
+      </p>
+      <div>
+        <Button onClick={() => setAdding(true)}>
+          <Plus /> Add a test
+        </Button>
+      </div>
+      {Boolean(count) && <Tests app={app} onOpen={open} />}
+      <Kept value={app.suite} shown={isPlain ? ["checks"] : []} />
+      {isAdding && (
+        <NewTestDialog
+          app={app}
+          columns={Object.fromEntries(names.map((name) => [name, ""]))}
+          onClose={() => setAdding(false)}
+        />
+      )}
+      {openId !== null && <EditTestDialog key={openId} app={app} id={openId} onClose={() => open(null)} />}
+    </>
+  );
+}

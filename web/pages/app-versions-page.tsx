@@ -1,0 +1,28 @@
+import type { ReactNode } from "react";
+import { AppFrame, WithApp } from "../features/apps/app-frame.tsx";
+import { describeKind } from "../features/apps/app-list.tsx";
+import { Versions } from "../features/apps/release/versions.tsx";
+import { WithVersions } from "../features/apps/release/with-versions.tsx";
+import { Faint } from "../ui/text.tsx";
+
+export function AppVersionsPage(): ReactNode {
+  return (
+    <WithApp>
+      {(app) => (
+        <AppFrame
+          app={app}
+          part="versions"
+          actions={
+            app.kind !== "model" && (
+              <Faint>{describeKind(app)}. It is defined elsewhere, so it cannot be edited here.</Faint>
+            )
+          }
+        >
+          <WithVersions app={app}>
+            {(versions, more) => <Versions app={app} versions={versions} more={more} />}
+          </WithVersions>
+        </AppFrame>
+      )}
+    </WithApp>
+  );
+}
