@@ -57,8 +57,9 @@ export function scoreRow(
 export function previewsOf(
   log: NewLog,
 ): Record<"inputPreview" | "outputPreview", string> & { truncated: boolean } {
+  const variables = Object.keys(log.variables ?? {}).length > 0 ? log.variables : undefined;
   return {
-    inputPreview: previewOf(log.input ?? attachmentNames(log.variables?.attachments) ?? log.variables),
+    inputPreview: previewOf(log.input ?? attachmentNames(variables?.attachments) ?? variables),
     // In production, the tools that led to an answer are no part of it.
     ...outputPreviewOf(log.runId || isBlank(log.output) ? log : { ...log, steps: [] }),
   };

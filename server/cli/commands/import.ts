@@ -24,7 +24,10 @@ export function importCommand(program: Command): void {
   parent
     .command("logs")
     .description("add a file's rows as production logs; those that the project has are left as they are")
-    .argument("<file>", "CSV, TSV, xlsx, JSON, JSONL or YAML")
+    .argument(
+      "<file>",
+      "CSV, TSV, xlsx, JSON, JSONL or YAML; also OTLP traces or Bedrock agent calls as JSON",
+    )
     .option("--project <name>", "the project, which is made if need be (default: default)")
     .option("--sheet <name>", "the sheet to read, where a workbook has several")
     .option("--encoding <name>", "the file's encoding (default: utf-8)")

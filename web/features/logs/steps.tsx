@@ -54,7 +54,9 @@ function StepView({ step, timing, startsOpen }: PlacedStep & { startsOpen: boole
       <summary>
         <ChevronRight />
         <Icon aria-label={step.kind} />
-        <span className={styles.stepName}>{isAgents ? <AgentStepTitle step={step} /> : step.name}</span>
+        <span className={styles.stepName} title={step.name}>
+          {isAgents ? <AgentStepTitle step={step} /> : step.name}
+        </span>
         {!isAgents && step.error !== undefined && <Badge tone="warn">error</Badge>}
         {step.cached && !isAgents && <Badge>cached or replayed</Badge>}
         <span className={styles.spend}>{describeSpend(timing ? { latencyMs: step.latencyMs } : step)}</span>
