@@ -1,9 +1,11 @@
 """Send logs and runs from Python to a Thumbwheel server."""
 
 from ._api import ThumbwheelError
+from ._bedrock import bedrock_log
 from ._client import LogLink, Thumbwheel, Trace
 from ._evaluation import Evaluation, Result
 from ._map import amap, map
+from ._prompt import Prompt
 from ._scorers import Answer, Case, Scorer, Verdict
 from ._steps import Step, step
 
@@ -12,6 +14,7 @@ __all__ = [
     "Case",
     "Evaluation",
     "LogLink",
+    "Prompt",
     "Result",
     "Scorer",
     "Step",
@@ -20,6 +23,7 @@ __all__ = [
     "Trace",
     "Verdict",
     "amap",
+    "bedrock_log",
     "map",
     "step",
 ]
