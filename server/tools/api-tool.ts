@@ -111,7 +111,9 @@ export function apiTool(connection: Connection, operation: Operation, handling: 
       if (handling === "stand-in") return standInFor(document, operation, bodyIn(values));
       const request = requestFor(base, operation, inputs, fixed, values);
       const { status, text } = await (handling === "read" ? read : write)(request, policy);
-      return { status, body: environment.mask(tryParseJson(text) ?? (text || undefined)) };
+      // Twice: a secret may be a key of the JSON, or be written in it with escapes.
+      const masked = environment.mask(text);
+      return { status, body: environment.mask(tryParseJson(masked) ?? (masked || undefined)) };
     },
   };
 }

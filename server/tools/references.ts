@@ -60,7 +60,8 @@ export function cutTo(document: Fields, places: string[][]): Fields {
   const kept = new Map(places.map((keys) => [JSON.stringify(keys), keys]));
   // A Map's iterator also visits what is added on the way.
   for (const place of kept.values()) {
-    for (const reference of referencesIn(valueUnder(document, place))) {
+    // With its own key, as the place may itself be a `$ref`.
+    for (const reference of referencesIn({ [place.at(-1) ?? ""]: valueUnder(document, place) })) {
       const keys = keysOf(reference);
       if (keys) kept.set(JSON.stringify(keys), keys);
     }

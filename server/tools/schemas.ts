@@ -92,10 +92,11 @@ export function validationSchema(document: Fields, root: unknown): Fields {
 }
 
 /** A schema with its `$ref` followed and its `allOf` merged in. */
-export function flattened(document: Fields, given: unknown, within: unknown[] = []): Fields {
+export function flattened(document: Fields, given: unknown, merged = new Set<unknown>()): Fields {
   const { allOf, ...own } = resolved(document, given);
-  if (!Array.isArray(allOf) || within.includes(allOf)) return own;
-  const parts = [...allOf.map((part) => flattened(document, part, [...within, allOf])), own];
+  if (!Array.isArray(allOf) || merged.has(allOf)) return own;
+  merged.add(allOf);
+  const parts = [...allOf.map((part) => flattened(document, part, merged)), own];
   return Object.assign({}, ...parts, {
     properties: Object.fromEntries(parts.flatMap((part) => Object.entries(fieldsOf(part.properties)))),
     required: parts.flatMap((part) => listOf(part.required)),

@@ -154,3 +154,31 @@ test("parameters and bodies are written in the style that the document gives", a
     body: "say=x%26y",
   });
 });
+
+test("a frozen document keeps a path that is a reference, and schemas that are merged or circular", async () => {
+  const to = (place) => ({ $ref: `#/components/${place}` });
+  const requestBody = { required: true, content: { "application/json": { schema: to("schemas/Dog") } } };
+  const schemas = {
+    Pet: { required: ["name"], properties: { name: { type: "string" }, friend: to("schemas/Dog") } },
+    Dog: {
+      allOf: [
+        to("schemas/Pet"),
+        { properties: { age: { type: "integer", nullable: true, minimum: 0, exclusiveMinimum: true } } },
+      ],
+    },
+    Unused: {},
+  };
+  const schema = {
+    paths: { "/dogs": to("pathItems/Dogs") },
+    components: { pathItems: { Dogs: { post: { requestBody } } }, schemas },
+  };
+  const { frozen } = await compileApi({ url: "http://127.0.0.1", schema }, setupWith());
+  const [tool] = (await compileApi(frozen, setupWith())).tools;
+
+  expect(Object.keys(frozen.schema.components.schemas)).toEqual(["Pet", "Dog"]);
+  expect(Object.keys(tool.schema().properties.body.properties)).toEqual(["name", "friend", "age"]);
+  expect(await tool.validate({ body: { name: "Rex", age: null } })).toBeUndefined();
+  expect(await tool.validate({ body: { name: "Rex", age: 0, friend: {} } })).toMatch(
+    /body.friend.name is missing.*body.age must be > 0/,
+  );
+});

@@ -115,7 +115,8 @@ function ApiCall({ step }: { step: Step }): ReactNode {
 }
 
 export function AgentStepBody({ step }: { step: Step }): ReactNode {
-  const { rationale, problem } = attributesOf(step);
+  const { rationale, problem, sent, status } = attributesOf(step);
+  const isAnswered = sent === true && status !== undefined;
   return (
     <>
       {Boolean(rationale) && (
@@ -126,7 +127,7 @@ export function AgentStepBody({ step }: { step: Step }): ReactNode {
       {problem !== undefined && (
         <Notice tone="warn">The request does not fit the schema: {textOf(problem)}.</Notice>
       )}
-      {step.error !== undefined && <Notice tone="warn">{step.error}</Notice>}
+      {step.error !== undefined && !isAnswered && <Notice tone="warn">{step.error}</Notice>}
       {step.kind === "model" ? <ModelCall step={step} /> : <ApiCall step={step} />}
     </>
   );
