@@ -54,6 +54,7 @@ const grouping = {
   grouped: count.describe("Less than `total` where that is past the limit."),
   embeddingModel: z.string().nullable().describe("Null where the items were grouped by their words."),
   namingModel: z.string().nullable().describe("Null where all names come from the items' words."),
+  awaitsNames: z.boolean().describe("The model is still naming the themes. Ask again for its names."),
   notices: z.array(z.string()).describe("Why a model that is set was not used."),
 };
 

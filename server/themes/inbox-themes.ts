@@ -2,20 +2,11 @@ import type { InboxItem, InboxState } from "../../shared/inbox.ts";
 import type { InboxTheme, InboxThemeDetail, ThemeBasis, Themes } from "../../shared/theme.ts";
 import { countInbox, listInbox } from "../feedback/inbox/inbox.ts";
 import { coverageOf } from "./coverage.ts";
+import { type Found, findThemes, MOST_ITEMS, OTHER } from "./find.ts";
 import { entriesOf, problemOf } from "./inbox-texts.ts";
 import type { ThemeSetup } from "./models.ts";
 import { giveWay } from "./pace.ts";
-import {
-  type Found,
-  findThemes,
-  firstOfEach,
-  groupWith,
-  inOrder,
-  MOST_ITEMS,
-  OTHER,
-  oneOfEach,
-  themeOf,
-} from "./themes.ts";
+import { firstOfEach, groupWith, inOrder, oneOfEach, themeOf } from "./themes.ts";
 
 /** This many promoted and as many dismissed chats are grouped too, unseen, so that triage shifts no theme. */
 const MOST_HANDLED = 200;
@@ -41,6 +32,7 @@ async function firstOf({ db, projectId }: ThemeSetup, state: InboxState, most: n
 async function groupInbox(
   setup: ThemeSetup,
   by: ThemeBasis,
+  { mayRetry = false } = {},
 ): Promise<{ found: Found; themes: InboxTheme[]; open: Map<string, InboxItem> }> {
   const waiting = await firstOf(setup, "open", MOST_ITEMS);
   const promoted = await firstOf(setup, "promoted", MOST_HANDLED);
@@ -50,7 +42,7 @@ async function groupInbox(
   const shown = new Map(waiting.map((item) => [item.logId, { input: item.input, problem: problemOf(item) }]));
   const promotable = new Map([...open].filter(([, { input }]) => input.trim() !== ""));
 
-  const found = await findThemes(setup, await entriesOf([...all.values()], by));
+  const found = await findThemes(setup, await entriesOf([...all.values()], by), mayRetry);
   const members = found.groups
     .filter(({ id }) => id !== OTHER)
     .map(({ typical }) => typical.flat().flatMap(({ logId }) => all.get(logId) ?? []));
@@ -77,7 +69,7 @@ async function groupInbox(
 }
 
 export async function inboxThemes(setup: ThemeSetup, by: ThemeBasis): Promise<Themes<InboxTheme>> {
-  const { found, themes, open } = await groupInbox(setup, by);
+  const { found, themes, open } = await groupInbox(setup, by, { mayRetry: true });
   const total = open.size < MOST_ITEMS ? open.size : (await countInbox(setup.db, setup.projectId)).open;
   return { by, total, grouped: open.size, ...found.method, themes: inOrder(themes) };
 }

@@ -1,6 +1,6 @@
 import { UserError } from "../../shared/errors.ts";
 import { clip } from "../../shared/values.ts";
-import { CallError } from "../base/calls.ts";
+import { CallError, type CallPolicy } from "../base/calls.ts";
 import { DefinitionScope } from "../base/definition-scope.ts";
 import { hashOf } from "../base/identity.ts";
 import { chunksOf } from "../db/queries.ts";
@@ -9,7 +9,7 @@ import { storedCache } from "../models/cache.ts";
 import { ModelClient } from "../models/client.ts";
 import type { Provider } from "../models/providers.ts";
 import { vectorsOf } from "../models/replies.ts";
-import type { ChatAnswer } from "../models/types.ts";
+import type { ChatAnswer, ModelCall } from "../models/types.ts";
 import type { Operator } from "../operator/operator.ts";
 import type { Group } from "./grouping.ts";
 import { asName, LONGEST_NAME } from "./names.ts";
@@ -22,13 +22,14 @@ export interface ThemeSetup {
 }
 
 const TEXTS_PER_CALL = 64;
-const NAMES_AT_ONCE = 4;
+const NAMES_AT_ONCE = 3;
 const EXAMPLES_SHOWN = 6;
-/** Someone is waiting for the page. What was answered in time is cached, so the next try goes on from there. */
+/** For all the embeddings, or for one name. What came in time is cached, so the next try goes on from there. */
 const DEADLINE_MS = 120_000;
 
-function callWithin(signal: AbortSignal) {
-  return { signal, timeoutMs: DEADLINE_MS, retries: 1, repeat: 0, step: () => {} };
+function callInTime(): ModelCall & CallPolicy {
+  const signal = AbortSignal.timeout(DEADLINE_MS);
+  return { signal, timeoutMs: 2 * DEADLINE_MS, retries: 1, repeat: 0, step: () => {} };
 }
 
 function providerOf({ operator }: ThemeSetup, name: string | undefined): Provider {
@@ -57,7 +58,7 @@ export async function embedTexts(setup: ThemeSetup, model: string, texts: string
   }
 
   const client = new ModelClient({ environment, prices: config.prices });
-  const call = callWithin(AbortSignal.timeout(DEADLINE_MS));
+  const call = callInTime();
   const missing = texts.filter((text) => !known.has(text));
   for (const input of chunksOf(missing, TEXTS_PER_CALL)) {
     for (const [index, vector] of (await client.embed(provider, { model, input }, call)).entries()) {
@@ -121,11 +122,11 @@ export async function nameGroups(
   const provider = providerOf(setup, config.themes.provider);
   const cache = storedCache(setup.db, setup.projectId);
   const client = new ModelClient({ environment, prices: config.prices, cache });
-  const call = callWithin(AbortSignal.timeout(DEADLINE_MS));
   async function nameOf({ typical, keywords }: Group): Promise<string | undefined> {
     const texts = typical.slice(0, EXAMPLES_SHOWN).map(([entry]) => entry?.text ?? "");
     const messages = [...PREAMBLE, { role: "user", content: question(texts, keywords) }];
     const request = { model, messages, temperature: 0, max_tokens: 24 };
+    const call = callInTime();
     return titleIn(
       await client.chat({ provider, request, dispensable: ["temperature", "max_tokens"] }, call),
     );

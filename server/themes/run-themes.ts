@@ -7,12 +7,13 @@ import { chunksOf, groupBy } from "../db/queries.ts";
 import { only, type Reader } from "../db/types.ts";
 import { logTables } from "../logs/tables.ts";
 import { runTables, type StoredRun } from "../runs/tables.ts";
+import { type Found, findThemes, MOST_ITEMS } from "./find.ts";
 import type { Entry } from "./grouping.ts";
 import { PROBLEM_LENGTH, RECURRING } from "./inbox-texts.ts";
 import type { ThemeSetup } from "./models.ts";
 import { giveWay } from "./pace.ts";
 import { withoutNumbers } from "./terms.ts";
-import { type Found, findThemes, groupWith, inOrder, MOST_ITEMS, themeOf } from "./themes.ts";
+import { groupWith, inOrder, themeOf } from "./themes.ts";
 
 async function failedChecks(db: Reader, projectId: number, logIds: string[]): Promise<Map<string, string>> {
   const { scores } = logTables(db);
@@ -96,6 +97,7 @@ async function groupFailures(
   setup: ThemeSetup,
   run: StoredRun,
   chosen: ThemeBasis | undefined,
+  { mayRetry = false } = {},
 ): Promise<{ by: ThemeBasis; total: number; found: Found; shown: Map<string, FailedCase> }> {
   const { total, items } = await failedCases(setup.db, run);
   const problems = problemEntries(items);
@@ -104,11 +106,11 @@ async function groupFailures(
   const by = chosen ?? (reasons.size > 1 ? "problem" : "topic");
   const entries = by === "problem" ? problems : items.map(({ logId, input }) => ({ logId, text: input }));
   const shown = new Map(items.map((item) => [item.logId, item]));
-  return { by, total, found: await findThemes(setup, entries), shown };
+  return { by, total, found: await findThemes(setup, entries, mayRetry), shown };
 }
 
 export async function runThemes(setup: ThemeSetup, run: StoredRun, chosen?: ThemeBasis): Promise<Themes> {
-  const { by, total, found, shown } = await groupFailures(setup, run, chosen);
+  const { by, total, found, shown } = await groupFailures(setup, run, chosen, { mayRetry: true });
   const themes = inOrder(found.groups.map((group) => themeOf(group, shown)));
   return { by, total, grouped: shown.size, ...found.method, themes };
 }

@@ -22,6 +22,11 @@ const CHATS = [...REFUNDS, ...PASSWORDS, "Tell me a joke"];
 
 const sizes = ({ themes }) => themes.map(({ name, count }) => [name, count]);
 
+async function settled(api, P) {
+  const found = await api.get(`${P}/inbox/themes`);
+  return found.awaitsNames ? settled(api, P) : found;
+}
+
 describeOnBothDatabases("themes", (database) => {
   test("group the inbox and a run's failures with no model", async () => {
     const cases = [
@@ -104,7 +109,12 @@ describeOnBothDatabases("themes", (database) => {
 });
 
 test("models group and name themes, are asked once, and may fail", async () => {
-  const model = await startModelServer(({ path, inputs, prompt }) => {
+  let release;
+  const held = new Promise((resolve) => {
+    release = resolve;
+  });
+  const model = await startModelServer(async ({ path, inputs, prompt }) => {
+    if (prompt) await held;
     if (!path.endsWith("/embeddings"))
       return /refund/.test(prompt) ? '"Late refunds."\nHope that helps!' : "So… ".repeat(30);
     return { embeddings: inputs.map((text) => (/refund|money back/i.test(text) ? [1, 0] : [0, 1])) };
@@ -118,7 +128,11 @@ test("models group and name themes, are asked once, and may fail", async () => {
   const chats = [...REFUNDS, ...PASSWORDS, "I want my money back"];
   const P = await flagChats(first.api, "shop", chats);
 
-  const found = await first.api.get(`${P}/inbox/themes`);
+  // Themes do not wait for a slow model's names.
+  const early = await first.api.get(`${P}/inbox/themes`);
+  expect(early).toMatchObject({ awaitsNames: true, themes: [{ name: "Refund" }, {}] });
+  release();
+  const found = await settled(first.api, P);
   expect(sizes(found)).toEqual([
     ["Late refunds", 9],
     ["Reset my password", 3],
@@ -129,12 +143,12 @@ test("models group and name themes, are asked once, and may fail", async () => {
   await first.stop();
   const { api } = await workspace.serve();
   const asked = model.requests.length;
-  expect(await api.get(`${P}/inbox/themes`)).toEqual(found);
+  expect(await settled(api, P)).toEqual(found);
   expect(model.requests).toHaveLength(asked);
 
   model.handler = () => ({ status: 401 });
   await flagChats(api, "shop", [{ id: "new", input: "No refund after a month" }]);
-  const fallen = await api.get(`${P}/inbox/themes`);
+  const fallen = await settled(api, P);
   expect(model.requests[asked].inputs).toEqual(["No refund after a month"]);
   expect(fallen.themes[0]).toMatchObject({ name: "Refund", count: 9 });
   expect(fallen).toMatchObject({ embeddingModel: null, namingModel: null });

@@ -1,14 +1,23 @@
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
 import type { InboxTheme, InboxThemeDetail, RunThemeDetail, ThemeBasis, Themes } from "../../shared/theme.ts";
 import { bodyOf, encoded, projectApi } from "./client.ts";
+import { POLL_MS } from "./query-client.ts";
 
-// None of these polls, so that themes hold still while someone reads them. Triage refreshes the inbox's.
+// These wait for no news, so that themes hold still while someone reads them. Triage refreshes the inbox's.
 const STILL = { refetchOnWindowFocus: false };
+
+/** New complaints can keep a model naming for ever, and each name may cost money. */
+const MOST_POLLS = 75;
+
+function whileNaming({ state }: { state: { data?: Themes; dataUpdateCount: number } }): number | false {
+  return Boolean(state.data?.awaitsNames) && state.dataUpdateCount < MOST_POLLS && POLL_MS.idle;
+}
 
 export function useInboxThemes(project: string, by: ThemeBasis): UseQueryResult<Themes<InboxTheme>> {
   return useQuery({
     ...STILL,
     queryKey: ["project", project, "inbox", "themes", by],
+    refetchInterval: whileNaming,
     queryFn: (): Promise<Themes<InboxTheme>> =>
       bodyOf(projectApi.inbox.themes.$get({ param: encoded({ project }), query: { by } })),
   });
@@ -27,6 +36,7 @@ export function useRunThemes(project: string, run: string, by?: ThemeBasis): Use
   return useQuery({
     ...STILL,
     queryKey: ["project", project, "run themes", run, by],
+    refetchInterval: whileNaming,
     queryFn: (): Promise<Themes> =>
       bodyOf(projectApi.runs[":run"].themes.$get({ param: encoded({ project, run }), query: { by } })),
   });

@@ -104,7 +104,7 @@ export function ThemeList<Kind extends Theme>({
   markOf,
   actionOf,
 }: ThemeListProps<Kind>): ReactNode {
-  const { by, themes, total, grouped, notices, embeddingModel, namingModel } = found;
+  const { by, themes, total, grouped, notices, embeddingModel, namingModel, awaitsNames } = found;
   const { linkTo } = useThemeView();
   useShortcut("j", () => moveFocus(1), { repeats: true });
   useShortcut("k", () => moveFocus(-1), { repeats: true });
@@ -117,6 +117,11 @@ export function ThemeList<Kind extends Theme>({
           {notice}
         </Notice>
       ))}
+      {awaitsNames && (
+        <p role="status" className={styles.wait}>
+          A model is writing better names. These come from the words.
+        </p>
+      )}
       <ol aria-label="Themes" className={styles.list}>
         {themes.map((theme) => (
           <li key={theme.id} className={styles.theme}>
