@@ -6,6 +6,7 @@ import { datasetTables } from "../server/datasets/tables.ts";
 import type { Dialect } from "../server/db/kit.ts";
 import { inboxTables } from "../server/feedback/inbox/tables.ts";
 import { feedbackTables } from "../server/feedback/tables.ts";
+import { knowledgeTables } from "../server/knowledge/tables.ts";
 import { logTables } from "../server/logs/tables.ts";
 import { modelTables } from "../server/models/tables.ts";
 import { projectTables } from "../server/projects/tables.ts";
@@ -19,6 +20,7 @@ const definitions = [
   modelTables,
   datasetTables,
   attachmentTables,
+  knowledgeTables,
   appTables,
   logTables,
   traceTables,

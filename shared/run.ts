@@ -2,6 +2,7 @@ import { z } from "zod";
 import { intervalSchema, timestampSchema } from "./api.ts";
 import { STORED_APP_KINDS } from "./app.ts";
 import { measurementSchema } from "./calibration.ts";
+import { knowledgeSeenSchema } from "./knowledge.ts";
 
 export const resultStatusSchema = z.enum(["passed", "failed", "error", "unscored"]);
 export type ResultStatus = z.infer<typeof resultStatusSchema>;
@@ -57,6 +58,7 @@ export const runSchema = z
       .object({ id: z.string(), number: count })
       .nullable()
       .describe("The run whose answers were scored again to make this one. No app was called."),
+    knowledge: z.array(knowledgeSeenSchema).describe("The content that the app searched, by entry."),
     suiteFile: z.string().nullable(),
     commit: z.string().nullable(),
     createdAt: timestampSchema,

@@ -69,6 +69,7 @@ async function summariesWhere(
       onServer: isOnServer(run),
       waiting: isOnServer(run) && isSilent(run, 2),
       rescoredFrom: run.rescoredFrom,
+      knowledge: run.knowledge ?? [],
       tags: settings.tags ?? [],
       suiteFile: run.suiteFile && shownPath(run.suiteFile),
       createdAt: run.createdAt.toISOString(),

@@ -1,6 +1,14 @@
+import { crawlKnowledge, refreshDueKnowledge } from "../apps/knowledge-refresh.ts";
 import { waitingSpansJob } from "../capture/otel/store.ts";
 import type { Job } from "../jobs/types.ts";
 import { indexingJob } from "../logs/search/indexing.ts";
 import { findRunsJob, runChunkJob } from "../runs/server/jobs.ts";
 
-export const ALL_JOBS: Job<never>[] = [waitingSpansJob, runChunkJob, findRunsJob, indexingJob];
+export const ALL_JOBS: Job<never>[] = [
+  crawlKnowledge,
+  refreshDueKnowledge,
+  waitingSpansJob,
+  runChunkJob,
+  findRunsJob,
+  indexingJob,
+];

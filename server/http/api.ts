@@ -13,6 +13,7 @@ import { gatewayRoutes } from "./routes/gateway.ts";
 import { gridRoutes } from "./routes/grid.ts";
 import { importRoutes } from "./routes/imports.ts";
 import { inboxRoutes } from "./routes/inbox.ts";
+import { knowledgeRoutes } from "./routes/knowledge.ts";
 import { labelRoutes } from "./routes/labels.ts";
 import { logRoutes } from "./routes/logs.ts";
 import { playgroundRoutes } from "./routes/playground.ts";
@@ -45,6 +46,7 @@ export const api = routes()
   .route("/", attachmentRoutes)
   .route("/", appRoutes)
   .route("/", playgroundRoutes)
+  .route("/", knowledgeRoutes)
   .route("/", labelRoutes)
   .route("/", promptRoutes)
   .route("/", apiToolRoutes)

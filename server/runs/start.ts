@@ -3,6 +3,7 @@ import type { Case } from "../../shared/case.ts";
 import { UserError } from "../../shared/errors.ts";
 import type { RunSettings } from "../../shared/suite.ts";
 import { canonicalJson } from "../../shared/values.ts";
+import { keepToKnowledge, knowledgeSeenBy, storeKnowledge } from "../apps/knowledge.ts";
 import { appTables } from "../apps/tables.ts";
 import { ensureAppVersion, trustVersion } from "../apps/versions.ts";
 import { hashOf, newShortId } from "../base/identity.ts";
@@ -110,6 +111,7 @@ export async function startBatch(tx: Tx, start: Start): Promise<Batch> {
   const lanes: Lane[] = [];
   for (const candidate of compiled.candidates) {
     const version = await ensureAppVersion(tx, projectId, candidate.app.name, candidate.app.definition);
+    await storeKnowledge(tx, projectId, candidate.app);
     if (start.isOperators) await trustVersion(tx, version.id, setting, { unlessReleased: true });
     // A judge may take its model from the app, so each run has its own versions.
     const checks = [];
@@ -118,6 +120,7 @@ export async function startBatch(tx: Tx, start: Start): Promise<Batch> {
       id: newShortId(),
       number: await takeRunNumber(tx, projectId),
       appVersionId: version.id,
+      knowledge: knowledgeSeenBy(candidate.app),
       checks,
       ...common,
       ...state,
@@ -159,6 +162,7 @@ export async function resumeBatch(tx: Tx, { suite, compiled, tags, runner }: Sta
     if (!candidate) throw refuse(`The app "${version.name}" has changed or been left out`, run);
     if (canonicalJson(run.checks.map(hashOfCheck)) !== canonicalJson(candidate.checks.map(hashOfCheck)))
       throw refuse("The checks have changed", run);
+    await keepToKnowledge(candidate.app, run.knowledge);
     lanes.push({ run, candidate });
   }
   const { runs } = runTables(tx);

@@ -1,3 +1,4 @@
+import type { KnowledgeSeen } from "../../shared/knowledge.ts";
 import type { ResultStatus, Run } from "../../shared/run.ts";
 import { appTables } from "../apps/tables.ts";
 import type { CheckVersion } from "../checks/store.ts";
@@ -53,6 +54,8 @@ export const runTables = defineTables((kit) => {
       models: kit.json().$type<FrozenModels>(),
       /** Null until the run has been judged, and for a run that had no suite. */
       gate: kit.json().$type<GateOutcome>(),
+      /** What the app searched. A crawl changes without a new version. */
+      knowledge: kit.json().$type<KnowledgeSeen[]>(),
       checks: kit.json().$type<CheckVersion[]>().notNull(),
       settings: kit.json().$type<Record<string, unknown> & { tags?: string[]; apps?: string[] }>().notNull(),
     },

@@ -43,6 +43,15 @@ function checkWarnings(
   });
 }
 
+/** Other content is part of the versions that are being compared. A crawl is not. */
+function crawlWarnings(base: StoredRun, next: StoredRun): string[] {
+  return (next.knowledge ?? []).flatMap(({ name, crawl }) => {
+    const before = base.knowledge?.find((seen) => seen.name === name)?.crawl;
+    if (!before || !crawl || before.hash === crawl.hash) return [];
+    return `The runs saw different crawls of the knowledge "${name}", so a difference may come from the site.`;
+  });
+}
+
 async function sideOf(
   db: Reader,
   { id, number, appVersionId }: StoredRun,
@@ -135,6 +144,7 @@ export async function compareRuns(
         meanLatencyMs: meansOf(shared, "latencyMs"),
         warnings: [
           ...unfinished.map(({ number }) => `Run ${number} has not finished.`),
+          ...crawlWarnings(base, run),
           ...(warnings ?? (by === "checks" ? checkWarnings(base.checks, run.checks) : [])),
         ],
       };

@@ -48,6 +48,7 @@ export function startRescoring(db: Db, source: StoredRun, given: NewRescoring): 
       batchId: newShortId(),
       runner: newShortId(),
       status: "running" as const,
+      knowledge: source.knowledge,
       rescoredFrom: { id: source.id, number: source.number },
       // Without a file, `run --resume` never takes it up and calls the app.
       suiteFile: null,

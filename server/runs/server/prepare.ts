@@ -1,5 +1,6 @@
 import { eq } from "drizzle-orm";
 import { messageOf, UserError } from "../../../shared/errors.ts";
+import { keepToKnowledge } from "../../apps/knowledge.ts";
 import { recordedColumn } from "../../apps/recorded-app.ts";
 import { compileStored } from "../../apps/stored.ts";
 import { appTables } from "../../apps/tables.ts";
@@ -57,6 +58,7 @@ export async function prepareRun({ db, operator }: JobContext, run: StoredRun): 
     { ...version, app: name },
     { variables },
   );
+  await keepToKnowledge(app, run.knowledge);
 
   const wanted = run.checks.map((check) => ({ ...check, mayBeOfSuite: suiteChecks.includes(check.name) }));
   const { suiteChecks: found, ...scorer } = await compileScorer(wanted, {

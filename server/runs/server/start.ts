@@ -1,6 +1,7 @@
 import { type CheckDefinition, nameChecks } from "../../../shared/check.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { type ServerRun, type ServerRunRequest, serverRunSchema } from "../../../shared/server-run.ts";
+import { knowledgeSeenBy } from "../../apps/knowledge.ts";
 import { compileStored, findVersion } from "../../apps/stored.ts";
 import type { App } from "../../apps/types.ts";
 import { newShortId } from "../../base/identity.ts";
@@ -154,6 +155,7 @@ async function storeRun(
       name: request.name || null,
       batchId: request.batchId ?? newShortId(),
       appVersionId: version.id,
+      knowledge: knowledgeSeenBy(app),
       total: revisions.length * repeats,
       status: "running" as const,
       runner: SERVER_RUNNER,

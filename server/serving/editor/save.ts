@@ -1,5 +1,6 @@
 import { UserError } from "../../../shared/errors.ts";
 import { clip } from "../../../shared/values.ts";
+import { storeKnowledge } from "../../apps/knowledge.ts";
 import { compileDraft } from "../../apps/stored.ts";
 import { appTables } from "../../apps/tables.ts";
 import { ensureAppVersion } from "../../apps/versions.ts";
@@ -70,6 +71,7 @@ export async function saveVersion(
   const { app } = await compileDraft(db, operator, projectId, { name, definition });
   await db.tx(async (tx) => {
     const version = await ensureAppVersion(tx, projectId, name, app.definition);
+    await storeKnowledge(tx, projectId, app);
     await keepSuite(tx, id, { definition, appVersionId: version.id });
   });
 }

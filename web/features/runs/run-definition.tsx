@@ -13,6 +13,27 @@ function describeCheck({ name, definition }: RunDetail["checks"][number]): strin
   return name in definition ? rule : `${name} (${rule})`;
 }
 
+function describeKnowledge({
+  name,
+  hash,
+  documents,
+  skipped,
+  crawl,
+}: RunDetail["knowledge"][number]): ReactNode {
+  return (
+    <div key={`${name} ${hash}`}>
+      {name}: {plural(documents, "document")}
+      {skipped > 0 && `, ${formatCount(skipped)} skipped`}
+      {crawl && (
+        <>
+          , crawled <Time value={crawl.crawledAt} />
+        </>
+      )}{" "}
+      (content {hash.slice(0, 8)})
+    </div>
+  );
+}
+
 /** What was run: the app's frozen definition, prompts first, and the run's own facts. */
 export function RunDefinition({ run }: { run: RunDetail }): ReactNode {
   const { name: _name, system_prompt: systemPrompt, prompt, ...settings } = run.definition;
@@ -23,6 +44,7 @@ export function RunDefinition({ run }: { run: RunDetail }): ReactNode {
           ["Answers from", runSource(run)],
           ["Started", <Time key="started" value={run.createdAt} />],
           ["Dataset", `${run.dataset} v${run.datasetVersion}`],
+          ["Knowledge", run.knowledge.length > 0 && run.knowledge.map(describeKnowledge)],
           ["Checks", run.checks.map(describeCheck).join("\n") || "None for the whole suite"],
           ["Commit", run.commit],
           ["Tokens", describeUsage(run.usage)],
