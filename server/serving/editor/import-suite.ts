@@ -5,7 +5,9 @@ import { nameChecks } from "../../../shared/check.ts";
 import { UserError } from "../../../shared/errors.ts";
 import type { SuiteDefinition } from "../../../shared/suite.ts";
 import { isRecord, type Path } from "../../../shared/values.ts";
+import { storeKnowledge } from "../../apps/knowledge.ts";
 import { compileDraft } from "../../apps/stored.ts";
+import type { App } from "../../apps/types.ts";
 import { ensureAppVersion } from "../../apps/versions.ts";
 import { DefinitionScope } from "../../base/definition-scope.ts";
 import type { Problem } from "../../base/schema-problems.ts";
@@ -84,7 +86,7 @@ async function read({ name, text }: SuiteUpload): Promise<Read> {
 interface Entry {
   name: string;
   definition: Record<string, unknown>;
-  frozen?: Record<string, unknown>;
+  app?: App;
   fault?: string;
 }
 
@@ -96,7 +98,7 @@ async function entryOf(db: Db, operator: Operator, projectId: number, given: App
   const name = own ?? nameSchema.catch("app").parse(unnamed);
   try {
     const { app } = await compileDraft(db, operator, projectId, { name, definition });
-    return { name, definition, frozen: app.definition };
+    return { name, definition, app };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     return { name, definition, fault: error.message };
@@ -141,7 +143,9 @@ export async function importSuite(db: Db, operator: Operator, upload: SuiteUploa
 
     const stored = [];
     for (const entry of entries) {
-      const version = entry.frozen && (await ensureAppVersion(tx, project.id, entry.name, entry.frozen));
+      const { app } = entry;
+      const version = app && (await ensureAppVersion(tx, project.id, entry.name, app.definition));
+      if (app) await storeKnowledge(tx, project.id, app);
       stored.push({ ...entry, version });
     }
     const members = stored.map(

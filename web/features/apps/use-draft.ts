@@ -1,8 +1,10 @@
 import type { AppOf } from "../../../shared/app.ts";
 import type { AppDetail } from "../../../shared/app-editor.ts";
+import { messageOf } from "../../../shared/errors.ts";
 import { canonicalJson } from "../../../shared/values.ts";
 import { type Definition, saveApp } from "../../api/apps.ts";
 import { useAppKey } from "./paths.ts";
+import { plainFault } from "./plain-fault.ts";
 import { useRemembered } from "./remembered.ts";
 
 export type ModelApp = AppOf<"model">;
@@ -67,7 +69,9 @@ export function useDraft(app: AppDetail): Draft {
       if (!isEdited && app.version !== null) return app.version;
       const sent = latest();
       if (!sent.model) throw new Error("Choose a model first, under Instructions.");
-      const { version } = await saveApp(key, sent);
+      const { version } = await saveApp(key, sent).catch((error: unknown) => {
+        throw new Error(plainFault(messageOf(error), sent as ModelApp));
+      });
       // What was typed while it was being saved is still a draft.
       store.set(latest() === sent || !store.get() ? undefined : { definition: latest(), since: version });
       return version as number;

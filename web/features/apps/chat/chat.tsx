@@ -201,10 +201,13 @@ export function Chat({ app, draft }: SectionProps): ReactNode {
       />
       {opened && open.what === "steps" && (
         <Drawer
-          title={`How ${open && sides[open.side] === "draft" ? "the draft" : nameOf(sides[open.side])} answered`}
+          title={`How ${sides[open.side] === "draft" ? "the draft" : nameOf(sides[open.side])} answered`}
           onClose={close}
         >
-          <DrawerSection title="Steps" actions={<Faint>{describeSpend(opened)}</Faint>}>
+          <DrawerSection
+            title="Steps"
+            actions={opened.steps.length > 1 && <Faint>{describeSpend(opened)}</Faint>}
+          >
             <Steps
               key={`${open.id} ${open.side}`}
               steps={opened.steps}

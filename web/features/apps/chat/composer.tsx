@@ -81,10 +81,7 @@ export function Composer({
           </Button>
         )}
       </div>
-      <p>
-        {obstacle ??
-          "This chat stays in your browser. It is not logged, and changes nothing in other systems."}
-      </p>
+      <p>{obstacle ?? "This chat is not logged, and changes nothing in other systems."}</p>
     </div>
   );
 }

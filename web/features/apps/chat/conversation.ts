@@ -2,7 +2,9 @@ import type { PlaygroundAnswer, PlaygroundChat } from "../../../../shared/app-ed
 import { messageOf } from "../../../../shared/errors.ts";
 import { textOf } from "../../../../shared/values.ts";
 import { streamChat } from "../../../api/apps.ts";
+import { plainFault } from "../plain-fault.ts";
 import type { Remembered } from "../remembered.ts";
+import type { ModelApp } from "../use-draft.ts";
 
 /** The editor's draft, or a version's number. */
 export type Side = "draft" | number;
@@ -77,7 +79,10 @@ export async function ask(
       if ("answer" in event) show(event.answer);
       else if ("step" in event) show({ ...reply, steps: [...reply.steps, event.step] });
       else show({ ...reply, output: textOf(reply.output) + event.text });
-    }).then(() => "The connection ended before the answer was complete.", messageOf);
+    }).then(
+      () => "The connection ended before the answer was complete.",
+      (error) => plainFault(messageOf(error), (side.definition ?? {}) as ModelApp),
+    );
     if (reply.isArriving)
       show({ ...reply, isArriving: false, error: controller.signal.aborted ? STOPPED : fault });
   }

@@ -17,7 +17,8 @@ import { Chat } from "../chat/chat.tsx";
 import { ExportButton } from "../export-button.tsx";
 import { appPath, useAppKey, useViewParam } from "../paths.ts";
 import { readable } from "../readable.ts";
-import { RunDialog, RunProgress } from "../tests/run-dialog.tsx";
+import { RunDialog } from "../tests/run-dialog.tsx";
+import { RunProgress } from "../tests/run-progress.tsx";
 import { TestList } from "../tests/test-list.tsx";
 import { useDraft } from "../use-draft.ts";
 import { ApiList } from "./apis.tsx";
@@ -60,7 +61,7 @@ export function Editor({ app }: { app: AppDetail }): ReactNode {
   );
   return (
     <AppFrame app={app} part="edit" actions={actions}>
-      <RunProgress />
+      <RunProgress isEditing={draft.isEdited} />
       <div className={styles.panes}>
         <section aria-label="Settings" className={styles.settings}>
           <div className={styles.tabs}>

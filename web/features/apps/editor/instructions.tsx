@@ -133,7 +133,7 @@ export function Instructions({ draft }: SectionProps): ReactNode {
             />
           </Hinted>
         </div>
-        <Hint>For examples, tools and every other setting, export the app, edit the file and import it.</Hint>
+        <Hint>For any other setting, export the app, edit the file and import it.</Hint>
       </Fold>
       <Kept value={definition} shown={SHOWN} />
     </>

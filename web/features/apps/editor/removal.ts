@@ -12,8 +12,5 @@ export function removeFrom(draft: Draft, list: "knowledge" | "apis", index: numb
 }
 
 export function offerUndo(message: string, undo: () => void): void {
-  toast(message, {
-    action: { label: "Undo", onClick: undo },
-    actionButtonStyle: { marginLeft: "auto", color: "var(--accent)" },
-  });
+  toast(message, { duration: 10_000, action: { label: "Undo", onClick: undo } });
 }

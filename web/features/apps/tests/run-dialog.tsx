@@ -1,24 +1,18 @@
-import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { Link, Navigate } from "react-router";
-import { toast } from "sonner";
 import type { AppDetail } from "../../../../shared/app-editor.ts";
-import { formatCount, plural } from "../../../../shared/format.ts";
+import { plural } from "../../../../shared/format.ts";
 import type { Run } from "../../../../shared/run.ts";
 import type { ServerRunRequest } from "../../../../shared/server-run.ts";
-import { cancelRun, startRun } from "../../../api/apps.ts";
+import { startRun } from "../../../api/apps.ts";
 import { useDatasets } from "../../../api/datasets.ts";
-import { isRunning, useRunDetails, useRuns } from "../../../api/runs.ts";
-import { gridPath, useProject } from "../../../paths.ts";
-import { Button } from "../../../ui/button.tsx";
+import { useRuns } from "../../../api/runs.ts";
+import { useProject } from "../../../paths.ts";
 import { Dialog, FormDialog } from "../../../ui/dialog.tsx";
 import { TextField } from "../../../ui/fields.tsx";
 import { SelectField } from "../../../ui/select.tsx";
-import { Progress } from "../../../ui/states.tsx";
 import { Fold, Hint, Hinted } from "../editor/parts.tsx";
 import { useViewParam } from "../paths.ts";
 import type { Draft } from "../use-draft.ts";
-import styles from "./tests.module.css";
 
 type Scoring = Omit<ServerRunRequest, "app" | "dataset">;
 
@@ -106,43 +100,5 @@ export function RunDialog({ app, draft, onClose }: RunDialogProps): ReactNode {
         </Hinted>
       </Fold>
     </FormDialog>
-  );
-}
-
-/** Follows the runs that the address names, and gives way to the grid once they end. */
-export function RunProgress(): ReactNode {
-  const [param, follow] = useViewParam("runs");
-  return param && <Followed key={param} ids={param.split(",")} onCancelled={() => follow(null)} />;
-}
-
-function Followed({ ids, onCancelled }: { ids: string[]; onCancelled: () => void }): ReactNode {
-  const project = useProject();
-  const { runs } = useRunDetails(project, ids);
-  const cancel = useMutation({
-    mutationFn: () => Promise.all(runs.filter(isRunning).map(({ id }) => cancelRun(project, id))),
-    onSuccess() {
-      onCancelled();
-      toast("Cancelled. The answers so far are under Runs.");
-    },
-    onError: (error) => toast.error(error.message),
-  });
-  if (runs.length === 0 || runs.length < ids.length) return null;
-  if (!runs.some(isRunning))
-    return cancel.isPending || cancel.isSuccess ? null : <Navigate replace to={gridPath(project, runs)} />;
-  const total = runs.reduce((sum, run) => sum + run.total, 0);
-  const done = total - runs.reduce((sum, run) => sum + run.remaining, 0);
-  return (
-    <section aria-label="Test run" className={styles.progress}>
-      <span>
-        Running the tests: {formatCount(done)} of {formatCount(total)} answered
-      </span>
-      <Progress label="Answers" value={done} max={total} />
-      <Button small asChild>
-        <Link to={gridPath(project, runs)}>Watch the answers</Link>
-      </Button>
-      <Button small disabled={cancel.isPending} onClick={() => cancel.mutate()}>
-        Cancel
-      </Button>
-    </section>
   );
 }

@@ -1,0 +1,19 @@
+import type { ModelApp } from "./use-draft.ts";
+
+const FIELDS: Record<string, string> = {
+  model: "Model",
+  provider: "Provider",
+  system_prompt: "Instructions",
+  prompt: "Wording of each question",
+  temperature: "Temperature",
+  max_tokens: "Longest answer",
+};
+
+/** The server places a fault by its path in a file, such as `apis[0].url`. This names it as the editor does. */
+export function plainFault(message: string, definition: ModelApp): string {
+  return message.replace(/^(\w+)(?:\[(\d+)\]\S*)?: /, (whole, key: string, index?: string) => {
+    if (key !== "knowledge" && key !== "apis") return Object.hasOwn(FIELDS, key) ? `${FIELDS[key]}: ` : whole;
+    const name = definition[key]?.[Number(index)]?.name;
+    return name ? `Under ${key === "apis" ? "APIs" : "Knowledge"}, in “${name}”: ` : whole;
+  });
+}
