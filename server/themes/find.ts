@@ -63,7 +63,9 @@ async function group(setup: ThemeSetup, entries: Entry[]): Promise<Found> {
 
 /** A theme keeps the name from its words where the model gives none, or one that a larger theme has. */
 async function rename(setup: ThemeSetup, model: string, found: Found): Promise<void> {
-  const groups = found.groups.filter(({ id }) => id !== OTHER);
+  // Where all say the same, and that fits, no name is better.
+  const isQuoted = ({ typical, name }: Group): boolean => typical.length === 1 && !name.endsWith("…");
+  const groups = found.groups.filter((one) => one.id !== OTHER && !isQuoted(one));
   projectsBeingNamed.add(setup.projectId);
   try {
     const names = await nameGroups(setup, model, groups);
