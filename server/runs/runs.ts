@@ -4,6 +4,7 @@ import { findDataset } from "../datasets/datasets.ts";
 import { type Db, only, type Reader, type Tx } from "../db/types.ts";
 import { deleteLogs } from "../logs/logs.ts";
 import { projectTables } from "../projects/tables.ts";
+import { chunkTables } from "./server/tables.ts";
 import { runTables, type StoredRun } from "./tables.ts";
 
 /** A run is known by its id, or within a project by its number. */
@@ -65,9 +66,11 @@ export async function renameRun(db: Db, run: StoredRun, name: string | null): Pr
 /** Reviews stay, and so do the logs that they were given on. */
 export async function deleteRun(db: Db, run: StoredRun): Promise<void> {
   const { runs, results } = runTables(db);
+  const { runChunks } = chunkTables(db);
   await db.tx(async (tx) => {
-    // Taking the row first keeps a runner from adding results meanwhile.
+    // Taking its row and its chunks first keeps a runner from adding results meanwhile.
     await tx.update(runs).set({ runner: "" }).where(eq(runs.id, run.id));
+    await tx.delete(runChunks).where(eq(runChunks.runId, run.id));
     await deleteLogs(
       tx,
       run.projectId,

@@ -7,7 +7,7 @@ import { chunksOf } from "../../db/queries.ts";
 import type { Db, Reader } from "../../db/types.ts";
 import { insertResults, type NewResult, type RunStore } from "../store.ts";
 import { runTables, type StoredResult, type StoredRun } from "../tables.ts";
-import { finishChunk, holdRun, NoLongerRunning } from "./chunks.ts";
+import { finishChunk, holdChunk, holdRun, NoLongerRunning } from "./chunks.ts";
 import type { Chunk } from "./tables.ts";
 
 function keyOf({ position, repeat }: Pick<StoredResult, "position" | "repeat">): string {
@@ -29,7 +29,7 @@ async function storedKeys(db: Reader, runId: string, from: number, to: number): 
  */
 export function chunkStore(db: Db, run: StoredRun, chunk: Chunk, signal: AbortSignal): RunStore {
   const write = batched<NewResult>(db, async (tx, items) => {
-    await holdRun(tx, run.id);
+    if (!(await holdChunk(tx, chunk))) return;
     const positions = items.map(({ result }) => result.position);
     const stored = await storedKeys(tx, run.id, Math.min(...positions), Math.max(...positions));
     await insertResults(

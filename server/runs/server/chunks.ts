@@ -1,4 +1,4 @@
-import { and, eq, sql } from "drizzle-orm";
+import { and, eq, type SQL, sql } from "drizzle-orm";
 import { UserError } from "../../../shared/errors.ts";
 import { FatalCallError } from "../../base/calls.ts";
 import type { Place } from "../../db/places.ts";
@@ -15,7 +15,7 @@ const CHUNKS_OFFERED = 500;
 function casesPerChunk(run: StoredRun): number {
   // Such a run has one chunk under way at a time, and slows at the end of each.
   if (settingsOf(run).concurrency) return 1000;
-  return Math.ceil(Math.min(Math.max(run.total / 200, 4), 50) / run.repeats);
+  return Math.ceil(Math.min(Math.max(run.total / 100, 4), 50) / run.repeats);
 }
 
 export async function insertChunks(tx: Tx, run: StoredRun, all: number[]): Promise<void> {
@@ -67,18 +67,44 @@ export class NoLongerRunning extends FatalCallError {
   }
 }
 
-/** A machine that vanished in this transaction would otherwise keep every other from storing a result. */
-const END_IF_SILENT = sql`set_config('idle_in_transaction_session_timeout', '15s', true)`;
+/** A machine that vanished in this transaction would otherwise hold up the run for good. Select it with a lock. */
+function endIfSilent({ dialect }: Tx): { limit?: SQL } {
+  return dialect === "postgres"
+    ? { limit: sql`set_config('idle_in_transaction_session_timeout', '15s', true)` }
+    : {};
+}
 
-/** Beats, and keeps other writers from the run until the transaction ends. */
+/** Beats, and keeps others from ending the run until the transaction ends. */
 export async function holdRun(tx: Tx, runId: string): Promise<void> {
   const { runs } = runTables(tx);
   const held = await tx
     .update(runs)
     .set({ heartbeatAt: new Date() })
     .where(and(eq(runs.id, runId), eq(runs.status, "running")))
-    .returning({ id: runs.id, ...(tx.dialect === "postgres" && { limit: END_IF_SILENT }) });
+    .returning({ id: runs.id, ...endIfSilent(tx) });
   if (held.length === 0) throw new NoLongerRunning();
+}
+
+/**
+ * Keeps other writers from this chunk alone, so that workers store results side by side. False where another
+ * process has finished it.
+ */
+export async function holdChunk(tx: Tx, { runId, position }: Chunk): Promise<boolean> {
+  const { runs } = runTables(tx);
+  const { runChunks } = chunkTables(tx);
+  const reading = tx
+    .select({ status: runs.status, ...endIfSilent(tx) })
+    .from(runs)
+    .where(eq(runs.id, runId));
+  // A delete takes the run and then its chunks. In the other order, this could deadlock with it.
+  const [run] = await (tx.dialect === "postgres" ? reading.for("key share") : reading);
+  if (run?.status !== "running") throw new NoLongerRunning();
+  const held = await tx
+    .update(runChunks)
+    .set({ position })
+    .where(and(eq(runChunks.runId, runId), eq(runChunks.position, position)))
+    .returning({ position: runChunks.position });
+  return held.length > 0;
 }
 
 /** The run is finished with its last chunk. */

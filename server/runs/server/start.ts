@@ -25,7 +25,7 @@ import { isChosen, ownChecksOf, selectedCases, sharesTag, tagsOfCases } from "..
 import { compileScorer, type Scorer, type Scoring, type WantedCheck, withModelOf } from "./checks.ts";
 import { insertChunks } from "./chunks.ts";
 import { type EarlierChecks, earlierChecks } from "./earlier-checks.ts";
-import { runChunkJob } from "./jobs.ts";
+import { queueRun } from "./jobs.ts";
 import { SERVER_RUNNER, type ServerRunSettings } from "./settings.ts";
 
 type Context = Pick<JobContext, "db" | "operator" | "jobs">;
@@ -178,6 +178,6 @@ export async function startServerRun(
     throw error instanceof UserError && error.code !== "unavailable" ? new UserError(error.message) : error;
   });
   // The run is stored, so if this is lost it is found within seconds all the same.
-  context.jobs.send(runChunkJob, { runId: run.id }).catch(() => {});
+  queueRun(context.jobs, run.id).catch(() => {});
   return run;
 }
