@@ -7,6 +7,7 @@ import type { Dialect } from "../server/db/kit.ts";
 import { inboxTables } from "../server/feedback/inbox/tables.ts";
 import { feedbackTables } from "../server/feedback/tables.ts";
 import { knowledgeTables } from "../server/knowledge/tables.ts";
+import { liveTables } from "../server/live/tables.ts";
 import { logTables } from "../server/logs/tables.ts";
 import { modelTables } from "../server/models/tables.ts";
 import { projectTables } from "../server/projects/tables.ts";
@@ -31,6 +32,7 @@ const definitions = [
   feedbackTables,
   inboxTables,
   editorTables,
+  liveTables,
 ];
 
 /** Every table, as drizzle-kit wants to find them: as a module's exports. */

@@ -6,14 +6,14 @@ export type InboxState = z.infer<typeof inboxStateSchema>;
 
 export const reportSchema = z
   .object({
-    source: z.enum(["feedback", "flag", "review"]),
-    by: z.string().nullable().describe("The user's id or the reviewer's name."),
+    source: z.enum(["feedback", "flag", "review", "check"]),
+    by: z.string().nullable().describe("The user's id, or the reviewer's or the check's name."),
     powerUser: z.boolean(),
     comment: z.string().nullable(),
     correction: z.string().nullable(),
     createdAt: timestampSchema,
   })
-  .meta({ id: "Report", description: "A thumbs-down or a flag." });
+  .meta({ id: "Report", description: "A thumbs-down, a flag or a live check's failure." });
 export type Report = z.infer<typeof reportSchema>;
 
 export const inboxItemSchema = z
@@ -25,7 +25,9 @@ export const inboxItemSchema = z
     output: z.string().describe("A preview."),
     powerUser: z.boolean(),
     reportedAt: timestampSchema.describe("Of the newest report."),
-    reports: z.array(reportSchema).describe("Reviews, then power users' feedback, other feedback and flags."),
+    reports: z
+      .array(reportSchema)
+      .describe("Reviews, then power users' feedback, other feedback, flags and checks."),
   })
   .meta({ id: "InboxItem" });
 export type InboxItem = z.infer<typeof inboxItemSchema>;

@@ -4,11 +4,14 @@ import { newShortId } from "./identity.ts";
 /** Lists the servers that a call has come through. The standard `Via` would mark it as sent by a proxy. */
 export const VIA_HEADER = "x-thumbwheel-via";
 
+/** On a live check's calls. Every server refuses it, as a worker's own mark is not that of its server. */
+export const LIVE_MARK = "live-check";
+
 const OWN_MARK = newShortId();
 const trails = new AsyncLocalStorage<string>();
 
 export function hasBeenHere(via: string | undefined): boolean {
-  return via?.includes(OWN_MARK) ?? false;
+  return [OWN_MARK, LIVE_MARK].some((mark) => via?.includes(mark));
 }
 
 /** The header's value for a call that is made on behalf of one that came with `via`. */

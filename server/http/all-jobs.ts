@@ -1,6 +1,7 @@
 import { crawlKnowledge, refreshDueKnowledge } from "../apps/knowledge-refresh.ts";
 import { waitingSpansJob } from "../capture/otel/store.ts";
 import type { Job } from "../jobs/types.ts";
+import { LIVE_JOBS } from "../live/jobs.ts";
 import { indexingJob } from "../logs/search/indexing.ts";
 import { findRunsJob, runChunkJob } from "../runs/server/jobs.ts";
 
@@ -11,4 +12,5 @@ export const ALL_JOBS: Job<never>[] = [
   runChunkJob,
   findRunsJob,
   indexingJob,
+  ...LIVE_JOBS,
 ];

@@ -15,6 +15,7 @@ import { importRoutes } from "./routes/imports.ts";
 import { inboxRoutes } from "./routes/inbox.ts";
 import { knowledgeRoutes } from "./routes/knowledge.ts";
 import { labelRoutes } from "./routes/labels.ts";
+import { liveRoutes } from "./routes/live.ts";
 import { logRoutes } from "./routes/logs.ts";
 import { playgroundRoutes } from "./routes/playground.ts";
 import { preferenceRoutes } from "./routes/preferences.ts";
@@ -62,6 +63,7 @@ export const api = routes()
   .route("/", gatewayRoutes)
   .route("/", feedbackRoutes)
   .route("/", inboxRoutes)
+  .route("/", liveRoutes)
   .route("/", themeRoutes)
   .route("/", queueRoutes)
   .route("/", preferenceRoutes)

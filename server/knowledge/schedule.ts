@@ -7,7 +7,7 @@ const UNITS: Record<string, number> = { d: 24 * HOUR, h: HOUR, m: 60_000, s: 100
 /** Enough to meet every gap that the minutes and hours of a pattern can make. */
 const RUNS_TRIED = 50;
 
-/** When the refresh after one at this time is due. */
+/** When the next is due, after one at this time. */
 export type Schedule = (last: Date) => Date;
 
 function cronOf(text: string): Cron {
@@ -21,15 +21,16 @@ function cronOf(text: string): Cron {
   );
 }
 
-function scheduleOf(typed: string): Schedule {
+/** `things` is what it times, for its errors. */
+export function scheduleOf(typed: string, things = "refreshes"): Schedule {
   const text = typed.trim();
-  const tooOften = new UserError("refreshes must be at least 60 minutes apart");
+  const tooOften = new UserError(`${things} must be at least 60 minutes apart`);
   const duration = /^@every\s+((?:\d+(?:\.\d+)?[dhms])+)$/i.exec(text)?.[1]?.toLowerCase();
   if (duration) {
     const parts = [...duration.matchAll(/([\d.]+)(\w)/g)];
     const ms = parts.reduce((sum, [, count, unit = ""]) => sum + Number(count) * (UNITS[unit] ?? 0), 0);
     if (ms < HOUR) throw tooOften;
-    if (ms > 366 * 24 * HOUR) throw new UserError("refreshes must be at most a year apart");
+    if (ms > 366 * 24 * HOUR) throw new UserError(`${things} must be at most a year apart`);
     return (last) => new Date(last.getTime() + ms);
   }
   const cron = cronOf(text);

@@ -82,6 +82,7 @@ export async function storeLogs(
   logs: AcceptedLog[],
   { settlesAt }: { settlesAt?: (log: AcceptedLog) => Date } = {},
 ): Promise<number> {
+  // It also makes a project's logs commit in the order of their `seq`, which live checks rely on.
   await tx.lock(`logs ${projectId}`);
   const taken = await knownIds(
     tx,

@@ -56,6 +56,7 @@ export const logTables = defineTables((kit) => ({
         .index("logs_production")
         .on(table.projectId, table.createdAt, table.seq, table.appVersionId)
         .where(sql`run_id is null`),
+      kit.index("logs_arrival").on(table.projectId, table.seq).where(sql`run_id is null`),
       kit
         .index("logs_user")
         .on(table.projectId, table.userId, table.createdAt)

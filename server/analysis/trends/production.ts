@@ -30,7 +30,7 @@ interface Cell {
 const OTHER_DAY = -1;
 
 /** The place of a log's day, or null without a log. SQLite knows no time zones, so this bisects the days. */
-function dayOf(db: Reader, days: Day[]): SQL<number | null> {
+export function dayOf(db: Reader, days: Day[]): SQL<number | null> {
   const { logs } = logTables(db);
   const edges = [...days.map(({ start }) => start), ...days.slice(-1).map(({ end }) => end)];
   const among = (first: number, last: number): SQL => {
@@ -117,11 +117,10 @@ async function lastLogTime(db: Reader, projectId: number): Promise<Date | undefi
   return last?.createdAt;
 }
 
-export async function productionTrendOf(
-  db: Reader,
-  projectId: number,
-  { timeZone, ...query }: ProductionQuery,
-): Promise<ProductionTrend> {
+export function daysOf({ timeZone, ...query }: ProductionQuery): {
+  days: (Day & { date: string })[];
+  span: Day;
+} {
   const { dateAt, startOf } = calendarOf(timeZone);
   const lastDay = query.lastDay ?? dateAt(new Date());
   const firstDay = addDays(lastDay, 1 - query.days);
@@ -133,9 +132,18 @@ export async function productionTrendOf(
     const date = addDays(firstDay, place);
     return { date, ...spanOf(date, date) };
   });
+  return { days, span: spanOf(firstDay, lastDay) };
+}
 
+export async function productionTrendOf(
+  db: Reader,
+  projectId: number,
+  query: ProductionQuery,
+): Promise<ProductionTrend> {
+  const { timeZone } = query;
+  const { days, span } = daysOf(query);
   const [volume, verdicts, lastLog] = await Promise.all([
-    countLogs(db, projectId, days, spanOf(firstDay, lastDay)),
+    countLogs(db, projectId, days, span),
     countFeedback(db, projectId, days),
     lastLogTime(db, projectId),
   ]);
@@ -153,6 +161,6 @@ export async function productionTrendOf(
     })),
     versions: await byVersion(db, projectId, cells),
     awaitingLog: awaiting.up + awaiting.down,
-    lastLogDay: lastLog ? dateAt(lastLog) : null,
+    lastLogDay: lastLog ? calendarOf(timeZone).dateAt(lastLog) : null,
   };
 }

@@ -11,10 +11,10 @@ import { feedbackTables } from "../tables.ts";
 import { receptionsOf } from "./reports.ts";
 import { inboxTables } from "./tables.ts";
 
-/** A row for each log that has a thumbs-down or a flag. It reads reports alone, however many logs there are. */
+/** A row for each log that has a thumbs-down, a flag or a failed check. It reads reports alone, however many logs there are. */
 function reportedLogs(db: Reader, projectId: number) {
   const { feedback, flags } = feedbackTables(db);
-  const { dismissals, promotions } = inboxTables(db);
+  const { checkFailures: failures, dismissals, promotions } = inboxTables(db);
   const reports = db
     .select({
       logId: feedback.logId,
@@ -28,6 +28,16 @@ function reportedLogs(db: Reader, projectId: number) {
         .select({ logId: flags.logId, createdAt: flags.createdAt, weight: sql<number>`0`.as("weight") })
         .from(flags)
         .where(eq(flags.projectId, projectId)),
+    )
+    .unionAll(
+      db
+        .select({
+          logId: failures.logId,
+          createdAt: failures.createdAt,
+          weight: sql<number>`-1`.as("weight"),
+        })
+        .from(failures)
+        .where(eq(failures.projectId, projectId)),
     )
     .as("reports");
   const reported = db
@@ -68,7 +78,7 @@ function reportedLogs(db: Reader, projectId: number) {
   return { reported, isIn, isItsLog: and(eq(logs.projectId, projectId), eq(logs.id, reported.logId)) };
 }
 
-/** Power users' reports first, and then the newest. */
+/** Power users' reports, other people's, and then those of checks alone, which may be many. Each newest first. */
 export async function listInbox(
   db: Reader,
   projectId: number,

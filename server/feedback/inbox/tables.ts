@@ -1,8 +1,24 @@
+import type { CheckDefinition } from "../../../shared/check.ts";
 import { datasetTables } from "../../datasets/tables.ts";
 import { CASCADE, defineTables } from "../../db/kit.ts";
 import { projectColumn } from "../../projects/tables.ts";
 
 export const inboxTables = defineTables((kit) => ({
+  /** A production log that a live check has failed. */
+  checkFailures: kit.table(
+    "check_failures",
+    {
+      projectId: projectColumn(kit),
+      logId: kit.text().notNull(),
+      name: kit.text().notNull(),
+      createdAt: kit.date().notNull(),
+      reason: kit.text(),
+      /** The check as a promoted case holds it. Null for one that a case may not hold, such as code. */
+      forCase: kit.json().$type<CheckDefinition>(),
+    },
+    (table) => [kit.primaryKey({ columns: [table.projectId, table.logId, table.name] })],
+  ),
+
   /** A dismissal covers the reports made before it, so a later one brings the log back. */
   dismissals: kit.table(
     "dismissals",

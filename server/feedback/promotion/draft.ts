@@ -140,8 +140,12 @@ async function draftOf(
 
   const wanted = expectedOf(reception, answerOf(log));
   const expected = masker.value(wanted);
-  const comments = [...new Set(reception.reports.flatMap(({ comment }) => comment?.trim() || []))];
-  const checks = comments.slice(0, MOST_COMPLAINTS).map((comment) => complaintCheck(masker.text(comment)));
+  const ofPeople = reception.reports.filter(({ source }) => source !== "check");
+  const comments = [...new Set(ofPeople.flatMap(({ comment }) => comment?.trim() || []))];
+  const checks = [
+    ...comments.slice(0, MOST_COMPLAINTS).map((comment) => complaintCheck(masker.text(comment))),
+    ...reception.failed.flatMap(({ forCase }) => forCase ?? []),
+  ];
   const { attachments, ...attached } = await attachmentsOf(db, projectId, log.variables.attachments);
   const warnings = [
     earlier.length === MOST_TURNS && `The case has only the last ${MOST_TURNS} turns before the question.`,
@@ -152,6 +156,11 @@ async function draftOf(
       "The correction only repeats the bad answer, so the case has no expected answer.",
     comments.length > MOST_COMPLAINTS &&
       `Only ${MOST_COMPLAINTS} of the ${comments.length} comments became checks.`,
+    ...reception.failed.map(
+      ({ name, forCase }) =>
+        !forCase &&
+        `A case cannot hold the check "${name}", as it is code or reads a file. Its suite must have it.`,
+    ),
     ...attached.warnings,
   ];
   return {

@@ -1,0 +1,77 @@
+import { desc, eq, lte } from "drizzle-orm";
+import type { Alert } from "../../shared/live.ts";
+import { newId } from "../base/identity.ts";
+import type { Reader, Tx } from "../db/types.ts";
+import type { JobContext } from "../jobs/types.ts";
+import { projectTables } from "../projects/tables.ts";
+import { liveSettingsOf } from "./settings.ts";
+import { liveTables, type StoredAlert } from "./tables.ts";
+import { post } from "./webhook.ts";
+
+const BACK_OFF_SECONDS = [5, 60, 300, 1800, 2 * 3600, 5 * 3600, 10 * 3600];
+const SENT_AT_ONCE = 20;
+const SHOWN = 20;
+
+/** Written in the transaction that finds its cause, so that it is neither lost nor raised twice. */
+export async function raiseAlert(
+  tx: Tx,
+  projectId: number,
+  type: Alert["type"],
+  text: string,
+  data: StoredAlert["data"],
+): Promise<void> {
+  const { webhook } = await liveSettingsOf(tx, projectId);
+  const createdAt = new Date();
+  await tx.insert(liveTables(tx).alerts).values({
+    ...{ id: newId(), projectId, type, text, data, createdAt, tries: 0 },
+    ...(webhook && { delivery: "waiting", dueAt: createdAt }),
+  });
+}
+
+export async function recentAlerts(db: Reader, projectId: number): Promise<Alert[]> {
+  const { alerts } = liveTables(db);
+  const rows = await db
+    .select()
+    .from(alerts)
+    .where(eq(alerts.projectId, projectId))
+    .orderBy(desc(alerts.createdAt))
+    .limit(SHOWN);
+  return rows.map(({ id, type, text, createdAt, delivery, tries, fault }) => {
+    return { id, type, text, createdAt: createdAt.toISOString(), delivery, tries, fault };
+  });
+}
+
+async function deliver(
+  { db, operator, signal }: JobContext,
+  alert: StoredAlert,
+  project: string,
+): Promise<void> {
+  const { alerts } = liveTables(db);
+  const { webhook } = await liveSettingsOf(db, alert.projectId);
+  const message = { ...alert, data: { project, ...alert.data } };
+  const fault = webhook ? await post(operator, webhook, message, signal) : "The webhook was removed.";
+  const wait = fault && webhook ? BACK_OFF_SECONDS[alert.tries] : undefined;
+  const dueAt = wait ? new Date(Date.now() + wait * 1000) : null;
+  const delivery = dueAt ? "waiting" : fault ? "failed" : "delivered";
+  await db.tx(async (tx) =>
+    tx
+      .update(alerts)
+      .set({ delivery, dueAt, fault, tries: alert.tries + 1 })
+      .where(eq(alerts.id, alert.id)),
+  );
+}
+
+export async function deliverAlerts(context: JobContext): Promise<void> {
+  const { db } = context;
+  const { alerts } = liveTables(db);
+  const { projects } = projectTables(db);
+  const due = await db
+    .select({ alert: alerts, project: projects.name })
+    .from(alerts)
+    .innerJoin(projects, eq(projects.id, alerts.projectId))
+    .where(lte(alerts.dueAt, new Date()))
+    .orderBy(alerts.dueAt)
+    .limit(SENT_AT_ONCE);
+  const sent = await Promise.allSettled(due.map(({ alert, project }) => deliver(context, alert, project)));
+  for (const one of sent) if (one.status === "rejected") throw one.reason;
+}
