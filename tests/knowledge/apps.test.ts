@@ -60,13 +60,30 @@ describeOnBothDatabases("knowledge", (database) => {
     workspace.write("docs/leave.md", "Leave lasts 30 days.");
     expect((await workspace.run(RUN)).json.runs[0]).toMatchObject({ version: 2, passed: 3 });
     rmSync(workspace.path("docs"), { recursive: true });
-    const { api } = await workspace.serve();
+    const { api, url } = await workspace.serve();
 
     expect(await ask(api, "Any holidays?")).toBe("Leave lasts 30 days. [1]\n\nSources:\n- [1] docs/leave.md");
     expect(embedded()).toEqual(["Leave lasts 25 days.", "Payday is Friday.", "Leave lasts 30 days."]);
     const { items } = await api.get(`${P}/apps/help/versions/1/knowledge`);
     expect(items[0].documents.map(({ name }) => name)).toEqual(["docs/leave.md", "docs/pay.docx"]);
     expect(items[0].skipped).toEqual([{ name: "docs/empty.txt", reason: "has no text" }]);
+
+    // What is made through HTTP takes uploads, and reaches stored files only within their project.
+    const upload = (body) => fetch(`${url}${P}/knowledge/documents?name=a.docx`, { method: "POST", body });
+    const document = await (await upload(files["docs/pay.docx"])).json();
+    expect(document).toEqual({ name: "a.docx", text: "Payday is Friday." });
+    expect((await (await upload(Buffer.from(" "))).json()).error.message).toBe("a.docx has no text.");
+    const { definition } = await api.get(`${P}/apps/help/versions/1`);
+    await api.post("/api/projects/other/apps", { name: "copy" });
+    const save = (source) =>
+      api.request("POST", "/api/projects/other/apps/copy/versions", {
+        definition: { model: "any", knowledge: [{ source }] },
+      });
+    expect((await save(definition.knowledge[0].source)).body.error.message).toContain("reads no local files");
+    expect((await save({ web: { urls: [model.url] } })).body.error.message).toContain(
+      "may not send requests",
+    );
+    expect((await save({ documents: [document] })).status).toBe(200);
   });
 
   test("a crawl is refreshed when due or asked, with no new version, and runs say which they saw", async () => {
