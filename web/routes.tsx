@@ -90,6 +90,10 @@ export const router = createBrowserRouter([
             lazy: async () => ({ Component: (await import("./pages/logs-page.tsx")).LogsPage }),
           },
           {
+            path: "projects/:project/live",
+            lazy: async () => ({ Component: (await import("./pages/live-page.tsx")).LivePage }),
+          },
+          {
             path: "projects/:project/calibration",
             lazy: async () => ({ Component: (await import("./pages/calibration-page.tsx")).CalibrationPage }),
           },

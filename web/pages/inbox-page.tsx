@@ -8,6 +8,7 @@ import { useInboxCounts, useStories } from "../api/inbox.ts";
 import styles from "../features/inbox/inbox.module.css";
 import { ReportList } from "../features/inbox/report-list.tsx";
 import { StoryList } from "../features/inbox/story-list.tsx";
+import { LiveLink } from "../features/live/live-link.tsx";
 import { LOOKS, summaryOf, totalOf } from "../features/stories/words.ts";
 import { useProject } from "../paths.ts";
 import { Button } from "../ui/button.tsx";
@@ -19,7 +20,7 @@ import { ProjectFault } from "./fault-pages.tsx";
 const InboxThemes = lazy(() => import("../features/themes/inbox-themes.tsx"));
 
 function OpenSummary({ counts: { open, powerUsers } }: { counts: InboxCounts }): ReactNode {
-  if (open === 0) return "No thumbs-down or flag is waiting.";
+  if (open === 0) return "No thumbs-down, flag or failed check is waiting.";
   return (
     <>
       <strong>{plural(open, "chat")} to triage</strong>
@@ -64,6 +65,7 @@ export function InboxPage(): ReactNode {
             {LOOKS[state].label} <X />
           </Button>
         )}
+        <LiveLink className={styles.live} />
       </div>
       {show !== "themes" && <p className={styles.summary}>{summaries[show]}</p>}
       {show === "themes" ? (

@@ -4,6 +4,7 @@ import { formatCount, plural } from "../../shared/format.ts";
 import type { LogCount, LogPreview } from "../../shared/log-list.ts";
 import { ApiError, isNotFound } from "../api/client.ts";
 import { useLogCount, useLogFields, useLogs } from "../api/log-list.ts";
+import { LiveLink } from "../features/live/live-link.tsx";
 import { LogDrawer } from "../features/logs/detail/log-drawer.tsx";
 import { useLogsAddress } from "../features/logs/list/address.ts";
 import { columnsFor, shownColumns } from "../features/logs/list/columns.tsx";
@@ -112,6 +113,7 @@ export function LogsPage(): ReactNode {
             value={source ?? "production"}
             onChange={(chosen) => change({ source: chosen === "runs" ? "runs" : undefined, log: undefined })}
           />
+          <LiveLink />
           <SavedViews address={address} />
           <Button aria-pressed={live} className={styles.live} onClick={toggleLive}>
             <Radio /> Live

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { WIDGET_PATH } from "../../shared/widget.ts";
 import { useFeedbackSettings } from "../api/feedback.ts";
+import { LiveLink } from "../features/live/live-link.tsx";
 import { AudienceForm, describeAudience } from "../features/settings/audience-form.tsx";
 import { SettingsSection } from "../features/settings/settings-section.tsx";
 import { projectPath, useProject } from "../paths.ts";
@@ -35,6 +36,14 @@ export function SettingsPage(): ReactNode {
       >
         <CodeBlock label="On your server" value={tokenRequest(project)} />
         <CodeBlock label="Under each answer" value={MARKUP} />
+      </SettingsSection>
+      <SettingsSection
+        title="Checks on live traffic"
+        description="With the judges' daily budget, the webhook and scheduled runs."
+      >
+        <div>
+          <LiveLink />
+        </div>
       </SettingsSection>
     </Page>
   );

@@ -1,4 +1,4 @@
-import { ArrowUpRight, ChevronRight, Flag, Star, ThumbsDown } from "lucide-react";
+import { ArrowUpRight, ChevronRight, Flag, ScanEye, Star, ThumbsDown } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { plural } from "../../../shared/format.ts";
@@ -30,6 +30,7 @@ export function PowerBadge(): ReactNode {
 
 export function ReportMark({ report }: { report: Report | undefined }): ReactNode {
   if (report?.source === "flag") return <Mark icon={Flag} tone="warn" label="Flagged" />;
+  if (report?.source === "check") return <Mark icon={ScanEye} tone="bad" label="Failed a live check" />;
   return <Mark icon={ThumbsDown} tone="bad" label="Thumbs down" />;
 }
 
@@ -42,6 +43,7 @@ function ReportView({ report }: { report: Report }): ReactNode {
         <strong>{by ?? (source === "flag" ? "Flagged" : "A user")}</strong>
         {powerUser && <PowerBadge />}
         {source === "review" && <Badge>Reviewer</Badge>}
+        {source === "check" && <Badge>Live check</Badge>}
         <Time value={createdAt} />
       </div>
       {comment && <PlainText text={comment} />}

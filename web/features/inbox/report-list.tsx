@@ -35,7 +35,7 @@ function Nothing({ state }: { state: "open" | "dismissed" }): ReactNode {
     <EmptyState
       icon={Inbox}
       title="Nothing to triage"
-      description="Thumbs-downs and flagged chats arrive here. Add the feedback component to your app, or send one:"
+      description="Thumbs-downs, flagged chats and failures of live checks arrive here. Add the feedback component to your app, or send one:"
     >
       <Command>{`curl "${address}" --json '{"logId": "LOG_ID", "verdict": "down"}'`}</Command>
     </EmptyState>
@@ -67,6 +67,7 @@ function LastDeed({ triage: { last, undo } }: { triage: Triage }): ReactNode {
 }
 
 function gistOf({ reports, output }: InboxItem): string {
+  if (reports[0]?.source === "check") return `${reports[0].by}: ${reports[0].comment}`;
   const correction = reports.find((report) => report.correction)?.correction;
   return (
     reports.find(({ comment }) => comment)?.comment ?? (correction ? `Should be: ${correction}` : output)

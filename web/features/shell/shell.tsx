@@ -23,7 +23,7 @@ const TABS = [
   { label: "Inbox", pages: ["inbox"], Count: InboxCount },
   { label: "Datasets", pages: ["datasets"] },
   { label: "Apps", pages: ["apps"] },
-  { label: "Logs", pages: ["logs"] },
+  { label: "Logs", pages: ["logs", "live"] },
   { label: "Trends", pages: ["trends"] },
   { label: "Settings", pages: ["settings"] },
 ];

@@ -1,4 +1,4 @@
-import { Flag, FlaskConical, Link2, type LucideIcon, ThumbsDown } from "lucide-react";
+import { Flag, FlaskConical, Link2, type LucideIcon, ScanEye, ThumbsDown } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import type { Story, StoryEvent } from "../../../shared/case-story.ts";
@@ -33,11 +33,12 @@ function momentsOfLog(project: string, log: Story["logs"][number]): Moment[] {
   const to = logPath(project, logId);
   const reported = reports.map(
     ({ source, by, powerUser, comment, correction, createdAt }): Moment => ({
-      icon: source === "flag" ? Flag : ThumbsDown,
+      icon: source === "flag" ? Flag : source === "check" ? ScanEye : ThumbsDown,
       tone: "neutral",
       title: source === "flag" ? "Flagged" : "Reported",
       to,
-      aside: by && `by ${by}${powerUser ? ", a power user" : ""}`,
+      aside:
+        by && `by ${source === "check" ? `the live check “${by}”` : by}${powerUser ? ", a power user" : ""}`,
       detail: [comment && `“${comment}”`, correction && `Should have said: ${correction}`]
         .filter(Boolean)
         .join("\n"),

@@ -10,6 +10,7 @@ import { Page } from "../../../ui/page.tsx";
 import { Segments } from "../../../ui/segments.tsx";
 import { EmptyState, ErrorState, LoadingState } from "../../../ui/states.tsx";
 import { Faint } from "../../../ui/text.tsx";
+import { LiveTrend } from "../../live/live-trend.tsx";
 import { SourceSwitch } from "../source-switch.tsx";
 import trendStyles from "../trends.module.css";
 import { DayCard } from "./day-card.tsx";
@@ -24,11 +25,13 @@ function summaryOf({ total: { logs, up, down } }: Trend, period: string): string
 
 function Figures({ trend }: { trend: Trend }): ReactNode {
   const project = useProject();
+  const [view] = useProductionView();
   const { total, days, versions, awaitingLog } = trend;
   const span = { start: days[0]?.start ?? "", end: days.at(-1)?.end ?? "" };
   return (
     <>
       <DayCard large trend={trend} figure="logs" />
+      <LiveTrend query={view} />
       <h2 className={trendStyles.heading}>Feedback</h2>
       {total.up + total.down > 0 ? (
         <>

@@ -1,0 +1,108 @@
+import { useMutation } from "@tanstack/react-query";
+import { type ReactNode, useState } from "react";
+import { toast } from "sonner";
+import { plural } from "../../../shared/format.ts";
+import type { Alert, LiveOffer, LiveStatus } from "../../../shared/live.ts";
+import { saveLiveSettings, testWebhook } from "../../api/live.ts";
+import { useProject } from "../../paths.ts";
+import { Button } from "../../ui/button.tsx";
+import { CodeBlock } from "../../ui/code.tsx";
+import { FormDialog } from "../../ui/dialog.tsx";
+import { TextField } from "../../ui/fields.tsx";
+import { SelectField } from "../../ui/select.tsx";
+import { Badge, Time } from "../../ui/text.tsx";
+import styles from "./live.module.css";
+import { Section } from "./section.tsx";
+
+const LISTS = "hosts: [https://hooks.example.com]\nsecrets: [WEBHOOK_SECRET]";
+const DELIVERIES = {
+  delivered: <Badge>Sent</Badge>,
+  waiting: <Badge tone="warn">Sending</Badge>,
+  failed: <Badge tone="bad">Not delivered</Badge>,
+};
+
+function AlertRow({ alert: { text, createdAt, delivery, tries, fault } }: { alert: Alert }): ReactNode {
+  return (
+    <li className={styles.alert}>
+      <div className={styles.about}>
+        <p>{text}</p>
+        <p className={styles.small}>
+          <Time value={createdAt} />
+          {fault && ` · The webhook was tried ${plural(tries, "time")}. ${fault}`}
+        </p>
+      </div>
+      {delivery && DELIVERIES[delivery]}
+    </li>
+  );
+}
+
+export function Alerts({ status, offer }: { status: LiveStatus; offer: LiveOffer }): ReactNode {
+  const project = useProject();
+  const [isEditing, setEditing] = useState(false);
+  const { webhook } = status.settings;
+  const test = useMutation({
+    mutationFn: () => testWebhook(project),
+    onSuccess: (fault) =>
+      fault ? toast.error(`The test was not taken. ${fault}`) : toast("The test was delivered."),
+    onError: (error) => toast.error(error.message),
+  });
+  function save(form: FormData): Promise<void> {
+    const url = String(form.get("url")).trim();
+    return saveLiveSettings(project, {
+      webhook: url ? { url, secret: String(form.get("secret") ?? "") } : null,
+    });
+  }
+  return (
+    <Section
+      title="Alerts"
+      description={`One for each fall beyond noise, and for a scheduled run that is worse. ${
+        webhook
+          ? `They are signed and sent to ${new URL(webhook.url).host}.`
+          : "With no webhook, they show only here."
+      }`}
+      actions={
+        <>
+          {webhook && (
+            <Button disabled={test.isPending} onClick={() => test.mutate()}>
+              Send a test
+            </Button>
+          )}
+          <Button onClick={() => setEditing(true)}>{webhook ? "Change webhook" : "Add a webhook"}</Button>
+        </>
+      }
+    >
+      {status.alerts.length > 0 && (
+        <ul className={styles.list}>
+          {status.alerts.map((alert) => (
+            <AlertRow key={alert.id} alert={alert} />
+          ))}
+        </ul>
+      )}
+      {isEditing && (
+        <FormDialog
+          title="Webhook"
+          description="Whoever runs the server lists the host and the secret's name. The secret stays in the server's environment."
+          action="Save"
+          onClose={() => setEditing(false)}
+          onSubmit={save}
+        >
+          {(offer.hosts.length === 0 || offer.secrets.length === 0) && (
+            <CodeBlock label="First, in thumbwheel.yaml" value={LISTS} />
+          )}
+          <TextField
+            label={webhook ? "Address, or blank for none" : "Address"}
+            name="url"
+            type="url"
+            defaultValue={webhook?.url}
+            placeholder={offer.hosts[0]}
+          />
+          <SelectField label="Signing secret" name="secret" defaultValue={webhook?.secret}>
+            {offer.secrets.map((name) => (
+              <option key={name}>{name}</option>
+            ))}
+          </SelectField>
+        </FormDialog>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,30 @@
+import type { ReactNode } from "react";
+import { toast } from "sonner";
+import styles from "./live.module.css";
+
+interface SectionProps {
+  title: string;
+  description: ReactNode;
+  actions: ReactNode;
+  children?: ReactNode;
+}
+
+export function Section({ title, description, actions, children }: SectionProps): ReactNode {
+  return (
+    <section aria-label={title} className={styles.section}>
+      <header>
+        <div>
+          <h2>{title}</h2>
+          <p>{description}</p>
+        </div>
+        {actions}
+      </header>
+      {children}
+    </section>
+  );
+}
+
+/** For a write that has no dialog to show its fault in. */
+export function toastFault(write: Promise<unknown>): void {
+  write.catch((error: Error) => toast.error(error.message));
+}

@@ -1,0 +1,63 @@
+import { Plus, ScanEye } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link, useSearchParams } from "react-router";
+import { useLiveOffer, useLiveStatus } from "../api/live.ts";
+import { inboxPath } from "../features/inbox/paths.ts";
+import { AddCheck } from "../features/live/add-check.tsx";
+import { Alerts } from "../features/live/alerts.tsx";
+import { Budget } from "../features/live/budget.tsx";
+import { CheckList } from "../features/live/check-list.tsx";
+import { Schedules } from "../features/live/schedules.tsx";
+import { conclusionOf } from "../features/live/words.ts";
+import { useProject } from "../paths.ts";
+import { Button } from "../ui/button.tsx";
+import { Page } from "../ui/page.tsx";
+import { EmptyState, LoadingState } from "../ui/states.tsx";
+import { ProjectFault } from "./fault-pages.tsx";
+
+export function LivePage(): ReactNode {
+  const project = useProject();
+  const [search, setSearch] = useSearchParams();
+  const queries = [useLiveStatus(project), useLiveOffer(project)] as const;
+  const [{ data: status }, { data: offer }] = queries;
+  if (!status || !offer) {
+    const failed = queries.find(({ error }) => error);
+    return failed?.error ? <ProjectFault error={failed.error} onRetry={failed.refetch} /> : <LoadingState />;
+  }
+
+  const { checks } = status;
+  const add = (
+    <Button variant="primary" onClick={() => setSearch({ add: "check" })}>
+      <Plus /> Add a check
+    </Button>
+  );
+  const actions = checks.length > 0 && (
+    <>
+      <Button asChild>
+        <Link to={inboxPath(project)}>Triage failures</Link>
+      </Button>
+      {add}
+    </>
+  );
+  return (
+    <Page title="Live checks" summary={conclusionOf(status)} actions={actions}>
+      {checks.length > 0 ? (
+        <CheckList checks={checks} />
+      ) : (
+        <EmptyState
+          icon={ScanEye}
+          title="Let failures find you"
+          description="Most bad answers get no thumbs-down. Run a rule or a judge on production logs, and what fails arrives in the inbox with its reason."
+        >
+          {add}
+        </EmptyState>
+      )}
+      <Budget status={status} />
+      <Schedules schedules={status.schedules} apps={offer.apps} />
+      <Alerts status={status} offer={offer} />
+      {search.has("add") && (
+        <AddCheck offer={offer} taken={checks.map(({ name }) => name)} onClose={() => setSearch({})} />
+      )}
+    </Page>
+  );
+}
