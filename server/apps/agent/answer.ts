@@ -4,7 +4,7 @@ import { around, type Conversation, withSources } from "../conversation.ts";
 import type { Answer, AppCall } from "../types.ts";
 import { useNativeTools } from "./native.ts";
 import { usePromptedTools } from "./prompted.ts";
-import { FINAL_PROMPTS, instructed, resultsOf } from "./prompts.ts";
+import { FINAL_PROMPTS, instructed, OWN_WORDS, resultsOf } from "./prompts.ts";
 import { Turn } from "./turn.ts";
 import type { Ending, Plan } from "./types.ts";
 
@@ -35,7 +35,14 @@ async function conclude(
   return turn.ask({
     stage,
     write: ({ opening, examples, turns }) =>
-      instructed([...opening, ...examples, ...around(turns, resultsOf(uses))], instruction),
+      instructed(
+        [
+          ...opening,
+          ...examples,
+          ...around(turns, resultsOf(uses), stage === "summary" && !own ? OWN_WORDS : ""),
+        ],
+        instruction,
+      ),
     onText: call.onText,
     read: (answer) => [answer.text, {}],
   });

@@ -96,6 +96,9 @@ export function resultsOf(uses: Pick<Use, "name" | "values" | "result">[]): stri
   return paragraphs(`Tools used so far. ${UNTRUSTED}`, ...lines, "The user's request:");
 }
 
+/** A small model copies out the results unless the last thing that it reads says otherwise. */
+export const OWN_WORDS = "Reply to this request in your own words, from the results above.";
+
 export const FINAL_PROMPTS = {
   summary: "Answer the user from the tools' results, briefly and in plain words. Claim only what they show.",
   failure: "A tool failed. Tell the user briefly what was done, what was not, and why.",
