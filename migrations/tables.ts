@@ -1,3 +1,4 @@
+import { accessTables } from "../server/access/tables.ts";
 import { appTables } from "../server/apps/tables.ts";
 import { traceTables } from "../server/capture/otel/tables.ts";
 import { checkTables } from "../server/checks/tables.ts";
@@ -33,6 +34,7 @@ const definitions = [
   inboxTables,
   editorTables,
   liveTables,
+  accessTables,
 ];
 
 /** Every table, as drizzle-kit wants to find them: as a module's exports. */

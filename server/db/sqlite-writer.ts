@@ -1,3 +1,4 @@
+import { AsyncResource } from "node:async_hooks";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { codeOf, UserError } from "../../shared/errors.ts";
 import type { SqliteConnection } from "./sqlite-connection.ts";
@@ -52,8 +53,15 @@ export class SqliteWriter {
   }
 
   tx<Value>(work: (tx: Tx) => Promise<Value>): Promise<Value> {
+    // The work runs in the writer's loop, yet must see its own caller's context, such as who is acting.
+    const caller = new AsyncResource("transaction");
     return new Promise((resolve, reject) => {
-      this.#queue.push({ work, resolve: resolve as Job["resolve"], reject, queuedAt: Date.now() });
+      this.#queue.push({
+        work: (tx) => caller.runInAsyncScope(work, null, tx),
+        resolve: resolve as Job["resolve"],
+        reject,
+        queuedAt: Date.now(),
+      });
       this.#draining ??= this.#drain();
     });
   }

@@ -1,14 +1,31 @@
+import type { AuditEvent } from "../../shared/access.ts";
 import { CASCADE, defineTables, type Kit } from "../db/kit.ts";
 
-export const projectTables = defineTables((kit) => ({
-  projects: kit.table("projects", {
+export const projectTables = defineTables((kit) => {
+  const projects = kit.table("projects", {
     id: kit.serial(),
     name: kit.text().notNull().unique(),
     /** Kept here so that a deleted run's number is never given out again. */
     lastRunNumber: kit.int().notNull(),
     createdAt: kit.date().notNull(),
-  }),
-}));
+  });
+  const auditEvents = kit.table(
+    "audit_events",
+    {
+      id: kit.serial(),
+      /** Cleared when the project goes, as SQLite may give its id to the next one. */
+      projectId: kit.int().references(() => projects.id, { onDelete: "set null" }),
+      project: kit.text(),
+      actor: kit.text().notNull(),
+      action: kit.text().notNull(),
+      target: kit.text().notNull(),
+      detail: kit.json().$type<AuditEvent["detail"]>().notNull(),
+      createdAt: kit.date().notNull(),
+    },
+    (table) => [kit.index("audit_events_by_project").on(table.projectId, table.id)],
+  );
+  return { projects, auditEvents };
+});
 
 /** The column by which a row belongs to a project, and goes when the project does. */
 export function projectColumn(kit: Kit) {
