@@ -40,7 +40,10 @@ spec:
 
 async function start(database, files = {}) {
   const model = await startModelServer();
-  const config = { providers: { local: { base_url: model.url, api_key: "typed-operator-key" } } };
+  const config = {
+    providers: { local: { base_url: model.url, api_key: "typed-operator-key" } },
+    hosts: [model.url],
+  };
   const env = { ...model.env, LOCAL_API_KEY: "key-from-the-environment" };
   const workspace = await createWorkspace({ database, env, files: { "thumbwheel.yaml": config, ...files } });
   const server = await workspace.serve();
@@ -117,7 +120,7 @@ describeOnBothDatabases("the app editor's API", (database) => {
   });
 });
 
-test("imports refuse files, code and typed keys, and the playground keeps no log", async () => {
+test("imports refuse files, code and typed keys, and the playground keeps no log and sends no write", async () => {
   const { api, upload, model } = await start("sqlite");
   const P = "/api/projects/p";
   const suite = (fields) => stringify({ apps: [{ model: "m" }], cases: [{ input: "Hi" }], ...fields });
@@ -178,13 +181,26 @@ test("imports refuse files, code and typed keys, and the playground keeps no log
     cases: [{ id: "hello", input: "Hello", expected: "Is friendly." }],
   });
 
+  const twice = [1, 2].map((seed) => ({ name: "twice", model: "m", seed }));
+  await upload("p", suite({ apps: twice }));
+  expect(parse(await api.get(`${P}/apps/twice/export`)).apps).toEqual(twice);
+  await api.post(`${P}/apps/twice/versions`, { definition: twice[0] });
+  expect(parse(await api.get(`${P}/apps/twice/export`)).apps).toEqual([twice[0]]);
+
+  model.handler = ({ index }) => (index === asked ? { toolCalls: [{ name: "order" }] } : "Done.");
+  const asked = model.requests.length;
+  const schema = { openapi: "3.0.0", paths: { "/orders": { post: { operationId: "order" } } } };
+  const ordering = await chat({ definition: { model: "m", apis: [{ ...shop, schema, writes: ["order"] }] } });
+  expect(ordering.body).toContain('"sent":false');
+  expect(model.requests.map(({ path }) => path)).not.toContain("/v1/orders");
+
   expect((await api.request("POST", `${P}/apps`, { name: "greeter" })).status).toBe(409);
   await api.post(`${P}/datasets`, { name: "faq" });
   expect(await api.post(`${P}/apps`, { name: "faq" })).toMatchObject({ dataset: "faq tests", version: null });
   expect(await api.get(`${P}/playground`)).toEqual({
     defaultProvider: true,
     providers: ["local"],
-    hosts: [],
+    hosts: [new URL(model.url).origin],
     secrets: [],
   });
 });

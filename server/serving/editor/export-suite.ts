@@ -58,7 +58,11 @@ async function entryOf(db: Reader, projectId: number, { name, version: wanted }:
   if (!hasDefinition({ definition }))
     throw new UserError(`${name} cannot be exported: logs or an SDK only gave it a name.`);
   if (definition.model === "") throw new UserError(`${name} has no model yet. Choose one, and save.`);
-  return { app: { name, ...asWritten(definition) }, providers: version?.setting?.providers };
+  return {
+    app: { name, ...asWritten(definition) },
+    number: version?.number,
+    providers: version?.setting?.providers,
+  };
 }
 
 /** The providers that the suite names, so that the file runs by itself. A typed credential becomes a `${NAME}`. */
@@ -83,7 +87,9 @@ export async function exportSuite(
   const { saved } = await currentOf(db, app);
   const { dataset, suite } = await testsOf(db, app, saved);
   const members = (version === undefined && saved?.members) || [{ name: app.name, version }];
-  const entries = await Promise.all(members.map((member) => entryOf(db, project.id, member)));
+  const listed = await Promise.all(members.map((member) => entryOf(db, project.id, member)));
+  // An app may have gone back to a version that is pinned beside it, and a suite refuses the same one twice.
+  const entries = [...new Map(listed.map((entry) => [`${entry.app.name}@${entry.number}`, entry])).values()];
   const { description, providers: own, ...rest } = suite;
   const body = { apps: entries.map((entry) => entry.app), ...rest, cases: await rowsOf(db, dataset) };
   const known = Object.assign(

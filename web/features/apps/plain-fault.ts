@@ -9,8 +9,12 @@ const FIELDS: Record<string, string> = {
   max_tokens: "Longest answer",
 };
 
+const NO_DEFAULT =
+  "This server has no default provider to call the model at. Under Instructions, choose another, or see how to set one.";
+
 /** The server places a fault by its path in a file, such as `apis[0].url`. This names it as the editor does. */
-export function plainFault(message: string, definition: ModelApp): string {
+export function plainFault(message: string, definition: Partial<ModelApp> = {}): string {
+  if (message.includes("no model server is set")) return NO_DEFAULT;
   return message.replace(/^(\w+)(?:\[(\d+)\]\S*)?: /, (whole, key: string, index?: string) => {
     if (key !== "knowledge" && key !== "apis") return Object.hasOwn(FIELDS, key) ? `${FIELDS[key]}: ` : whole;
     const name = definition[key]?.[Number(index)]?.name;

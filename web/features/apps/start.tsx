@@ -15,6 +15,7 @@ import { useReviewer } from "../review/reviewer.tsx";
 import styles from "./apps.module.css";
 import { FileButton, textIn } from "./file-button.tsx";
 import { appPath } from "./paths.ts";
+import { plainFault } from "./plain-fault.ts";
 
 function describeImport({ apps, cases, dataset }: AppImport): string {
   const names = apps.map(({ name, version }) => (version ? `${name} v${version}` : name)).join(", ");
@@ -84,13 +85,13 @@ export function useStarts(project: string): Starts {
         </Dialog>
       )}
       {upload.data && (
-        <Dialog title="Imported" description={describeImport(upload.data)} onClose={upload.reset}>
+        <Dialog title="A few things to know" description={describeImport(upload.data)} onClose={upload.reset}>
           <div className={styles.stack}>
             {upload.data.apps.map(
               ({ name, fault }) =>
                 fault && (
                   <Notice key={name} tone="warn">
-                    <strong>{name} needs a change before it can answer here.</strong> {fault}
+                    <strong>{name} needs a change before it can answer here.</strong> {plainFault(fault)}
                   </Notice>
                 ),
             )}

@@ -1,7 +1,7 @@
 import type { AppOf } from "../../../shared/app.ts";
 import type { AppDetail } from "../../../shared/app-editor.ts";
 import { messageOf } from "../../../shared/errors.ts";
-import { canonicalJson } from "../../../shared/values.ts";
+import { isRecord } from "../../../shared/values.ts";
 import { type Definition, saveApp } from "../../api/apps.ts";
 import { useAppKey } from "./paths.ts";
 import { plainFault } from "./plain-fault.ts";
@@ -36,10 +36,13 @@ export function orNone<Item>(items: Item[]): Item[] | undefined {
   return items.length > 0 ? items : undefined;
 }
 
-function isSame(one: Definition, other: Definition): boolean {
-  return Object.keys({ ...one, ...other }).every(
-    (key) => one[key] === other[key] || canonicalJson(one[key]) === canonicalJson(other[key]),
-  );
+/** It runs at each keystroke on documents of megabytes, so it serialises nothing. */
+export function isSame(one: unknown, other: unknown): boolean {
+  if (one === other) return true;
+  if (Array.isArray(one) && Array.isArray(other))
+    return one.length === other.length && one.every((item, index) => isSame(item, other[index]));
+  if (!isRecord(one) || !isRecord(other)) return false;
+  return Object.keys({ ...one, ...other }).every((key) => isSame(one[key], other[key]));
 }
 
 /** The app with this browser's unsaved edits. */

@@ -10,13 +10,12 @@ import { FormDialog } from "../../../ui/dialog.tsx";
 import { Segments } from "../../../ui/segments.tsx";
 import { Notice } from "../../../ui/states.tsx";
 import { Faint } from "../../../ui/text.tsx";
-import { DefinitionDiff } from "../../comparison/definition-diff.tsx";
+import { AppDiff } from "../app-diff.tsx";
 import { AppFrame } from "../app-frame.tsx";
 import apps from "../apps.module.css";
 import { Chat } from "../chat/chat.tsx";
 import { ExportButton } from "../export-button.tsx";
 import { appPath, useAppKey, useViewParam } from "../paths.ts";
-import { readable } from "../readable.ts";
 import { RunDialog } from "../tests/run-dialog.tsx";
 import { RunProgress } from "../tests/run-progress.tsx";
 import { TestList } from "../tests/test-list.tsx";
@@ -109,7 +108,7 @@ export function Editor({ app }: { app: AppDetail }): ReactNode {
           onSubmit={async () => draft.discard()}
           onClose={() => setDialog(undefined)}
         >
-          <DefinitionDiff before={readable(app.definition)} after={readable(draft.definition)} />
+          <AppDiff before={app.definition} after={draft.definition} />
         </FormDialog>
       )}
     </AppFrame>

@@ -22,7 +22,12 @@ export function describeStanding({ gate, lastRun }: AppVersionSummary): string {
     : lastRun.passRate === null
       ? "not scored"
       : `${formatRate(lastRun.passRate)} passed`;
-  return gate ? `${tests}, ${gate.broken.length > 0 ? "failed" : "passed"} its gate` : tests;
+  const verdict = gate?.broken.length
+    ? "failed its gate"
+    : gate?.caveat
+      ? "passed its gate in part"
+      : "passed its gate";
+  return [tests, lastRun?.remaining && "unfinished", gate && verdict].filter(Boolean).join(", ");
 }
 
 function RunLink({ run }: { run: { id: string; number: number } }): ReactNode {
@@ -52,7 +57,9 @@ function Gate({ version: { gate } }: Props): ReactNode {
     return (
       <p className={styles.gate}>
         <Mark icon={CircleDashed} tone="neutral" label="No gate" />
-        <span className={apps.soft}>Not held to a gate. Only "thumbwheel run" does that, as in CI.</span>
+        <span className={apps.soft}>
+          No gate has judged it. A gate is the pass mark that "thumbwheel run" applies, as in CI.
+        </span>
       </p>
     );
   }
@@ -66,7 +73,8 @@ function Gate({ version: { gate } }: Props): ReactNode {
       )}
       <span>
         {isBroken ? "Failed" : "Passed"} its gate in <RunLink run={gate.run} />
-        {!isBroken && gate.caveat && `, but ${gate.caveat}`}. {gate.broken.join(" ")}
+        {!isBroken && gate.caveat && `, but ${gate.caveat}`}
+        {isBroken && `: ${gate.broken.join("; ")}`}.
       </span>
     </p>
   );

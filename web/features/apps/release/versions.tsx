@@ -9,13 +9,12 @@ import { FormDialog } from "../../../ui/dialog.tsx";
 import { SelectField } from "../../../ui/select.tsx";
 import { ErrorState, LoadingState } from "../../../ui/states.tsx";
 import { Time } from "../../../ui/text.tsx";
-import { DefinitionDiff } from "../../comparison/definition-diff.tsx";
 import layout from "../../datasets/versions/versions.module.css";
+import { AppDiff } from "../app-diff.tsx";
 import apps from "../apps.module.css";
 import { Fold } from "../editor/parts.tsx";
 import { ExportButton } from "../export-button.tsx";
 import { appPath, useAppKey, useViewParam } from "../paths.ts";
-import { readable } from "../readable.ts";
 import { useDraft } from "../use-draft.ts";
 import styles from "./release.module.css";
 import { ReleaseDialog } from "./release-dialog.tsx";
@@ -87,7 +86,7 @@ function VersionView({ app, versions, number }: Props & { number: number }): Rea
         <LoadingState rows={3} />
       ) : (
         <>
-          <DefinitionDiff before={readable(before.data ?? {})} after={readable(after.data)} />
+          <AppDiff before={before.data ?? {}} after={after.data} />
           <Fold title="Whole definition">
             <CodeBlock label="Definition" value={after.data} />
           </Fold>

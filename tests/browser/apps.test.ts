@@ -1,0 +1,152 @@
+import { readFile } from "node:fs/promises";
+import { expect, test } from "vitest";
+import { parse } from "yaml";
+import { eventually, expectAccessible, openPage } from "../support/browser.ts";
+import { startModelServer } from "../support/model-server.ts";
+import { createWorkspace } from "../support/workspace.ts";
+
+const SHOP_API = JSON.stringify({
+  openapi: "3.0.0",
+  info: { title: "Shop", version: "1" },
+  paths: {
+    "/orders": {
+      get: { operationId: "listOrders", summary: "List orders", responses: {} },
+      post: { operationId: "placeOrder", summary: "Place an order", responses: {} },
+    },
+  },
+});
+
+function reply({ messages, body }) {
+  if (!messages) return { body: { data: [{ id: "tiny" }] } };
+  const all = JSON.stringify(messages);
+  if (all.includes("verdict")) {
+    const verdict = all.includes("Within 30 days, matey.") ? "pass" : "fail";
+    return JSON.stringify({ reason: "As read.", verdict });
+  }
+  const text = !all.includes("30 days")
+    ? "No idea."
+    : `Within 30 days${all.includes("pirate") ? ", matey" : ""}.`;
+  if (!body.stream) return text;
+  const events = text.split(/(?= )/).map((content) => ({ choices: [{ index: 0, delta: { content } }] }));
+  return { events: [...events, { choices: [{ index: 0, delta: {}, finish_reason: "stop" }] }] };
+}
+
+test("a newcomer goes from an empty editor to a release, and to a file that thumbwheel run runs", async () => {
+  const model = await startModelServer(reply);
+  const origin = new URL(model.url).origin;
+  const workspace = await createWorkspace({
+    env: model.env,
+    files: { "thumbwheel.yaml": { hosts: [origin] } },
+  });
+  const { url } = await workspace.serve();
+  const page = await openPage(url);
+  const button = (name) => page.getByRole("button", { name, exact: typeof name === "string" });
+  const field = (name) => page.getByLabel(name, { exact: true });
+  const show = (name) => page.getByRole("radio", { name: new RegExp(`^${name}`) }).click();
+  const sees = (text) => page.getByText(text).first().waitFor();
+  const answers = () => page.getByRole("article").allInnerTexts();
+  async function ask(question) {
+    await field("Message").fill(question);
+    await page.keyboard.press("Enter");
+    await button("Ask again").waitFor();
+  }
+
+  await page.getByRole("link", { name: "Or make an app in the browser" }).click();
+  await button("New app").click();
+  await field("Name").fill("shop #1");
+  await button("Create").click();
+  await button("Use tiny").click();
+  await field("Instructions").fill("You work in a bike shop.");
+  await show("Knowledge");
+  await page.locator("input[type=file]").setInputFiles({
+    name: "returns.md",
+    mimeType: "",
+    buffer: Buffer.from("You can return a bike within 30 days."),
+  });
+  await sees("returns.md");
+  await ask("When can I return a bike?");
+  await field("Message").fill("Half a thou");
+
+  await page.reload();
+  await sees("returns.md");
+  expect(await answers()).toEqual([expect.stringContaining("Within 30 days.")]);
+  expect(await field("Message").inputValue()).toBe("Half a thou");
+  await button("2 steps").click();
+  await page.getByRole("dialog").getByText("Documents").waitFor();
+  await page.keyboard.press("Escape");
+  await button("Save as a test").click();
+  await field("A good answer should").fill("Sound like a sailor.");
+  await button("Add test").click();
+  await sees("Added to the tests.");
+  await button("Save version").click();
+  await sees("Saved as v1");
+
+  await show("Instructions");
+  await field("Instructions").fill("You work in a bike shop. Talk like a pirate.");
+  await button("Compare").click();
+  await sees("Draft beside v1");
+  await ask("Can I return a bike?");
+  expect(await answers()).toEqual([
+    expect.stringContaining("days, matey."),
+    expect.stringContaining("30 days."),
+  ]);
+  await expectAccessible(page);
+
+  model.handler = () => ({ delay: 60_000 });
+  await button("Run tests").click();
+  await button("Run").click();
+  await sees("Running the tests: 0 of 1 answered");
+  await page.getByRole("region", { name: "Test run" }).getByRole("button", { name: "Cancel" }).click();
+  await sees("Cancelled.");
+  model.handler = reply;
+  await button("Run tests").click();
+  await page.getByRole("dialog").getByLabel("Compare with").selectOption("v1");
+  await button("Run").click();
+  await page.waitForURL(/\/grid\?runs=\w+,\w+$/);
+  await field("Message").waitFor({ state: "detached" });
+  await sees("Within 30 days, matey.");
+
+  await page.getByRole("link", { name: "Apps" }).click();
+  await page.getByRole("link", { name: /shop #1/ }).click();
+  await show("Versions");
+  await eventually(() => page.locator("ins").allInnerTexts()).toEqual([" Talk like a pirate."]);
+  await sees("1 of 1 answer passed");
+  await show("Release");
+  for (const version of ["1", "2"]) {
+    await button("Release a version").click();
+    await field("Version").selectOption(version);
+    await button(`Release v${version}`).click();
+  }
+  await button("Roll back to v1").click();
+  await sees("Rolled back to v1");
+  await sees("shop #1@production");
+  await expectAccessible(page);
+
+  await show("Editor");
+  async function exported() {
+    const [download] = await Promise.all([page.waitForEvent("download"), button("Export").click()]);
+    return readFile(await download.path(), "utf8");
+  }
+  const file = await exported();
+  const elsewhere = await createWorkspace({ env: model.env, files: { "shop.eval.yaml": file } });
+  const { status, json } = await elsewhere.run(["run", "shop.eval.yaml", "--json"]);
+  expect(json.runs).toMatchObject([{ app: "shop #1", total: 1, passed: 1 }]);
+  expect(status).toBe(0);
+
+  await show("APIs");
+  await button("Add an API").click();
+  await field("The document, or its address").fill(SHOP_API);
+  await button("Add").click();
+  await field("Address").fill(origin);
+  await page.getByRole("checkbox", { name: /Place an order/ }).check();
+  await field("Once released: Place an order").selectOption("writes");
+  expect(parse(await exported()).apps[0].apis).toEqual([
+    {
+      name: "Shop",
+      url: origin,
+      operations: ["listOrders", "placeOrder"],
+      writes: ["placeOrder"],
+      schema: SHOP_API,
+    },
+  ]);
+});

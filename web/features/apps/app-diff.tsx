@@ -1,0 +1,56 @@
+import { type ReactNode, useState } from "react";
+import { plural } from "../../../shared/format.ts";
+import { isRecord, textOf } from "../../../shared/values.ts";
+import type { Definition } from "../../api/apps.ts";
+import { Button } from "../../ui/button.tsx";
+import { DefinitionDiff } from "../comparison/definition-diff.tsx";
+import { isSame } from "./use-draft.ts";
+
+/** Past this a document waits to be asked for, so that it cannot bury a change such as a newly allowed write. */
+const LONG = 1500;
+
+/** Each value under its path, such as `knowledge › policy › source › text`. */
+function leavesOf(value: unknown, path: string): [string, unknown][] {
+  if (path.endsWith("› schema") && isRecord(value)) return [[path, JSON.stringify(value, null, 2)]];
+  if (isRecord(value))
+    return Object.entries(value).flatMap(([key, inner]) => leavesOf(inner, `${path} › ${key}`));
+  if (!Array.isArray(value) || !value.some(isRecord)) return [[path, value]];
+  const names = value.map((item, index) => textOf(item.name) || String(index + 1));
+  return value.flatMap(({ name: _, ...item }, index) => {
+    const name = names[index] as string;
+    return leavesOf(item, `${path} › ${names.indexOf(name) === index ? name : `${name} ${index + 1}`}`);
+  });
+}
+
+function takenApart({ knowledge = [], apis = [], ...rest }: Definition): Definition {
+  const parts = [...leavesOf(knowledge, "knowledge"), ...leavesOf(apis, "apis")];
+  return { ...rest, ...Object.fromEntries(parts.filter(([path]) => path.includes("›"))) };
+}
+
+/** What differs between two definitions, with knowledge and APIs taken apart into their settings and documents. */
+export function AppDiff(props: Record<"before" | "after", Definition>): ReactNode {
+  const [showsAll, setShowsAll] = useState(false);
+  const [before, after] = [takenApart(props.before), takenApart(props.after)];
+  const changed = Object.keys({ ...before, ...after }).filter((key) => !isSame(before[key], after[key]));
+  const long = changed.filter((key) => key.includes("›") && textOf(after[key] ?? before[key]).length > LONG);
+  const short = changed.filter((key) => !long.includes(key));
+  const diffOf = (keys: string[]): ReactNode => {
+    const part = (whole: Definition): Definition => Object.fromEntries(keys.map((key) => [key, whole[key]]));
+    return keys.length > 0 && <DefinitionDiff before={part(before)} after={part(after)} />;
+  };
+  return (
+    <>
+      {changed.length === 0 && <p>Only the order or the names of its knowledge or APIs differ.</p>}
+      {diffOf(short)}
+      {showsAll
+        ? diffOf(long)
+        : long.length > 0 && (
+            <div>
+              <Button onClick={() => setShowsAll(true)}>
+                Show the changes to {plural(long.length, "document")}
+              </Button>
+            </div>
+          )}
+    </>
+  );
+}
