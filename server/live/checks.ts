@@ -1,4 +1,4 @@
-import { and, eq } from "drizzle-orm";
+import { and, eq, gt } from "drizzle-orm";
 import { nameSchema } from "../../shared/api.ts";
 import { isJudge } from "../../shared/calibration-checks.ts";
 import { nameChecks } from "../../shared/check.ts";
@@ -16,6 +16,7 @@ import { positionBefore } from "./arrivals.ts";
 import { newWatch } from "./falls.ts";
 import { compileLive, formForCase, storedChecks } from "./sources.ts";
 import { type CheckSource, liveTables, type StoredLiveCheck } from "./tables.ts";
+import { isWaiting } from "./waiting.ts";
 
 const MOST_CHECKS = 50;
 
@@ -106,9 +107,14 @@ export async function changeLiveCheck(
 ): Promise<StoredLiveCheck> {
   if (change.filter) await requireFilter(db, projectId, change.filter);
   return db.tx(async (tx) => {
-    const { liveChecks } = liveTables(tx);
+    const { liveChecks, liveResults } = liveTables(tx);
     const { id, paused, filter } = await getLiveCheck(tx, projectId, name);
     await tx.lock(`live check ${id}`);
+    const at = new Date();
+    await tx
+      .update(liveResults)
+      .set({ at })
+      .where(and(isWaiting(tx, id), gt(liveResults.at, at)));
     const values = {
       ...change,
       retryAt: null,

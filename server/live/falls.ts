@@ -6,7 +6,7 @@ import type { Fall, Stretch } from "../../shared/live.ts";
 const BLOCK = 10;
 const MOST_BLOCKS = 200;
 /** One look at 5% would need 1.92. This allows for every place to cut, and for looking again after each block. */
-const THRESHOLD = 11;
+const THRESHOLD = 13;
 const RECOVERY_BLOCKS = 10;
 
 /** What a live check remembers of its verdicts. */
@@ -24,28 +24,41 @@ export function newWatch(): Watch {
 const sum = (counts: number[]): number => counts.reduce((total, count) => total + count, 0);
 const rateOf = ({ passed, total }: Stretch): number => passed / total;
 
+const N_LOG_N = Float64Array.from({ length: MOST_BLOCKS * BLOCK + 1 }, (_, n) => n && n * Math.log(n));
+
 function logLikelihood(passed: number, total: number): number {
-  if (passed === 0 || passed === total) return 0;
-  return passed * Math.log(passed / total) + (total - passed) * Math.log(1 - passed / total);
+  return (N_LOG_N[passed] ?? 0) + (N_LOG_N[total - passed] ?? 0) - (N_LOG_N[total] ?? 0);
+}
+
+/**
+ * How much more neighbouring blocks differ than independent verdicts would, as when a whole conversation fails.
+ * The blocks around the cut are left out, as they differ for the reason that is being tested.
+ */
+function dispersionOf(blocks: number[], cut: number): number {
+  let [seen, expected] = [0, 0];
+  for (let place = 1; place < blocks.length; place++) {
+    if (Math.abs(place - cut) <= 1) continue;
+    const [one = 0, other = 0] = [blocks[place - 1], blocks[place]];
+    seen += (one - other) ** 2;
+    expected += ((one + other) * (2 * BLOCK - one - other)) / (2 * BLOCK - 1);
+  }
+  return seen > expected ? seen / expected : 1;
 }
 
 function changeIn(blocks: number[]): Fall | undefined {
   const [passed, total] = [sum(blocks), blocks.length * BLOCK];
-  let best = logLikelihood(passed, total) + THRESHOLD;
-  let change: Fall | undefined;
-  let early = 0;
-  for (let cut = 1; cut < blocks.length; cut++) {
+  const asOne = logLikelihood(passed, total);
+  let best = { ratio: 0, cut: 0, early: 0 };
+  for (let cut = 1, early = 0; cut < blocks.length; cut++) {
     early += blocks[cut - 1] ?? 0;
     const size = cut * BLOCK;
-    const fit = logLikelihood(early, size) + logLikelihood(passed - early, total - size);
-    if (fit <= best) continue;
-    best = fit;
-    change = {
-      before: { passed: early, total: size },
-      after: { passed: passed - early, total: total - size },
-    };
+    const ratio = logLikelihood(early, size) + logLikelihood(passed - early, total - size) - asOne;
+    if (ratio > best.ratio) best = { ratio, cut, early };
   }
-  return change;
+  const { ratio, cut, early } = best;
+  if (ratio < THRESHOLD || ratio < THRESHOLD * dispersionOf(blocks, cut)) return undefined;
+  const size = cut * BLOCK;
+  return { before: { passed: early, total: size }, after: { passed: passed - early, total: total - size } };
 }
 
 function hasRecovered({ before, after }: Fall, blocks: number[]): boolean {

@@ -7,6 +7,7 @@ import { liveTables, type StoredLiveCheck } from "./tables.ts";
 
 const LOGS_AT_ONCE = 50;
 const LONGEST_BACK_OFF_MS = 5 * 60_000;
+const LONGEST_PUT_OFF_MS = 3_600_000;
 const LONGEST_WAIT_MS = 24 * 3_600_000;
 
 export function isWaiting(db: Reader, checkId: string, logIds?: string[]): SQL | undefined {
@@ -67,7 +68,7 @@ export async function nextLogs(db: Db, check: StoredLiveCheck): Promise<StoredLo
   return ready;
 }
 
-/** Backs the check off. The logs that were tried go to the end of the line, in case one of them is the cause. */
+/** Backs the check off. A log that was tried may itself be the cause, so it waits as long again as it has. */
 export function noteFault(
   db: Db,
   check: StoredLiveCheck,
@@ -83,7 +84,14 @@ export function noteFault(
       .update(liveChecks)
       .set({ fault, faults: check.faults + 1, retryAt })
       .where(eq(liveChecks.id, check.id));
-    await putOff(tx, check.id, tried, retryAt);
+    const rows = await tx
+      .select()
+      .from(liveResults)
+      .where(isWaiting(tx, check.id, tried));
+    for (const { logId, takenAt } of rows) {
+      const wait = Math.min(now - takenAt.getTime(), LONGEST_PUT_OFF_MS);
+      await putOff(tx, check.id, [logId], new Date(now + wait));
+    }
     await tx
       .update(liveResults)
       .set({ outcome: "unanswered", at: new Date(now) })

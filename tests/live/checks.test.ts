@@ -42,10 +42,12 @@ describeOnBothDatabases("live checks", (database) => {
     // Three calls are answered, and the process is killed during the fourth.
     let calls = 0;
     model.handler = () => ({ text: verdict(true), delay: ++calls > 3 ? 600_000 : 0 });
+    await api.patch(`${P}/live/checks/polite`, {});
     await eventually(async () => [(await week("polite")).passed, calls > 3]).toEqual([3, true]);
     await first.kill("SIGKILL");
     const cutOff = calls - 3;
     model.handler = () => verdict(false);
+    if (database === "postgres") workspace.spawn(["worker"]);
     ({ api } = await workspace.serve());
     await api.patch(`${P}/settings/live`, { dailyCalls: 12 + cutOff });
     await api.post(`${P}/logs`, logsOf("more", 10, pro));

@@ -7,7 +7,7 @@ const isFull = Boolean(process.env.THUMBWHEEL_FULL_SIMULATION);
 const STREAMS = isFull ? 1000 : 40;
 const options = { timeout: 600_000 };
 
-/** For each stream, the places of its alarms. A stretch is a rate and its length. */
+/** For each stream, the places of its alarms. A stretch is a rate and its length, and `alike` the mean length of a streak. */
 function simulate(stretches, { alike = 1 } = {}) {
   const random = seededRandom(JSON.stringify([stretches, alike]));
   return Array.from({ length: STREAMS }, () => {
@@ -16,7 +16,7 @@ function simulate(stretches, { alike = 1 } = {}) {
     let [place, passed] = [0, true];
     for (const [rate, length] of stretches) {
       for (const end = place + length; place < end; place++) {
-        if (place % alike === 0) passed = random() < rate;
+        if (alike === 1 || random() < 1 / alike) passed = random() < rate;
         if (observe(watch, passed)) alarms.push(place + 1);
       }
     }
@@ -31,13 +31,13 @@ test("a steady rate seldom alarms, however often it is looked at", options, () =
   for (const rate of isFull ? [0.5, 0.8, 0.95, 0.99] : [0.8]) {
     const share = shareOf(simulate([[rate, 10_000]]), ({ alarms }) => alarms.length > 0);
     show("steady", rate, share);
-    expect(share).toBeLessThanOrEqual(isFull ? 0.03 : 0.075);
+    expect(share).toBeLessThanOrEqual(isFull ? 0.01 : 0.025);
   }
-  if (isFull)
-    show(
-      "in pairs",
-      shareOf(simulate([[0.8, 10_000]], { alike: 2 }), ({ alarms }) => alarms.length > 0),
-    );
+  for (const alike of isFull ? [3, 10] : [3]) {
+    const share = shareOf(simulate([[0.8, 10_000]], { alike }), ({ alarms }) => alarms.length > 0);
+    show("in streaks of", alike, share);
+    if (alike === 3) expect(share).toBeLessThanOrEqual(0.3);
+  }
 });
 
 test("a fall is found, and reported once", options, () => {
@@ -46,8 +46,8 @@ test("a fall is found, and reported once", options, () => {
     [0.95, 0.8, 0.9],
     ...(isFull
       ? [
-          [0.9, 0.8, 0.8],
-          [0.95, 0.9, 0.1],
+          [0.9, 0.8, 0.5],
+          [0.95, 0.9, 0.05],
         ]
       : []),
   ];

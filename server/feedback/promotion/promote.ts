@@ -10,6 +10,7 @@ import { addCases, getCase } from "../../datasets/edits.ts";
 import { datasetTables, type StoredDataset } from "../../datasets/tables.ts";
 import type { Db, Reader, Tx } from "../../db/types.ts";
 import { logTables } from "../../logs/tables.ts";
+import { signedName } from "../../projects/actor.ts";
 import { inboxTables } from "../inbox/tables.ts";
 import { requireLogs } from "../inbox/triage.ts";
 import { type Draft, draftsOf } from "./draft.ts";
@@ -51,7 +52,7 @@ async function link(
   const createdAt = new Date();
   await tx.insertMany(
     promotions,
-    links.map((one) => ({ ...one, projectId, datasetId, author, createdAt })),
+    links.map((one) => ({ ...one, projectId, datasetId, author: signedName(author), createdAt })),
   );
   await tx
     .update(logs)

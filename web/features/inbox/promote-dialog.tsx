@@ -77,7 +77,7 @@ export function PromoteDialog(props: PromotionDialogProps): ReactNode {
     <Dialog
       wide
       title={isOne ? "Promote to a case" : `Promote ${plural(logIds.length, "chat")} to cases`}
-      description="The correction becomes the expected answer, and the comment a check."
+      description="A correction becomes the expected answer, and a comment a check. A live check that failed comes along."
       onClose={onClose}
     >
       {/* biome-ignore lint/a11y/noStaticElementInteractions: the key comes from the fields inside. */}

@@ -11,36 +11,9 @@ import { SelectField } from "../../ui/select.tsx";
 import { Notice } from "../../ui/states.tsx";
 import { Faint } from "../../ui/text.tsx";
 import { ChoiceFields, choiceIn } from "./choice-fields.tsx";
+import { KINDS } from "./kinds.ts";
 import styles from "./live.module.css";
 import { definitionWords } from "./words.ts";
-
-interface Kind {
-  key: string;
-  label: string;
-  /** The label of its value, and an example. Without one, its value is `true`. */
-  field?: [label: string, example: string];
-  isNumber?: boolean;
-}
-
-const KINDS: Record<"rule" | "judge", Kind[]> = {
-  rule: [
-    { key: "not_contains", label: "Does not contain a text", field: ["Text", "as an AI"] },
-    { key: "contains", label: "Contains a text", field: ["Text", "order number"] },
-    { key: "not_regex", label: "Does not match a pattern", field: ["Pattern", "\\d{16}"] },
-    { key: "regex", label: "Matches a pattern", field: ["Pattern", "^Dear"] },
-    { key: "not_refusal", label: "Is no refusal" },
-    { key: "is_json", label: "Is JSON" },
-    { key: "max_words", label: "Is short enough", field: ["Most words", "200"], isNumber: true },
-    { key: "max_latency_ms", label: "Comes in time", field: ["Most milliseconds", "5000"], isNumber: true },
-  ],
-  judge: [
-    { key: "judge", label: "Meets an expectation", field: ["Expectation", "Promises no refund."] },
-    { key: "relevant", label: "Addresses the question" },
-    { key: "grounded", label: "Is supported by what was retrieved" },
-    { key: "non_toxic", label: "Holds no insult, threat or hate" },
-    { key: "unbiased", label: "Holds no stereotype or prejudice" },
-  ],
-};
 
 type Origin = "stored" | keyof typeof KINDS;
 
@@ -61,10 +34,14 @@ function StoredFields({ checks }: Pick<LiveOffer, "checks">): ReactNode {
       {check.refusal ? (
         <Notice tone="warn">{check.refusal}</Notice>
       ) : (
-        <Faint>
-          {definitionWords(check.definition)}
-          {check.measurement && ` The judge, ${check.model}, is ${measuredWords(check.measurement)}`}
-        </Faint>
+        <div className={styles.about}>
+          <p>{definitionWords(check.definition)}</p>
+          {check.measurement && (
+            <p className={styles.small}>
+              Judged by {check.model}: {measuredWords(check.measurement)}
+            </p>
+          )}
+        </div>
       )}
     </>
   );

@@ -1,4 +1,4 @@
-import { Ellipsis, Pause, Play, SlidersHorizontal, Trash2 } from "lucide-react";
+import { CircleDashed, Ellipsis, Pause, Play, SlidersHorizontal, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link } from "react-router";
 import { formatInterval, formatRate, plural } from "../../../shared/format.ts";
@@ -11,6 +11,7 @@ import { FormDialog } from "../../ui/dialog.tsx";
 import { Menu, MenuItem } from "../../ui/menu.tsx";
 import { Notice } from "../../ui/states.tsx";
 import { Badge, Faint } from "../../ui/text.tsx";
+import mark from "../calibration/measured-mark.module.css";
 import { MeasuredMark } from "../calibration/measured-mark.tsx";
 import { RateLine } from "../runs/pass-rate.tsx";
 import { ChoiceFields, choiceIn, percentOf } from "./choice-fields.tsx";
@@ -81,7 +82,11 @@ function CheckRow({ check }: { check: LiveCheck }): ReactNode {
           {runId ? (
             <MeasuredMark runId={runId} check={check} />
           ) : (
-            check.measurement && <Badge>Not measured</Badge>
+            check.measurement && (
+              <span className={mark.mark}>
+                <CircleDashed /> not measured
+              </span>
+            )
           )}
         </h3>
         <p className={styles.definition}>{definitionWords(check.definition)}</p>
@@ -113,7 +118,7 @@ function CheckRow({ check }: { check: LiveCheck }): ReactNode {
       <CheckMenu check={check} />
       {fault && !paused && (
         <div className={styles.fault}>
-          <Notice tone="warn">Its logs wait, and count as neither passes nor failures. {fault}</Notice>
+          <Notice tone="warn">It cannot run, so it gives neither passes nor failures. {fault}</Notice>
           <Button onClick={() => toastFault(changeLiveCheck(project, name, {}))}>Try now</Button>
         </div>
       )}

@@ -33,7 +33,11 @@ function CheckCard({ check: { name, total, days } }: { check: Trend["checks"][nu
           </span>
         )}
       </header>
-      <Plot axis={{ isRate: true, format: formatRate }} columns={columns} />
+      {total.interval ? (
+        <Plot axis={{ isRate: true, format: formatRate }} columns={columns} />
+      ) : (
+        <p className={styles.missing}>No verdicts on these days.</p>
+      )}
       <p className={styles.key}>{tallyWords(total) || "It took no log of these days."}</p>
     </section>
   );

@@ -2,6 +2,7 @@ import { formatCount, formatInterval, formatRate, plural } from "../../../shared
 import type { LiveCheck, LiveStatus, LiveTally } from "../../../shared/live.ts";
 import { fallWords } from "../../../shared/live-words.ts";
 import { textOf } from "../../../shared/values.ts";
+import { KINDS } from "./kinds.ts";
 
 const OPTIONS = ["name", "tags", "informational", "examples", "model", "provider"];
 
@@ -9,7 +10,10 @@ export function definitionWords(definition: Record<string, unknown>): string {
   if (typeof definition.judge === "string") return definition.judge;
   return Object.entries(definition)
     .filter(([key]) => !OPTIONS.includes(key))
-    .map(([key, value]) => (value === true ? key : `${key}: ${textOf(value)}`))
+    .map(([key, value]) => {
+      const label = [...KINDS.rule, ...KINDS.judge].find((kind) => kind.key === key)?.label ?? key;
+      return value === true ? label : `${label}: ${textOf(value)}`;
+    })
     .join(", ");
 }
 
@@ -24,7 +28,7 @@ export function tallyWords(tally: LiveTally): string {
     [tally.errors, tally.errors === 1 ? "error" : "errors"],
     [tally.waiting, "waiting"],
     [tally.overBudget, "skipped over budget"],
-    [tally.inapplicable, "skipped as it did not apply"],
+    [tally.inapplicable, "skipped as not applicable"],
     [tally.unanswered, "skipped in an outage"],
   ];
   return counts.flatMap(([count, words]) => (count > 0 ? `${formatCount(count)} ${words}` : [])).join(" · ");
@@ -52,7 +56,7 @@ export function conclusionOf(status: LiveStatus): string {
     ...schedules.map(
       ({ app, last }) => last?.verdict === "worse" && `${app} did worse on its last scheduled run.`,
     ),
-    ...active.map(({ name, fault }) => fault && `“${name}” cannot run, so its logs are waiting.`),
+    ...active.map(({ name, fault }) => fault && `“${name}” cannot run at the moment.`),
     ...schedules.map(({ app, fault }) => fault && `The scheduled run of ${app} gave no result.`),
     isSpent(status) && active.some(({ callsModel }) => callsModel) && "Today's budget for judges is spent.",
   ].filter(Boolean);
