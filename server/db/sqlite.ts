@@ -1,32 +1,52 @@
 import { mkdirSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, resolve } from "node:path";
 import type { Database } from "better-sqlite3";
 import { messageOf, UserError } from "../../shared/errors.ts";
 import { CREATE_JOURNAL, pendingStatements, READ_JOURNAL } from "./migrations.ts";
 import { NO_OTHER_PROCESS, Places } from "./places.ts";
+import { backUpBeforeMigration } from "./snapshots.ts";
 import { SqliteConnection } from "./sqlite-connection.ts";
 import { SqliteWriter, whenUnlocked } from "./sqlite-writer.ts";
 import { type Db, readerOf } from "./types.ts";
 
-function pendingIn(database: Database, path: string): string[] {
+/** The ids of the migrations that a database has had. A new one has had none. */
+export function appliedIn(database: Database, path: string): number[] {
   const tables = database.prepare("select name from sqlite_master where type = 'table'").pluck().all();
-  if (tables.length === 0) return [CREATE_JOURNAL, ...pendingStatements("sqlite", [], path)];
+  if (tables.length === 0) return [];
   if (!tables.includes("thumbwheel_migrations")) {
     throw new UserError(`${path} is another program's database. Point THUMBWHEEL_DB at a new file.`);
   }
-  return pendingStatements("sqlite", database.prepare(READ_JOURNAL).pluck().all() as number[], path);
+  return database.prepare(READ_JOURNAL).pluck().all() as number[];
+}
+
+function backUp(path: string, migration: number): void {
+  try {
+    console.error(`Upgrading the database. It is kept as it was in ${backUpBeforeMigration(path, migration)}`);
+  } catch (error) {
+    throw new UserError(
+      `${path} must be upgraded, but could not be backed up first: ${messageOf(error)}. ` +
+        "It has been left as it was. Make room for a copy in its folder, and try again.",
+    );
+  }
+}
+
+/** Asks again what is pending, as another process may have migrated before this one had the lock. */
+function migrateUnderLock(database: Database, path: string): void {
+  const applied = appliedIn(database, path);
+  const pending = pendingStatements("sqlite", applied, path);
+  if (pending.length > 0 && applied.length > 0) backUp(path, applied.length);
+  database.exec([CREATE_JOURNAL, ...pending].join(";\n"));
 }
 
 function prepareForUse(database: Database, path: string): void {
   // This comes before any write, so that a database that is refused stays as it was.
-  const isCurrent = pendingIn(database, path).length === 0;
+  const isCurrent = pendingStatements("sqlite", appliedIn(database, path), path).length === 0;
   database.pragma("journal_mode = WAL");
   database.pragma("synchronous = FULL");
   if (!isCurrent) {
     // A migration may rebuild a table, and dropping the old one would cascade to its children.
     database.pragma("foreign_keys = OFF");
-    // Asked again under the lock, as another process may have migrated meanwhile.
-    database.transaction(() => database.exec(pendingIn(database, path).join(";\n"))).immediate();
+    database.transaction(() => migrateUnderLock(database, path)).immediate();
   }
   database.pragma("foreign_keys = ON");
 }
@@ -60,6 +80,7 @@ export async function openSqlite(path: string): Promise<Db> {
     ...readerOf(reading.orm, "sqlite"),
     tx: (work) => writer.tx(work),
     places: new Places(NO_OTHER_PROCESS),
+    file: resolve(path),
     async close() {
       await writer.idle();
       reading.raw.close();

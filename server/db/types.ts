@@ -29,6 +29,8 @@ export interface Db extends Reader {
   tx<Value>(work: (tx: Tx) => Promise<Value>): Promise<Value>;
   /** For work that is too long for a transaction, and that one process at a time may do. */
   places: Places;
+  /** SQLite only: the absolute path. */
+  file?: string;
   /** PostgreSQL only: lends the connections to a library with SQL of its own. */
   executeSql?(text: string, values?: unknown[]): Promise<{ rows: unknown[] }>;
   close(): Promise<void>;
