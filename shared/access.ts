@@ -132,3 +132,29 @@ export const auditEventSchema = z
   })
   .meta({ id: "AuditEvent" });
 export type AuditEvent = z.infer<typeof auditEventSchema>;
+
+export const publicUrlSchema = z
+  .url({ protocol: /^https?$/, error: "expected an address such as https://thumbwheel.example.com" })
+  .regex(/^https?:\/\/[^/?#@]+\/?$/i, "Thumbwheel needs a host to itself, so the address can have no path");
+
+export const proxySchema = z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()], {
+  error: "expected an address such as 127.0.0.1, or a range such as 10.0.0.0/8",
+});
+
+export const oidcSettingsSchema = z.strictObject({
+  issuer: z.url({ protocol: /^https?$/, error: "expected an address such as https://accounts.example.com" }),
+  client_id: z.string().min(1),
+  client_secret: z.string().min(1).describe("Write it as ${NAME}, to read it from the environment."),
+  label: z.string().default("single sign-on").describe("The provider's name on the sign-in page."),
+  admit: z
+    .strictObject({
+      domains: z.array(z.string().trim().toLowerCase()).default([]),
+      roles: z
+        .record(z.string(), roleSchema)
+        .default({})
+        .describe("By project, given at their first sign-in."),
+    })
+    .prefault({})
+    .describe("Who gets an account without an invitation."),
+});
+export type OidcSettings = z.infer<typeof oidcSettingsSchema>;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { oidcSettingsSchema, proxySchema, publicUrlSchema } from "./access.ts";
 import { priceSchema, providerSchema } from "./app.ts";
 import { themeSettingsSchema } from "./theme.ts";
 
@@ -26,6 +27,11 @@ export const serverConfigSchema = z.strictObject({
     .array(z.string().regex(/^[A-Za-z_]\w*$/, "expected the name of an environment variable"))
     .default([])
     .describe("The environment variables that anything made in the browser may use as ${NAME}."),
+  public_url: publicUrlSchema
+    .optional()
+    .describe("Where people reach the server. It makes sign-in required."),
+  trusted_proxies: z.array(proxySchema).default([]).describe("Only their X-Forwarded-For is believed."),
+  oidc: oidcSettingsSchema.optional().describe("Single sign-on."),
   themes: themeSettingsSchema.default({}).describe("Models for themes, which also work without any."),
 });
 export type ServerConfig = z.infer<typeof serverConfigSchema>;

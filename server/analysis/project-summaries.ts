@@ -1,4 +1,4 @@
-import { count, eq, gt, max, type SQL } from "drizzle-orm";
+import { and, count, eq, gt, inArray, max, type SQL } from "drizzle-orm";
 import type { Page, PageQuery } from "../../shared/api.ts";
 import type { Project } from "../../shared/project.ts";
 import { cursorKey, pageOf } from "../db/queries.ts";
@@ -8,7 +8,7 @@ import { runTables } from "../runs/tables.ts";
 
 async function summariesWhere(
   db: Reader,
-  condition: SQL,
+  condition: SQL | undefined,
   limit: number,
 ): Promise<{ id: number; project: Project }[]> {
   const { projects } = projectTables(db);
@@ -37,9 +37,19 @@ export async function summariseProject(db: Reader, id: number): Promise<Project>
   return only(await summariesWhere(db, eq(projectTables(db).projects.id, id), 1)).project;
 }
 
-export async function listProjects(db: Reader, { limit, cursor }: PageQuery): Promise<Page<Project>> {
+/** With `names`, only those. */
+export async function listProjects(
+  db: Reader,
+  { limit, cursor }: PageQuery,
+  names?: string[],
+): Promise<Page<Project>> {
   const [after = 0] = cursorKey(cursor);
-  const rows = await summariesWhere(db, gt(projectTables(db).projects.id, after), limit + 1);
+  const { projects } = projectTables(db);
+  const rows = await summariesWhere(
+    db,
+    and(gt(projects.id, after), names && inArray(projects.name, names)),
+    limit + 1,
+  );
   const { items, nextCursor } = pageOf(rows, limit, ({ id }) => [id]);
   return { items: items.map(({ project }) => project), nextCursor };
 }

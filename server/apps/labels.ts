@@ -3,6 +3,7 @@ import { UserError } from "../../shared/errors.ts";
 import { type Label, type LabelMove, labelNameSchema } from "../../shared/label.ts";
 import { suggest } from "../base/suggest.ts";
 import type { Reader, Tx } from "../db/types.ts";
+import { audit } from "../projects/audit.ts";
 import { appTables } from "./tables.ts";
 
 export interface StoredLabel extends Label {
@@ -85,6 +86,7 @@ export async function setLabel(
   const { appId, appVersionId } = found;
   const createdAt = new Date();
   await tx.insert(appTables(tx).labelMoves).values({ appId, label, appVersionId, createdAt, rollback });
+  await audit(tx, projectId, rollback ? "label.rollback" : "label.set", `${app}@${label}`, { version });
   return { app, label, version, movedAt: createdAt.toISOString() };
 }
 
@@ -93,6 +95,7 @@ export async function removeLabel(tx: Tx, projectId: number, app: string, label:
   if (!found) throw new UserError(`${app} has no label "${label}".`, "not_found");
   const move = { appId: found.appId, label, appVersionId: null, createdAt: new Date() };
   await tx.insert(appTables(tx).labelMoves).values(move);
+  await audit(tx, projectId, "label.remove", `${app}@${label}`, { version: found.version });
 }
 
 /** Every move of a label, oldest first. */

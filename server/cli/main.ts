@@ -8,12 +8,14 @@ import { convertCommand } from "./commands/convert.ts";
 import { exportCommand } from "./commands/export.ts";
 import { importCommand } from "./commands/import.ts";
 import { initCommand } from "./commands/init.ts";
+import { keysCommand } from "./commands/keys.ts";
 import { labelCommand } from "./commands/label.ts";
 import { pullCommand } from "./commands/pull.ts";
 import { rescoreCommand } from "./commands/rescore.ts";
 import { runCommand } from "./commands/run.ts";
 import { schemaCommand } from "./commands/schema.ts";
 import { serveCommand } from "./commands/serve.ts";
+import { usersCommand } from "./commands/users.ts";
 import { workerCommand } from "./commands/worker.ts";
 import { EXIT, flushed, note, printJson, say } from "./terminal.ts";
 
@@ -43,6 +45,8 @@ for (const addTo of [
   convertCommand,
   applyCommand,
   labelCommand,
+  usersCommand,
+  keysCommand,
   schemaCommand,
 ])
   addTo(program);

@@ -5,6 +5,7 @@ import { previewOf } from "../../shared/messages.ts";
 import { isBlank } from "../../shared/values.ts";
 import { chunksOf } from "../db/queries.ts";
 import { only, type Reader, type Tx } from "../db/types.ts";
+import { signedName } from "../projects/actor.ts";
 import { type AttachedFiles, attachmentKeeper } from "./attachments/store.ts";
 import { contentOf, countCases } from "./cases.ts";
 import { type CaseRow, datasetTables, type StoredDataset } from "./tables.ts";
@@ -92,7 +93,7 @@ export class VersionWriter {
     const entry = {
       datasetId,
       number: version + 1,
-      author,
+      author: signedName(author),
       note,
       ...this.changes,
       cases: await countCases(tx, datasetId),

@@ -1,8 +1,11 @@
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
+import { sessionRoutes } from "./routes/access-session.ts";
+import { userRoutes } from "./routes/access-users.ts";
 import { apiToolRoutes } from "./routes/api-tools.ts";
 import { appRoutes } from "./routes/apps.ts";
 import { attachmentRoutes } from "./routes/attachments.ts";
+import { auditRoutes } from "./routes/audit.ts";
 import { calibrationRoutes } from "./routes/calibration.ts";
 import { caseRoutes } from "./routes/cases.ts";
 import { clientRunRoutes } from "./routes/client-runs.ts";
@@ -13,10 +16,12 @@ import { gatewayRoutes } from "./routes/gateway.ts";
 import { gridRoutes } from "./routes/grid.ts";
 import { importRoutes } from "./routes/imports.ts";
 import { inboxRoutes } from "./routes/inbox.ts";
+import { keyRoutes } from "./routes/keys.ts";
 import { knowledgeRoutes } from "./routes/knowledge.ts";
 import { labelRoutes } from "./routes/labels.ts";
 import { liveRoutes } from "./routes/live.ts";
 import { logRoutes } from "./routes/logs.ts";
+import { memberRoutes } from "./routes/members.ts";
 import { playgroundRoutes } from "./routes/playground.ts";
 import { preferenceRoutes } from "./routes/preferences.ts";
 import { projectRoutes } from "./routes/projects.ts";
@@ -40,7 +45,12 @@ export const api = routes()
     }),
     (c) => c.json({ ok: true as const }, 200),
   )
+  .route("/", sessionRoutes)
+  .route("/", userRoutes)
   .route("/", projectRoutes)
+  .route("/", memberRoutes)
+  .route("/", keyRoutes)
+  .route("/", auditRoutes)
   .route("/", datasetRoutes)
   .route("/", caseRoutes)
   .route("/", importRoutes)

@@ -1,14 +1,16 @@
-import { type Context, Hono } from "hono";
+import { type Context, Hono, type MiddlewareHandler } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { secureHeaders } from "hono/secure-headers";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import manifest from "../../package.json" with { type: "json" };
 import { ERROR_STATUS, UserError } from "../../shared/errors.ts";
+import { TooSoon } from "../access/attempts.ts";
 import { api } from "./api.ts";
+import { authorise, noteProject } from "./authorise.ts";
 import { dashboard } from "./dashboard.ts";
-import { localOnly, ownSiteOnly, requestSizeLimit } from "./guards.ts";
+import { localUnlessSignIn, ownSiteOnly, requestSizeLimit, strangersSizeLimit } from "./guards.ts";
 import { sandboxed } from "./routes/attachments.ts";
-import type { Env } from "./routing.ts";
+import type { Env, Services } from "./routing.ts";
 import { chatRoutes } from "./v1/chat.ts";
 import { openAiErrorFields } from "./v1/errors.ts";
 import { gateway } from "./v1/gateway.ts";
@@ -23,6 +25,7 @@ function errorReply(error: Error, c: Context): Response {
       { error: { code, message, ...(c.req.path.startsWith("/v1/") && openAiErrorFields(status)) } },
       status,
     );
+  if (error instanceof TooSoon) c.header("retry-after", String(error.seconds));
   if (error instanceof UserError) return reply(error.code, error.message, ERROR_STATUS[error.code]);
   if (error instanceof HTTPException && error.status < 500)
     return reply("invalid", error.message, error.status);
@@ -43,25 +46,40 @@ const contentSecurityPolicy = {
   objectSrc: ["'none'"],
   baseUri: ["'none'"],
   frameAncestors: ["'none'"],
+  formAction: ["'self'"],
 };
 
-export function createApp({ db, operator, jobs }: Env["Variables"]): Hono<Env> {
+/** Replies hold private chats, which no proxy or shared computer should keep. */
+const uncached: MiddlewareHandler = (c, next) => {
+  c.header("cache-control", "no-store");
+  return next();
+};
+
+export function createApp({ db, operator, jobs, gate }: Services): Hono<Env> {
   const info = { title: "Thumbwheel", version: manifest.version };
   return new Hono<Env>()
     .use("/api/projects/:project/attachments/*", sandboxed)
     .use(TRACES_PATH, otlpErrors)
     .use(
-      secureHeaders({ contentSecurityPolicy, strictTransportSecurity: false }),
-      localOnly,
-      requestSizeLimit,
-      ownSiteOnly,
+      secureHeaders({
+        contentSecurityPolicy,
+        strictTransportSecurity: gate.isSecure && "max-age=31536000",
+        xFrameOptions: "DENY",
+        permissionsPolicy: { camera: [], microphone: [], geolocation: [] },
+      }),
     )
     .use((c, next) => {
       c.set("db", db);
       c.set("operator", operator);
       c.set("jobs", jobs);
+      c.set("gate", gate);
       return next();
     })
+    .use(localUnlessSignIn, strangersSizeLimit, ownSiteOnly)
+    .use("/api/projects/:project/*", noteProject)
+    .use("/api/*", uncached, authorise)
+    .use("/v1/*", authorise)
+    .use(requestSizeLimit)
     .use("/v1/*", refuseLoops)
     .route("/", api)
     .route("/", chatRoutes)

@@ -1,6 +1,7 @@
 import { and, eq } from "drizzle-orm";
 import type { SavedView } from "../../shared/log-list.ts";
 import type { Db, Reader } from "../db/types.ts";
+import { audit } from "../projects/audit.ts";
 import { logTables } from "./tables.ts";
 
 export async function savedViews(db: Reader, projectId: number): Promise<SavedView[]> {
@@ -24,7 +25,9 @@ export async function saveView(db: Db, projectId: number, { name, view }: SavedV
 
 export async function deleteView(db: Db, projectId: number, name: string): Promise<void> {
   const { logViews } = logTables(db);
-  await db.tx((tx) =>
-    tx.delete(logViews).where(and(eq(logViews.projectId, projectId), eq(logViews.name, name))),
-  );
+  await db.tx(async (tx) => {
+    const isIt = and(eq(logViews.projectId, projectId), eq(logViews.name, name));
+    const deleted = await tx.delete(logViews).where(isIt).returning();
+    if (deleted.length > 0) await audit(tx, projectId, "log-view.delete", name);
+  });
 }

@@ -14,6 +14,11 @@ export function actingAs<Value>(actor: Actor, work: () => Value): Value {
   return actors.run(actor, work);
 }
 
+/** The author to record. Where the caller is known, they cannot choose another. */
+export function signedName<Given extends string | null | undefined>(given: Given): string | Given {
+  return actors.getStore()?.sign?.(given ?? undefined) ?? given;
+}
+
 export function currentActor(): Actor {
   return actors.getStore() ?? { label: "command line" };
 }

@@ -1,6 +1,7 @@
 import { eq } from "drizzle-orm";
 import { UserError } from "../../shared/errors.ts";
 import type { Db, Reader, Tx } from "../db/types.ts";
+import { audit } from "./audit.ts";
 import { projectTables } from "./tables.ts";
 
 export interface StoredProject {
@@ -44,11 +45,15 @@ export async function renameProject(db: Db, project: StoredProject, name: string
       throw new UserError(`A project named "${name}" exists already. Choose another name.`, "conflict");
     }
     await tx.update(projects).set({ name }).where(eq(projects.id, project.id));
+    if (!holder) await audit(tx, project.id, "project.rename", name, { was: project.name });
   });
 }
 
 /** Deletes the project and all that it holds. */
 export async function deleteProject(db: Db, project: StoredProject): Promise<void> {
   const { projects } = projectTables(db);
-  await db.tx((tx) => tx.delete(projects).where(eq(projects.id, project.id)));
+  await db.tx(async (tx) => {
+    await audit(tx, project.id, "project.delete", project.name);
+    await tx.delete(projects).where(eq(projects.id, project.id));
+  });
 }

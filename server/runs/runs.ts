@@ -3,6 +3,7 @@ import { UserError } from "../../shared/errors.ts";
 import { findDataset } from "../datasets/datasets.ts";
 import { type Db, only, type Reader, type Tx } from "../db/types.ts";
 import { deleteLogs } from "../logs/logs.ts";
+import { audit } from "../projects/audit.ts";
 import { projectTables } from "../projects/tables.ts";
 import { chunkTables } from "./server/tables.ts";
 import { runTables, type StoredRun } from "./tables.ts";
@@ -77,5 +78,6 @@ export async function deleteRun(db: Db, run: StoredRun): Promise<void> {
       tx.select({ id: results.logId }).from(results).where(eq(results.runId, run.id)),
     );
     await tx.delete(runs).where(eq(runs.id, run.id));
+    await audit(tx, run.projectId, "run.delete", `run ${run.number}`, { id: run.id });
   });
 }

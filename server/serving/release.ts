@@ -9,6 +9,7 @@ import { ensureAppVersion, trustVersion } from "../apps/versions.ts";
 import { hashOf } from "../base/identity.ts";
 import type { Db, Reader, Tx } from "../db/types.ts";
 import { type KnowledgeToSave, saveKnowledge } from "../knowledge/store.ts";
+import { audit } from "../projects/audit.ts";
 import { ensureProject, findProject } from "../projects/projects.ts";
 import { type GateOfSuite, type GateVerdict, gateVerdictOn } from "../runs/gate-outcomes.ts";
 
@@ -109,7 +110,10 @@ async function store(tx: Tx, release: Release): Promise<Applied> {
     const { id, number } = await ensureAppVersion(tx, projectId, name, definition);
     await trustVersion(tx, id, setting);
     for (const content of knowledge) await saveKnowledge(tx, projectId, content);
-    if (label && applied.apps[index]?.changes.includes("label"))
+    const changes = applied.apps[index]?.changes ?? [];
+    if (changes.length > 0)
+      await audit(tx, projectId, "app.apply", `${name}@${number}`, { changes: changes.join(", ") });
+    if (label && changes.includes("label"))
       await setLabel(tx, projectId, { app: name, label, version: number });
   }
   return applied;

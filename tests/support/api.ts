@@ -1,12 +1,16 @@
 /**
  * A JSON client. `get`, `post`, `put`, `patch` and `delete` give the reply's body, and throw unless it is a
- * success. `request` gives `{ status, headers, body }` whatever the status.
+ * success. `request` gives `{ status, headers, body }` whatever the status. `credentials` are headers.
  */
-export function apiAt(url) {
+export function apiAt(url, credentials = {}) {
   async function request(method, path, body, { headers } = {}) {
     const response = await fetch(new URL(path, url), {
       method,
-      headers: { ...(body !== undefined && { "content-type": "application/json" }), ...headers },
+      headers: {
+        ...(body !== undefined && { "content-type": "application/json" }),
+        ...credentials,
+        ...headers,
+      },
       body: JSON.stringify(body),
     });
     const text = await response.text();

@@ -11,7 +11,7 @@ export function serveCommand(program: Command): void {
   withOperatorFlags(program.command("serve"))
     .description("serve the dashboard and the API")
     .option("--port <number>", "the port, or 0 for any free one", wholeNumber(0, 65_535), DEFAULT_PORT)
-    .option("--host <address>", "a loopback address", "127.0.0.1")
+    .option("--host <address>", "where to listen; any but loopback needs sign-in", "127.0.0.1")
     .option(
       "--concurrency <number>",
       "cases that it works on at once, or 0 to leave runs to workers (default: 8)",
@@ -24,6 +24,7 @@ export function serveCommand(program: Command): void {
       await withDatabase(async (db) => {
         const server = await startServer(db, operator, host, port);
         const stopped = once(interruptSignal(), "abort");
+        for (const warning of server.warnings) say(`${note.yellow("warning:")} ${warning}`);
         say(`Thumbwheel is at ${note.bold(server.url)}`);
         await stopped;
         await server.close();

@@ -11,6 +11,7 @@ import {
   newFlagSchema,
   tokenRequestSchema,
 } from "../../../shared/feedback.ts";
+import { countTokenCall } from "../../access/feedback-limit.ts";
 import { addFeedback, feedbackOf } from "../../feedback/feedback.ts";
 import { addFlag, flagsOf } from "../../feedback/flags.ts";
 import { changeFeedbackSettings, getFeedbackSettings } from "../../feedback/settings.ts";
@@ -32,6 +33,7 @@ async function takeFeedback(c: Context<Env>, project: string, given: NewFeedback
   const token = await feedbackTokenOf(c);
   if (token !== undefined) {
     const grant = await readToken(db, project, token);
+    countTokenCall(db, grant);
     if ((given.logId ?? grant.logId) !== grant.logId || (given.userId ?? grant.userId) !== grant.userId) {
       throw new UserError("The feedback token is for another log or user.", "forbidden");
     }

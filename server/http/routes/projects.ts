@@ -2,8 +2,9 @@ import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import { nameSchema, pageQuerySchema, pageSchema } from "../../../shared/api.ts";
 import { projectSchema } from "../../../shared/project.ts";
+import { projectsSeenBy } from "../../access/callers.ts";
 import { listProjects, summariseProject } from "../../analysis/project-summaries.ts";
-import { deleteProject, renameProject } from "../../projects/projects.ts";
+import { deleteProject, ensureProject, renameProject } from "../../projects/projects.ts";
 import { jsonBody, noReply, P, projectParams as params, projectOf, replies, routes } from "../routing.ts";
 
 export const projectRoutes = routes()
@@ -11,11 +12,25 @@ export const projectRoutes = routes()
     createRoute({
       method: "get",
       path: "/api/projects",
-      summary: "List projects",
+      summary: "List the projects that the caller can see",
       request: { query: pageQuerySchema },
       responses: replies(pageSchema(projectSchema)),
     }),
-    async (c) => c.json(await listProjects(c.var.db, c.req.valid("query")), 200),
+    async (c) =>
+      c.json(await listProjects(c.var.db, c.req.valid("query"), projectsSeenBy(c.var.caller)), 200),
+  )
+  .openapi(
+    createRoute({
+      method: "post",
+      path: "/api/projects",
+      summary: "Make a project, unless there is one of that name",
+      request: { body: jsonBody(z.object({ name: nameSchema })) },
+      responses: replies(projectSchema),
+    }),
+    async (c) => {
+      const { id } = await c.var.db.tx((tx) => ensureProject(tx, c.req.valid("json").name));
+      return c.json(await summariseProject(c.var.db, id), 200);
+    },
   )
   .openapi(
     createRoute({

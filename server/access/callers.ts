@@ -1,0 +1,55 @@
+import { UserError } from "../../shared/errors.ts";
+import { may, PERMISSIONS, type Permission } from "../../shared/roles.ts";
+import { clip } from "../../shared/values.ts";
+import type { Actor } from "../projects/actor.ts";
+import type { PresentedKey } from "./keys.ts";
+import type { HeldRole } from "./members.ts";
+import type { StoredUser } from "./users.ts";
+
+/** Who sent a request. `local` is anyone on the machine of a server that needs no sign-in. */
+export type Caller =
+  | { kind: "local" }
+  | { kind: "stranger"; refusal: string }
+  | { kind: "user"; user: StoredUser; roles: HeldRole[] }
+  | { kind: "key"; key: PresentedKey };
+
+export function isAdministrator(caller: Caller): boolean {
+  return caller.kind === "local" || (caller.kind === "user" && caller.user.admin);
+}
+
+/** Undefined where the caller sees them all. */
+export function projectsSeenBy(caller: Caller): string[] | undefined {
+  if (isAdministrator(caller)) return undefined;
+  if (caller.kind === "user") return caller.roles.map(({ project }) => project);
+  return caller.kind === "key" && may(caller.key.scope, "browse") ? [caller.key.project] : [];
+}
+
+/** A refusal is the same whether or not the project exists. */
+export function requirePermission(caller: Caller, project: string, permission: Permission): void {
+  if (isAdministrator(caller)) return;
+  const refusal = (message: string): UserError => new UserError(message, "forbidden");
+  if (caller.kind === "key") {
+    const { scope, project: own } = caller.key;
+    if (own !== project) throw refusal(`This key is for the project "${own}", not "${project}".`);
+    if (may(scope, permission)) return;
+    throw refusal(`A key with the scope ${scope} cannot ${PERMISSIONS[permission]}.`);
+  }
+  const role = caller.kind === "user" && caller.roles.find((held) => held.project === project)?.role;
+  if (!role) throw refusal(`You have no role in a project "${project}". Ask its admin for an invitation.`);
+  if (!may(role, permission))
+    throw refusal(
+      `Your role here is ${role}, which cannot ${PERMISSIONS[permission]}. Ask an admin for another.`,
+    );
+}
+
+export function actorOf(caller: Caller): Actor {
+  if (caller.kind === "user") return { label: caller.user.email, sign: () => caller.user.name };
+  if (caller.kind !== "key") return { label: caller.kind === "local" ? "this machine" : "server" };
+  const { id, name } = caller.key;
+  // A program may pass on the verdicts of many people, so it keeps their names, marked as its word.
+  const mark = `(key ${name})`;
+  return {
+    label: `key ${name} (${id})`,
+    sign: (given) => (given?.endsWith(mark) ? given : `${clip(given ?? "", 50)} ${mark}`.trim()),
+  };
+}

@@ -1,0 +1,136 @@
+import { emailSchema, personNameSchema } from "../../../shared/access.ts";
+import { nameSchema } from "../../../shared/api.ts";
+import { UserError } from "../../../shared/errors.ts";
+import { DEFAULT_PORT } from "../../../shared/links.ts";
+import type { Role } from "../../../shared/roles.ts";
+import { FIRST_ACCOUNT } from "../../access/gate.ts";
+import { passwordLink } from "../../access/invitations.ts";
+import { setRole } from "../../access/members.ts";
+import { hashPassword, replacePassword } from "../../access/passwords.ts";
+import { publicOriginOf } from "../../access/settings.ts";
+import {
+  createUser,
+  getUser,
+  hasAccounts,
+  listUsers,
+  removeUser,
+  type StoredUser,
+  setAdmin,
+  turnOffSignIn,
+} from "../../access/users.ts";
+import type { Db, Tx } from "../../db/types.ts";
+import { audit } from "../../projects/audit.ts";
+import { ensureProject, getProject } from "../../projects/projects.ts";
+import { withDatabase } from "../database.ts";
+import { operatorOf } from "../operator.ts";
+import { ink, print, printJson, say, table } from "../terminal.ts";
+import { checked, readPassword } from "./input.ts";
+
+export interface UserFlags {
+  name?: string;
+  admin?: boolean;
+  project?: string;
+  role?: Role | "none";
+  link?: boolean;
+  config?: string;
+  json?: boolean;
+}
+
+const emailOf = (given: string): string => checked(`"${given}"`, emailSchema, given);
+
+function roleChange({ project, role }: UserFlags): (tx: Tx, user: StoredUser) => Promise<void> {
+  if (project === undefined && role === undefined) return async () => {};
+  if (project === undefined || role === undefined) throw new UserError("Give --project and --role together.");
+  const name = checked("--project", nameSchema, project);
+  return async (tx, user) =>
+    role === "none"
+      ? setRole(tx, (await getProject(tx, name)).id, user, null)
+      : setRole(tx, (await ensureProject(tx, name)).id, user, role);
+}
+
+/** Gives the user whom `userIn` makes or finds a password, or prints a link that sets one. */
+async function withPassword(
+  db: Db,
+  flags: UserFlags,
+  userIn: (tx: Tx) => Promise<StoredUser>,
+): Promise<void> {
+  if (!flags.link) {
+    const hash = await hashPassword(await readPassword());
+    return db.tx(async (tx) => replacePassword(tx, await userIn(tx), hash));
+  }
+  const operator = await operatorOf({ config: flags.config });
+  const origin = publicOriginOf(operator, process.env) ?? `http://127.0.0.1:${DEFAULT_PORT}`;
+  print((await db.tx(async (tx) => passwordLink(tx, await userIn(tx), origin))).url);
+  say("This link sets the password. It works once, for a day.");
+}
+
+export function add(given: string, flags: UserFlags): Promise<void> {
+  const email = emailOf(given);
+  const name = checked("--name", personNameSchema.optional(), flags.name);
+  const giveRole = roleChange(flags);
+  return withDatabase(async (db) => {
+    const isFirst = !(await hasAccounts(db));
+    await withPassword(db, flags, async (tx) => {
+      const user = await createUser(tx, { email, name, admin: flags.admin, emailVerified: true });
+      await giveRole(tx, user);
+      return user;
+    });
+    say(`${email} has an account${flags.admin ? ", as a server administrator" : ""}.`);
+    if (isFirst) say("From now on, people need to sign in, and apps need a key: thumbwheel keys create");
+    if (!flags.admin && !flags.role)
+      say(`It sees no project yet: thumbwheel users set ${email} --project NAME --role editor`);
+  });
+}
+
+export function set(given: string, flags: UserFlags): Promise<void> {
+  const changeRole = roleChange(flags);
+  if (flags.admin === undefined && !flags.role)
+    throw new UserError("Give --admin, --no-admin, or --project and --role.");
+  return withDatabase(async (db) => {
+    const user = await getUser(db, emailOf(given));
+    await db.tx(async (tx) => changeRole(tx, await setAdmin(tx, user, flags.admin ?? user.admin)));
+    say(`${user.email} has been changed.`);
+  });
+}
+
+export function resetPassword(given: string, flags: UserFlags): Promise<void> {
+  return withDatabase(async (db) => {
+    const user = await getUser(db, emailOf(given));
+    await withPassword(db, flags, async (tx) => {
+      await audit(tx, null, "password.reset", user.email);
+      return user;
+    });
+    say(`The old password of ${user.email} no longer works, and their sessions have ended.`);
+  });
+}
+
+export function remove(given: string): Promise<void> {
+  return withDatabase(async (db) => {
+    const user = await getUser(db, emailOf(given));
+    await db.tx((tx) => removeUser(tx, user));
+    say(`${user.email} no longer has an account.`);
+    if (!(await hasAccounts(db)))
+      say("That was the last one, and sign-in is still required. To do without: thumbwheel users turn-off");
+  });
+}
+
+export async function turnOff(): Promise<void> {
+  await withDatabase((db) => db.tx(turnOffSignIn));
+  say(
+    "From its next start, a server on loopback with no public_url needs no sign-in. Put no proxy before it.",
+  );
+}
+
+export function list({ json }: UserFlags): Promise<void> {
+  return withDatabase(async (db) => {
+    const users = await listUsers(db);
+    if (json) return printJson(users);
+    if (users.length === 0) return say(`There are no accounts. To add one: ${FIRST_ACCOUNT}`);
+    const rows = users.map(({ email, name, admin, roles }) => [
+      email,
+      name,
+      admin ? "server administrator" : roles.map(({ project, role }) => `${role} of ${project}`).join(", "),
+    ]);
+    print(table([["Email", "Name", "Roles"].map(ink.dim), ...rows], 3));
+  });
+}

@@ -1,0 +1,27 @@
+import { type Command, Option } from "commander";
+import { SCOPES } from "../../../shared/roles.ts";
+import type { KeyFlags } from "../access/keys.ts";
+
+const load = () => import("../access/keys.ts");
+
+function withKeyFlags(command: Command): Command {
+  return command
+    .option("--project <name>", "the project")
+    .option("--json", "print the result as one JSON value");
+}
+
+export function keysCommand(program: Command): void {
+  const keys = program.command("keys").description("make and revoke a project's API keys");
+  withKeyFlags(keys.command("list", { isDefault: true }))
+    .description("show a project's keys")
+    .action(async (flags: KeyFlags) => (await load()).list(flags));
+  withKeyFlags(keys.command("create"))
+    .description("print a new key, and make its project if need be")
+    .addOption(new Option("--scope <scope>", "what it may do").choices(SCOPES).makeOptionMandatory())
+    .option("--name <name>", "what it is for, such as ci (default: its scope)")
+    .action(async (flags: KeyFlags) => (await load()).create(flags));
+  withKeyFlags(keys.command("revoke"))
+    .description("stop a key from working, at once")
+    .argument("<id>", "the key's id, or the key itself")
+    .action(async (id: string, flags: KeyFlags) => (await load()).revoke(id, flags));
+}

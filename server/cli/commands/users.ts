@@ -1,0 +1,50 @@
+import { type Command, Option } from "commander";
+import { ROLES } from "../../../shared/roles.ts";
+import type { UserFlags } from "../access/users.ts";
+
+const load = () => import("../access/users.ts");
+
+function withLinkFlags(command: Command): Command {
+  return command
+    .option("--link", "print a one-time link that sets the password, instead of asking for one")
+    .option("--config <file>", "has the link's public_url (default: thumbwheel.yaml, if there is one)");
+}
+
+function withRoleFlags(command: Command, roles: readonly string[]): Command {
+  return command
+    .option("--admin", "a server administrator, who makes projects and is an admin of them all")
+    .option("--project <name>", "the project of --role, which is made if need be")
+    .addOption(new Option("--role <role>", "a role in that project").choices(roles));
+}
+
+export function usersCommand(program: Command): void {
+  const users = program.command("users").description("manage accounts; the first one turns sign-in on");
+  users
+    .command("list", { isDefault: true })
+    .description("show the accounts and their roles")
+    .option("--json", "print the result as one JSON value")
+    .action(async (flags: UserFlags) => (await load()).list(flags));
+  withLinkFlags(withRoleFlags(users.command("add"), ROLES))
+    .description("make an account, with a password from a prompt or stdin")
+    .argument("<email>")
+    .option("--name <name>", "signs their reviews (default: the email)")
+    .action(async (email: string, flags: UserFlags) => (await load()).add(email, flags));
+  withRoleFlags(users.command("set"), [...ROLES, "none"])
+    .description("change what an account may do")
+    .argument("<email>")
+    .option("--no-admin", "no longer a server administrator")
+    .action(async (email: string, flags: UserFlags) => (await load()).set(email, flags));
+  withLinkFlags(users.command("reset-password"))
+    .description("set a new password from a prompt or stdin, and end the account's sessions")
+    .argument("<email>")
+    .action(async (email: string, flags: UserFlags) => (await load()).resetPassword(email, flags));
+  users
+    .command("remove")
+    .description("remove an account; its reviews stay")
+    .argument("<email>")
+    .action(async (email: string) => (await load()).remove(email));
+  users
+    .command("turn-off")
+    .description("with no account left, serve this machine without sign-in again")
+    .action(async () => (await load()).turnOff());
+}
