@@ -1,4 +1,3 @@
-import { FormData } from "undici";
 import { describeAttachment } from "../../shared/attachment.ts";
 import type { CaseVariables } from "../../shared/case.ts";
 import { clip, textOf } from "../../shared/values.ts";

@@ -1,46 +1,39 @@
 import OpenAI, { APIError } from "openai";
-import { request as undiciRequest } from "undici";
 import { clip } from "../../shared/values.ts";
 import { CallError, FatalCallError } from "../base/calls.ts";
-import { dispatcherFor, faultOf, send } from "../base/http-client.ts";
-import { withTrail } from "../base/loops.ts";
+import { bytesOf, faultOf, open } from "../base/http-client.ts";
 import { BadRequestError, NotServedError } from "./errors.ts";
 import type { Provider } from "./providers.ts";
 import { chatReplyOf, embeddingReplyOf } from "./replies.ts";
 import { readStreamedReply } from "./streamed-reply.ts";
 import type { ChatReply, ChatRequest, EmbeddingReply, EmbeddingRequest } from "./types.ts";
 
-/** The parts of `fetch` that the client uses for a whole reply, without the cost of web streams. */
-async function leanFetch(url: string | URL | Request, init: RequestInit = {}): Promise<Response> {
-  const { status, headers, text } = await send(String(url), {
-    method: init.method ?? "GET",
-    headers: Object.fromEntries(init.headers as Headers),
-    body: init.body as string | undefined,
-    signal: init.signal ?? undefined,
-  });
-  const ok = status >= 200 && status < 300;
-  const reply = { ok, status, url, headers: new Headers(headers), text: async () => text };
-  return reply as Response;
-}
+const utf8 = new TextDecoder();
 
-/** The same for a reply that is read as it arrives. */
-async function streamingFetch(address: string | URL | Request, init: RequestInit = {}): Promise<Response> {
-  const url = new URL(String(address));
-  const reply = await undiciRequest(url, {
+/** The parts of `fetch` that the client uses, without the cost of web streams. */
+async function leanFetch(address: string | URL | Request, init: RequestInit = {}): Promise<Response> {
+  const { status, headers, body } = await open(new URL(String(address)), {
     method: "POST",
-    headers: withTrail(Object.fromEntries(init.headers as Headers)),
+    headers: Object.fromEntries(init.headers as Headers),
     body: init.body as string,
     signal: init.signal ?? undefined,
-    dispatcher: dispatcherFor(url, "stream"),
-  }).catch((error: unknown) => {
-    throw init.signal?.aborted ? error : faultOf(error, url);
   });
-  const { statusCode: status, body } = reply;
-  const headers = new Headers(
-    Object.entries(reply.headers).map(([name, value]): [string, string] => [name, String(value)]),
-  );
-  const ok = status >= 200 && status < 300;
-  return { ok, status, url: url.href, headers, body, text: () => body.text() } as unknown as Response;
+  const reply = {
+    ok: status >= 200 && status < 300,
+    status,
+    url: String(address),
+    headers: new Headers(headers),
+    body,
+    text: async () => utf8.decode(await bytesOf(body)),
+  };
+  return reply as unknown as Response;
+}
+
+/** Puts a reply that breaks off into words. */
+function whole(reading: Promise<string>, { url }: Response, signal: AbortSignal): Promise<string> {
+  return reading.catch((error: unknown) => {
+    throw signal.aborted ? error : faultOf(error, new URL(url));
+  });
 }
 
 /** From the most that a server may offer to the least. */
@@ -50,7 +43,6 @@ const WAYS_TO_STREAM = [{ stream: true, stream_options: { include_usage: true } 
 export class OpenAiServer {
   readonly #provider: Provider;
   readonly #client: OpenAI;
-  #streamingClient: OpenAI | undefined;
   /** For each model, the first of WAYS_TO_STREAM that has worked. */
   readonly #ways = new Map<string, number>();
 
@@ -81,17 +73,11 @@ export class OpenAiServer {
     signal: AbortSignal,
     onContent: (text: string) => void,
   ): Promise<ChatReply> {
-    this.#streamingClient ??= this.#client.withOptions({ fetch: streamingFetch });
     for (let way = this.#ways.get(request.model) ?? 0; ; way++) {
       const start = performance.now();
       let response: Response;
       try {
-        response = await this.#send(
-          this.#streamingClient,
-          "/chat/completions",
-          { ...request, ...WAYS_TO_STREAM[way] },
-          signal,
-        );
+        response = await this.#send("/chat/completions", { ...request, ...WAYS_TO_STREAM[way] }, signal);
       } catch (error) {
         // Not every server says which field it refuses, so the options go whatever it says.
         const mayHelp =
@@ -104,9 +90,7 @@ export class OpenAiServer {
       const reading = isStream
         ? readStreamedReply(response.body as AsyncIterable<Uint8Array>, onContent)
         : response.text();
-      const text = await reading.catch((error: unknown) => {
-        throw error instanceof CallError || signal.aborted ? error : faultOf(error, new URL(response.url));
-      });
+      const text = await whole(reading, response, signal);
       return chatReplyOf(text, request.model, Math.round(performance.now() - start));
     }
   }
@@ -118,12 +102,13 @@ export class OpenAiServer {
   }
 
   async #post(path: string, body: { model: string }, signal: AbortSignal): Promise<string> {
-    return (await this.#send(this.#client, path, body, signal)).text();
+    const response = await this.#send(path, body, signal);
+    return whole(response.text(), response, signal);
   }
 
-  async #send(client: OpenAI, path: string, body: { model: string }, signal: AbortSignal): Promise<Response> {
+  async #send(path: string, body: { model: string }, signal: AbortSignal): Promise<Response> {
     try {
-      return await client.post(path, { body, signal }).asResponse();
+      return await this.#client.post(path, { body, signal }).asResponse();
     } catch (error) {
       if (!(error instanceof APIError)) throw error;
       throw error.status === undefined ? (error.cause ?? error) : this.#explain(error, body.model);

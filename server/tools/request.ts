@@ -1,4 +1,3 @@
-import { FormData } from "undici";
 import { isRecord, textOf } from "../../shared/values.ts";
 import type { HttpRequest } from "../base/http-client.ts";
 import { type Fields, fieldsOf } from "./document.ts";

@@ -1,8 +1,9 @@
 import type { IncomingHttpHeaders, OutgoingHttpHeaders, ServerResponse } from "node:http";
 import { messageOf } from "../../../shared/errors.ts";
-import { dispatcherFor, faultOf } from "../../base/http-client.ts";
+import { faultOf } from "../../base/http-client.ts";
 import { onwardTrail, VIA_HEADER } from "../../base/loops.ts";
 import type { Provider } from "../../models/providers.ts";
+import { dispatcherFor } from "./dispatchers.ts";
 import { hide, SecretFilter, secretsOf } from "./secrets.ts";
 
 export interface Call {
@@ -88,7 +89,7 @@ export function relay(call: Call, caller: ServerResponse, listener?: Listener): 
     });
 
     const { origin, pathname, search } = url;
-    dispatcherFor(url, "stream").dispatch(
+    dispatcherFor(url).dispatch(
       { origin, path: pathname + search, method: "POST", headers: headersFor(call), body: call.body },
       {
         onRequestStart(upstream) {
