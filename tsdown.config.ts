@@ -1,8 +1,31 @@
 import { defineConfig } from "tsdown";
 
-/** Every command loads these. As hundreds of small files, they took Node longer to load than a short run takes. */
-const BUNDLED =
-  /^(drizzle-orm|zod|yaml|liquidjs|openai|undici|uuid|commander|hono|@hono\/[^/]+|@exodus\/bytes)(\/|$)/;
+/** Most commands load these. As hundreds of small files, they take Node longer to load than a short run takes. */
+const BUNDLED = [
+  ...[
+    "drizzle-orm",
+    "zod",
+    "yaml",
+    "liquidjs",
+    "openai",
+    "undici",
+    "uuid",
+    "commander",
+    "hono",
+    "@hono/[^/]+",
+  ],
+  ...["@exodus/bytes", "@pydantic/genai-prices", "fastest-levenshtein", "lossless-json", "picocolors"],
+  "proxy-from-env",
+].map((name) => new RegExp(`^${name}(/|$)`));
+
+/** Messages are in English. zod's other languages are nearly half of it, and it hides them from tree shaking. */
+const englishZod = {
+  name: "english-zod",
+  load: {
+    filter: { id: /zod.v4.locales.index\.js$/ },
+    handler: () => 'export { default as en } from "./en.js";',
+  },
+};
 
 const server = defineConfig({
   name: "server",
@@ -11,7 +34,9 @@ const server = defineConfig({
   outDir: "dist/server",
   platform: "node",
   dts: false,
-  deps: { alwaysBundle: [BUNDLED], onlyBundle: false },
+  deps: { alwaysBundle: BUNDLED, onlyBundle: false },
+  plugins: [englishZod],
+  outputOptions: { comments: false },
   report: false,
 });
 
