@@ -10,7 +10,7 @@ export function cookiesOf({ headers }) {
     .join("; ");
 }
 
-/** A client as `apiAt` gives, that sends a cookie. `cookie` is there for `page.setExtraHTTPHeaders`. */
+/** A client as `apiAt` gives, that sends a cookie. */
 function signedIn(url, reply) {
   if (reply.status >= 300) throw new Error(`Signing in gave ${reply.status}: ${JSON.stringify(reply.body)}`);
   const cookie = cookiesOf(reply);
@@ -65,3 +65,37 @@ export function createKey(workspace, project, scope) {
 }
 
 export const withKey = (url, key) => apiAt(url, { authorization: `Bearer ${key}` });
+
+/**
+ * A running server with sign-in on, a server administrator and one project. `member(role)` and `key(scope)`
+ * give a client for a new account, ROLE@example.com with `PASSWORD`, or for a new key. Each account costs two
+ * password hashes, so make only those that the test needs. `options` go to `workspace.serve`.
+ *
+ * @example
+ * const team = await serveWithAccounts(await createWorkspace({ database }), { project: "maths" });
+ * const rae = await team.member("reviewer", { name: "Rae" });
+ * const ci = await team.key("write");
+ * await workspace.run(["run", "sums.eval.yaml"], { env: ci.env });
+ * await signInPage(page, team.url, rae);
+ */
+export async function serveWithAccounts(workspace, { project = "default", ...options } = {}) {
+  const server = await workspace.serve(options);
+  const { url } = server;
+  const admin = await addAdmin(workspace, url);
+  await admin.post("/api/projects", { name: project });
+  return {
+    ...server,
+    admin,
+    member: (role, { project: own = project, ...person } = {}) => addMember(url, admin, own, role, person),
+    async key(scope, { project: own = project, name } = {}) {
+      const { id, key } = await admin.post(`/api/projects/${own}/keys`, { scope, name });
+      return { ...withKey(url, key), id, key, env: { THUMBWHEEL_URL: url, THUMBWHEEL_API_KEY: key } };
+    },
+  };
+}
+
+/** Gives a Playwright page the session of a client. */
+export function signInPage(page, url, { cookie }) {
+  const cookies = cookie.split("; ").map((pair) => pair.match(/^([^=]+)=(.*)$/));
+  return page.context().addCookies(cookies.map(([, name, value]) => ({ name, value, url })));
+}
