@@ -21,9 +21,12 @@ export function clip(text: string, length: number): string {
 export function canonicalJson(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(canonicalJson).join(",")}]`;
   if (!isRecord(value)) return JSON.stringify(value ?? null);
-  const keys = Object.keys(value).filter((key) => value[key] !== undefined);
-  const members = keys.sort().map((key) => `${JSON.stringify(key)}:${canonicalJson(value[key])}`);
-  return `{${members.join(",")}}`;
+  let members = "";
+  for (const key of Object.keys(value).sort()) {
+    if (value[key] !== undefined)
+      members += `${members && ","}${JSON.stringify(key)}:${canonicalJson(value[key])}`;
+  }
+  return `{${members}}`;
 }
 
 export type Path = (string | number)[];
@@ -40,6 +43,13 @@ export function mapStrings(
   return Object.fromEntries(
     Object.entries(value).map(([key, item]) => [key, mapStrings(item, replace, [...path, key])]),
   );
+}
+
+/** Whether any string of a JSON value passes the test. Keys do not count. */
+export function someString(value: unknown, test: (text: string) => boolean): boolean {
+  if (typeof value === "string") return test(value);
+  if (typeof value !== "object" || value === null) return false;
+  return Object.values(value).some((item) => someString(item, test));
 }
 
 /** Follows `reply.choices[0].text` or `reply.choices.0.text` into a value. Undefined where it leads nowhere. */

@@ -1,5 +1,5 @@
 import { UserError } from "../../shared/errors.ts";
-import { mapStrings } from "../../shared/values.ts";
+import { mapStrings, someString } from "../../shared/values.ts";
 
 /** `${NAME}` or `${NAME:-default}`. A doubled dollar, `$${NAME}`, stands for the text itself. */
 export const ENV_REFERENCE = /\$(\$?)\{([A-Za-z_]\w*)(?::-([^}]*))?\}/g;
@@ -53,9 +53,14 @@ export class Environment {
     return length;
   }
 
+  readonly #holdsSecret = (text: string): boolean => {
+    for (const secret of this.#masks.keys()) if (text.includes(secret)) return true;
+    return false;
+  };
+
   /** Masks every known secret in a value, as servers echo them in errors and apps in answers. */
   mask<Value>(value: Value): Value {
-    if (this.#masks.size === 0) return value;
+    if (this.#masks.size === 0 || !someString(value, this.#holdsSecret)) return value;
     return mapStrings(value, (text) => {
       for (const [secret, mask] of this.#masks)
         if (text.includes(secret)) text = text.split(secret).join(mask);

@@ -1,5 +1,4 @@
-import { type Agent, type IncomingMessage, request } from "node:http";
-import { finished } from "node:stream";
+import { type Agent, type ClientRequest, type IncomingMessage, request } from "node:http";
 import { getProxyForUrl } from "proxy-from-env";
 import { codeOf, messageOf } from "../../shared/errors.ts";
 import { LIMITS, MB } from "../../shared/limits.ts";
@@ -17,6 +16,12 @@ export interface HttpReply {
   status: number;
   headers: Record<string, string>;
   text: string;
+}
+
+export interface OpenReply extends Omit<HttpReply, "text"> {
+  body: IncomingMessage;
+  /** Puts a fault in reading the body into words. */
+  rethrow: (error: unknown) => never;
 }
 
 /** Callers set their own time-outs for all that comes after the connection. */
@@ -67,6 +72,13 @@ export function faultOf(error: unknown, url: URL): CallError {
   return new CallError(`The connection to ${url.origin} failed: ${messageOf(error)}.`, { transient: true });
 }
 
+function limitConnecting(sending: ClientRequest): void {
+  const timer = setTimeout(() => {
+    if (sending.socket?.connecting) sending.destroy(Object.assign(new Error(), { code: "CONNECT_TIMEOUT" }));
+  }, CONNECT_MS);
+  sending.on("close", () => clearTimeout(timer));
+}
+
 async function encode(form: FormData): Promise<{ bytes: Buffer; type: string | null }> {
   const encoded = new Response(form);
   return { type: encoded.headers.get("content-type"), bytes: Buffer.from(await encoded.arrayBuffer()) };
@@ -76,66 +88,68 @@ async function encode(form: FormData): Promise<{ bytes: Buffer; type: string | n
  * Sends a request, and gives the reply as it starts to arrive. This is `node:http`, as `fetch` costs several times
  * the processor time, and compiling its parser adds 50 MB and a sixth of a second to every command.
  */
-export async function open(
-  url: URL,
-  { method, headers, body, signal }: HttpRequest,
-): Promise<Omit<HttpReply, "text"> & { body: IncomingMessage }> {
+export async function open(url: URL, { method, headers, body, signal }: HttpRequest): Promise<OpenReply> {
+  const rethrow = (error: unknown): never => {
+    throw signal?.aborted ? signal.reason : faultOf(error, url);
+  };
   try {
     const agent = await agentFor(url);
     const { bytes, type } = typeof body === "object" ? await encode(body) : { bytes: body, type: null };
+    signal?.throwIfAborted();
     const reply = await new Promise<IncomingMessage>((resolve, reject) => {
-      const options = { method, headers: withTrail(headers), agent, signal, timeout: CONNECT_MS };
-      const sending = request(url, options, resolve).on("error", reject);
-      sending.on("timeout", () => {
-        if (sending.socket?.connecting)
-          sending.destroy(Object.assign(new Error(), { code: "CONNECT_TIMEOUT" }));
-      });
+      const sending = request(url, { method, headers: withTrail(headers), agent }, resolve).on(
+        "error",
+        reject,
+      );
+      const abort = (): void => void sending.destroy(signal?.reason);
+      signal?.addEventListener("abort", abort);
+      sending.on("close", () => signal?.removeEventListener("abort", abort));
+      if (!sending.reusedSocket) limitConnecting(sending);
       if (type) sending.setHeader("content-type", type);
       if (bytes !== undefined) sending.setHeader("content-length", Buffer.byteLength(bytes));
       sending.end(bytes);
     });
     const received: Record<string, string> = {};
-    for (const [name, value] of Object.entries(reply.headers)) received[name] = String(value);
-    return { status: reply.statusCode ?? 0, headers: received, body: reply };
+    for (const name in reply.headers) received[name] = String(reply.headers[name]);
+    return { status: reply.statusCode ?? 0, headers: received, body: reply, rethrow };
   } catch (error) {
-    throw signal?.aborted ? signal.reason : faultOf(error, url);
+    return rethrow(error);
   }
 }
 
 /** The rest of a reply, up to the size of a log. */
-export function bytesOf(body: IncomingMessage): Promise<Buffer> {
-  return new Promise((resolve, reject) => {
+function bytesOfReply({ body, rethrow }: OpenReply): Promise<Buffer> {
+  return new Promise<Buffer>((resolve, reject) => {
     const chunks: Buffer[] = [];
     let size = 0;
-    finished(body, (error) => (error ? reject(error) : resolve(Buffer.concat(chunks))));
+    if (body.destroyed) reject(body.errored);
+    body.on("error", reject).on("end", () => resolve(Buffer.concat(chunks)));
     body.on("data", (chunk: Buffer) => {
       chunks.push(chunk);
       size += chunk.length;
-      if (size > LIMITS.logBytes)
-        body.destroy(
-          new CallError(`The reply is larger than the limit of ${LIMITS.logBytes / MB} MB a log.`),
-        );
+      if (size <= LIMITS.logBytes) return;
+      body.destroy(new CallError(`The reply is larger than the limit of ${LIMITS.logBytes / MB} MB a log.`));
     });
-  });
-}
-
-/** One whole request and reply, which may not be UTF-8 text. */
-export async function download(
-  address: string,
-  init: HttpRequest,
-): Promise<Omit<HttpReply, "text"> & { bytes: Buffer }> {
-  const url = new URL(address);
-  const { status, headers, body } = await open(url, init);
-  try {
-    return { status, headers, bytes: await bytesOf(body) };
-  } catch (error) {
-    throw init.signal?.aborted ? init.signal.reason : faultOf(error, url);
-  }
+  }).catch(rethrow);
 }
 
 const utf8 = new TextDecoder();
 
+export async function textOfReply(reply: OpenReply): Promise<string> {
+  return utf8.decode(await bytesOfReply(reply));
+}
+
+/** One whole request and reply. */
 export async function send(address: string, init: HttpRequest): Promise<HttpReply> {
-  const { status, headers, bytes } = await download(address, init);
-  return { status, headers, text: utf8.decode(bytes) };
+  const reply = await open(new URL(address), init);
+  return { status: reply.status, headers: reply.headers, text: await textOfReply(reply) };
+}
+
+/** The same, for a reply that may not be UTF-8 text. */
+export async function download(
+  address: string,
+  init: HttpRequest,
+): Promise<Omit<HttpReply, "text"> & { bytes: Buffer }> {
+  const reply = await open(new URL(address), init);
+  return { status: reply.status, headers: reply.headers, bytes: await bytesOfReply(reply) };
 }

@@ -181,6 +181,7 @@ export class ModelClient {
       this.#servers.get(provider) ?? import("./openai.ts").then((it) => new it.OpenAiServer(provider));
     this.#servers.set(provider, loading);
     const server = await loading;
+    this.#pricer.loadSoon();
     const pair = pairOf(provider, model);
     try {
       const admit = () => placeAt(provider, policy.signal);

@@ -1,48 +1,31 @@
 import OpenAI, { APIError } from "openai";
+import { messageOf } from "../../shared/errors.ts";
 import { clip } from "../../shared/values.ts";
 import { CallError, FatalCallError } from "../base/calls.ts";
-import { bytesOf, faultOf, open } from "../base/http-client.ts";
+import { type OpenReply, open, textOfReply } from "../base/http-client.ts";
+import { tryParseJson } from "../base/json.ts";
 import { BadRequestError, NotServedError } from "./errors.ts";
 import type { Provider } from "./providers.ts";
 import { chatReplyOf, embeddingReplyOf } from "./replies.ts";
 import { readStreamedReply } from "./streamed-reply.ts";
 import type { ChatReply, ChatRequest, EmbeddingReply, EmbeddingRequest } from "./types.ts";
 
-const utf8 = new TextDecoder();
-
-/** The parts of `fetch` that the client uses, without the cost of web streams. */
-async function leanFetch(address: string | URL | Request, init: RequestInit = {}): Promise<Response> {
-  const { status, headers, body } = await open(new URL(String(address)), {
-    method: "POST",
-    headers: Object.fromEntries(init.headers as Headers),
-    body: init.body as string,
-    signal: init.signal ?? undefined,
-  });
-  const reply = {
-    ok: status >= 200 && status < 300,
-    status,
-    url: String(address),
-    headers: new Headers(headers),
-    body,
-    text: async () => utf8.decode(await bytesOf(body)),
-  };
-  return reply as unknown as Response;
-}
-
-/** Puts a reply that breaks off into words. */
-function whole(reading: Promise<string>, { url }: Response, signal: AbortSignal): Promise<string> {
-  return reading.catch((error: unknown) => {
-    throw signal.aborted ? error : faultOf(error, new URL(url));
-  });
-}
-
 /** From the most that a server may offer to the least. */
 const WAYS_TO_STREAM = [{ stream: true, stream_options: { include_usage: true } }, { stream: true }, {}];
 
-/** One try at a call to one server. Time-outs and retries are the caller's. */
+interface Endpoint {
+  url: URL;
+  headers: Record<string, string>;
+}
+
+/**
+ * One try at a call to one server. Time-outs and retries are the caller's. The client addresses requests and reads
+ * errors. It prepares each endpoint once, as doing so for every call is a sixth of a run's processor time.
+ */
 export class OpenAiServer {
   readonly #provider: Provider;
   readonly #client: OpenAI;
+  readonly #endpoints = new Map<string, Promise<Endpoint>>();
   /** For each model, the first of WAYS_TO_STREAM that has worked. */
   readonly #ways = new Map<string, number>();
 
@@ -56,16 +39,13 @@ export class OpenAiServer {
       defaultQuery: provider.query,
       organization: null,
       project: null,
-      maxRetries: 0,
-      timeout: 2 ** 31 - 1,
-      fetch: leanFetch,
     });
   }
 
   async chat(request: ChatRequest, signal: AbortSignal): Promise<ChatReply> {
     const start = performance.now();
-    const text = await this.#post("/chat/completions", request, signal);
-    return chatReplyOf(text, request.model, Math.round(performance.now() - start));
+    const reply = await this.#post("/chat/completions", request, signal);
+    return chatReplyOf(await textOfReply(reply), request.model, Math.round(performance.now() - start));
   }
 
   async stream(
@@ -75,9 +55,9 @@ export class OpenAiServer {
   ): Promise<ChatReply> {
     for (let way = this.#ways.get(request.model) ?? 0; ; way++) {
       const start = performance.now();
-      let response: Response;
+      let reply: OpenReply;
       try {
-        response = await this.#send("/chat/completions", { ...request, ...WAYS_TO_STREAM[way] }, signal);
+        reply = await this.#post("/chat/completions", { ...request, ...WAYS_TO_STREAM[way] }, signal);
       } catch (error) {
         // Not every server says which field it refuses, so the options go whatever it says.
         const mayHelp =
@@ -86,33 +66,34 @@ export class OpenAiServer {
         throw error;
       }
       this.#ways.set(request.model, way);
-      const isStream = response.headers.get("content-type")?.includes("event-stream");
-      const reading = isStream
-        ? readStreamedReply(response.body as AsyncIterable<Uint8Array>, onContent)
-        : response.text();
-      const text = await whole(reading, response, signal);
+      const text = reply.headers["content-type"]?.includes("event-stream")
+        ? await readStreamedReply(reply.body, onContent).catch(reply.rethrow)
+        : await textOfReply(reply);
       return chatReplyOf(text, request.model, Math.round(performance.now() - start));
     }
   }
 
   async embed(request: EmbeddingRequest, signal: AbortSignal): Promise<EmbeddingReply> {
     const start = performance.now();
-    const text = await this.#post("/embeddings", request, signal);
-    return embeddingReplyOf(text, request, Math.round(performance.now() - start));
+    const reply = await this.#post("/embeddings", request, signal);
+    return embeddingReplyOf(await textOfReply(reply), request, Math.round(performance.now() - start));
   }
 
-  async #post(path: string, body: { model: string }, signal: AbortSignal): Promise<string> {
-    const response = await this.#send(path, body, signal);
-    return whole(response.text(), response, signal);
+  async #prepare(path: string): Promise<Endpoint> {
+    const { url, req } = await this.#client.buildRequest({ method: "post", path, body: {} });
+    return { url: new URL(url), headers: Object.fromEntries(req.headers) };
   }
 
-  async #send(path: string, body: { model: string }, signal: AbortSignal): Promise<Response> {
-    try {
-      return await this.#client.post(path, { body, signal }).asResponse();
-    } catch (error) {
-      if (!(error instanceof APIError)) throw error;
-      throw error.status === undefined ? (error.cause ?? error) : this.#explain(error, body.model);
-    }
+  async #post(path: string, body: { model: string }, signal: AbortSignal): Promise<OpenReply> {
+    const endpoint = this.#endpoints.get(path) ?? this.#prepare(path);
+    this.#endpoints.set(path, endpoint);
+    const { url, headers } = await endpoint;
+    const reply = await open(url, { method: "POST", headers, body: JSON.stringify(body), signal });
+    if (reply.status < 300) return reply;
+    const text = await textOfReply(reply).catch(messageOf);
+    const json = tryParseJson(text) as object | undefined;
+    const error = APIError.generate(reply.status, json, json ? undefined : text, new Headers(reply.headers));
+    throw this.#explain(error, body.model);
   }
 
   #explain(error: APIError, model: string): Error {

@@ -8,6 +8,8 @@ const SOLE_SELLERS = ["openai", "anthropic", "google"];
 const OPEN_WEIGHTS = /gpt-oss|gemma/i;
 
 const MOST_REMEMBERED = 10_000;
+/** By then the first requests have left. */
+const SENDING_MS = 60;
 
 /** Prices replies, in US dollars, from the suite's own prices or else the maintained table. */
 export class Pricer {
@@ -15,9 +17,15 @@ export class Pricer {
   // A look-up in the table costs as much as the rest of a cached call, and token counts repeat.
   readonly #remembered = new Map<string, number | null>();
   #table: PriceTable | undefined;
+  #loading: NodeJS.Timeout | undefined;
 
   constructor(overrides: Record<string, Price>) {
     this.#overrides = overrides;
+  }
+
+  /** Loads the table, which is large, while a reply is being waited for. */
+  loadSoon(): void {
+    this.#loading ??= setTimeout(() => void import("@pydantic/genai-prices"), SENDING_MS).unref();
   }
 
   async costOf(
