@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { messageOf } from "../../shared/errors.ts";
+import { tell } from "../base/output.ts";
 import type { Operator, OperatorFlags } from "../operator/operator.ts";
-import { note, say } from "./terminal.ts";
 
 export function withOperatorFlags(command: Command): Command {
   return command
@@ -17,7 +17,10 @@ export async function operatorOf(flags: OperatorFlags): Promise<Operator> {
   // A suite's code runs in this process, and its slip must not end everyone's work.
   if (operator.suites.length > 0) {
     process.on("unhandledRejection", (error) =>
-      say(`${note.yellow("warning:")} unhandled rejection: ${operator.environment.mask(messageOf(error))}`),
+      tell(
+        "warn",
+        `A suite's code left an unhandled rejection: ${operator.environment.mask(messageOf(error))}`,
+      ),
     );
   }
   return operator;

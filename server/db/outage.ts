@@ -1,11 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, messageOf, UserError } from "../../shared/errors.ts";
+import type { Dialect } from "./kit.ts";
 
 /** Of the network, then PostgreSQL's for a lost connection, a shutdown, too many clients, a standby and silence, then SQLite's. */
 const OUTAGE_CODE =
   /^(ECONN\w+|EPIPE|ETIMEDOUT|E\w+UNREACH|ENOTFOUND|EAI_AGAIN|08...|57P0.|53300|25006|25P03|SQLITE_BUSY\w*)$/;
 /** The driver gives these no code. */
 const OUTAGE_MESSAGE = /^(Connection terminated|timeout exceeded when trying to connect)|is not queryable$/;
+
+const FULL_CODE = /^(SQLITE_FULL|SQLITE_IOERR_SHMSIZE|53100|ENOSPC|EDQUOT)$/;
 
 const PAUSE_MS = 250;
 
@@ -14,10 +17,28 @@ export function causeOf(error: unknown): unknown {
   return error instanceof Error && !(error instanceof UserError) ? (error.cause ?? error) : error;
 }
 
-/** Whether a query failed only because the database is away for now. */
+/** Whether a query failed only because the database is away, or out of room, for now. */
 export function isOutage(error: unknown): boolean {
   const cause = causeOf(error);
-  return OUTAGE_CODE.test(codeOf(cause) ?? "") || OUTAGE_MESSAGE.test(messageOf(cause));
+  const code = codeOf(cause) ?? "";
+  return OUTAGE_CODE.test(code) || FULL_CODE.test(code) || OUTAGE_MESSAGE.test(messageOf(cause));
+}
+
+/** Words for a fault of the disk or the database server, which has nothing to do with what was asked. */
+export function storageFault(error: unknown, dialect: Dialect): UserError | undefined {
+  const code = codeOf(causeOf(error)) ?? "";
+  const fault = (message: string): UserError => new UserError(message, "unavailable");
+  if (FULL_CODE.test(code)) {
+    const disk = code.startsWith("E") ? "The disk" : "The database's disk";
+    return fault(`${disk} is full. What was stored before is safe. Make room, and try again.`);
+  }
+  // A quota or a limit on a file's size gives this too.
+  if (code.startsWith("SQLITE_IOERR"))
+    return fault("The database's file cannot be read or written. Check its disk and quota, and try again.");
+  if (code.startsWith("SQLITE_BUSY")) return fault("The database is busy. Try again.");
+  return dialect === "postgres" && isOutage(error)
+    ? fault("PostgreSQL cannot be reached, or is too busy. Check that it is running, and try again.")
+    : undefined;
 }
 
 /** Tries until the database is back. `work` must be safe to repeat, as a commit's reply can be lost. */

@@ -1,42 +1,22 @@
 import { type Context, Hono, type MiddlewareHandler } from "hono";
-import { HTTPException } from "hono/http-exception";
 import { secureHeaders } from "hono/secure-headers";
-import type { ContentfulStatusCode } from "hono/utils/http-status";
 import manifest from "../../package.json" with { type: "json" };
-import { ERROR_STATUS, UserError } from "../../shared/errors.ts";
-import { TooSoon } from "../access/attempts.ts";
+import { UserError } from "../../shared/errors.ts";
 import { api } from "./api.ts";
 import { authorise, noteProject } from "./authorise.ts";
 import { dashboard } from "./dashboard.ts";
+import { errorReplies } from "./error-reply.ts";
 import { localUnlessSignIn, ownSiteOnly, requestSizeLimit, strangersSizeLimit } from "./guards.ts";
+import { Load } from "./operating/load.ts";
+import type { Metrics } from "./operating/metrics.ts";
 import { sandboxed } from "./routes/attachments.ts";
 import type { Env, Services } from "./routing.ts";
 import { chatRoutes } from "./v1/chat.ts";
-import { openAiErrorFields } from "./v1/errors.ts";
 import { gateway } from "./v1/gateway.ts";
 import { refuseLoops } from "./v1/headers.ts";
 import { modelRoutes } from "./v1/models.ts";
 import { otlpErrors, TRACES_PATH } from "./v1/traces.ts";
 import { widget } from "./widget.ts";
-
-function errorReply(error: Error, c: Context): Response {
-  const reply = (code: string, message: string, status: ContentfulStatusCode): Response =>
-    c.json(
-      { error: { code, message, ...(c.req.path.startsWith("/v1/") && openAiErrorFields(status)) } },
-      status,
-    );
-  if (error instanceof TooSoon) c.header("retry-after", String(error.seconds));
-  if (error instanceof UserError) return reply(error.code, error.message, ERROR_STATUS[error.code]);
-  if (error instanceof HTTPException && error.status < 500)
-    return reply("invalid", error.message, error.status);
-  console.error(`${c.req.method} ${c.req.path} failed:`, error.cause ?? error);
-  return reply("internal", "Something went wrong. The server's output has the cause.", 500);
-}
-
-function noSuchRoute(c: Context): Response {
-  const message = `There is no ${c.req.method} ${c.req.path}. /api/openapi.json lists the routes.`;
-  return errorReply(new UserError(message, "not_found"), c);
-}
 
 // Answers are untrusted, so the page may load nothing from elsewhere even if one slips past the renderer.
 const contentSecurityPolicy = {
@@ -55,9 +35,17 @@ const uncached: MiddlewareHandler = (c, next) => {
   return next();
 };
 
-export function createApp({ db, operator, jobs, gate }: Services): Hono<Env> {
+export function createApp({ db, operator, jobs, gate }: Services, metrics: Metrics): Hono<Env> {
   const info = { title: "Thumbwheel", version: manifest.version };
+  const errorReply = errorReplies(db.dialect);
+  const noSuchRoute = (c: Context): Response => {
+    const message = `There is no ${c.req.method} ${c.req.path}. /api/openapi.json lists the routes.`;
+    return errorReply(new UserError(message, "not_found"), c);
+  };
+  const load = new Load();
+  metrics.watchLoad(load);
   return new Hono<Env>()
+    .use(metrics.countRequests())
     .use("/api/projects/:project/attachments/*", sandboxed)
     .use(TRACES_PATH, otlpErrors)
     .use(
@@ -75,11 +63,11 @@ export function createApp({ db, operator, jobs, gate }: Services): Hono<Env> {
       c.set("gate", gate);
       return next();
     })
-    .use(localUnlessSignIn, strangersSizeLimit, ownSiteOnly)
+    .use(localUnlessSignIn, load.admitStrangers, strangersSizeLimit, ownSiteOnly)
     .use("/api/projects/:project/*", noteProject)
     .use("/api/*", uncached, authorise)
     .use("/v1/*", authorise)
-    .use(requestSizeLimit)
+    .use(load.admitCallers, requestSizeLimit)
     .use("/v1/*", refuseLoops)
     .route("/", api)
     .route("/", chatRoutes)
@@ -88,6 +76,7 @@ export function createApp({ db, operator, jobs, gate }: Services): Hono<Env> {
     .get("/api/openapi.json", (c) => c.json(api.getOpenAPI31Document({ openapi: "3.1.0", info })))
     .all("/api/*", noSuchRoute)
     .all("/v1/*", noSuchRoute)
+    .get("/metrics", (c) => metrics.reply(c, { needsToken: c.var.needsSignIn }))
     .route("/", widget)
     .route("/", dashboard())
     .notFound(noSuchRoute)

@@ -1,9 +1,24 @@
-import { promisify } from "node:util";
-import { gunzip } from "node:zlib";
+import { createGunzip } from "node:zlib";
 import type { HonoRequest } from "hono";
-import { codeOf, messageOf, UserError } from "../../shared/errors.ts";
+import { messageOf, UserError } from "../../shared/errors.ts";
 import { LIMITS, MB } from "../../shared/limits.ts";
 import { tryParseJson } from "../base/json.ts";
+import { holdBytes } from "./operating/load.ts";
+
+async function unpacked(request: HonoRequest, sent: Buffer): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of createGunzip({ chunkSize: 64 * 1024 }).end(sent) as AsyncIterable<Buffer>) {
+    size += chunk.length;
+    if (size > LIMITS.requestBytes) {
+      const message = `The request unpacks to more than the limit of ${LIMITS.requestBytes / MB} MB.`;
+      throw new UserError(message, "too_large");
+    }
+    holdBytes(request, chunk.length);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
 
 /** Reads a body that may be gzipped. Unpacking stops at the limit of a request. */
 export async function readBody<Value>(
@@ -14,14 +29,10 @@ export async function readBody<Value>(
   const sent = Buffer.from(await request.arrayBuffer());
   try {
     const isZipped = request.header("content-encoding")?.toLowerCase() === "gzip";
-    return parse(isZipped ? await promisify(gunzip)(sent, { maxOutputLength: LIMITS.requestBytes }) : sent);
+    return parse(isZipped ? await unpacked(request, sent) : sent);
   } catch (error) {
-    if (codeOf(error) !== "ERR_BUFFER_TOO_LARGE")
-      throw new UserError(`The body cannot be read as ${format}: ${messageOf(error)}.`);
-    throw new UserError(
-      `The request unpacks to more than the limit of ${LIMITS.requestBytes / MB} MB.`,
-      "too_large",
-    );
+    if (error instanceof UserError && error.code !== "invalid") throw error;
+    throw new UserError(`The body cannot be read as ${format}: ${messageOf(error)}.`);
   }
 }
 

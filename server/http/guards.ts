@@ -109,9 +109,10 @@ const strangersLimit = limitOf(LIMITS.feedbackBytes);
 
 const SIGN_IN_PATH = /^\/api\/(session|invitations)(\/|$)/;
 /** A file of cases streams to disk, under the larger limit of an import. */
-const UPLOAD_PATH = /^\/api\/projects\/[^/]+\/imports$/;
+export const UPLOAD_PATH = /^\/api\/projects\/[^/]+\/imports$/;
 
-const isReadForStrangers = (path: string): boolean => FEEDBACK_PATH.test(path) || SIGN_IN_PATH.test(path);
+export const isReadForStrangers = (path: string): boolean =>
+  FEEDBACK_PATH.test(path) || SIGN_IN_PATH.test(path);
 
 /** For the bodies that are read before the caller is known. */
 export const strangersSizeLimit: MiddlewareHandler = (c, next) =>

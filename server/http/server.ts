@@ -1,8 +1,4 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
-import { getRequestListener } from "@hono/node-server";
-import { codeOf, messageOf, UserError } from "../../shared/errors.ts";
+import { UserError } from "../../shared/errors.ts";
 import { createGate, FIRST_ACCOUNT, type Gate } from "../access/gate.ts";
 import { accessSettingsOf } from "../access/settings.ts";
 import { hasAccounts } from "../access/users.ts";
@@ -12,16 +8,16 @@ import type { Operator } from "../operator/operator.ts";
 import { servedLogsStored } from "../serving/served-logs.ts";
 import { createApp } from "./app.ts";
 import { isLoopback } from "./guards.ts";
+import { listen } from "./listen.ts";
+import { METRICS_TOKEN, Metrics } from "./operating/metrics.ts";
 import { startWork } from "./work.ts";
 
 export interface RunningServer {
   url: string;
   warnings: string[];
-  /** Lets the requests under way finish first. */
-  close(): Promise<void>;
+  /** Gives the requests under way this long to finish, then stores the logs that are waiting. */
+  close(graceSeconds: number): Promise<void>;
 }
-
-const GRACE_MS = 5000;
 
 async function warningsOf(db: Db, gate: Gate, host: string): Promise<string[]> {
   const isShut = (await gate.needsSignIn(false)) && !(await hasAccounts(db));
@@ -43,23 +39,22 @@ export async function startServer(
   const warnings = await warningsOf(db, gate, host);
   if (operator.concurrency === 0 && db.dialect === "sqlite")
     throw new UserError("--concurrency 0 leaves runs to workers, which need PostgreSQL. Give 1 or more.");
-  const jobs = startWork(db, operator);
-  const server = createServer(getRequestListener(createApp({ db, operator, jobs, gate }).fetch));
-  await once(server.listen(port, host), "listening").catch(async (error: unknown) => {
+  const metrics = new Metrics(operator.environment.get(METRICS_TOKEN));
+  const backlog = backlogOf(db, operator);
+  metrics.watchGateway(backlog);
+  const jobs = startWork(db, operator, metrics.onJobEnd);
+  const app = createApp({ db, operator, jobs, gate }, metrics);
+  const listener = await listen(app.fetch, host, port).catch(async (error: unknown) => {
     await jobs.stop();
-    const cause =
-      codeOf(error) === "EADDRINUSE" ? "it is in use, perhaps by Thumbwheel itself" : messageOf(error);
-    throw new UserError(`Cannot listen on port ${port}: ${cause}. Choose another with --port.`);
+    throw error;
   });
   return {
-    url: `http://${host.includes(":") ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
+    url: listener.url,
     warnings,
-    async close() {
-      const impatience = setTimeout(() => server.closeAllConnections(), GRACE_MS);
-      await once(server.close(), "close");
-      clearTimeout(impatience);
+    async close(graceSeconds) {
+      await listener.close(graceSeconds);
       await servedLogsStored();
-      await backlogOf(db, operator).drain();
+      await backlog.drain();
       await jobs.stop();
     },
   };

@@ -1,7 +1,8 @@
 import { setMaxListeners } from "node:events";
 import { messageOf } from "../../shared/errors.ts";
+import { tell } from "../base/output.ts";
 import { causeOf } from "../db/outage.ts";
-import type { Job, JobContext } from "./types.ts";
+import type { Job, JobContext, JobWatcher } from "./types.ts";
 
 /** The jobs that this process has under way, whichever queue they came from. */
 export class Crew {
@@ -9,9 +10,11 @@ export class Crew {
   readonly #working = new Set<Promise<void>>();
   readonly #counted = new Map<string, number>();
   readonly #lastFaults = new Map<string, string>();
+  readonly #onEnd: JobWatcher | undefined;
   readonly signal = this.#stopping.signal;
 
-  constructor() {
+  constructor(onEnd?: JobWatcher) {
+    this.#onEnd = onEnd;
     setMaxListeners(0, this.signal);
   }
 
@@ -37,11 +40,19 @@ export class Crew {
     };
     count(1);
     const subject = `The job "${job.name}" failed`;
+    const start = performance.now();
+    const seconds = (): number => (performance.now() - start) / 1000;
     const work = Promise.resolve()
       .then(() => job.work(data, { ...given, signal: this.signal, makeRoom }))
       .then(
-        () => this.clear(subject),
-        (error: unknown) => this.report(subject, error),
+        () => {
+          this.#onEnd?.(job.name, "done", seconds());
+          this.clear(subject);
+        },
+        (error: unknown) => {
+          this.#onEnd?.(job.name, "failed", seconds());
+          this.report(subject, error, job.name);
+        },
       )
       .finally(() => {
         this.#working.delete(work);
@@ -52,10 +63,10 @@ export class Crew {
   }
 
   /** Says a fault once, however often it repeats, as some jobs run every second. */
-  report(subject: string, error: unknown): void {
+  report(subject: string, error: unknown, job?: string): void {
     const fault = messageOf(causeOf(error));
     if (!this.signal.aborted && this.#lastFaults.get(subject) !== fault)
-      console.error(`${subject}: ${fault}`);
+      tell("error", `${subject}: ${fault}`, { job });
     this.#lastFaults.set(subject, fault);
   }
 

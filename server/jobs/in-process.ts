@@ -1,9 +1,12 @@
-import { Crew } from "./crew.ts";
+import type { Crew } from "./crew.ts";
 import type { Job, JobContext, JobQueue } from "./types.ts";
 
 /** SQLite has one server, so its jobs need no shared queue. */
-export function startJobsInProcess(all: Job<never>[], given: Pick<JobContext, "db" | "operator">): JobQueue {
-  const crew = new Crew();
+export function startJobsInProcess(
+  all: Job<never>[],
+  given: Pick<JobContext, "db" | "operator">,
+  crew: Crew,
+): JobQueue {
   /** For each job's name, its data by their JSON. */
   const lines = new Map<string, Map<string, unknown>>();
 

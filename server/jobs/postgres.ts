@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type PgBoss from "pg-boss";
 import { hashOf } from "../base/identity.ts";
 import type { Db } from "../db/types.ts";
-import { Crew } from "./crew.ts";
+import type { Crew } from "./crew.ts";
 import type { Job, JobContext, JobQueue } from "./types.ts";
 
 const SLOWEST_POLL_MS = 1000;
@@ -35,9 +35,9 @@ export function startJobsOnPostgres(
   all: Job<never>[],
   given: Pick<JobContext, "db" | "operator">,
   executor: Executor,
+  crew: Crew,
 ): JobQueue {
   const { db } = given;
-  const crew = new Crew();
   const { signal } = crew;
   const subject = "The queue of jobs cannot be reached, and will be tried again";
   const wakers = new Map<string, () => void>();

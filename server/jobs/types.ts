@@ -27,6 +27,8 @@ export interface Job<Data = undefined> {
   work(data: Data, context: Turn): Promise<void>;
 }
 
+export type JobWatcher = (name: string, outcome: "done" | "failed", seconds: number) => void;
+
 export interface JobQueue {
   /** Resolves once the job is queued. One with the name and data of another that is still waiting is dropped. */
   send<Data>(job: Job<Data>, data: Data): Promise<void>;

@@ -3,6 +3,11 @@ import { describe } from "vitest";
 
 const SERVER = process.env.THUMBWHEEL_TEST_POSTGRES;
 
+/** Of a workspace that names none. */
+export const DEFAULT_DATABASE = process.env.THUMBWHEEL_TEST_DATABASE || "sqlite";
+if (!["sqlite", "postgres"].includes(DEFAULT_DATABASE))
+  throw new Error('THUMBWHEEL_TEST_DATABASE must be "sqlite" or "postgres".');
+
 /**
  * A describe block that runs once on each database.
  *
@@ -38,6 +43,7 @@ export async function query(location, sql) {
 }
 
 export async function createPostgresDatabase() {
+  if (!SERVER) throw new Error("This needs PostgreSQL. Install it, or set THUMBWHEEL_TEST_POSTGRES.");
   const name = `thumbwheel_${randomUUID().replaceAll("-", "")}`;
   await query(SERVER, `create database ${name}`);
   const url = new URL(SERVER);

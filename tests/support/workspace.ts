@@ -13,7 +13,7 @@ import { dirname, join } from "node:path";
 import { stringify } from "yaml";
 import { apiAt } from "./api.ts";
 import { cleanUp } from "./cleanup.ts";
-import { createPostgresDatabase, query } from "./databases.ts";
+import { createPostgresDatabase, DEFAULT_DATABASE, query } from "./databases.ts";
 import { addressOf, cleanEnvironment, startNode } from "./processes.ts";
 import { startWarm } from "./warm-commands.ts";
 
@@ -52,7 +52,7 @@ async function stop(started) {
  * const { url, api } = await workspace.serve();
  */
 export async function createWorkspace({
-  database = "sqlite",
+  database = DEFAULT_DATABASE,
   files = {},
   env: sharedEnv = {},
   entry = BUILT,

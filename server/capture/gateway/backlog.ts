@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../../shared/errors.ts";
 import type { GatewayStatus } from "../../../shared/gateway.ts";
 import { MB } from "../../../shared/limits.ts";
+import { tell } from "../../base/output.ts";
 import type { Db } from "../../db/types.ts";
 import { type AcceptedLog, storeLogs } from "../../logs/ingest.ts";
 import { Pricer } from "../../models/prices.ts";
@@ -60,7 +61,7 @@ export class Backlog {
     await Promise.all(this.#underWay);
     await this.#writing;
     const { lost } = this.#status;
-    if (lost > 0) console.error(`Calls through the gateway that have no log: ${lost}.`);
+    if (lost > 0) tell("error", `Calls through the gateway that have no log: ${lost}.`, { lost });
   }
 
   #add(call: PassedCall): void {
@@ -102,7 +103,7 @@ export class Backlog {
       const slow = setTimeout(() => this.#report("the database is busy with another write"), SLOW_WRITE_MS);
       try {
         await this.#db.tx(async (tx) => storeLogs(tx, (await ensureProject(tx, project)).id, logs));
-        if (this.#status.fault) console.error("The gateway is storing logs again.");
+        if (this.#status.fault) tell("info", "The gateway is storing logs again.");
         this.#status.fault = null;
         return;
       } catch (error) {
@@ -127,7 +128,7 @@ export class Backlog {
   /** Once for each cause, as a busy gateway would otherwise flood the output. */
   #report(cause: string): void {
     const fault = `The gateway cannot store logs: ${cause.replace(/\.$/, "")}. Calls still pass.`;
-    if (fault !== this.#status.fault) console.error(fault);
+    if (fault !== this.#status.fault) tell("error", fault);
     this.#status.fault = fault;
   }
 }

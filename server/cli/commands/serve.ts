@@ -1,11 +1,11 @@
-import { once } from "node:events";
 import type { Command } from "commander";
 import { DEFAULT_PORT } from "../../../shared/links.ts";
+import { tell } from "../../base/output.ts";
 import type { OperatorFlags } from "../../operator/operator.ts";
 import { wholeNumber } from "../flags.ts";
-import { interruptSignal } from "../interrupt.ts";
 import { operatorOf, withOperatorFlags } from "../operator.ts";
-import { note, say } from "../terminal.ts";
+
+type Flags = OperatorFlags & { host: string; port: number; grace: number };
 
 export function serveCommand(program: Command): void {
   withOperatorFlags(program.command("serve"))
@@ -17,17 +17,25 @@ export function serveCommand(program: Command): void {
       "cases that it works on at once, or 0 to leave runs to workers (default: 8)",
       wholeNumber(0, 1000),
     )
-    .action(async ({ host, port, ...flags }: OperatorFlags & { host: string; port: number }) => {
+    .option(
+      "--grace <seconds>",
+      "how long requests under way get to finish at shutdown",
+      wholeNumber(0, 3600),
+      5,
+    )
+    .action(async ({ host, port, grace, ...flags }: Flags) => {
       const operator = await operatorOf(flags);
-      const { withDatabase } = await import("../database.ts");
+      const { keepRunning } = await import("../service.ts");
       const { startServer } = await import("../../http/server.ts");
-      await withDatabase(async (db) => {
-        const server = await startServer(db, operator, host, port);
-        const stopped = once(interruptSignal(), "abort");
-        for (const warning of server.warnings) say(`${note.yellow("warning:")} ${warning}`);
-        say(`Thumbwheel is at ${note.bold(server.url)}`);
-        await stopped;
-        await server.close();
+      await keepRunning(operator, async (db) => {
+        const { url, warnings, close } = await startServer(db, operator, host, port);
+        return {
+          announce() {
+            for (const warning of warnings) tell("warn", warning);
+            tell("info", `Thumbwheel is at ${url}`, { url });
+          },
+          close: () => close(grace),
+        };
       });
     });
 }

@@ -1,17 +1,17 @@
-import { once } from "node:events";
 import type { Command } from "commander";
 import { UserError } from "../../../shared/errors.ts";
+import { tell } from "../../base/output.ts";
 import type { OperatorFlags } from "../../operator/operator.ts";
 import { wholeNumber } from "../flags.ts";
-import { interruptSignal } from "../interrupt.ts";
 import { operatorOf, withOperatorFlags } from "../operator.ts";
-import { say } from "../terminal.ts";
 
 export function workerCommand(program: Command): void {
   withOperatorFlags(program.command("worker"))
     .description("work on runs and other jobs, beside servers on the same PostgreSQL database")
     .option("--concurrency <number>", "cases that it works on at once (default: 8)", wholeNumber(1, 1000))
-    .action(async (flags: OperatorFlags) => {
+    .option("--port <number>", "answer at /api/health and /metrics on this port", wholeNumber(0, 65_535))
+    .option("--host <address>", "where to listen, with --port", "127.0.0.1")
+    .action(async ({ host, port, ...flags }: OperatorFlags & { host: string; port?: number }) => {
       const { isPostgres } = await import("../../db/open.ts");
       if (!isPostgres(process.env.THUMBWHEEL_DB ?? "")) {
         throw new UserError(
@@ -19,14 +19,17 @@ export function workerCommand(program: Command): void {
         );
       }
       const operator = await operatorOf(flags);
-      const { withDatabase } = await import("../database.ts");
-      const { startWork } = await import("../../http/work.ts");
-      await withDatabase(async (db) => {
-        const jobs = startWork(db, operator);
-        const stopped = once(interruptSignal(), "abort");
-        say(`Thumbwheel is working, on up to ${operator.concurrency} cases at once.`);
-        await stopped;
-        await jobs.stop();
+      const { keepRunning } = await import("../service.ts");
+      const { startWorker } = await import("../../http/worker.ts");
+      await keepRunning(operator, async (db) => {
+        const { url, close } = await startWorker(db, operator, { host, port });
+        return {
+          announce() {
+            if (url) tell("info", `Its metrics are at ${url}/metrics`, { url });
+            tell("info", `Thumbwheel is working, on up to ${operator.concurrency} cases at once.`);
+          },
+          close,
+        };
       });
     });
 }

@@ -14,6 +14,7 @@ import { rescoreWithEdit } from "../../analysis/calibration/edit-judge.ts";
 import { judgedAnswers } from "../../analysis/calibration/judged-answers.ts";
 import { summariseRuns, withoutDetail } from "../../analysis/run-summaries.ts";
 import { Environment } from "../../base/environment.ts";
+import { tell } from "../../base/output.ts";
 import { only } from "../../db/types.ts";
 import { jsonBody, P, projectParams, replies, routes } from "../routing.ts";
 import { runOf } from "./runs.ts";
@@ -83,7 +84,7 @@ export const calibrationRoutes = routes()
         c.req.valid("json"),
         new Environment(process.env),
       );
-      finished.catch((error: unknown) => console.error(`Re-scoring as run ${run.number} failed:`, error));
+      finished.catch((error: unknown) => tell("error", `Re-scoring as run ${run.number} failed.`, { error }));
       return c.json(withoutDetail(only(await summariseRuns(db, run.projectId, [run.id]))), 200);
     },
   );

@@ -7,6 +7,7 @@ import { type ServedChat, servedChatSchema } from "../../../shared/served-chat.t
 import { isDeeperThan, textOf, valueAt } from "../../../shared/values.ts";
 import type { StoredVersion } from "../../apps/stored.ts";
 import { newId } from "../../base/identity.ts";
+import { tell } from "../../base/output.ts";
 import { describeProblem, validate } from "../../base/schema-problems.ts";
 import { answerChat } from "../../serving/answer.ts";
 import { servedApp } from "../../serving/served-apps.ts";
@@ -117,7 +118,7 @@ export async function chatWithApp(
         : [...lastChunksOf(heading, log, tools, withUsage), "[DONE]"])
         send(event);
     } catch (error) {
-      console.error("A served exchange could not be logged:", (error as Error).cause ?? error);
+      tell("error", "A served exchange could not be logged.", { error });
       send({
         error: { code: "internal", message: "The exchange could not be logged.", ...openAiErrorFields(500) },
       });

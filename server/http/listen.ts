@@ -1,0 +1,45 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { getRequestListener } from "@hono/node-server";
+import { codeOf, messageOf, UserError } from "../../shared/errors.ts";
+import { tell } from "../base/output.ts";
+
+export interface Listener {
+  url: string;
+  /** Takes no new connection, and gives the requests under way this long to finish. */
+  close(graceSeconds: number): Promise<void>;
+}
+
+const SWEEP_MS = 100;
+
+export async function listen(
+  fetch: Parameters<typeof getRequestListener>[0],
+  host: string,
+  port: number,
+): Promise<Listener> {
+  const answer = getRequestListener(fetch);
+  const server = createServer((incoming, outgoing) => {
+    // A busy client would otherwise keep sending on its connection until it is cut in mid-request.
+    if (!server.listening) outgoing.shouldKeepAlive = false;
+    void answer(incoming, outgoing);
+  });
+  await once(server.listen(port, host), "listening").catch((error: unknown) => {
+    const cause =
+      codeOf(error) === "EADDRINUSE" ? "it is in use, perhaps by Thumbwheel itself" : messageOf(error);
+    throw new UserError(`Cannot listen on port ${port}: ${cause}. Choose another with --port.`);
+  });
+  return {
+    url: `http://${host.includes(":") ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
+    async close(graceSeconds) {
+      const sweep = setInterval(() => server.closeIdleConnections(), SWEEP_MS);
+      const impatience = setTimeout(() => {
+        tell("warn", `Closing the connections that are still open after ${graceSeconds} s.`);
+        server.closeAllConnections();
+      }, graceSeconds * 1000);
+      await once(server.close(), "close");
+      clearInterval(sweep);
+      clearTimeout(impatience);
+    },
+  };
+}
