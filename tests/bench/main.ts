@@ -17,6 +17,7 @@ const COLUMNS = [
   "Memory ratio",
   "Target",
   "Met",
+  "Rounds",
 ];
 
 const tableLine = (cells) => `| ${cells.join(" | ")} |`;
@@ -64,17 +65,18 @@ function summarise({ work, target }, { thumbwheel, baseline }) {
     work,
     figuresOf(ours),
     figuresOf(typical(baseline)),
-    ratioOf("seconds").toFixed(2),
+    ratioOf("seconds").toPrecision(3),
     ratioOf("processorSeconds").toFixed(2),
     ratioOf("megabytes").toFixed(2),
     [
-      target.ratio,
+      Number(target.ratio.toPrecision(3)),
       target.megabytes && `${target.megabytes} MB`,
       target.memoryRatio && `memory ${target.memoryRatio}`,
     ]
       .filter(Boolean)
       .join(", "),
     isMet ? "yes" : "no",
+    thumbwheel.length,
   ];
   return { isMet, line: tableLine(cells) };
 }
@@ -83,9 +85,10 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { rounds: { type: "string" } },
 });
-const rounds = Number(values.rounds ?? 5);
+const rounds = values.rounds === undefined ? undefined : Number(values.rounds);
 const names = ROWS.map(({ name }) => name);
-if (!Number.isInteger(rounds) || rounds < 1 || positionals.some((name) => !names.includes(name))) {
+const areRoundsValid = rounds === undefined || (Number.isInteger(rounds) && rounds > 0);
+if (!areRoundsValid || positionals.some((name) => !names.includes(name))) {
   console.error(`Usage: npm run bench -- [${names.join("] [")}] [--rounds N]`);
   process.exit(2);
 }
@@ -97,11 +100,16 @@ await buildServer(build);
 
 const summaries = [];
 for (const row of ROWS.filter(({ name }) => positionals.length === 0 || positionals.includes(name))) {
-  summaries.push(summarise(row, await measureRow(row, join(build, "server", "main.mjs"), rounds)));
+  if (row.skipped) {
+    console.error(`${row.name} is skipped: ${row.skipped}.`);
+    continue;
+  }
+  const measured = await measureRow(row, join(build, "server", "main.mjs"), rounds ?? row.rounds ?? 5);
+  summaries.push(summarise(row, measured));
 }
 
 console.log(
   [tableLine(COLUMNS), tableLine(COLUMNS.map(() => "---")), ...summaries.map(({ line }) => line)].join("\n"),
 );
-console.log(`\nRounds: ${rounds}. ${machine}, load average ${load} at the start.`);
+console.log(`\n${machine}, load average ${load} at the start.`);
 process.exitCode = summaries.every(({ isMet }) => isMet) ? 0 : 1;

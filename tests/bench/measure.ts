@@ -5,10 +5,11 @@ import { cleanEnvironment, startNode } from "../support/processes.ts";
 export const program = (name) => fileURLToPath(new URL(`programs/${name}`, import.meta.url));
 
 /** Runs a Node script from start to exit. Gives what it printed, and its seconds, processor seconds and peak MB. */
-export async function measure(args, { cwd, env }) {
+export async function measure(args, { cwd, env, program: node }) {
   const start = performance.now();
   const { child, finished } = startNode(["--require", program("report-usage.cjs"), ...args], {
     cwd,
+    program: node,
     env: { ...cleanEnvironment(), ...env },
     stdio: ["pipe", "pipe", "pipe", "pipe"],
   });

@@ -1,19 +1,37 @@
 import { gatewayLatency } from "./gateway.ts";
 import { importCases } from "./import-cases.ts";
-import { suiteRun } from "./suite-run.ts";
+import { evalite, lacks, promptfoo } from "./peers.ts";
+import { suiteRun, thumbwheelOn } from "./suite-run.ts";
 import { inboxThemes } from "./themes.ts";
 import { failover, threeWorkers } from "./workers.ts";
 
 /**
  * `prepare({ folder, entry })` gets an empty folder and the built CLI, and gives `thumbwheel(round)` and
  * `baseline(round)`, which each give a measurement, and `stop()`. `target` holds upper limits.
+ * A slow row has fewer `rounds`, and `skipped` says why a row cannot be measured here.
  */
 export const ROWS = [
   {
     name: "throughput",
     work: "10,000 cases, instant model, concurrency 32",
-    target: { ratio: 1.5, megabytes: 300 },
+    target: { ratio: 1, megabytes: 250 },
     prepare: suiteRun({ cases: 10_000, concurrency: 32 }),
+  },
+  {
+    name: "promptfoo",
+    work: "10,000 cases, against promptfoo",
+    target: { ratio: 1 / 12 },
+    rounds: 3,
+    skipped: lacks("promptfoo"),
+    prepare: suiteRun({ cases: 10_000, concurrency: 32 }, promptfoo),
+  },
+  {
+    name: "promptfoo-cached",
+    work: "10,000 cached cases, against promptfoo",
+    target: { ratio: 1 / 20 },
+    rounds: 3,
+    skipped: lacks("promptfoo"),
+    prepare: suiteRun({ cases: 10_000, concurrency: 32, cached: true }, promptfoo),
   },
   {
     name: "slow-model",
@@ -26,6 +44,20 @@ export const ROWS = [
     work: "One case, new database",
     target: { ratio: 2.5 },
     prepare: suiteRun({ cases: 1, concurrency: 1 }),
+  },
+  {
+    name: "evalite",
+    work: "One case, against Evalite",
+    target: { ratio: 1 },
+    skipped: lacks("evalite"),
+    prepare: suiteRun({ cases: 1, concurrency: 1 }, evalite),
+  },
+  {
+    name: "scale",
+    work: "100,000 cases, against 10,000",
+    target: { ratio: 11, memoryRatio: 1.5 },
+    rounds: 3,
+    prepare: suiteRun({ cases: 100_000, concurrency: 32 }, thumbwheelOn(10_000)),
   },
   {
     name: "import",

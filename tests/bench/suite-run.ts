@@ -1,46 +1,79 @@
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
 import { addressOf, startNode } from "../support/processes.ts";
 import { measure, program } from "./measure.ts";
 
+export const PROMPT = "Answer briefly. {{ question }}";
+
 const SUITE = {
   cases: "cases.jsonl",
-  apps: [{ name: "bench", model: "gpt-4o-mini", prompt: "Answer briefly. {{ question }}" }],
+  apps: [{ name: "bench", model: "gpt-4o-mini", prompt: PROMPT }],
   checks: [{ contains: "{{ expected }}" }],
 };
 
-function caseLine(_, index) {
-  return `${JSON.stringify({ question: `Where is my order number ${index}?`, expected: `number ${index}?` })}\n`;
+export function casesOf(count) {
+  return Array.from({ length: count }, (_, index) => ({
+    question: `Where is my order number ${index}?`,
+    expected: `number ${index}?`,
+  }));
 }
 
-/** `thumbwheel run` into a new database, beside a bare `openai` loop over the same cases. */
-export function suiteRun({ cases, concurrency, delay = 0 }) {
-  return async ({ folder, entry }) => {
-    writeFileSync(join(folder, "cases.jsonl"), Array.from({ length: cases }, caseLine).join(""));
-    writeFileSync(join(folder, "bench.eval.yaml"), stringify(SUITE));
-    const model = startNode([program("model-server.js"), String(delay)], {});
-    const env = { OPENAI_BASE_URL: `${await addressOf(model)}/v1`, OPENAI_API_KEY: "sk-bench-key" };
+export function writeLines(path, rows) {
+  writeFileSync(path, rows.map((row) => `${JSON.stringify(row)}\n`).join(""));
+}
 
+// A contestant takes the work and a folder of its own, and gives a function that measures one round.
+
+/** `thumbwheel run` into a new database or, for cached work, into one that has run the suite before. */
+export async function thumbwheel({ cases, concurrency, cached }, { folder, entry, env }) {
+  writeLines(join(folder, "cases.jsonl"), casesOf(cases));
+  writeFileSync(join(folder, "bench.eval.yaml"), stringify(SUITE));
+  const run = [entry, "run", "bench.eval.yaml", "--concurrency", String(concurrency), "--json"];
+  return async (round) => {
+    const options = { cwd: folder, env: { ...env, THUMBWHEEL_DB: `round-${round}.db` } };
+    if (cached) await measure(run, options);
+    const measured = await measure(run, options);
+    const [summary] = measured.result.json.runs;
+    assert.deepEqual([summary.passed, summary.cached], [cases, cached ? cases : 0]);
+    const exported = await measure([entry, "export", "run", summary.id], options);
+    assert.equal(exported.result.stdout.trimEnd().split("\n").length, cases, "every result is stored");
+    return measured;
+  };
+}
+
+export async function bareLoop({ cases, concurrency }, { folder, env }) {
+  writeLines(join(folder, "cases.jsonl"), casesOf(cases));
+  return async () => {
+    const loop = [program("bare-loop.js"), "cases.jsonl", String(concurrency)];
+    const measured = await measure(loop, { cwd: folder, env });
+    assert.equal(measured.result.json.passed, cases);
+    return measured;
+  };
+}
+
+/** Thumbwheel itself, on fewer cases. */
+export const thumbwheelOn = (cases) => (work, place) => thumbwheel({ ...work, cases }, place);
+
+export async function startModel(delay = 0) {
+  const server = startNode([program("model-server.js"), String(delay)], {});
+  const env = { OPENAI_BASE_URL: `${await addressOf(server)}/v1`, OPENAI_API_KEY: "sk-bench-key" };
+  return { env, stop: () => server.kill() };
+}
+
+/** Thumbwheel beside another contestant, on the same cases and model server. */
+export function suiteRun(work, baseline = bareLoop) {
+  return async ({ folder, entry }) => {
+    const { env, stop } = await startModel(work.delay);
+    const place = (name) => {
+      mkdirSync(join(folder, name));
+      return { folder: join(folder, name), entry, env };
+    };
     return {
-      async thumbwheel(round) {
-        const options = { cwd: folder, env: { ...env, THUMBWHEEL_DB: `round-${round}.db` } };
-        const run = [entry, "run", "bench.eval.yaml", "--concurrency", String(concurrency), "--json"];
-        const measured = await measure(run, options);
-        const [{ id, passed, cached }] = measured.result.json.runs;
-        assert.deepEqual({ passed, cached }, { passed: cases, cached: 0 });
-        const exported = await measure([entry, "export", "run", id], options);
-        assert.equal(exported.result.stdout.trimEnd().split("\n").length, cases, "every result is stored");
-        return measured;
-      },
-      async baseline() {
-        const loop = [program("bare-loop.js"), "cases.jsonl", String(concurrency)];
-        const measured = await measure(loop, { cwd: folder, env });
-        assert.equal(measured.result.json.passed, cases);
-        return measured;
-      },
-      stop: () => model.kill(),
+      thumbwheel: await thumbwheel(work, place("thumbwheel")),
+      baseline: await baseline(work, place("baseline")),
+      stop,
     };
   };
 }
