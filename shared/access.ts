@@ -146,6 +146,12 @@ export const oidcSettingsSchema = z.strictObject({
   client_id: z.string().min(1),
   client_secret: z.string().min(1).describe("Write it as ${NAME}, to read it from the environment."),
   label: z.string().default("single sign-on").describe("The provider's name on the sign-in page."),
+  trust_email: z
+    .boolean()
+    .default(false)
+    .describe(
+      "For a provider that sends no `email_verified`, and whose users cannot choose their own email.",
+    ),
   admit: z
     .strictObject({
       domains: z.array(z.string().trim().toLowerCase()).default([]),

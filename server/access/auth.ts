@@ -44,9 +44,10 @@ function oidcPlugin(db: Db, oidc: OidcSettings): BetterAuthPlugin {
         disableSignUp: true,
         async mapProfileToUser(profile) {
           const email = emailSchema.safeParse(profile.email).data;
-          if (email && profile.emailVerified === true)
-            await actingAs({ label: email }, () => db.tx((tx) => admit(tx, email, profile.name, oidc.admit)));
-          return {};
+          const isTrusted = oidc.trust_email && profile.email_verified === undefined;
+          if (!email || !(profile.emailVerified === true || isTrusted)) return {};
+          await actingAs({ label: email }, () => db.tx((tx) => admit(tx, email, profile.name, oidc.admit)));
+          return { emailVerified: true };
         },
       },
     ],

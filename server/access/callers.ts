@@ -25,21 +25,27 @@ export function projectsSeenBy(caller: Caller): string[] | undefined {
 }
 
 /** A refusal is the same whether or not the project exists. */
-export function requirePermission(caller: Caller, project: string, permission: Permission): void {
-  if (isAdministrator(caller)) return;
-  const refusal = (message: string): UserError => new UserError(message, "forbidden");
+function refusalOf(caller: Caller, project: string, permission: Permission): string | undefined {
+  if (isAdministrator(caller)) return undefined;
   if (caller.kind === "key") {
     const { scope, project: own } = caller.key;
-    if (own !== project) throw refusal(`This key is for the project "${own}", not "${project}".`);
-    if (may(scope, permission)) return;
-    throw refusal(`A key with the scope ${scope} cannot ${PERMISSIONS[permission]}.`);
+    if (own !== project) return `This key is for the project "${own}", not "${project}".`;
+    if (may(scope, permission)) return undefined;
+    return `A key with the scope ${scope} cannot ${PERMISSIONS[permission]}.`;
   }
   const role = caller.kind === "user" && caller.roles.find((held) => held.project === project)?.role;
-  if (!role) throw refusal(`You have no role in a project "${project}". Ask its admin for an invitation.`);
-  if (!may(role, permission))
-    throw refusal(
-      `Your role here is ${role}, which cannot ${PERMISSIONS[permission]}. Ask an admin for another.`,
-    );
+  if (!role) return `You have no role in a project "${project}". Ask its admin for an invitation.`;
+  if (may(role, permission)) return undefined;
+  return `Your role here is ${role}, which cannot ${PERMISSIONS[permission]}. Ask an admin for another.`;
+}
+
+export function isPermitted(caller: Caller, project: string, permission: Permission): boolean {
+  return refusalOf(caller, project, permission) === undefined;
+}
+
+export function requirePermission(caller: Caller, project: string, permission: Permission): void {
+  const refusal = refusalOf(caller, project, permission);
+  if (refusal) throw new UserError(refusal, "forbidden");
 }
 
 export function actorOf(caller: Caller): Actor {

@@ -5,6 +5,7 @@ import { UserError } from "../../shared/errors.ts";
 import { api } from "./api.ts";
 import { authorise, noteProject } from "./authorise.ts";
 import { dashboard } from "./dashboard.ts";
+import { withAccess } from "./documented-access.ts";
 import { errorReplies } from "./error-reply.ts";
 import { localUnlessSignIn, ownSiteOnly, requestSizeLimit, strangersSizeLimit } from "./guards.ts";
 import { Load } from "./operating/load.ts";
@@ -73,7 +74,7 @@ export function createApp({ db, operator, jobs, gate }: Services, metrics: Metri
     .route("/", chatRoutes)
     .route("/", modelRoutes)
     .route("/", gateway)
-    .get("/api/openapi.json", (c) => c.json(api.getOpenAPI31Document({ openapi: "3.1.0", info })))
+    .get("/api/openapi.json", (c) => c.json(withAccess(api.getOpenAPI31Document({ openapi: "3.1.0", info }))))
     .all("/api/*", noSuchRoute)
     .all("/v1/*", noSuchRoute)
     .get("/metrics", (c) => metrics.reply(c, { needsToken: c.var.needsSignIn }))

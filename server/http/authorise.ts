@@ -8,7 +8,7 @@ import { rolesOf } from "../access/members.ts";
 import { sessionCookieName, userOfSession } from "../access/sessions.ts";
 import { actingAs } from "../projects/actor.ts";
 import { bearsFeedbackToken } from "./guards.ts";
-import { type Need, needOf } from "./policy.ts";
+import { type Need, POLICY } from "./policy.ts";
 import type { Env } from "./routing.ts";
 import { projectNameOf } from "./v1/project.ts";
 
@@ -56,7 +56,11 @@ function requireNeed(c: Context<Env>, need: Need | undefined): void {
     throw new UserError(caller.refusal, "unauthorized");
   }
   if (need === "credentials") return;
-  if (need === undefined) throw new UserError("This route is in no access policy.", "forbidden");
+  if (need === undefined)
+    throw new UserError(
+      "This route has no line in server/http/policy.ts, so nobody may call it.",
+      "forbidden",
+    );
   if (need === "account") {
     if (caller.kind !== "user") throw new UserError("This needs an account that is signed in.", "forbidden");
   } else if (need === "administrator") {
@@ -82,7 +86,7 @@ export const authorise: MiddlewareHandler<Env> = async (c, next) => {
   }
   c.set("caller", await callerOf(c));
   const route = matchedRoutes(c).find(({ method, path }) => method !== "ALL" && /^\/(api|v1)\//.test(path));
-  const need = route ? needOf(route.method, route.path) : "credentials";
+  const need = route ? POLICY.get(`${route.method} ${route.path}`) : "credentials";
   requireNeed(c, need);
   // What is sent in bulk is signed by no one, and tracking who acts slows every promise of the process.
   return need === "send" || c.req.method === "GET" ? next() : actingAs(actorOf(c.var.caller), next);

@@ -159,7 +159,7 @@ const ROUTES: Record<Need, string[]> = {
 
 const PROJECT = "/api/projects/:project";
 
-/** By method and path, as Hono writes them: `GET /api/projects/:project/runs`. */
+/** By method and path, as Hono writes them: `GET /api/projects/:project/runs`. Any other route is refused. */
 export const POLICY: ReadonlyMap<string, Need> = new Map(
   Object.entries(ROUTES).flatMap(([need, lines]) =>
     lines.flatMap((line) => {
@@ -172,10 +172,3 @@ export const POLICY: ReadonlyMap<string, Need> = new Map(
     }),
   ),
 );
-
-/** A route that is not listed is refused or, under a project, kept from reviewers and ingest keys. */
-export function needOf(method: string, path: string): Need | undefined {
-  const listed = POLICY.get(`${method} ${path}`);
-  if (listed || !path.startsWith(`${PROJECT}/`)) return listed;
-  return method === "GET" ? "read" : "write";
-}

@@ -10,6 +10,7 @@ import { hashPassword, replacePassword } from "../../access/passwords.ts";
 import { publicOriginOf } from "../../access/settings.ts";
 import {
   createUser,
+  findUser,
   getUser,
   hasAccounts,
   listUsers,
@@ -69,6 +70,8 @@ export function add(given: string, flags: UserFlags): Promise<void> {
   const name = checked("--name", personNameSchema.optional(), flags.name);
   const giveRole = roleChange(flags);
   return withDatabase(async (db) => {
+    if (await findUser(db, email))
+      throw new UserError(`${email} has an account already. See "users set" and "users reset-password".`);
     const isFirst = !(await hasAccounts(db));
     await withPassword(db, flags, async (tx) => {
       const user = await createUser(tx, { email, name, admin: flags.admin, emailVerified: true });
