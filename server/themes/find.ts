@@ -4,7 +4,7 @@ import { plural } from "../../shared/format.ts";
 import type { Themes } from "../../shared/theme.ts";
 import { type Entry, type Group, groupEntries } from "./grouping.ts";
 import { Memo } from "./memo.ts";
-import { embedTexts, nameGroups, type ThemeSetup } from "./models.ts";
+import { embedTexts, NotAsked, nameGroups, type ThemeSetup } from "./models.ts";
 
 /** Every pair of items is compared, so time and memory grow with the square of this. */
 export const MOST_ITEMS = 2000;
@@ -29,10 +29,20 @@ export function logIdsOf({ typical }: Group): string[] {
   return typical.flat().map(({ logId }) => logId);
 }
 
-function noteFailure({ operator }: ThemeSetup, found: Found, words: string, error: unknown): void {
+function noteFailure(
+  { operator }: ThemeSetup,
+  found: Found,
+  words: string,
+  model: string,
+  error: unknown,
+): void {
   const isLate = error instanceof Error && ["TimeoutError", "AbortError"].includes(error.name);
   const cause = isLate ? "it took too long. The next try goes on where this one stopped." : messageOf(error);
-  found.method.notices.push(`${words}: ${operator.environment.mask(cause)}`);
+  found.method.notices.push(
+    error instanceof NotAsked
+      ? `${words} until an editor opens them, as your role cannot call ${model}.`
+      : `${words}, as ${model} failed: ${operator.environment.mask(cause)}`,
+  );
   found.failedAt = Date.now();
 }
 
@@ -47,7 +57,7 @@ async function group(setup: ThemeSetup, entries: Entry[]): Promise<Found> {
     if (model) groups = await groupEntries(entries, (texts) => embedTexts(setup, model, texts));
     found.method.embeddingModel = model ?? null;
   } catch (error) {
-    noteFailure(setup, found, `These are grouped by their words, as ${model} failed`, error);
+    noteFailure(setup, found, "These are grouped by their words", String(model), error);
   }
   groups ??= await groupEntries(entries);
 
@@ -77,7 +87,7 @@ async function rename(setup: ThemeSetup, model: string, found: Found): Promise<v
       found.method.notices.push(`${model} gave no usable name for ${plural(unnamed, "theme")}.`);
     if (unnamed < names.length) found.method.namingModel = model;
   } catch (error) {
-    noteFailure(setup, found, `These are named by their words, as ${model} failed`, error);
+    noteFailure(setup, found, "These are named by their words", model, error);
   } finally {
     found.method.awaitsNames = false;
     projectsBeingNamed.delete(setup.projectId);
@@ -91,7 +101,7 @@ async function rename(setup: ThemeSetup, model: string, found: Found): Promise<v
 export async function findThemes(setup: ThemeSetup, entries: Entry[], mayRetry: boolean): Promise<Found> {
   const { themes: settings } = setup.operator.config;
   const sorted = entries.toSorted((a, b) => (a.logId < b.logId ? -1 : 1));
-  const inputs = [setup.projectId, settings, sorted];
+  const inputs = [setup.projectId, setup.mayCallModels, settings, sorted];
   const found = await memo.get(inputs, () => group(setup, sorted));
   if (mayRetry && found.failedAt !== undefined && Date.now() - found.failedAt > RETRY_AFTER_MS) {
     memo.forget(inputs);

@@ -19,7 +19,12 @@ export interface ThemeSetup {
   db: Db;
   projectId: number;
   operator: Operator;
+  /** If not, only what the cache holds is used. */
+  mayCallModels: boolean;
 }
+
+/** The cache lacks something, and the caller may not pay for it. */
+export class NotAsked extends Error {}
 
 const TEXTS_PER_CALL = 64;
 const NAMES_AT_ONCE = 3;
@@ -60,6 +65,7 @@ export async function embedTexts(setup: ThemeSetup, model: string, texts: string
   const client = new ModelClient({ environment, prices: config.prices });
   const call = callInTime();
   const missing = texts.filter((text) => !known.has(text));
+  if (missing.length > 0 && !setup.mayCallModels) throw new NotAsked();
   for (const input of chunksOf(missing, TEXTS_PER_CALL)) {
     for (const [index, vector] of (await client.embed(provider, { model, input }, call)).entries()) {
       const text = input[index] ?? "";
@@ -120,7 +126,9 @@ export async function nameGroups(
 ): Promise<(string | undefined)[]> {
   const { config, environment } = setup.operator;
   const provider = providerOf(setup, config.themes.provider);
-  const cache = storedCache(setup.db, setup.projectId);
+  const stored = storedCache(setup.db, setup.projectId);
+  const onlyKnown = async (key: string) => (await stored.get(key)) ?? Promise.reject(new NotAsked());
+  const cache = setup.mayCallModels ? stored : { ...stored, get: onlyKnown };
   const client = new ModelClient({ environment, prices: config.prices, cache });
   async function nameOf({ typical, keywords }: Group): Promise<string | undefined> {
     const texts = typical.slice(0, EXAMPLES_SHOWN).map(([entry]) => entry?.text ?? "");

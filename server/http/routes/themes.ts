@@ -9,6 +9,7 @@ import {
   runThemesSchema,
   themeBasisSchema,
 } from "../../../shared/theme.ts";
+import { isPermitted } from "../../access/callers.ts";
 import type { ThemeSetup } from "../../themes/models.ts";
 import { type Env, P, projectOf, projectParams, replies, routes } from "../routing.ts";
 import { runOf } from "./runs.ts";
@@ -23,7 +24,9 @@ const runQuery = z.object({ by: themeBasisSchema.optional() });
 const one = { id: idSchema.describe("The theme's id, or that of any log in it.") };
 
 async function setupOf(c: Context<Env>): Promise<ThemeSetup> {
-  return { db: c.var.db, operator: c.var.operator, projectId: (await projectOf(c)).id };
+  const { db, operator, caller } = c.var;
+  const { id, name } = await projectOf(c);
+  return { db, operator, projectId: id, mayCallModels: isPermitted(caller, name, "write") };
 }
 
 export const themeRoutes = routes()
