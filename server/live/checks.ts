@@ -12,6 +12,7 @@ import { type Db, only, type Reader } from "../db/types.ts";
 import type { JobContext } from "../jobs/types.ts";
 import { noteFields } from "../logs/fields.ts";
 import { selectLogs } from "../logs/selection.ts";
+import { audit } from "../projects/audit.ts";
 import { positionBefore } from "./arrivals.ts";
 import { newWatch } from "./falls.ts";
 import { compileLive, formForCase, storedChecks } from "./sources.ts";
@@ -133,5 +134,6 @@ export function removeLiveCheck(db: Db, projectId: number, name: string): Promis
     const { id } = await getLiveCheck(tx, projectId, name);
     await tx.lock(`live check ${id}`);
     await tx.delete(liveChecks).where(eq(liveChecks.id, id));
+    await audit(tx, projectId, "live-check.delete", name);
   });
 }

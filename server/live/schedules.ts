@@ -11,6 +11,7 @@ import { getDataset } from "../datasets/datasets.ts";
 import { countWhere } from "../db/queries.ts";
 import { type Db, only, type Reader, type Tx } from "../db/types.ts";
 import type { JobContext } from "../jobs/types.ts";
+import { audit } from "../projects/audit.ts";
 import { startServerRun } from "../runs/server/start.ts";
 import { runTables, type StoredRun } from "../runs/tables.ts";
 import { raiseAlert } from "./alerts.ts";
@@ -85,8 +86,9 @@ async function change(tx: Tx, id: string, values: Partial<StoredSchedule>): Prom
 export function removeSchedule(db: Db, projectId: number, id: string): Promise<void> {
   return db.tx(async (tx) => {
     const { schedules } = liveTables(tx);
-    await requireSchedule(tx, projectId, id);
+    const { app, dataset } = await requireSchedule(tx, projectId, id);
     await tx.delete(schedules).where(eq(schedules.id, id));
+    await audit(tx, projectId, "schedule.delete", `${app} on ${dataset}`);
   });
 }
 

@@ -19,6 +19,7 @@ import { describeDataset, listDatasets } from "../../datasets/summaries.ts";
 import type { StoredDataset } from "../../datasets/tables.ts";
 import { exportCases } from "../../datasets/writing/export-cases.ts";
 import { EXPORT_FORMATS } from "../../datasets/writing/write-rows.ts";
+import { audit } from "../../projects/audit.ts";
 import { ensureProject } from "../../projects/projects.ts";
 import { type Env, jsonBody, P, projectOf, projectParams, refusals, replies, routes } from "../routing.ts";
 
@@ -99,9 +100,9 @@ export const datasetRoutes = routes()
       const { name, archived } = c.req.valid("json");
       const updated = await c.var.db.tx(async (tx) => {
         const named = name === undefined ? dataset : await renameDataset(tx, dataset, name);
-        return archived === undefined
-          ? named
-          : updateDataset(tx, named, { archivedAt: archived ? new Date() : null });
+        if (archived === undefined || archived === (named.archivedAt !== null)) return named;
+        await audit(tx, named.projectId, archived ? "dataset.archive" : "dataset.restore", named.name);
+        return updateDataset(tx, named, { archivedAt: archived ? new Date() : null });
       });
       return c.json(await describeDataset(c.var.db, updated), 200);
     },
