@@ -1,9 +1,24 @@
-import { createBrowserRouter, Navigate } from "react-router";
+import { createBrowserRouter } from "react-router";
+import { INVITATION_PAGE, SIGN_IN_PAGE } from "../shared/roles.ts";
 import { Shell } from "./features/shell/shell.tsx";
 import { CrashPage, NotFoundPage } from "./pages/fault-pages.tsx";
 import { LoadingState } from "./ui/states.tsx";
 
 export const router = createBrowserRouter([
+  {
+    ErrorBoundary: CrashPage,
+    HydrateFallback: LoadingState,
+    children: [
+      {
+        path: SIGN_IN_PAGE,
+        lazy: async () => ({ Component: (await import("./pages/sign-in-page.tsx")).SignInPage }),
+      },
+      {
+        path: INVITATION_PAGE,
+        lazy: async () => ({ Component: (await import("./pages/invitation-page.tsx")).InvitationPage }),
+      },
+    ],
+  },
   {
     Component: Shell,
     ErrorBoundary: CrashPage,
@@ -20,7 +35,8 @@ export const router = createBrowserRouter([
             path: "projects",
             lazy: async () => ({ Component: (await import("./pages/projects-page.tsx")).ProjectsPage }),
           },
-          { path: "projects/:project", element: <Navigate to="overview" replace /> },
+          // The shell goes on from here to the first page that the role includes.
+          { path: "projects/:project", element: null },
           {
             path: "projects/:project/overview",
             lazy: async () => ({ Component: (await import("./pages/overview-page.tsx")).OverviewPage }),

@@ -1,24 +1,12 @@
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
-import { LIMITS } from "../../shared/limits.ts";
 import type { Project } from "../../shared/project.ts";
-import { bodyOf, encoded, projectApi, projectsApi } from "./client.ts";
-import { POLL_MS, queryClient } from "./query-client.ts";
-
-async function fetchProjects(): Promise<Project[]> {
-  const projects: Project[] = [];
-  let cursor: string | undefined;
-  do {
-    const page = await bodyOf(projectsApi.$get({ query: { limit: LIMITS.pageSize, cursor } }));
-    projects.push(...page.items);
-    cursor = page.nextCursor ?? undefined;
-  } while (cursor);
-  return projects;
-}
+import { allPages, bodyOf, encoded, projectApi, projectsApi } from "./client.ts";
+import { POLL_MS, queryClient, SESSION_KEY } from "./query-client.ts";
 
 export function useProjects(): UseQueryResult<Project[]> {
   return useQuery({
     queryKey: ["projects"],
-    queryFn: fetchProjects,
+    queryFn: () => allPages((query) => bodyOf(projectsApi.$get({ query }))),
     // The empty screen gives way by itself once the first run starts.
     refetchInterval: ({ state }) => state.data?.length === 0 && POLL_MS.idle,
   });
@@ -26,7 +14,15 @@ export function useProjects(): UseQueryResult<Project[]> {
 
 async function forget(project: string): Promise<void> {
   queryClient.removeQueries({ queryKey: ["project", project] });
+  // Roles go by the project's name.
+  await queryClient.invalidateQueries({ queryKey: SESSION_KEY });
   await queryClient.invalidateQueries({ queryKey: ["projects"] });
+}
+
+export async function createProject(name: string): Promise<Project> {
+  const project = await bodyOf(projectsApi.$post({ json: { name } }));
+  await forget(project.name);
+  return project;
 }
 
 export async function renameProject(project: string, name: string): Promise<void> {

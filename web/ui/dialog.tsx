@@ -11,7 +11,8 @@ interface DialogProps {
   description: ReactNode;
   /** Makes room for a table. */
   wide?: boolean;
-  onClose: () => void;
+  /** Without it, the dialog cannot be dismissed. */
+  onClose?: () => void;
   children?: ReactNode;
 }
 
@@ -26,7 +27,9 @@ export function Dialog({ title, description, wide, onClose, children }: DialogPr
             <Radix.Title className={styles.title}>{title}</Radix.Title>
             <Radix.Description className={styles.description}>{description}</Radix.Description>
             {children}
-            <IconButton icon={X} label="Close" small className={styles.close} onClick={onClose} />
+            {onClose && (
+              <IconButton icon={X} label="Close" small className={styles.close} onClick={onClose} />
+            )}
           </Radix.Content>
         </Radix.Overlay>
       </Radix.Portal>
@@ -44,6 +47,7 @@ function findOpener(): HTMLElement | null {
 
 interface FormDialogProps extends DialogProps {
   action: string;
+  onClose: () => void;
   /** What the button that closes it says. */
   dismissal?: string;
   danger?: boolean;

@@ -5,6 +5,7 @@ import { FormDialog } from "../../ui/dialog.tsx";
 import { TextField } from "../../ui/fields.tsx";
 import { createPreference, usePreference } from "../../ui/preference.ts";
 import { Faint } from "../../ui/text.tsx";
+import { useSession } from "../access/session.tsx";
 import styles from "./reviewer.module.css";
 
 /** The API's default too. Importing that would bring zod into the bundle, so its type holds the two together. */
@@ -12,8 +13,10 @@ const ANONYMOUS: typeof import("../../../shared/review.ts").DEFAULT_REVIEWER = "
 
 const reviewer = createPreference("reviewer", ANONYMOUS);
 
+/** The account, or without sign-in the name that this browser remembers. */
 export function useReviewer(): string {
-  return usePreference(reviewer);
+  const remembered = usePreference(reviewer);
+  return useSession().user?.name ?? remembered;
 }
 
 export function ReviewerButton(): ReactNode {

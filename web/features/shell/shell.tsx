@@ -1,62 +1,28 @@
 import { Keyboard, Monitor, Moon, Sun } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { Link, Outlet, useMatch, useParams } from "react-router";
+import { Link, Outlet, useParams } from "react-router";
 import { Toaster } from "sonner";
-import { PROJECTS_PATH, projectPath } from "../../paths.ts";
+import { PROJECTS_PATH } from "../../paths.ts";
 import { IconButton } from "../../ui/button.tsx";
 import { Menu, MenuChoice } from "../../ui/menu.tsx";
 import { usePreference } from "../../ui/preference.ts";
 import { useShortcut } from "../../ui/use-shortcut.ts";
-import { InboxCount } from "../inbox/inbox-count.tsx";
+import { AccountMenu } from "../access/account-menu.tsx";
+import { roleIn, useSession } from "../access/session.tsx";
+import { SignedIn } from "../access/signed-in.tsx";
 import { ProjectSwitcher } from "../projects/project-switcher.tsx";
-import { WaitingCount } from "../queue/waiting-count.tsx";
 import { ReviewerButton } from "../review/reviewer.tsx";
 import { KeyList } from "./key-list.tsx";
+import { ProjectPage } from "./project-page.tsx";
 import styles from "./shell.module.css";
+import { Tabs } from "./tabs.tsx";
 import { theme } from "./theme.ts";
-
-/** A project's tabs, each with the pages that belong to it. The first page is the one that it opens. */
-const TABS = [
-  { label: "Overview", pages: ["overview"] },
-  { label: "Runs", pages: ["runs", "grid", "themes", "calibration"] },
-  { label: "Review", pages: ["review"], Count: WaitingCount },
-  { label: "Inbox", pages: ["inbox"], Count: InboxCount },
-  { label: "Datasets", pages: ["datasets"] },
-  { label: "Apps", pages: ["apps"] },
-  { label: "Logs", pages: ["logs", "live"] },
-  { label: "Trends", pages: ["trends"] },
-  { label: "Settings", pages: ["settings"] },
-];
 
 const THEMES = [
   { value: "light", label: "Light", icon: Sun },
   { value: "dark", label: "Dark", icon: Moon },
   { value: "system", label: "System", icon: Monitor },
 ];
-
-/** On a phone the tabs scroll, and the current one may lie past the edge. */
-function reveal(tab: HTMLElement | null): void {
-  tab?.scrollIntoView({ block: "nearest", inline: "center" });
-}
-
-function Tabs({ project }: { project: string }): ReactNode {
-  const page = useMatch("/projects/:project/:page/*")?.params.page ?? "";
-  return (
-    <nav aria-label="Project" className={styles.tabs}>
-      {TABS.map(({ label, pages, Count }) => (
-        <Link
-          key={label}
-          to={`${projectPath(project)}/${pages[0]}`}
-          aria-current={pages.includes(page)}
-          ref={pages.includes(page) ? reveal : undefined}
-        >
-          {label}
-          {Count && <Count project={project} />}
-        </Link>
-      ))}
-    </nav>
-  );
-}
 
 function ThemeMenu(): ReactNode {
   const chosen = usePreference(theme);
@@ -72,8 +38,10 @@ function ThemeMenu(): ReactNode {
   );
 }
 
-export function Shell(): ReactNode {
+function Frame(): ReactNode {
   const { project } = useParams();
+  const session = useSession();
+  const role = roleIn(session, project);
   const [showingKeys, setShowingKeys] = useState(false);
   useShortcut("?", () => setShowingKeys(true));
 
@@ -87,11 +55,11 @@ export function Shell(): ReactNode {
         {project !== undefined && (
           <>
             <ProjectSwitcher current={project} />
-            <Tabs project={project} />
+            {role && <Tabs project={project} role={role} />}
           </>
         )}
         <div className={styles.tools}>
-          <ReviewerButton />
+          {!session.user && <ReviewerButton />}
           <IconButton
             icon={Keyboard}
             label="Keyboard shortcuts"
@@ -100,11 +68,12 @@ export function Shell(): ReactNode {
             onClick={() => setShowingKeys(true)}
           />
           <ThemeMenu />
+          {session.user && <AccountMenu user={session.user} />}
         </div>
       </header>
       {/* The key keeps one project's selection and undo history out of the next. */}
       <main key={project} className={styles.main}>
-        <Outlet />
+        {project === undefined ? <Outlet /> : <ProjectPage project={project} role={role} />}
       </main>
       {showingKeys && <KeyList onClose={() => setShowingKeys(false)} />}
       <Toaster
@@ -113,5 +82,13 @@ export function Shell(): ReactNode {
         toastOptions={{ unstyled: true, className: styles.toast }}
       />
     </div>
+  );
+}
+
+export function Shell(): ReactNode {
+  return (
+    <SignedIn>
+      <Frame />
+    </SignedIn>
   );
 }

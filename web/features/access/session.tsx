@@ -1,0 +1,40 @@
+import { createContext, type ReactNode, use } from "react";
+import { useParams } from "react-router";
+import type { Session } from "../../../shared/access.ts";
+import { may, type Permission, type Role } from "../../../shared/roles.ts";
+
+export const SessionContext = createContext<Session | null>(null);
+
+export function useSession(): Session {
+  const session = use(SessionContext);
+  if (!session) throw new Error("useSession was called outside SignedIn.");
+  return session;
+}
+
+/** Without sign-in, whoever is at the machine is one. */
+export function isAdministrator({ required, user }: Session): boolean {
+  return !required || user?.admin === true;
+}
+
+export function roleIn(session: Session, project: string | undefined): Role | undefined {
+  if (isAdministrator(session)) return "admin";
+  return session.user?.roles.find((held) => held.project === project)?.role;
+}
+
+export function mayIn(session: Session, project: string | undefined, permission: Permission): boolean {
+  const role = roleIn(session, project);
+  return role !== undefined && may(role, permission);
+}
+
+/**
+ * Whether the server would allow it in the page's project. A control that it would refuse is left out.
+ * server/http/policy.ts says what each request needs.
+ */
+export function useMay(permission: Permission): boolean {
+  return mayIn(useSession(), useParams().project, permission);
+}
+
+/** `useMay` around a control: `<May to="write"><Button /></May>`. */
+export function May({ to, children }: { to: Permission; children: ReactNode }): ReactNode {
+  return useMay(to) && children;
+}
