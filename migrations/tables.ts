@@ -16,6 +16,7 @@ import { reviewTables } from "../server/review/tables.ts";
 import { chunkTables } from "../server/runs/server/tables.ts";
 import { runTables } from "../server/runs/tables.ts";
 import { editorTables } from "../server/serving/editor/tables.ts";
+import { upkeepTables } from "../server/upkeep/tables.ts";
 
 const definitions = [
   projectTables,
@@ -34,6 +35,7 @@ const definitions = [
   inboxTables,
   editorTables,
   liveTables,
+  upkeepTables,
   accessTables,
 ];
 

@@ -6,6 +6,7 @@ import { newId } from "../base/identity.ts";
 import { storable } from "../db/kit.ts";
 import { groupBy } from "../db/queries.ts";
 import type { Db, Reader, Tx } from "../db/types.ts";
+import { maskingOf } from "../logs/masking/at-ingest.ts";
 import { logTables } from "../logs/tables.ts";
 import { audienceOf } from "./settings.ts";
 import { type FeedbackRow, feedbackTables } from "./tables.ts";
@@ -59,8 +60,10 @@ export function addFeedback(
     const last = onLog.find(isTheirs);
     // A second click on the same thumb must not wipe what the user wrote.
     const standing = last?.verdict === verdict ? last : undefined;
+    const sent = { comment: given.comment, correction: given.correction };
+    const words = (await maskingOf(tx, projectId))?.fields(sent) ?? sent;
     const wordsOf = (field: "comment" | "correction"): string | null =>
-      storable((given[field] === undefined ? standing?.[field] : given[field]) ?? "") || null;
+      storable((words[field] === undefined ? standing?.[field] : words[field]) ?? "") || null;
     const [comment, correction] = [wordsOf("comment"), wordsOf("correction")];
     const isRepeat = standing?.comment === comment && standing.correction === correction;
     if (isRepeat && given.id === undefined) return standing.id;

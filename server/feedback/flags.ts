@@ -4,15 +4,17 @@ import type { Flag, NewFlag } from "../../shared/feedback.ts";
 import { hashOf } from "../base/identity.ts";
 import { groupBy } from "../db/queries.ts";
 import type { Db, Reader } from "../db/types.ts";
+import { maskingOf } from "../logs/masking/at-ingest.ts";
 import { keepLog } from "./feedback.ts";
 import { feedbackTables } from "./tables.ts";
 
 /** Gives the flag's id. Without one of its own, the same reason for the same log is the same flag. */
 export function addFlag(db: Db, projectId: number, given: NewFlag): Promise<string> {
   const { logId } = given;
-  const reason = given.reason || null;
-  const id = given.id ?? hashOf([logId, reason]);
+  const sent = { reason: given.reason || null };
   return db.tx(async (tx) => {
+    const { reason } = (await maskingOf(tx, projectId))?.fields(sent) ?? sent;
+    const id = given.id ?? hashOf([logId, reason]);
     const { flags } = feedbackTables(tx);
     await tx.lock(`feedback ${projectId}`);
     const [known] = await tx

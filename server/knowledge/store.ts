@@ -83,7 +83,7 @@ async function saveCollection(tx: Tx, projectId: number, collection: Collection)
   await tx
     .insert(table)
     .values({ projectId, hash, listing })
-    .onConflictDoUpdate({ target: [table.projectId, table.hash], set: { listing } });
+    .onConflictDoUpdate({ target: [table.projectId, table.hash], set: { listing, unusedSince: null } });
 }
 
 /** Safe to repeat. A crawl never replaces a later one. */

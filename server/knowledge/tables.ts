@@ -19,6 +19,8 @@ export const knowledgeTables = defineTables((kit) => {
       projectId: projectColumn(kit),
       hash: kit.text().notNull(),
       listing: kit.json().$type<Listing>().notNull(),
+      /** When upkeep found that nothing refers to it. */
+      unusedSince: kit.date(),
     },
     (table) => [kit.primaryKey({ columns: [table.projectId, table.hash] })],
   );

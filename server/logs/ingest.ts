@@ -13,6 +13,7 @@ import { ensureProject } from "../projects/projects.ts";
 import { answerKeyOf, hashOfOutput } from "./answers.ts";
 import { noteFields } from "./fields.ts";
 import { insertLogs, type NewLog, previewsOf } from "./logs.ts";
+import { maskingOf } from "./masking/at-ingest.ts";
 import { apiScore } from "./scores.ts";
 import { logTables } from "./tables.ts";
 import { usageOfSteps } from "./usage.ts";
@@ -89,6 +90,7 @@ export async function storeLogs(
     projectId,
     logs.map(({ id }) => id),
   );
+  const masking = await maskingOf(tx, projectId);
   const arrivedAt = new Date();
   const origins = new Map<string, Origin>();
   const rows: NewLog[] = [];
@@ -98,7 +100,10 @@ export async function storeLogs(
     const key = JSON.stringify([log.app, log.version]);
     const origin = origins.get(key) ?? (await ensureOrigin(tx, projectId, log));
     origins.set(key, origin);
-    rows.push({ ...rowOf(log, projectId, origin, arrivedAt), settlesAt: settlesAt?.(log) });
+    rows.push({
+      ...rowOf(masking?.log(log) ?? log, projectId, origin, arrivedAt),
+      settlesAt: settlesAt?.(log),
+    });
   }
   await insertLogs(tx, rows);
   await noteFields(tx, projectId, rows);
@@ -113,7 +118,8 @@ export async function storeLogs(
 export async function updateLog(tx: Tx, projectId: number, log: AcceptedLog, settlesAt: Date): Promise<void> {
   const { logs, unindexedLogs } = logTables(tx);
   await tx.lock(`logs ${projectId}`);
-  const row = rowOf(log, projectId, await ensureOrigin(tx, projectId, log), new Date());
+  const masked = (await maskingOf(tx, projectId))?.log(log) ?? log;
+  const row = rowOf(masked, projectId, await ensureOrigin(tx, projectId, log), new Date());
   const { projectId: _, id, scores, userId = null, conversationId = null, latencyMs = null, ...rest } = row;
   await tx
     .update(logs)

@@ -166,10 +166,22 @@ export async function logsAt(db: Reader, projectId: number, seqs: number[]): Pro
   return seqs.flatMap((seq) => found.get(seq) ?? []);
 }
 
-/** Deletes the logs whose ids a query selects, with their scores, but for those that are kept. */
-export async function deleteLogs(tx: Tx, projectId: number, ids: SQLWrapper): Promise<void> {
+/**
+ * The only way in which logs are deleted: with a run, by retention or by an erasure. Their scores go too. Those that
+ * are kept stay, unless `evenKept`.
+ */
+export async function deleteLogs(
+  tx: Tx,
+  projectId: number,
+  ids: SQLWrapper | string[],
+  { evenKept = false } = {},
+): Promise<void> {
   const { logs, scores } = logTables(tx);
-  const goes = and(eq(logs.projectId, projectId), inArray(logs.id, ids), not(logs.kept));
+  const goes = and(
+    eq(logs.projectId, projectId),
+    inArray(logs.id, ids),
+    evenKept ? undefined : not(logs.kept),
+  );
   const going = tx.select({ id: logs.id }).from(logs).where(goes);
   await tx.delete(scores).where(and(eq(scores.projectId, projectId), inArray(scores.logId, going)));
   await tx.delete(logs).where(goes);

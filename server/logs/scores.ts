@@ -5,6 +5,7 @@ import type { Score } from "../../shared/score.ts";
 import type { Db } from "../db/types.ts";
 import { noteFields } from "./fields.ts";
 import { scoreRow, scoresOf } from "./logs.ts";
+import { maskingOf } from "./masking/at-ingest.ts";
 import { logTables } from "./tables.ts";
 
 /** A number alone says nothing of passing: 0.2 may be a good toxicity. */
@@ -26,7 +27,9 @@ export function addScores(db: Db, projectId: number, id: string, given: NewScore
       throw new UserError(`There is no log "${id}" in this project. No score was saved.`, "not_found");
 
     const earlier = (await scoresOf(tx, projectId, [log.id])).get(log.id) ?? [];
-    const added = given.map(apiScore).filter(({ name, value, passed, reason }) => {
+    const masking = log.runId === null ? await maskingOf(tx, projectId) : undefined;
+    const masked = given.map((score) => ({ ...score, ...masking?.fields({ reason: score.reason }) }));
+    const added = masked.map(apiScore).filter(({ name, value, passed, reason }) => {
       const latest = earlier.findLast((score) => score.source === "api" && score.name === name);
       return latest?.value !== value || latest.passed !== passed || latest.reason !== reason;
     });

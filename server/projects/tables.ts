@@ -1,4 +1,5 @@
 import type { AuditEvent } from "../../shared/access.ts";
+import type { MaskKind } from "../../shared/promotion.ts";
 import { CASCADE, defineTables, type Kit } from "../db/kit.ts";
 
 export const projectTables = defineTables((kit) => {
@@ -24,7 +25,15 @@ export const projectTables = defineTables((kit) => {
     },
     (table) => [kit.index("audit_events_by_project").on(table.projectId, table.id)],
   );
-  return { projects, auditEvents };
+  const dataSettings = kit.table("data_settings", {
+    projectId: kit
+      .int()
+      .primaryKey()
+      .references(() => projects.id, CASCADE),
+    retentionDays: kit.int(),
+    mask: kit.json().$type<MaskKind[]>().notNull(),
+  });
+  return { projects, auditEvents, dataSettings };
 });
 
 /** The column by which a row belongs to a project, and goes when the project does. */

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Masker } from "../../server/feedback/promotion/masking.ts";
+import { Masker } from "../../server/logs/masking/masker.ts";
 
 const mask = (text) => new Masker().text(text);
 // Put together here, so that no scanner takes this file for a leak.

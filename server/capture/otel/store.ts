@@ -4,6 +4,7 @@ import { chunksOf, sumOf } from "../../db/queries.ts";
 import type { Db, Tx } from "../../db/types.ts";
 import type { Job } from "../../jobs/types.ts";
 import { type AcceptedLog, storeLogs, updateLog } from "../../logs/ingest.ts";
+import { maskingOf } from "../../logs/masking/at-ingest.ts";
 import { logTables } from "../../logs/tables.ts";
 import { ensureProject } from "../../projects/projects.ts";
 import { type Arrival, bytesOf } from "./arrivals.ts";
@@ -144,6 +145,11 @@ export function storeTraces(
       } else if ((stored.waitingBytes ?? 0) + bytes > LIMITS.logBytes) {
         refuse(refusals, tooLarge(traceId), part.steps.length);
       } else waiting.push({ projectId, traceId, dueAt: fromNow(wait), bytes, part });
+    }
+    const masking = waiting.length > 0 ? await maskingOf(tx, projectId) : undefined;
+    for (const row of waiting) {
+      const { steps, resources } = row.part;
+      if (masking) row.part = { steps: masking.steps(steps), resources: masking.fields(resources) };
     }
     await tx.insertMany(waitingSpans, waiting);
     return storeLogs(tx, projectId, fresh, { settlesAt });

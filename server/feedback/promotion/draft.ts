@@ -15,11 +15,11 @@ import { storedTypes } from "../../datasets/attachments/store.ts";
 import { contentOf } from "../../datasets/cases.ts";
 import type { Reader } from "../../db/types.ts";
 import { getLog, type StoredLog } from "../../logs/logs.ts";
+import { Masker } from "../../logs/masking/masker.ts";
 import { logTables } from "../../logs/tables.ts";
 import { complaintCheck } from "../../review/complaint-check.ts";
 import { type Reception, receptionsOf } from "../inbox/reports.ts";
 import { answerOf, contextIn, type Exchange, holdsHistory, inputBefore } from "./conversation.ts";
-import { Masker } from "./masking.ts";
 
 /** The case that a log would become. */
 export type Draft = Pick<PromotionPreview, "logId" | "case" | "masked" | "warnings"> & { id?: string };

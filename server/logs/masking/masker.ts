@@ -22,9 +22,12 @@ function passesLuhn(text: string): boolean {
   return terms.reduce((sum, term) => sum + term) % 10 === 0;
 }
 
+/** In JSON that is held as text, such as a tool's arguments, the letter of `\n` is no part of what follows. */
+const AFTER_ESCAPE = String.raw`(?<=\\[nrt])`;
+
 /** A number that stands alone: no part of a word, of a decimal or of a longer number. */
 function standing(source: string, flags = ""): RegExp {
-  return new RegExp(String.raw`(?<!\w|\d[.,-])(?:${source})(?!\w|[.,-]\d)`, `g${flags}`);
+  return new RegExp(String.raw`(?:(?<!\w|\d[.,-])|${AFTER_ESCAPE})(?:${source})(?!\w|[.,-]\d)`, `g${flags}`);
 }
 
 const SECRET_NAME = "(?:api|access|secret|private)[ _-]?key|token|secret|password|passwd|passphrase";
@@ -39,12 +42,14 @@ const RULES: Rule[] = [
   },
   {
     kind: "key",
-    pattern: /(?<![\w-])(?:[spr]k|gh[pousr]|github_pat|glpat|xox[a-z]|hf|gsk|npm|whsec)[_-][\w-]{12,}/g,
+    pattern:
+      /(?:(?<![\w-])|(?<=\\[nrt]))(?:[spr]k|gh[pousr]|github_pat|glpat|xox[a-z]|hf|gsk|npm|whsec)[_-][\w-]{12,}/g,
     holds: (found) => /[\dA-Z]/.test(found) || /[a-z]{20}/.test(found),
   },
   {
     kind: "key",
-    pattern: /(?<![\w-])(?:A[KS]IA[A-Z\d]{16}|AIza[\w-]{30,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)/g,
+    pattern:
+      /(?:(?<![\w-])|(?<=\\[nrt]))(?:A[KS]IA[A-Z\d]{16}|AIza[\w-]{30,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)/g,
   },
   { kind: "key", pattern: /(?<=\bBearer )[\w.~+/-]{15,}[\w=]+/g },
   { kind: "key", pattern: /(?<=:\/\/[^\s:/@]{1,64}:)[^\s/@]{1,128}(?=@)/g },
@@ -60,7 +65,7 @@ const RULES: Rule[] = [
   {
     kind: "email",
     pattern:
-      /(?<![\p{L}\d])[\p{L}\d][\p{L}\d._%+'-]{0,63}@(?:[\p{L}\d-]{1,63}\.){1,8}\p{L}{2,24}(?![\p{L}])/gu,
+      /(?:(?<![\p{L}\d])(?!(?<=\\)[nrt][^@])|(?<=\\[nrt]))[\p{L}\d][\p{L}\d._%+'-]{0,63}@(?:[\p{L}\d-]{1,63}\.){1,8}\p{L}{2,24}(?![\p{L}])/gu,
   },
   {
     kind: "card",
@@ -93,12 +98,30 @@ function isNational(found: string): boolean {
   return hasDigits(10, 12)(found) && !DATE.test(found);
 }
 
+function kindByName(field: string, text: string): MaskKind | undefined {
+  if (SECRET_FIELD.test(field) && text.length >= 6) return "key";
+  return PHONE_FIELD.test(field) && /^[\d+(). -]{7,20}$/.test(text) ? "phone" : undefined;
+}
+
+/** What a text must have for any rule of a kind to match. Most have none, and these are far quicker to look for. */
+const SIGNS: Record<MaskKind, RegExp> = {
+  email: /@/,
+  card: /\d{4}/,
+  phone: /\d(?:[ ./()-]{0,2}\d){5}/,
+  key: /[_-][\w-]{12}|A[KS]IA|AIza|eyJ|Bearer |:\/\/|key|token|secret|pass/i,
+};
+
 /**
  * Replaces personal details with stand-ins such as `[email]` and `[email 2]`. Within one masker the same detail
  * always gets the same stand-in, so a conversation still makes sense.
  */
 export class Masker {
   readonly #seen = new Map<MaskKind, Map<string, number>>();
+  readonly #kinds: readonly MaskKind[];
+
+  constructor(kinds: readonly MaskKind[] = ["email", "phone", "card", "key"]) {
+    this.#kinds = kinds;
+  }
 
   get counts(): Partial<Record<MaskKind, number>> {
     return Object.fromEntries([...this.#seen].map(([kind, details]) => [kind, details.size]));
@@ -106,11 +129,17 @@ export class Masker {
 
   text(text: string): string {
     if (/^data:[\w.+/-]+;base64,/.test(text)) return text;
-    return RULES.reduce(
+    const kinds = this.#kinds.filter((kind) => SIGNS[kind].test(text));
+    return RULES.filter(({ kind }) => kinds.includes(kind)).reduce(
       (rest, { kind, pattern, holds }) =>
         rest.replace(pattern, (found) => (holds?.(found) === false ? found : this.#standIn(kind, found))),
       text,
     );
+  }
+
+  /** For fields of text or of any JSON. A number that is masked becomes a text. */
+  within<Fields extends Record<string, unknown>>(fields: Fields): Fields {
+    return this.value(fields) as Fields;
   }
 
   /** `field` is the name that the value stands under, which may tell what it is. */
@@ -122,8 +151,8 @@ export class Masker {
     }
     if (typeof value !== "string" && typeof value !== "number") return value;
     const text = String(value);
-    if (SECRET_FIELD.test(field) && text.length >= 6) return this.#standIn("key", text);
-    if (PHONE_FIELD.test(field) && /^[\d+(). -]{7,20}$/.test(text)) return this.#standIn("phone", text);
+    const named = kindByName(field, text);
+    if (named && this.#kinds.includes(named)) return this.#standIn(named, text);
     const masked = this.text(text);
     return masked === text ? value : masked;
   }
