@@ -21,7 +21,9 @@ export function appliedIn(database: Database, path: string): number[] {
 
 function backUp(path: string, migration: number): void {
   try {
-    console.error(`Upgrading the database. It is kept as it was in ${backUpBeforeMigration(path, migration)}`);
+    console.error(
+      `Upgrading the database. It is kept as it was in ${backUpBeforeMigration(path, migration)}`,
+    );
   } catch (error) {
     throw new UserError(
       `${path} must be upgraded, but could not be backed up first: ${messageOf(error)}. ` +
@@ -43,6 +45,8 @@ function prepareForUse(database: Database, path: string): void {
   const isCurrent = pendingStatements("sqlite", appliedIn(database, path), path).length === 0;
   database.pragma("journal_mode = WAL");
   database.pragma("synchronous = FULL");
+  // Index pages change again and again, so rarer checkpoints copy far fewer. This is 32 MB of log.
+  database.pragma("wal_autocheckpoint = 8000");
   if (!isCurrent) {
     // A migration may rebuild a table, and dropping the old one would cascade to its children.
     database.pragma("foreign_keys = OFF");

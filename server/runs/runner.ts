@@ -41,6 +41,11 @@ function mostInFlight(concurrency: number): number {
   return Math.max(8 * concurrency, 64);
 }
 
+function isFromCache({ log }: NewResult): boolean {
+  const steps = [...(log.steps ?? []), ...log.scores.flatMap(({ steps = [] }) => steps)];
+  return steps.length > 0 && steps.every(({ cached }) => cached);
+}
+
 /** Runs every lane to its end, side by side. It gives the fault that stopped them early, if one did. */
 export async function execute(execution: Execution): Promise<{ stoppedBy?: unknown }> {
   const { lanes, store, models, settings, environment } = execution;
@@ -58,14 +63,28 @@ export async function execute(execution: Execution): Promise<{ stoppedBy?: unkno
   }
   const policy = { signal, timeoutMs: settings.timeout * 1000, retries: settings.retries, pause, models };
 
-  async function runOne({ run, candidate }: Lane, pending: PendingCase, repeat: number): Promise<void> {
+  async function answer({ run, candidate }: Lane, pending: PendingCase, repeat: number): Promise<NewResult> {
     signal.throwIfAborted();
     const { attachments } = store;
     const item = await attachments.withTexts(pending.case);
     const attempt = await attemptCase(candidate, item, execution.names, { ...policy, repeat, attachments });
-    const result = resultOf(run, pending, repeat, environment.mask(attempt), execution.recordedColumns);
-    // The place is held until then, so a crash loses no more than the calls in flight.
-    await store.save(result);
+    return resultOf(run, pending, repeat, environment.mask(attempt), execution.recordedColumns);
+  }
+
+  /** Gives back the place among `calls` that was taken for it. */
+  async function runOne(lane: Lane, pending: PendingCase, repeat: number): Promise<void> {
+    let result: NewResult;
+    let saved: Promise<void>;
+    try {
+      result = await answer(lane, pending, repeat);
+      saved = store.save(result);
+      // The place is held until then, so a crash loses no more than the calls in flight. What came from the cache
+      // is no loss, and many such results can share one sync to disk.
+      if (!isFromCache(result)) await saved;
+    } finally {
+      calls.giveBack();
+    }
+    await saved;
     execution.onResult?.(result);
   }
 
@@ -91,7 +110,6 @@ export async function execute(execution: Execution): Promise<{ stoppedBy?: unkno
             .catch(miss)
             .finally(() => {
               inFlight.delete(work);
-              calls.giveBack();
               own.giveBack();
             });
           inFlight.add(work);
