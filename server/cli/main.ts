@@ -15,6 +15,7 @@ import { rescoreCommand } from "./commands/rescore.ts";
 import { runCommand } from "./commands/run.ts";
 import { schemaCommand } from "./commands/schema.ts";
 import { serveCommand } from "./commands/serve.ts";
+import { upkeepCommands } from "./commands/upkeep.ts";
 import { usersCommand } from "./commands/users.ts";
 import { workerCommand } from "./commands/worker.ts";
 import { EXIT, flushed, note, printJson, say } from "./terminal.ts";
@@ -47,6 +48,7 @@ for (const addTo of [
   labelCommand,
   usersCommand,
   keysCommand,
+  upkeepCommands,
   schemaCommand,
 ])
   addTo(program);

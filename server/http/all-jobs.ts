@@ -4,6 +4,7 @@ import type { Job } from "../jobs/types.ts";
 import { LIVE_JOBS } from "../live/jobs.ts";
 import { indexingJob } from "../logs/search/indexing.ts";
 import { findRunsJob, runChunkJob } from "../runs/server/jobs.ts";
+import { upkeepJob } from "../upkeep/jobs.ts";
 
 export const ALL_JOBS: Job<never>[] = [
   crawlKnowledge,
@@ -12,5 +13,6 @@ export const ALL_JOBS: Job<never>[] = [
   runChunkJob,
   findRunsJob,
   indexingJob,
+  upkeepJob,
   ...LIVE_JOBS,
 ];

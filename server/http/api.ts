@@ -10,6 +10,7 @@ import { calibrationRoutes } from "./routes/calibration.ts";
 import { caseRoutes } from "./routes/cases.ts";
 import { clientRunRoutes } from "./routes/client-runs.ts";
 import { comparisonRoutes } from "./routes/comparisons.ts";
+import { dataCareRoutes } from "./routes/data-care.ts";
 import { datasetRoutes } from "./routes/datasets.ts";
 import { feedbackRoutes } from "./routes/feedback.ts";
 import { gatewayRoutes } from "./routes/gateway.ts";
@@ -51,6 +52,7 @@ export const api = routes()
   .route("/", memberRoutes)
   .route("/", keyRoutes)
   .route("/", auditRoutes)
+  .route("/", dataCareRoutes)
   .route("/", datasetRoutes)
   .route("/", caseRoutes)
   .route("/", importRoutes)

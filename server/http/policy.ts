@@ -93,6 +93,8 @@ const ROUTES: Record<Need, string[]> = {
     "GET P/trends/cases",
     "GET P/trends/production",
     "GET P/settings/feedback",
+    "GET P/settings/data",
+    "GET P/retention-preview",
     "GET P/live",
     "GET P/live/offer",
     "GET P/live/trend",
@@ -140,6 +142,9 @@ const ROUTES: Record<Need, string[]> = {
     "POST P/live/checks",
     "PATCH DELETE P/live/checks/{check}",
     "PATCH P/settings/live",
+    // Not `manage`, which no key has: the app that deletes an account is the one to ask.
+    "POST P/erasures",
+    "POST P/erasures/preview",
     "POST P/live/webhook-tests",
     "POST P/schedules",
     "POST P/schedules/{schedule}/runs",
@@ -154,6 +159,7 @@ const ROUTES: Record<Need, string[]> = {
     "GET POST P/keys",
     "DELETE P/keys/{key}",
     "GET P/audit",
+    "PATCH P/settings/data",
   ],
 };
 

@@ -27,7 +27,7 @@ async function keepLogs(tx: Tx, projectId: number, ids: string[]): Promise<(id: 
   };
 }
 
-async function refreshVerdicts(tx: Tx, projectId: number, touched: Reviewable[]): Promise<void> {
+export async function refreshVerdicts(tx: Tx, projectId: number, touched: Reviewable[]): Promise<void> {
   const { verdicts } = reviewTables(tx);
   for (const [about, by] of [
     ["log", "logId"],

@@ -5,12 +5,12 @@ import { DefinitionScope } from "../base/definition-scope.ts";
 import { hashOf } from "../base/identity.ts";
 import { chunksOf } from "../db/queries.ts";
 import type { Db } from "../db/types.ts";
-import { storedCache } from "../models/cache.ts";
 import { ModelClient } from "../models/client.ts";
 import type { Provider } from "../models/providers.ts";
 import { vectorsOf } from "../models/replies.ts";
 import type { ChatAnswer, ModelCall } from "../models/types.ts";
 import type { Operator } from "../operator/operator.ts";
+import { themeCache } from "./cache.ts";
 import type { Group } from "./grouping.ts";
 import { asName, LONGEST_NAME } from "./names.ts";
 import { giveWay } from "./pace.ts";
@@ -52,7 +52,7 @@ function providerOf({ operator }: ThemeSetup, name: string | undefined): Provide
 export async function embedTexts(setup: ThemeSetup, model: string, texts: string[]): Promise<Float32Array[]> {
   const { config, environment } = setup.operator;
   const provider = providerOf(setup, config.themes.embedding_provider ?? config.themes.provider);
-  const cache = storedCache(setup.db, setup.projectId);
+  const cache = themeCache(setup.db, setup.projectId);
   const keyOf = (text: string): string =>
     hashOf(["embedding", provider.baseUrl, provider.query, model, text]);
   const known = new Map<string, Float32Array | undefined>();
@@ -126,7 +126,7 @@ export async function nameGroups(
 ): Promise<(string | undefined)[]> {
   const { config, environment } = setup.operator;
   const provider = providerOf(setup, config.themes.provider);
-  const stored = storedCache(setup.db, setup.projectId);
+  const stored = themeCache(setup.db, setup.projectId);
   const onlyKnown = async (key: string) => (await stored.get(key)) ?? Promise.reject(new NotAsked());
   const cache = setup.mayCallModels ? stored : { ...stored, get: onlyKnown };
   const client = new ModelClient({ environment, prices: config.prices, cache });

@@ -12,10 +12,12 @@ function requireFree(location: string, path: string, force: boolean): void {
     if (statSync(path).isDirectory())
       throw new UserError(`${path} is a folder. Name a file in it, such as thumbwheel-backup.db.`);
     const own = isPostgres(location) ? [] : ["", "-wal", "-shm"].map((end) => realpathSync(location) + end);
-    if (own.includes(realpathSync(path))) throw new UserError(`${path} is the database itself. Name another file.`);
+    if (own.includes(realpathSync(path)))
+      throw new UserError(`${path} is the database itself. Name another file.`);
     if (!force) throw new UserError(`${path} exists. Name another file, or pass --force.`, "conflict");
   }
-  if (log) throw new UserError(`${path} is in use as a database, as ${log} shows. Name another file.`, "conflict");
+  if (log)
+    throw new UserError(`${path} is in use as a database, as ${log} shows. Name another file.`, "conflict");
 }
 
 function check(path: string): void {
@@ -34,7 +36,8 @@ export async function backUp(
   path: string,
   { force = false, signal }: { force?: boolean; signal?: AbortSignal } = {},
 ): Promise<number> {
-  if (/^\w+:\/\//.test(path)) throw new UserError('A backup is a file. To fill PostgreSQL, use "thumbwheel copy".');
+  if (/^\w+:\/\//.test(path))
+    throw new UserError('A backup is a file. To fill PostgreSQL, use "thumbwheel copy".');
   if (!isPostgres(location)) openExisting(location).close();
   requireFree(location, path, force);
   let file: PendingFile | undefined;

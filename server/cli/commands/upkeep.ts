@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { BackupFlags } from "../upkeep/backup.ts";
+import type { EraseFlags } from "../upkeep/erase.ts";
 
 const JSON_FLAG = ["--json", "print the result as one JSON value"] as const;
 
@@ -21,5 +22,16 @@ export function upkeepCommands(program: Command): void {
     .option(...JSON_FLAG)
     .action(async (file: string, url: string, flags: { json?: boolean }) =>
       (await import("../upkeep/copy.ts")).copy(file, url, flags),
+    );
+  program
+    .command("erase")
+    .description("erase an end user's logs and feedback for good, and list the cases made from them")
+    .argument("<user>", "the userId that their logs and feedback have")
+    .option("--project <name>", "default: the default project, or the only one")
+    .option("--dry-run", "only say what would be erased")
+    .option("--defer-wipe", "leave rewriting a SQLite file to the next erasure, or to the server")
+    .option(...JSON_FLAG)
+    .action(async (user: string, flags: EraseFlags) =>
+      (await import("../upkeep/erase.ts")).erase(user, flags),
     );
 }

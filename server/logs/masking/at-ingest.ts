@@ -28,7 +28,7 @@ export class Masking {
   }
 
   /** What a log is found by stays as it is, or a user with an email for an id could not be erased. */
-  log<Log extends SentLog>(log: Log): Log {
+  log(log: SentLog & { id: string }): SentLog & { id: string } {
     const masker = new Masker(this.#kinds);
     const { id, createdAt, app, version, userId, conversationId, usage, cost, latencyMs, ...said } = log;
     const { input, output, steps, scores, ...others } = said;
@@ -37,7 +37,7 @@ export class Masking {
       ...masker.within({ input, output, ...others }),
       steps: steps?.map((step) => maskedStep(masker, step)),
       scores: scores?.map((score) => ({ ...score, ...masker.within({ reason: score.reason }) })),
-    } as Log;
+    };
   }
 
   steps(steps: Step[]): Step[] {

@@ -101,14 +101,17 @@ export function postgresSide(client: pg.Client): Side {
       for (;;) {
         const ahead = await fetch(BATCH.rows, "sizes");
         if (ahead.length === 0) break;
-        for (const { length } of inBatches(ahead, ([bytes]) => Number(bytes))) yield await fetch(length, "cells");
+        for (const { length } of inBatches(ahead, ([bytes]) => Number(bytes)))
+          yield await fetch(length, "cells");
       }
       await client.query("close all");
     },
     async insert(table, rows) {
       const { columns } = table;
       for (const chunk of chunksOf(rows, Math.floor(MOST_PARAMETERS / columns.length))) {
-        const marks = chunk.map((_, row) => `(${columns.map((_, at) => `$${row * columns.length + at + 1}`)})`);
+        const marks = chunk.map(
+          (_, row) => `(${columns.map((_, at) => `$${row * columns.length + at + 1}`)})`,
+        );
         await client.query(
           `insert into ${quoted(table.name)} (${columnList(table)}) values ${marks}`,
           chunk.flatMap((row) => columns.map((column, at) => sent(column, row[at]))),

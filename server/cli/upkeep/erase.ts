@@ -1,0 +1,44 @@
+import { type Erasure, type ErasurePreview, endUserSchema } from "../../../shared/data-care.ts";
+import { plural } from "../../../shared/format.ts";
+import { eraseUser, previewErasure } from "../../upkeep/erasure/erase.ts";
+import { checked } from "../access/input.ts";
+import { withDatabase } from "../database.ts";
+import { projectNamed } from "../lookup.ts";
+import { note, print, printJson, say } from "../terminal.ts";
+
+export interface EraseFlags {
+  project?: string;
+  dryRun?: boolean;
+  deferWipe?: boolean;
+  json?: boolean;
+}
+
+function describe(result: Erasure | ErasurePreview): string[] {
+  const { logs, feedback, reviews, attachments, cases } = result;
+  const what =
+    `${plural(logs, "log")}, ${plural(feedback, "piece")} of feedback, ` +
+    `${plural(reviews, "review")} and ${plural(attachments, "attachment")}`;
+  return [
+    "id" in result
+      ? `Erased ${what}. The audit trail has this as erasure ${result.id}.`
+      : `This would erase ${what}.`,
+    ...(logs + feedback === 0 ? ["Nothing in this project has that user id. Its letter case counts."] : []),
+    ...(cases.length > 0
+      ? [`${plural(cases.length, "case")} made from them ${cases.length > 1 ? "are" : "is"} not erased:`]
+      : []),
+    ...cases.map(
+      ({ dataset, caseId, archived }) => `  ${dataset}  ${caseId}${archived ? "  (archived)" : ""}`,
+    ),
+  ];
+}
+
+export async function erase(user: string, { project, dryRun, deferWipe, json }: EraseFlags): Promise<void> {
+  const { userId } = checked("The user's id", endUserSchema, { userId: user });
+  const result = await withDatabase<Erasure | ErasurePreview>(async (db) => {
+    const { id } = await projectNamed(db, project);
+    return dryRun ? previewErasure(db, id, userId) : eraseUser(db, id, { userId, deferWipe });
+  });
+  for (const warning of "id" in result ? result.warnings : []) say(`${note.yellow("warning:")} ${warning}`);
+  if (json) printJson({ ok: true, ...result });
+  else print(describe(result).join("\n"));
+}
