@@ -10,6 +10,7 @@ import { chunksOf } from "./queries.ts";
 import { type Db, readerOf, type Tx, writerOf } from "./types.ts";
 
 const MOST_PARAMETERS = 30_000;
+const POOL_SIZE = 6;
 
 function txOf(orm: NodePgDatabase): Tx {
   return {
@@ -50,6 +51,12 @@ async function transact<Value>(pool: pg.Pool, work: (orm: NodePgDatabase) => Pro
   }
 }
 
+function poolOf(config: pg.ClientConfig): pg.Pool {
+  const pool = new pg.Pool({ ...config, max: POOL_SIZE });
+  // A lost connection must not end the process: its query fails, and the pool makes a new one.
+  return pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
+}
+
 export async function openPostgres(url: string): Promise<Db> {
   const config = {
     connectionString: url,
@@ -57,14 +64,13 @@ export async function openPostgres(url: string): Promise<Db> {
     keepAlive: true,
     keepAliveInitialDelayMillis: 10_000,
   };
-  const pool = new pg.Pool(config);
-  // A lost connection must not end the process: its query fails, and the pool makes a new one.
-  pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
+  // Apart, as transactions that wait for one lock would otherwise take every connection from pages and keys.
+  const [pool, writing] = [poolOf(config), poolOf(config)];
   const orm = drizzle(pool, { casing: "snake_case" });
   try {
-    await transact(pool, migrate);
+    await transact(writing, migrate);
   } catch (error) {
-    await pool.end();
+    await writing.end();
     if (error instanceof UserError) throw error;
     const cause = messageOf(error instanceof Error ? (error.cause ?? error) : error);
     throw new UserError(`Cannot open the PostgreSQL database: ${cause}. Check THUMBWHEEL_DB.`);
@@ -72,9 +78,12 @@ export async function openPostgres(url: string): Promise<Db> {
   const locks = postgresLocks(config);
   return {
     ...readerOf(orm, "postgres"),
-    tx: (work) => transact(pool, (transaction) => work(txOf(transaction))),
+    tx: (work) => transact(writing, (transaction) => work(txOf(transaction))),
     places: new Places(locks),
     executeSql: (text, values) => pool.query(text, values),
-    close: () => locks.close().then(() => pool.end()),
+    async close() {
+      await locks.close();
+      await Promise.all([pool.end(), writing.end()]);
+    },
   };
 }

@@ -12,6 +12,8 @@ export interface Listener {
 }
 
 const SWEEP_MS = 100;
+/** Longer than proxies keep an idle connection, or one would send on it just as it closes, and give a 502. */
+const KEEP_ALIVE_MS = 130_000;
 
 export async function listen(
   fetch: Parameters<typeof getRequestListener>[0],
@@ -19,7 +21,7 @@ export async function listen(
   port: number,
 ): Promise<Listener> {
   const answer = getRequestListener(fetch);
-  const server = createServer((incoming, outgoing) => {
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (incoming, outgoing) => {
     // A busy client would otherwise keep sending on its connection until it is cut in mid-request.
     if (!server.listening) outgoing.shouldKeepAlive = false;
     void answer(incoming, outgoing);

@@ -1,3 +1,4 @@
+import type { HttpBindings } from "@hono/node-server";
 import type { HonoRequest, MiddlewareHandler } from "hono";
 import { formatCount } from "../../../shared/format.ts";
 import { LIMITS, MB } from "../../../shared/limits.ts";
@@ -28,6 +29,11 @@ class Lane {
     if (this.bytes + bytes > this.#mostBytes) throw busy(`${this.#mostBytes / MB} MB of requests`);
     this.bytes += bytes;
   }
+
+  leave(bytes: number): void {
+    this.requests--;
+    this.bytes -= bytes;
+  }
 }
 
 function busy(limit: string): TooSoon {
@@ -55,7 +61,7 @@ function countAsItArrives(request: HonoRequest): void {
 }
 
 function admitting(laneOf: (request: HonoRequest) => Lane | undefined): MiddlewareHandler {
-  return async ({ req }, next) => {
+  return async ({ req, env }, next) => {
     const lane = laneOf(req);
     if (!lane) return next();
     let held = 0;
@@ -75,8 +81,11 @@ function admitting(laneOf: (request: HonoRequest) => Lane | undefined): Middlewa
       await next();
     } finally {
       holders.delete(req);
-      lane.requests--;
-      lane.bytes -= held;
+      // A streamed reply has only begun, and still holds its request. One that is queued behind another on
+      // its connection has no socket yet, and may never be closed.
+      const { outgoing } = env as HttpBindings;
+      if (outgoing.closed || !outgoing.socket) lane.leave(held);
+      else outgoing.once("close", () => lane.leave(held));
     }
   };
 }
