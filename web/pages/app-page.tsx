@@ -1,15 +1,21 @@
 import type { ReactNode } from "react";
 import { Navigate } from "react-router";
+import { useMay } from "../features/access/session.tsx";
 import { WithApp } from "../features/apps/app-frame.tsx";
 import { Editor } from "../features/apps/editor/editor.tsx";
 import { appPath, useAppKey } from "../features/apps/paths.ts";
 
 export function AppPage(): ReactNode {
   const key = useAppKey();
+  const mayWrite = useMay("write");
   return (
     <WithApp>
       {(app) =>
-        app.kind === "model" ? <Editor app={app} /> : <Navigate replace to={appPath(key, "versions")} />
+        mayWrite && app.kind === "model" ? (
+          <Editor app={app} />
+        ) : (
+          <Navigate replace to={appPath(key, "versions")} />
+        )
       }
     </WithApp>
   );

@@ -1,6 +1,7 @@
 import { Rocket } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { AppDetail, AppVersionSummary } from "../../shared/app-editor.ts";
+import { May } from "../features/access/session.tsx";
 import { AppFrame, WithApp } from "../features/apps/app-frame.tsx";
 import apps from "../features/apps/apps.module.css";
 import { HowToCall } from "../features/apps/release/how-to-call.tsx";
@@ -27,11 +28,13 @@ function Release({ app, versions }: { app: AppDetail; versions: AppVersionSummar
       <div className={apps.stack}>
         <h2>What your users get</h2>
         <p className={apps.soft}>{summaryOf(app)}</p>
-        <div>
-          <Button variant="primary" onClick={() => setReleasing(PRODUCTION)}>
-            <Rocket /> Release a version
-          </Button>
-        </div>
+        <May to="write">
+          <div>
+            <Button variant="primary" onClick={() => setReleasing(PRODUCTION)}>
+              <Rocket /> Release a version
+            </Button>
+          </div>
+        </May>
         {labels.map((label) => (
           <LabelCard
             key={label.label}

@@ -2,6 +2,7 @@ import { ClipboardPaste, Plus, Table2, Upload } from "lucide-react";
 import type { ReactNode } from "react";
 import type { DatasetDetail } from "../../shared/dataset.ts";
 import { shellWord } from "../../shared/shell-words.ts";
+import { May, useMay } from "../features/access/session.tsx";
 import { CaseFilters, FileBehind } from "../features/datasets/case-filters.tsx";
 import { CaseTable } from "../features/datasets/case-table.tsx";
 import { DatasetFrame } from "../features/datasets/dataset-frame.tsx";
@@ -22,20 +23,25 @@ function Cases({ dataset }: { dataset: DatasetDetail }): ReactNode {
   const [view, change] = useCaseView();
   const importer = useImporter(dataset);
   const write = (): void => change({ open: NEW_CASE });
-  useShortcut("n", write);
+  const mayWrite = useMay("write");
+  useShortcut("n", () => mayWrite && write());
 
   const actions = (
     <>
-      <Button onClick={importer.pasteRows}>
-        <ClipboardPaste /> Paste rows
-      </Button>
-      <Button onClick={importer.chooseFile}>
-        <Upload /> Import
-      </Button>
+      <May to="write">
+        <Button onClick={importer.pasteRows}>
+          <ClipboardPaste /> Paste rows
+        </Button>
+        <Button onClick={importer.chooseFile}>
+          <Upload /> Import
+        </Button>
+      </May>
       <ExportMenu version={dataset.version} />
-      <Button variant="primary" onClick={write}>
-        <Plus /> New case
-      </Button>
+      <May to="write">
+        <Button variant="primary" onClick={write}>
+          <Plus /> New case
+        </Button>
+      </May>
     </>
   );
   return (
@@ -55,13 +61,17 @@ function Cases({ dataset }: { dataset: DatasetDetail }): ReactNode {
             title="Add the first cases"
             description="Write one in your own words, paste rows from a spreadsheet, or drop a file here."
           >
-            <Button onClick={write}>Write a case</Button>
-            <Command>{`thumbwheel import cases cases.csv --dataset ${shellWord(dataset.name)} --project ${shellWord(project)}`}</Command>
+            <May to="write">
+              <Button onClick={write}>Write a case</Button>
+              <Command>{`thumbwheel import cases cases.csv --dataset ${shellWord(dataset.name)} --project ${shellWord(project)}`}</Command>
+            </May>
           </EmptyState>
         )}
       </DatasetFrame>
-      {view.open && <CaseDrawer dataset={dataset} open={view.open} onOpen={(open) => change({ open })} />}
-      {importer.element}
+      {view.open && (mayWrite || view.open.kind === "case") && (
+        <CaseDrawer dataset={dataset} open={view.open} onOpen={(open) => change({ open })} />
+      )}
+      {mayWrite && importer.element}
     </div>
   );
 }

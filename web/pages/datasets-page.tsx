@@ -5,6 +5,7 @@ import { plural } from "../../shared/format.ts";
 import { shellWord } from "../../shared/shell-words.ts";
 import { isNotFound } from "../api/client.ts";
 import { useDatasets } from "../api/datasets.ts";
+import { useMay } from "../features/access/session.tsx";
 import { DatasetList, NewDatasetButton } from "../features/datasets/dataset-list.tsx";
 import styles from "../features/datasets/datasets.module.css";
 import { useImporter } from "../features/datasets/import/use-importer.tsx";
@@ -21,6 +22,7 @@ export function DatasetsPage(): ReactNode {
   const { data: datasets, error, refetch } = useDatasets(project);
   const [params, setParams] = useSearchParams();
   const importer = useImporter();
+  const mayWrite = useMay("write");
   if (error && (!datasets || isNotFound(error))) return <ProjectFault error={error} onRetry={refetch} />;
   if (!datasets) return <LoadingState />;
 
@@ -31,7 +33,7 @@ export function DatasetsPage(): ReactNode {
   };
   const show = lists.archived.length > 0 && params.get("show") === "archived" ? "archived" : "current";
   const cases = lists.current.reduce((sum, dataset) => sum + dataset.cases, 0);
-  const actions = (
+  const actions = mayWrite && (
     <>
       <Button onClick={importer.chooseFile}>
         <Upload /> Import a file
@@ -45,16 +47,18 @@ export function DatasetsPage(): ReactNode {
         <EmptyState
           icon={Table2}
           title="No datasets yet"
-          description="A dataset holds the cases that an app is tested on. Drop a spreadsheet or a JSON file here, or start an empty one."
+          description={`A dataset holds the cases that an app is tested on.${mayWrite ? " Drop a spreadsheet or a JSON file here, or start an empty one." : ""}`}
         >
           <DocumentTitle>Datasets</DocumentTitle>
           <div className={styles.centred}>{actions}</div>
-          <Command>{`thumbwheel import cases cases.csv --dataset cases --project ${shellWord(project)}`}</Command>
+          {mayWrite && (
+            <Command>{`thumbwheel import cases cases.csv --dataset cases --project ${shellWord(project)}`}</Command>
+          )}
         </EmptyState>
       ) : (
         <Page
           title="Datasets"
-          summary={`${plural(cases, "case")} in ${plural(lists.current.length, "dataset")}. Drop a file here to import it.`}
+          summary={`${plural(cases, "case")} in ${plural(lists.current.length, "dataset")}.${mayWrite ? " Drop a file here to import it." : ""}`}
           actions={actions}
         >
           {lists.archived.length > 0 && (
@@ -71,7 +75,7 @@ export function DatasetsPage(): ReactNode {
           {lists[show].length > 0 && <DatasetList datasets={lists[show]} />}
         </Page>
       )}
-      {importer.element}
+      {mayWrite && importer.element}
     </>
   );
 }

@@ -2,6 +2,7 @@ import { Plus, ScanEye } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useSearchParams } from "react-router";
 import { useLiveOffer, useLiveStatus } from "../api/live.ts";
+import { useMay } from "../features/access/session.tsx";
 import { inboxPath } from "../features/inbox/paths.ts";
 import { AddCheck } from "../features/live/add-check.tsx";
 import { Alerts } from "../features/live/alerts.tsx";
@@ -20,13 +21,14 @@ export function LivePage(): ReactNode {
   const [search, setSearch] = useSearchParams();
   const queries = [useLiveStatus(project), useLiveOffer(project)] as const;
   const [{ data: status }, { data: offer }] = queries;
+  const mayWrite = useMay("write");
   if (!status || !offer) {
     const failed = queries.find(({ error }) => error);
     return failed?.error ? <ProjectFault error={failed.error} onRetry={failed.refetch} /> : <LoadingState />;
   }
 
   const { checks } = status;
-  const add = (
+  const add = mayWrite && (
     <Button variant="primary" onClick={() => setSearch({ add: "check" })}>
       <Plus /> Add a check
     </Button>
@@ -55,7 +57,7 @@ export function LivePage(): ReactNode {
       <Budget status={status} />
       <Schedules schedules={status.schedules} apps={offer.apps} />
       <Alerts status={status} offer={offer} />
-      {search.has("add") && (
+      {mayWrite && search.has("add") && (
         <AddCheck offer={offer} taken={checks.map(({ name }) => name)} onClose={() => setSearch({})} />
       )}
     </Page>

@@ -1,5 +1,5 @@
 import { createContext, type ReactNode, use } from "react";
-import { useParams } from "react-router";
+import { Link, useParams } from "react-router";
 import type { Session } from "../../../shared/access.ts";
 import { may, type Permission, type Role } from "../../../shared/roles.ts";
 
@@ -37,4 +37,23 @@ export function useMay(permission: Permission): boolean {
 /** `useMay` around a control: `<May to="write"><Button /></May>`. */
 export function May({ to, children }: { to: Permission; children: ReactNode }): ReactNode {
   return useMay(to) && children;
+}
+
+interface LinkIfProps {
+  may: Permission;
+  to: string;
+  target?: string;
+  title?: string;
+  className?: string;
+  children: ReactNode;
+}
+
+/** For text that is worth reading by itself. It is a link only for those who may open where it leads. */
+export function LinkIf({ may: need, to, target, title, ...props }: LinkIfProps): ReactNode {
+  return useMay(need) ? <Link to={to} target={target} title={title} {...props} /> : <span {...props} />;
+}
+
+/** What a `curl` command needs on a server with sign-in. */
+export function useKeyFlag(): string {
+  return useSession().required ? ' -H "authorization: Bearer $THUMBWHEEL_API_KEY"' : "";
 }

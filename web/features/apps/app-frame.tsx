@@ -7,6 +7,7 @@ import { NotFoundPage } from "../../pages/fault-pages.tsx";
 import { DocumentTitle } from "../../ui/page.tsx";
 import { Segments } from "../../ui/segments.tsx";
 import { ErrorState, LoadingState } from "../../ui/states.tsx";
+import { useMay } from "../access/session.tsx";
 import styles from "./apps.module.css";
 import { type AppPart, appPath, appsPath, useAppKey } from "./paths.ts";
 
@@ -37,6 +38,7 @@ interface FrameProps {
 export function AppFrame({ app, part, actions, children }: FrameProps): ReactNode {
   const key = useAppKey();
   const navigate = useNavigate();
+  const isEditable = useMay("write") && app.kind === "model";
   return (
     <div className={styles.frame}>
       <DocumentTitle>{app.name}</DocumentTitle>
@@ -50,7 +52,7 @@ export function AppFrame({ app, part, actions, children }: FrameProps): ReactNod
           label="Part of the app"
           value={part}
           options={[
-            ...(app.kind === "model" ? [{ value: "edit" as const, label: "Editor" }] : []),
+            ...(isEditable ? [{ value: "edit" as const, label: "Editor" }] : []),
             { value: "versions", label: "Versions", count: app.versions },
             { value: "release", label: "Release" },
           ]}

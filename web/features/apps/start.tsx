@@ -11,6 +11,7 @@ import { Dialog, FormDialog } from "../../ui/dialog.tsx";
 import { TextField } from "../../ui/fields.tsx";
 import { DocumentTitle } from "../../ui/page.tsx";
 import { EmptyState, Notice } from "../../ui/states.tsx";
+import { mayIn, useSession } from "../access/session.tsx";
 import { useReviewer } from "../review/reviewer.tsx";
 import styles from "./apps.module.css";
 import { FileButton, textIn } from "./file-button.tsx";
@@ -50,7 +51,7 @@ export function useStarts(project: string): Starts {
     await navigate(pathOf((await createApp(project, String(form.get("name")))).name));
   }
 
-  const buttons = (
+  const buttons = mayIn(useSession(), project, "write") && (
     <>
       <FileButton
         accept=".yaml,.yml,.json"
@@ -112,6 +113,14 @@ export function useStarts(project: string): Starts {
 }
 
 export function NoApps({ children }: { children: ReactNode }): ReactNode {
+  if (!children)
+    return (
+      <EmptyState
+        icon={MessagesSquare}
+        title="No apps yet"
+        description="An app appears here once an editor makes one, or runs a suite."
+      />
+    );
   return (
     <EmptyState
       icon={MessagesSquare}

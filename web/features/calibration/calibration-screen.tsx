@@ -14,6 +14,7 @@ import { Page } from "../../ui/page.tsx";
 import { Segments } from "../../ui/segments.tsx";
 import { EmptyState, ErrorState, LoadingState } from "../../ui/states.tsx";
 import { Faint } from "../../ui/text.tsx";
+import { May, useMay } from "../access/session.tsx";
 import { runTitle } from "../runs/naming.ts";
 import { AnswerList } from "./answer-list.tsx";
 import styles from "./calibration.module.css";
@@ -59,9 +60,11 @@ function NoReviews({ run }: { run: RunDetail }): ReactNode {
       title="No reviews to measure it by"
       description="Give a thumbs up or down to answers drawn at random. About 50 of each show how far this check can be trusted."
     >
-      <Button asChild variant="primary">
-        <Link to={auditPath(project, run.id)}>Review a random sample</Link>
-      </Button>
+      <May to="review">
+        <Button asChild variant="primary">
+          <Link to={auditPath(project, run.id)}>Review a random sample</Link>
+        </Button>
+      </May>
     </EmptyState>
   );
 }
@@ -74,13 +77,15 @@ export function CalibrationScreen({ run, check }: { run: RunDetail; check: Named
   const { data: calibration, error, refetch } = useCalibration(query);
   const draft = useDraft(check);
   const yamlBlock = useRef<HTMLDivElement>(null);
+  const mayWrite = useMay("write");
   if (!calibration) return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState />;
 
   const isPending = run.status === "running" && run.rescoredFrom !== null;
   const [headline, figures] = isPending
     ? ["These answers are being scored again.", "The figures below are those so far."]
     : calibrationConclusion(calibration);
-  const { version, model, yaml, isJudge, editable } = calibration.check;
+  const { version, model, yaml, isJudge } = calibration.check;
+  const editable = mayWrite && calibration.check.editable;
   const noun = isJudge ? "Judge" : "Check";
   const judges = run.checkTotals.filter(({ name, measurement }) => name === check.name || measurement);
   const picker = judges.length > 1 && (

@@ -11,6 +11,7 @@ import {
 } from "../../../shared/calibration-words.ts";
 import { useProject } from "../../paths.ts";
 import { Tooltip } from "../../ui/tooltip.tsx";
+import { useMay } from "../access/session.tsx";
 import styles from "./measured-mark.module.css";
 import { calibrationPath } from "./paths.ts";
 
@@ -26,6 +27,7 @@ interface MeasuredMarkProps {
 /** Says whether a judge has been measured against reviewers, and leads to the figures. Nothing for a rule. */
 export function MeasuredMark({ runId, check: { name, ofCase, measurement } }: MeasuredMarkProps): ReactNode {
   const project = useProject();
+  const mayOpen = useMay("read");
   if (!measurement) return null;
   const grade = gradeOf(measurement);
   const Icon = grade ? ICONS[grade] : CircleDashed;
@@ -38,6 +40,14 @@ export function MeasuredMark({ runId, check: { name, ofCase, measurement } }: Me
     );
   }
   const words = `The judge "${name}" is ${measuredWords(measurement)}`;
+  if (!mayOpen) {
+    return (
+      <span title={words} className={styles.mark} data-grade={grade}>
+        <Icon />
+        {measuredLabel(measurement)}
+      </span>
+    );
+  }
   return (
     <Tooltip label={words}>
       <Link

@@ -1,6 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { Link } from "react-router";
 import { toast } from "sonner";
 import type { Calibration } from "../../../shared/calibration.ts";
 import { pickedWarning } from "../../../shared/calibration-words.ts";
@@ -10,6 +9,7 @@ import { deleteRun } from "../../api/runs.ts";
 import { useProject } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";
 import { Notice, Progress } from "../../ui/states.tsx";
+import { LinkIf, May } from "../access/session.tsx";
 import styles from "./calibration.module.css";
 import { auditPath } from "./paths.ts";
 import { useView } from "./use-view.ts";
@@ -33,9 +33,9 @@ export function SampleNotice({ calibration }: { calibration: Calibration }): Rea
   return (
     <Notice tone="warn">
       {warning}{" "}
-      <Link to={auditPath(project, run.id)} className={styles.link}>
+      <LinkIf may="review" to={auditPath(project, run.id)} className={styles.link}>
         Review a random sample
-      </Link>
+      </LinkIf>
       {picked < reviews && (
         <>
           {", or "}
@@ -64,9 +64,11 @@ export function RunState({ run }: { run: Run }): ReactNode {
   if (status === "finished") return null;
   const done = `${formatCount(total - remaining)} of ${formatCount(total)}`;
   const discarding = rescoredFrom && (
-    <Button small onClick={() => discard.mutate()}>
-      {status === "running" ? "Stop and discard" : "Discard"}
-    </Button>
+    <May to="write">
+      <Button small onClick={() => discard.mutate()}>
+        {status === "running" ? "Stop and discard" : "Discard"}
+      </Button>
+    </May>
   );
   return (
     <div className={styles.state}>

@@ -7,6 +7,7 @@ import { projectPath, useProject } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";
 import { Menu, MenuChoice, MenuItem, MenuLabel, MenuSeparator } from "../../ui/menu.tsx";
 import { Faint } from "../../ui/text.tsx";
+import { May } from "../access/session.tsx";
 import { runTitle } from "../runs/naming.ts";
 import type { RunPair } from "./pair.ts";
 
@@ -67,12 +68,14 @@ export function CompareMenu({ runs, pair, by, onChange }: CompareMenuProps): Rea
       <MenuItem icon={ArrowLeftRight} onSelect={swap}>
         Swap base and new
       </MenuItem>
-      <MenuItem
-        icon={EyeOff}
-        onSelect={() => navigate(`${projectPath(project)}/review?mode=ab&runs=${ids.join()}`)}
-      >
-        Judge them blind
-      </MenuItem>
+      <May to="review">
+        <MenuItem
+          icon={EyeOff}
+          onSelect={() => navigate(`${projectPath(project)}/review?mode=ab&runs=${ids.join()}`)}
+        >
+          Judge them blind
+        </MenuItem>
+      </May>
     </Menu>
   );
 }

@@ -14,6 +14,7 @@ import { IconButton } from "../../ui/button.tsx";
 import { Checkbox } from "../../ui/fields.tsx";
 import { Menu, MenuItem } from "../../ui/menu.tsx";
 import { Badge } from "../../ui/text.tsx";
+import { May } from "../access/session.tsx";
 import styles from "./case-table.module.css";
 import { isTextList, parsedJson } from "./json.ts";
 import { useBulkAction } from "./use-bulk-action.ts";
@@ -75,11 +76,13 @@ export const CaseRow = memo(function CaseRow(props: CaseRowProps): ReactNode {
   return (
     <tr data-selected={isSelected} aria-current={isOpen}>
       <td>
-        <Checkbox
-          label={`Select ${name}`}
-          checked={isSelected}
-          onChange={({ nativeEvent }) => onToggle(id, (nativeEvent as MouseEvent).shiftKey)}
-        />
+        <May to="write">
+          <Checkbox
+            label={`Select ${name}`}
+            checked={isSelected}
+            onChange={({ nativeEvent }) => onToggle(id, (nativeEvent as MouseEvent).shiftKey)}
+          />
+        </May>
       </td>
       <td>
         <div className={styles.input}>
@@ -120,17 +123,19 @@ export const CaseRow = memo(function CaseRow(props: CaseRowProps): ReactNode {
         </td>
       )}
       <td>
-        <Menu trigger={<IconButton small icon={Ellipsis} label={`Actions for ${name}`} />}>
-          <MenuItem icon={Pencil} onSelect={() => change({ open: { kind: "case", id } })}>
-            Edit
-          </MenuItem>
-          <MenuItem icon={Copy} onSelect={() => change({ open: { kind: "copy", id } })}>
-            Duplicate
-          </MenuItem>
-          <MenuItem icon={archived ? ArchiveRestore : Archive} onSelect={toggleArchived}>
-            {archived ? "Restore" : "Archive"}
-          </MenuItem>
-        </Menu>
+        <May to="write">
+          <Menu trigger={<IconButton small icon={Ellipsis} label={`Actions for ${name}`} />}>
+            <MenuItem icon={Pencil} onSelect={() => change({ open: { kind: "case", id } })}>
+              Edit
+            </MenuItem>
+            <MenuItem icon={Copy} onSelect={() => change({ open: { kind: "copy", id } })}>
+              Duplicate
+            </MenuItem>
+            <MenuItem icon={archived ? ArchiveRestore : Archive} onSelect={toggleArchived}>
+              {archived ? "Restore" : "Archive"}
+            </MenuItem>
+          </Menu>
+        </May>
       </td>
     </tr>
   );

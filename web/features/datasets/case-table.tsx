@@ -7,6 +7,7 @@ import { Button } from "../../ui/button.tsx";
 import { Checkbox } from "../../ui/fields.tsx";
 import { EmptyState, ErrorState, LoadingState, Notice } from "../../ui/states.tsx";
 import { useShortcut } from "../../ui/use-shortcut.ts";
+import { May } from "../access/session.tsx";
 import { CaseRow, type Layout } from "./case-row.tsx";
 import styles from "./case-table.module.css";
 import { useDatasetKey } from "./paths.ts";
@@ -89,11 +90,13 @@ export function CaseTable({ dataset, view, change }: CaseTableProps): ReactNode 
           <thead>
             <tr>
               <td>
-                <Checkbox
-                  label="Select the cases shown"
-                  checked={isAllTicked}
-                  onChange={isAllTicked ? selection.clear : selection.selectShown}
-                />
+                <May to="write">
+                  <Checkbox
+                    label="Select the cases shown"
+                    checked={isAllTicked}
+                    onChange={isAllTicked ? selection.clear : selection.selectShown}
+                  />
+                </May>
               </td>
               <th className={styles.inputHeader}>Input</th>
               {[

@@ -9,10 +9,12 @@ import { IconButton } from "../../ui/button.tsx";
 import { FormDialog } from "../../ui/dialog.tsx";
 import { TextField } from "../../ui/fields.tsx";
 import { Menu, MenuItem } from "../../ui/menu.tsx";
+import { useMay } from "../access/session.tsx";
 
 export function DatasetMenu({ dataset: { name, archived } }: { dataset: Dataset }): ReactNode {
   const key = { project: useProject(), dataset: name };
   const [renaming, setRenaming] = useState(false);
+  if (!useMay("write")) return null;
 
   function toggleArchived(): void {
     updateDataset(key, { archived: !archived }).then(

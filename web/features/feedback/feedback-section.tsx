@@ -10,6 +10,7 @@ import { DrawerSection } from "../../ui/drawer.tsx";
 import { TextField } from "../../ui/fields.tsx";
 import { Notice } from "../../ui/states.tsx";
 import { Badge, Faint, Mark, Time } from "../../ui/text.tsx";
+import { May } from "../access/session.tsx";
 import styles from "./feedback.module.css";
 
 const THUMBS = {
@@ -101,10 +102,16 @@ export function FeedbackSection({ logId }: { logId: string }): ReactNode {
     <DrawerSection
       title="Feedback"
       actions={
-        <Button small aria-expanded={isFlagging} onClick={() => setFlagging(isFlagging ? undefined : logId)}>
-          <FlagIcon />
-          Flag this chat
-        </Button>
+        <May to="send">
+          <Button
+            small
+            aria-expanded={isFlagging}
+            onClick={() => setFlagging(isFlagging ? undefined : logId)}
+          >
+            <FlagIcon />
+            Flag this chat
+          </Button>
+        </May>
       }
     >
       {isFlagging && <FlagForm logId={logId} onDone={() => setFlagging(undefined)} />}

@@ -6,6 +6,7 @@ import { Button, IconButton } from "../../ui/button.tsx";
 import { Popover } from "../../ui/popover.tsx";
 import { Progress } from "../../ui/states.tsx";
 import { Badge } from "../../ui/text.tsx";
+import { useMay } from "../access/session.tsx";
 import { CancelRunDialog, canCancel } from "../runs/cancel-run.tsx";
 import { runSource, runTitle } from "../runs/naming.ts";
 import { PassRate, scoredOf } from "../runs/pass-rate.tsx";
@@ -26,6 +27,7 @@ function describeCounts(run: RunDetail): string {
 
 function CancelButton({ run }: { run: RunDetail }): ReactNode {
   const [isAsking, setAsking] = useState(false);
+  if (!useMay("write")) return null;
   return (
     <>
       <Button

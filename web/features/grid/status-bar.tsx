@@ -2,6 +2,7 @@ import { Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "../../ui/button.tsx";
 import { Badge, Key } from "../../ui/text.tsx";
+import { useMay } from "../access/session.tsx";
 import type { Edit } from "../review/edits.ts";
 import { useReviewing } from "../review/reviewing.tsx";
 import { useGridActions } from "./contexts.ts";
@@ -25,10 +26,12 @@ function describeEdit({ write }: Edit): string {
 export function StatusBar({ isStale, isDrawerOpen }: { isStale: boolean; isDrawerOpen: boolean }): ReactNode {
   const { last } = useReviewing();
   const { undo } = useGridActions();
+  const { Move, Details } = HINTS;
+  const hints = useMay("review") ? HINTS : { Move, Details, "All keys": HINTS["All keys"] };
   return (
     <div className={styles.status} data-beside-drawer={isDrawerOpen}>
       <ul aria-label="Keys" className={styles.hints}>
-        {Object.entries(HINTS).map(([action, keys]) => (
+        {Object.entries(hints).map(([action, keys]) => (
           <li key={action}>
             {keys.map((key) => (
               <Key key={key}>{key}</Key>

@@ -1,6 +1,5 @@
 import { Copy, EyeOff } from "lucide-react";
 import type { ReactNode } from "react";
-import { Link } from "react-router";
 import type { CaseContent } from "../../../shared/case.ts";
 import { messageOf } from "../../../shared/errors.ts";
 import { plural } from "../../../shared/format.ts";
@@ -12,6 +11,7 @@ import { CodeBlock } from "../../ui/code.tsx";
 import { Notice } from "../../ui/states.tsx";
 import { Faint } from "../../ui/text.tsx";
 import { useSettled } from "../../ui/use-settled.ts";
+import { LinkIf } from "../access/session.tsx";
 import { caseOf, type Draft, draftOf } from "../datasets/editor/draft.ts";
 import editor from "../datasets/editor/editor.module.css";
 import { datasetPath } from "../datasets/paths.ts";
@@ -52,9 +52,9 @@ function Duplicate({
   const twin = caseId ?? duplicates[0];
   if (twin === undefined && repeatsLog === null) return null;
   const link = (
-    <Link to={datasetPath(datasetKey, twin)} target="_blank">
+    <LinkIf may="read" to={datasetPath(datasetKey, twin)} target="_blank">
       {caseId ? "its case" : "A case"}
-    </Link>
+    </LinkIf>
   );
   return (
     <div role="note" className={styles.duplicate}>

@@ -11,6 +11,7 @@ import { useProject } from "../../paths.ts";
 import { ModelText, PlainText } from "../../ui/model-text.tsx";
 import { ErrorState, LoadingState, Notice } from "../../ui/states.tsx";
 import { Badge, Faint, Mark, Time } from "../../ui/text.tsx";
+import { May } from "../access/session.tsx";
 import { BLANK_CASE } from "../datasets/editor/draft.ts";
 import { answerText } from "../logs/answer-text.ts";
 import { originOf } from "../logs/naming.ts";
@@ -96,12 +97,16 @@ export function ReportCard({ item }: { item: InboxItem }): ReactNode {
       <header className={card.about}>
         {log.app !== null && <span>{originOf(log)} ·</span>}
         <Time value={log.createdAt} />
-        <Link to={logPath(project, log.id)} className={styles.link}>
-          Open the log <ArrowUpRight />
-        </Link>
+        <May to="read">
+          <Link to={logPath(project, log.id)} className={styles.link}>
+            Open the log <ArrowUpRight />
+          </Link>
+        </May>
       </header>
       {log.conversationId !== null && !(isMessages(seen.input) && seen.input.length > 1) && (
-        <EarlierLogs log={log} />
+        <May to="read">
+          <EarlierLogs log={log} />
+        </May>
       )}
       <Question log={seen} item={{ id: log.id, ...BLANK_CASE }} />
       <Part label="Answer">

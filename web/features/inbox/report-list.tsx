@@ -12,6 +12,7 @@ import { Checkbox } from "../../ui/fields.tsx";
 import { EmptyState, ErrorState, LoadingState } from "../../ui/states.tsx";
 import { Key, Time } from "../../ui/text.tsx";
 import { useShortcut } from "../../ui/use-shortcut.ts";
+import { May, useKeyFlag, useMay } from "../access/session.tsx";
 import { Action, Actions, Hint } from "../queue/desk.tsx";
 import { AttachDialog } from "./attach-dialog.tsx";
 import styles from "./inbox.module.css";
@@ -23,6 +24,8 @@ import { type Deed, type Triage, useTriage } from "./use-triage.ts";
 
 function Nothing({ state }: { state: "open" | "dismissed" }): ReactNode {
   const address = `${location.origin}/api/projects/${encodeURIComponent(useProject())}/feedback`;
+  const keyFlag = useKeyFlag();
+  const maySend = useMay("send");
   if (state === "dismissed")
     return (
       <EmptyState
@@ -35,9 +38,11 @@ function Nothing({ state }: { state: "open" | "dismissed" }): ReactNode {
     <EmptyState
       icon={Inbox}
       title="Nothing to triage"
-      description="Thumbs-downs, flagged chats and failures of live checks arrive here. Add the feedback component to your app, or send one:"
+      description={`Thumbs-downs, flagged chats and failures of live checks arrive here.${maySend ? " Add the feedback component to your app, or send one:" : ""}`}
     >
-      <Command>{`curl "${address}" --json '{"logId": "LOG_ID", "verdict": "down"}'`}</Command>
+      {maySend && (
+        <Command>{`curl "${address}"${keyFlag} --json '{"logId": "LOG_ID", "verdict": "down"}'`}</Command>
+      )}
     </EmptyState>
   );
 }
@@ -53,9 +58,11 @@ function LastDeed({ triage: { last, undo } }: { triage: Triage }): ReactNode {
         </p>
       )}
       {last?.link && (
-        <Link to={last.link.to} className={styles.link}>
-          {last.link.label}
-        </Link>
+        <May to="read">
+          <Link to={last.link.to} className={styles.link}>
+            {last.link.label}
+          </Link>
+        </May>
       )}
       {last && (
         <Button small variant="quiet" onClick={undo}>
@@ -83,6 +90,7 @@ interface ReportListProps {
 /** The open or the dismissed reports. A decision is on the selected ones, or else on the one on screen. */
 export function ReportList({ state, only }: ReportListProps): ReactNode {
   const project = useProject();
+  const mayTriage = useMay("review");
   const all = useInbox(project, state, { enabled: !only });
   const query = only ? { ...all, data: only.items, hasNextPage: false } : all;
   const triage = useTriage(({ logIds: [first] }) => first && cursor.moveTo(first));
@@ -102,7 +110,7 @@ export function ReportList({ state, only }: ReportListProps): ReactNode {
   const logIds = targets.map(({ logId }) => logId);
   const toggle = (logId: string): void =>
     setTicked(ticked.includes(logId) ? ticked.filter((other) => other !== logId) : [...ticked, logId]);
-  useShortcut("x", () => current && toggle(current.logId));
+  useShortcut("x", () => mayTriage && current && toggle(current.logId));
 
   function act(deed: Deed): void {
     cursor.leave(deed.logIds);
@@ -153,7 +161,7 @@ export function ReportList({ state, only }: ReportListProps): ReactNode {
       </Action>
     </>
   );
-  const dock = (
+  const dock = mayTriage && (
     <Actions main={main}>
       <Action
         icon={Link2}
@@ -175,15 +183,17 @@ export function ReportList({ state, only }: ReportListProps): ReactNode {
       aside={<Time value={item.reportedAt} />}
       isCurrent={item === current}
       lead={
-        <Checkbox
-          label={`Select ${clip(item.input, 60)}`}
-          checked={ticked.includes(item.logId)}
-          onChange={({ target }) => {
-            toggle(item.logId);
-            // A field with the focus would keep the keys to itself.
-            target.closest("li")?.querySelector("button")?.focus();
-          }}
-        />
+        mayTriage && (
+          <Checkbox
+            label={`Select ${clip(item.input, 60)}`}
+            checked={ticked.includes(item.logId)}
+            onChange={({ target }) => {
+              toggle(item.logId);
+              // A field with the focus would keep the keys to itself.
+              target.closest("li")?.querySelector("button")?.focus();
+            }}
+          />
+        )
       }
       onOpen={() => cursor.open(item)}
     >
@@ -217,7 +227,7 @@ export function ReportList({ state, only }: ReportListProps): ReactNode {
   return (
     <>
       <div className={styles.content}>{content()}</div>
-      <LastDeed triage={triage} />
+      {mayTriage && <LastDeed triage={triage} />}
       {dialog && (
         <Dialog logIds={dialog.logIds} app={dialog.app} onDone={act} onClose={() => setDialog(undefined)} />
       )}

@@ -7,6 +7,7 @@ import { useProject } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";
 import { PlainText } from "../../ui/model-text.tsx";
 import { EmptyState, ErrorState, LoadingState } from "../../ui/states.tsx";
+import { May } from "../access/session.tsx";
 import { datasetPath } from "../datasets/paths.ts";
 import card from "../queue/card.module.css";
 import { Part } from "../queue/question.tsx";
@@ -26,9 +27,11 @@ function StoryCard({ story }: { story: Story }): ReactNode {
       <header className={card.about}>
         <StoryBadge story={story} />
         <span>{dataset}</span>
-        <Link to={datasetPath({ project: useProject(), dataset }, caseId)} className={styles.link}>
-          Open the case <ArrowUpRight />
-        </Link>
+        <May to="read">
+          <Link to={datasetPath({ project: useProject(), dataset }, caseId)} className={styles.link}>
+            Open the case <ArrowUpRight />
+          </Link>
+        </May>
       </header>
       <Part label="Input">
         <div className={card.question} data-short={input.length < 200}>

@@ -11,6 +11,7 @@ import { FormDialog } from "../../ui/dialog.tsx";
 import { Menu, MenuItem } from "../../ui/menu.tsx";
 import { Notice } from "../../ui/states.tsx";
 import { Badge, Faint } from "../../ui/text.tsx";
+import { May } from "../access/session.tsx";
 import mark from "../calibration/measured-mark.module.css";
 import { MeasuredMark } from "../calibration/measured-mark.tsx";
 import { RateLine } from "../runs/pass-rate.tsx";
@@ -115,11 +116,15 @@ function CheckRow({ check }: { check: LiveCheck }): ReactNode {
         {check.lastSkip && <p className={styles.small}>Last skip: {check.lastSkip}</p>}
         {check.lastError && <p className={styles.small}>Last error: {check.lastError}</p>}
       </div>
-      <CheckMenu check={check} />
+      <May to="write">
+        <CheckMenu check={check} />
+      </May>
       {fault && !paused && (
         <div className={styles.fault}>
           <Notice tone="warn">It cannot run, so it gives neither passes nor failures. {fault}</Notice>
-          <Button onClick={() => toastFault(changeLiveCheck(project, name, {}))}>Try now</Button>
+          <May to="write">
+            <Button onClick={() => toastFault(changeLiveCheck(project, name, {}))}>Try now</Button>
+          </May>
         </div>
       )}
     </li>

@@ -12,6 +12,7 @@ import { Menu, MenuItem } from "../../ui/menu.tsx";
 import { SelectField } from "../../ui/select.tsx";
 import { Notice } from "../../ui/states.tsx";
 import { Badge, Faint } from "../../ui/text.tsx";
+import { May } from "../access/session.tsx";
 import styles from "./live.module.css";
 import { Section, toastFault } from "./section.tsx";
 
@@ -45,18 +46,20 @@ function ScheduleRow({ schedule }: { schedule: RunSchedule }): ReactNode {
         {last && <Link to={gridPath(project, last.runs)}>{last.text}</Link>}
         {!running && !last && <p className={styles.small}>No result yet</p>}
       </div>
-      <Menu trigger={<IconButton icon={Ellipsis} label={`Actions for ${app} on ${dataset}`} small />}>
-        <MenuItem
-          icon={Play}
-          disabled={running !== null}
-          onSelect={() => toastFault(runScheduleNow(project, id))}
-        >
-          Run now
-        </MenuItem>
-        <MenuItem icon={Trash2} onSelect={() => setRemoving(true)}>
-          Remove
-        </MenuItem>
-      </Menu>
+      <May to="write">
+        <Menu trigger={<IconButton icon={Ellipsis} label={`Actions for ${app} on ${dataset}`} small />}>
+          <MenuItem
+            icon={Play}
+            disabled={running !== null}
+            onSelect={() => toastFault(runScheduleNow(project, id))}
+          >
+            Run now
+          </MenuItem>
+          <MenuItem icon={Trash2} onSelect={() => setRemoving(true)}>
+            Remove
+          </MenuItem>
+        </Menu>
+      </May>
       {fault && (
         <div className={styles.fault}>
           <Notice tone="warn">{fault}</Notice>

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { toast } from "sonner";
+import { May } from "../access/session.tsx";
 import styles from "./live.module.css";
 
 interface SectionProps {
@@ -17,7 +18,7 @@ export function Section({ title, description, actions, children }: SectionProps)
           <h2>{title}</h2>
           <p>{description}</p>
         </div>
-        {actions}
+        <May to="write">{actions}</May>
       </header>
       {children}
     </section>

@@ -17,8 +17,9 @@ import { useComparison } from "../../api/comparisons.ts";
 import { useInboxCounts, useStories } from "../../api/inbox.ts";
 import { useQueueCounts } from "../../api/queue.ts";
 import { useTrend } from "../../api/trends.ts";
-import { gridPath, projectPath, useProject } from "../../paths.ts";
+import { gridPath, projectPath, runsPath, useProject } from "../../paths.ts";
 import { Faint } from "../../ui/text.tsx";
+import { useMay } from "../access/session.tsx";
 import { inboxPath, storiesPath } from "../inbox/paths.ts";
 import { comparisonPath, latestOf } from "../trends/points.ts";
 import { RECENT_RUNS, searchOf } from "../trends/use-trend-view.ts";
@@ -101,12 +102,17 @@ function InboxTasks(): ReactNode {
 export function Tasks({ series }: { series: Series[] }): ReactNode {
   const project = useProject();
   const { data: counts } = useQueueCounts(project);
+  const mayReview = useMay("review");
   const review = `${projectPath(project)}/review`;
   return (
     <ul aria-label="Needs you" className={styles.tasks}>
       <InboxTasks />
       {counts && counts.waiting > 0 ? (
-        <Task icon={ThumbsUp} to={review} action="Review">
+        <Task
+          icon={ThumbsUp}
+          to={mayReview ? review : runsPath(project)}
+          action={mayReview ? "Review" : "Look"}
+        >
           {plural(counts.waiting, "answer awaits", "answers await")} review.{" "}
           <Faint>
             Identical ones count once
@@ -121,7 +127,7 @@ export function Tasks({ series }: { series: Series[] }): ReactNode {
           </p>
         </li>
       )}
-      {counts && counts.disputed > 0 && (
+      {mayReview && counts && counts.disputed > 0 && (
         <Task icon={Split} to={`${review}?mode=disagreements`} action="Settle">
           Reviewers disagree on {plural(counts.disputed, "answer")}.
         </Task>

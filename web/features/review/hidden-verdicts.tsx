@@ -1,5 +1,6 @@
 import { createContext, type ReactNode, use, useMemo, useState } from "react";
 import type { Standing } from "../../../shared/review.ts";
+import { useMay } from "../access/session.tsx";
 import { reviewBy } from "./edits.ts";
 import styles from "./review.module.css";
 import { useReviewer } from "./reviewer.tsx";
@@ -11,7 +12,7 @@ export function HideVerdicts({ unless, children }: { unless: boolean; children: 
   const reviewer = useReviewer();
   // By name, so that the next person at a shared browser starts with them hidden.
   const [askedBy, setAskedBy] = useState<string>();
-  const isShown = unless || askedBy === reviewer;
+  const isShown = !useMay("review") || unless || askedBy === reviewer;
   const hiding = useMemo(
     () => (isShown ? null : { reviewer, show: () => setAskedBy(reviewer) }),
     [isShown, reviewer],

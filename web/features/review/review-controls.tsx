@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import type { Verdict } from "../../../shared/review.ts";
 import { Popover } from "../../ui/popover.tsx";
 import { useShortcut } from "../../ui/use-shortcut.ts";
+import { useMay } from "../access/session.tsx";
 import { CommentForm } from "./comment-form.tsx";
 import { type Answer, reviewBy, reviewToJoin } from "./edits.ts";
 import styles from "./review.module.css";
@@ -42,6 +43,7 @@ export function ReviewControls({ answer, hasKeys, onReviewed }: ReviewControlsPr
   const isCarried = answer.review?.carried === true && !reviewToJoin(reviewer, answer.review);
   // Kept here, so that a stray click outside the popover does not lose what was typed.
   const [draft, setDraft] = useState<string>();
+  if (!useMay("review")) return null;
 
   /** A carried verdict is confirmed, as taking it back would also strip the answer that it came from. */
   function press(verdict: Verdict): void {

@@ -5,8 +5,17 @@ import { projectPath } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";
 import { Command } from "../../ui/code.tsx";
 import { EmptyState } from "../../ui/states.tsx";
+import { useMay } from "../access/session.tsx";
 
 export function FirstRun({ project }: { project?: string }): ReactNode {
+  if (!useMay("write"))
+    return (
+      <EmptyState
+        icon={Play}
+        title="No runs yet"
+        description="Answers appear here once an editor runs a suite."
+      />
+    );
   const where = project === undefined ? "" : ` with "project: ${project}" in it`;
   return (
     <EmptyState

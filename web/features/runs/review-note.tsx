@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
-import { Link } from "react-router";
 import { plural } from "../../../shared/format.ts";
 import { LIMITS } from "../../../shared/limits.ts";
 import type { Run } from "../../../shared/run.ts";
 import { useQueueCounts } from "../../api/queue.ts";
 import { projectPath, useProject } from "../../paths.ts";
+import { LinkIf } from "../access/session.tsx";
 import styles from "./review-note.module.css";
 
 /** What is left for reviewers to do. It counts as the queue does, with identical answers once. */
@@ -17,8 +17,8 @@ export function ReviewNote({ runs }: { runs: Run[] }): ReactNode {
   const { data: counts } = useQueueCounts(project, { runs: ids });
   if (!counts?.waiting) return counts?.reviewed ? "Every answer is reviewed." : null;
   return (
-    <Link to={`${projectPath(project)}/review?runs=${ids}`} className={styles.link}>
+    <LinkIf may="review" to={`${projectPath(project)}/review?runs=${ids}`} className={styles.link}>
       {plural(counts.waiting, "answer awaits", "answers await")} review.
-    </Link>
+    </LinkIf>
   );
 }

@@ -8,6 +8,7 @@ import { IconButton } from "../../ui/button.tsx";
 import { FormDialog } from "../../ui/dialog.tsx";
 import { TextField } from "../../ui/fields.tsx";
 import { Menu, MenuItem } from "../../ui/menu.tsx";
+import { useMay } from "../access/session.tsx";
 import { CancelRunDialog, canCancel } from "./cancel-run.tsx";
 import { runTitle } from "./naming.ts";
 
@@ -15,6 +16,7 @@ export function RunMenu({ run }: { run: Run }): ReactNode {
   const project = useProject();
   const [dialog, setDialog] = useState<"rename" | "cancel" | "delete">();
   const close = (): void => setDialog(undefined);
+  if (!useMay("write")) return null;
   return (
     <>
       <Menu trigger={<IconButton icon={Ellipsis} label={`Actions for run ${run.number}`} />}>

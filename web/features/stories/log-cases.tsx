@@ -6,6 +6,7 @@ import { useProject } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";
 import { DrawerSection } from "../../ui/drawer.tsx";
 import { Faint } from "../../ui/text.tsx";
+import { useMay } from "../access/session.tsx";
 import { datasetPath } from "../datasets/paths.ts";
 import styles from "./stories.module.css";
 import { StoryBadge } from "./timeline.tsx";
@@ -19,7 +20,7 @@ export function LogCases({ logId, app }: { logId: string; app: string | null }):
   const project = useProject();
   const stories = useStories(project, { logId }).data?.items;
   const [isPromoting, setPromoting] = useState(false);
-  const promote = (
+  const promote = useMay("review") && (
     <Button small variant="quiet" onClick={() => setPromoting(true)}>
       <FlaskConical /> Promote
     </Button>

@@ -1,10 +1,11 @@
 import { Flag, FlaskConical, Link2, type LucideIcon, ScanEye, ThumbsDown } from "lucide-react";
 import type { ReactNode } from "react";
-import { Link } from "react-router";
 import type { Story, StoryEvent } from "../../../shared/case-story.ts";
+import type { Permission } from "../../../shared/roles.ts";
 import { clip } from "../../../shared/values.ts";
 import { gridPath, useProject } from "../../paths.ts";
 import { Badge, Faint, Time, type Tone } from "../../ui/text.tsx";
+import { LinkIf } from "../access/session.tsx";
 import { logPath } from "../inbox/paths.ts";
 import styles from "./stories.module.css";
 import { describeEvent, headlineOf, LOOKS } from "./words.ts";
@@ -23,6 +24,8 @@ interface Moment {
   tone: Tone;
   title: string;
   to?: string;
+  /** What its page needs, where that is more than the inbox does. */
+  needs?: Permission;
   aside?: string | null;
   detail?: string | null;
   time: string;
@@ -37,6 +40,7 @@ function momentsOfLog(project: string, log: Story["logs"][number]): Moment[] {
       tone: "neutral",
       title: source === "flag" ? "Flagged" : "Reported",
       to,
+      needs: "read",
       aside:
         by && `by ${source === "check" ? `the live check “${by}”` : by}${powerUser ? ", a power user" : ""}`,
       detail: [comment && `“${comment}”`, correction && `Should have said: ${correction}`]
@@ -48,7 +52,7 @@ function momentsOfLog(project: string, log: Story["logs"][number]): Moment[] {
   const [icon, title] = attached ? ([Link2, "Attached"] as const) : ([FlaskConical, "Promoted"] as const);
   return [
     ...reported,
-    { icon, tone: "neutral", title, to, aside: author && `by ${author}`, time: promotedAt },
+    { icon, tone: "neutral", title, to, needs: "read", aside: author && `by ${author}`, time: promotedAt },
   ];
 }
 
@@ -78,15 +82,15 @@ export function Timeline({ story }: { story: Story }): ReactNode {
   ].sort((a, b) => a.time.localeCompare(b.time));
   return (
     <ol aria-label="Story" className={styles.timeline}>
-      {moments.map(({ icon: Icon, tone, title, to = "", aside, detail, time }, index) => (
+      {moments.map(({ icon: Icon, tone, title, to = "", needs = "browse", aside, detail, time }, index) => (
         <li key={index} data-tone={tone}>
           <span className={styles.dot}>
             <Icon />
           </span>
           <p>
-            <Link to={to} className={styles.moment}>
+            <LinkIf may={needs} to={to} className={styles.moment}>
               {title}
-            </Link>{" "}
+            </LinkIf>{" "}
             <Faint>{aside}</Faint>
           </p>
           <Time value={time} />

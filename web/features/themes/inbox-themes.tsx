@@ -1,6 +1,5 @@
 import { CircleCheck, CircleDashed, FlaskConical, Shapes } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { Link } from "react-router";
 import { toast } from "sonner";
 import { messageOf } from "../../../shared/errors.ts";
 import { formatCount, plural } from "../../../shared/format.ts";
@@ -10,6 +9,7 @@ import { useProject } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";
 import { EmptyState } from "../../ui/states.tsx";
 import { Faint } from "../../ui/text.tsx";
+import { LinkIf, useMay } from "../access/session.tsx";
 import { datasetPath } from "../datasets/paths.ts";
 import inbox from "../inbox/inbox.module.css";
 import { PromoteDialog } from "../inbox/promote-dialog.tsx";
@@ -33,13 +33,14 @@ function Coverage({ theme: { coverage, powerUsers } }: { theme: InboxTheme }): R
   return (
     <>
       {example ? (
-        <Link
+        <LinkIf
+          may="read"
           to={datasetPath({ project, dataset: example.dataset }, example.caseId)}
           title={`Open one in ${example.dataset}`}
           className={styles.covered}
         >
           <FlaskConical /> {counts.filter(Boolean).join(", ")}
-        </Link>
+        </LinkIf>
       ) : (
         <span
           className={styles.uncovered}
@@ -61,6 +62,7 @@ function announce({ words, undo }: Deed): void {
 function PromoteSample({ theme }: { theme: InboxTheme }): ReactNode {
   // The dialog keeps the logs that it was opened for, as the next sample arrives before it closes.
   const [logIds, setLogIds] = useState<string[]>();
+  if (!useMay("review")) return null;
   return (
     <>
       {theme.sample.length > 0 && (

@@ -10,6 +10,7 @@ import { Button } from "../../ui/button.tsx";
 import { Command } from "../../ui/code.tsx";
 import { FormDialog } from "../../ui/dialog.tsx";
 import { TextField } from "../../ui/fields.tsx";
+import { useMay } from "../access/session.tsx";
 import { useReviewer } from "../review/reviewer.tsx";
 
 function tagFor(name: string): string {
@@ -32,6 +33,7 @@ export function TagCases({ run, name, count, caseIds }: TagCasesProps): ReactNod
   const key = { project: useProject(), dataset: run.dataset };
   const author = useReviewer();
   const [tag, setTag] = useState<string>();
+  if (!useMay("write")) return null;
   async function add(tag: string): Promise<void> {
     const changed = await changeCases(key, { action: "tag", tags: [tag], ids: await caseIds(), author });
     toast(changed === 0 ? "No case needed the tag." : `Tagged ${plural(changed, "case")} in ${run.dataset}.`);

@@ -11,6 +11,7 @@ import { FormDialog } from "../../../ui/dialog.tsx";
 import { Menu, MenuItem } from "../../../ui/menu.tsx";
 import { Notice } from "../../../ui/states.tsx";
 import { Faint, Time } from "../../../ui/text.tsx";
+import { May } from "../../access/session.tsx";
 import { appPath, useAppKey } from "../paths.ts";
 import styles from "./release.module.css";
 import { Standing } from "./standing.tsx";
@@ -37,18 +38,20 @@ export function LabelCard({ label: { label, version: number }, version, onChange
           {label} <Faint>is</Faint>{" "}
           <Link to={`${appPath(key, "versions")}?version=${number}`}>v{number}</Link>
         </h3>
-        {history?.rollbackTo && (
-          // A double click must not go back twice.
-          <Button disabled={back.isPending} onClick={({ detail }) => detail < 2 && back.mutate()}>
-            <Undo2 /> Roll back to v{history.rollbackTo}
-          </Button>
-        )}
-        <Button onClick={onChange}>Change</Button>
-        <Menu trigger={<IconButton icon={Ellipsis} label={`More for ${label}`} />}>
-          <MenuItem icon={Trash2} onSelect={() => setRemoving(true)}>
-            Remove label
-          </MenuItem>
-        </Menu>
+        <May to="write">
+          {history?.rollbackTo && (
+            // A double click must not go back twice.
+            <Button disabled={back.isPending} onClick={({ detail }) => detail < 2 && back.mutate()}>
+              <Undo2 /> Roll back to v{history.rollbackTo}
+            </Button>
+          )}
+          <Button onClick={onChange}>Change</Button>
+          <Menu trigger={<IconButton icon={Ellipsis} label={`More for ${label}`} />}>
+            <MenuItem icon={Trash2} onSelect={() => setRemoving(true)}>
+              Remove label
+            </MenuItem>
+          </Menu>
+        </May>
       </header>
       {fault && <Notice tone="bad">{fault.message}</Notice>}
       {version && <Standing version={version} />}

@@ -9,6 +9,7 @@ import { FormDialog } from "../../../ui/dialog.tsx";
 import { SelectField } from "../../../ui/select.tsx";
 import { ErrorState, LoadingState } from "../../../ui/states.tsx";
 import { Time } from "../../../ui/text.tsx";
+import { May } from "../../access/session.tsx";
 import layout from "../../datasets/versions/versions.module.css";
 import { AppDiff } from "../app-diff.tsx";
 import apps from "../apps.module.css";
@@ -53,14 +54,18 @@ function VersionView({ app, versions, number }: Props & { number: number }): Rea
         <Labels app={app} number={number} />
         <div className={apps.actions}>
           {app.kind === "model" && after.data && "model" in after.data && (
-            <Button onClick={() => (draft.isEdited ? setDialog("replace") : edit())}>
-              <Pencil /> Edit from here
-            </Button>
+            <May to="write">
+              <Button onClick={() => (draft.isEdited ? setDialog("replace") : edit())}>
+                <Pencil /> Edit from here
+              </Button>
+            </May>
           )}
           {app.kind === "model" && <ExportButton version={number} />}
-          <Button variant="primary" onClick={() => setDialog("release")}>
-            <Rocket /> Release
-          </Button>
+          <May to="write">
+            <Button variant="primary" onClick={() => setDialog("release")}>
+              <Rocket /> Release
+            </Button>
+          </May>
         </div>
       </div>
       {version && <Standing version={version} />}

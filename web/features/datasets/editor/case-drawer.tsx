@@ -6,10 +6,12 @@ import { isNotFound } from "../../../api/client.ts";
 import { IconButton } from "../../../ui/button.tsx";
 import { Drawer } from "../../../ui/drawer.tsx";
 import { EmptyState, ErrorState, LoadingState } from "../../../ui/states.tsx";
+import { useMay } from "../../access/session.tsx";
 import { CaseStory } from "../../stories/case-story.tsx";
 import { useDatasetKey } from "../paths.ts";
 import type { Opened } from "../use-case-view.ts";
-import { CaseForm } from "./case-form.tsx";
+import { CaseFacts } from "./case-facts.tsx";
+import { CaseForm, History } from "./case-form.tsx";
 import { BLANK_CASE } from "./draft.ts";
 
 const TITLES = { case: "Edit case", new: "New case", copy: "Duplicate case" };
@@ -22,6 +24,13 @@ interface CaseDrawerProps {
 
 function StoredCase({ dataset, open, onOpen }: CaseDrawerProps): ReactNode {
   const { data, error, refetch, isFetchedAfterMount } = useCaseDetail(useDatasetKey(), open.id);
+  const mayWrite = useMay("write");
+  if (data && !mayWrite)
+    return (
+      <CaseFacts item={data.case}>
+        <History stored={data} />
+      </CaseFacts>
+    );
   if (data && isFetchedAfterMount) {
     return (
       <CaseForm
@@ -41,10 +50,12 @@ function StoredCase({ dataset, open, onOpen }: CaseDrawerProps): ReactNode {
 export function CaseDrawer(props: CaseDrawerProps): ReactNode {
   const { dataset, open, onOpen } = props;
   const close = (): void => onOpen(null);
+  const mayWrite = useMay("write");
   return (
     <Drawer
-      title={TITLES[open.kind]}
+      title={mayWrite ? TITLES[open.kind] : "Case"}
       actions={
+        mayWrite &&
         open.kind === "case" && (
           <IconButton icon={Copy} label="Duplicate" onClick={() => onOpen({ ...open, kind: "copy" })} />
         )

@@ -25,7 +25,7 @@ const ORIGINS = {
   promotion: "A promoted log",
 };
 
-function History({ stored: { case: item, origin, lastChange } }: { stored: CaseDetail }): ReactNode {
+export function History({ stored: { case: item, origin, lastChange } }: { stored: CaseDetail }): ReactNode {
   return (
     <Facts
       facts={[

@@ -8,6 +8,7 @@ import { FormDialog } from "../../../ui/dialog.tsx";
 import { TextField } from "../../../ui/fields.tsx";
 import { SelectField } from "../../../ui/select.tsx";
 import { EmptyState, ErrorState, LoadingState } from "../../../ui/states.tsx";
+import { May } from "../../access/session.tsx";
 import { useReviewer } from "../../review/reviewer.tsx";
 import { ChangeList, describeCounts } from "../change-list.tsx";
 import { datasetPath, useDatasetKey, versionsPath } from "../paths.ts";
@@ -110,9 +111,11 @@ export function VersionDiff({ from, to, newest }: Versions): ReactNode {
           {options}
         </SelectField>
         {to !== newest && (
-          <Button onClick={() => setRestoring(to)}>
-            <History /> Restore v{to}
-          </Button>
+          <May to="write">
+            <Button onClick={() => setRestoring(to)}>
+              <History /> Restore v{to}
+            </Button>
+          </May>
         )}
       </div>
       <Differences from={from} to={to} />

@@ -7,6 +7,7 @@ import { Button } from "../../../ui/button.tsx";
 import { FormDialog } from "../../../ui/dialog.tsx";
 import { TextField } from "../../../ui/fields.tsx";
 import { Menu, MenuChoice, MenuItem, MenuSeparator } from "../../../ui/menu.tsx";
+import { May } from "../../access/session.tsx";
 import { type LogsAddress, writeAddress } from "./address.ts";
 
 export function SavedViews({ address: { live, log: _, ...view } }: { address: LogsAddress }): ReactNode {
@@ -42,16 +43,18 @@ export function SavedViews({ address: { live, log: _, ...view } }: { address: Lo
             {saved.name}
           </MenuChoice>
         ))}
-        <MenuSeparator />
-        {current ? (
-          <MenuItem icon={Trash2} onSelect={() => setDialog({ deleting: current.name })}>
-            Delete this view…
-          </MenuItem>
-        ) : (
-          <MenuItem icon={Plus} onSelect={() => setDialog({})}>
-            Save this view…
-          </MenuItem>
-        )}
+        <May to="write">
+          <MenuSeparator />
+          {current ? (
+            <MenuItem icon={Trash2} onSelect={() => setDialog({ deleting: current.name })}>
+              Delete this view…
+            </MenuItem>
+          ) : (
+            <MenuItem icon={Plus} onSelect={() => setDialog({})}>
+              Save this view…
+            </MenuItem>
+          )}
+        </May>
       </Menu>
       {dialog && deleting === undefined && (
         <FormDialog
