@@ -35,6 +35,10 @@ export const router = createBrowserRouter([
             path: "projects",
             lazy: async () => ({ Component: (await import("./pages/projects-page.tsx")).ProjectsPage }),
           },
+          {
+            path: "users",
+            lazy: async () => ({ Component: (await import("./pages/users-page.tsx")).UsersPage }),
+          },
           // The shell goes on from here to the first page that the role includes.
           { path: "projects/:project", element: null },
           {
@@ -114,7 +118,7 @@ export const router = createBrowserRouter([
             lazy: async () => ({ Component: (await import("./pages/calibration-page.tsx")).CalibrationPage }),
           },
           {
-            path: "projects/:project/settings",
+            path: "projects/:project/settings/:part?",
             lazy: async () => ({ Component: (await import("./pages/settings-page.tsx")).SettingsPage }),
           },
           { path: "*", Component: NotFoundPage },

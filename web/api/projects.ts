@@ -21,7 +21,8 @@ async function forget(project: string): Promise<void> {
 
 export async function createProject(name: string): Promise<Project> {
   const project = await bodyOf(projectsApi.$post({ json: { name } }));
-  await forget(project.name);
+  // Not awaited: the list that it brings would take the place of the dialog that is waiting here.
+  void forget(project.name);
   return project;
 }
 

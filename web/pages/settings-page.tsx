@@ -1,50 +1,65 @@
-import type { ReactNode } from "react";
-import { WIDGET_PATH } from "../../shared/widget.ts";
-import { useFeedbackSettings } from "../api/feedback.ts";
-import { LiveLink } from "../features/live/live-link.tsx";
-import { AudienceForm, describeAudience } from "../features/settings/audience-form.tsx";
-import { SettingsSection } from "../features/settings/settings-section.tsx";
+import type { ComponentType, ReactNode } from "react";
+import { useNavigate, useParams } from "react-router";
+import type { Permission } from "../../shared/roles.ts";
+import { NoAccess } from "../features/access/no-access.tsx";
+import { mayIn, useSession } from "../features/access/session.tsx";
+import { AuditTrail } from "../features/settings/audit-trail.tsx";
+import { General, GeneralSummary } from "../features/settings/general.tsx";
+import { Keys, KeysSummary } from "../features/settings/keys.tsx";
+import { Members, MembersSummary } from "../features/settings/members.tsx";
 import { projectPath, useProject } from "../paths.ts";
-import { CodeBlock } from "../ui/code.tsx";
 import { Page } from "../ui/page.tsx";
-import { LoadingState } from "../ui/states.tsx";
-import { ProjectFault } from "./fault-pages.tsx";
+import { Segments } from "../ui/segments.tsx";
+import { NotFoundPage } from "./fault-pages.tsx";
 
-const MARKUP = `<script type="module" src="${location.origin}${WIDGET_PATH}"></script>
-<thumbwheel-feedback token="TOKEN"></thumbwheel-feedback>`;
-
-function tokenRequest(project: string): string {
-  return `curl "${location.origin}/api${projectPath(project)}/feedback-tokens" \\
-  -H 'content-type: application/json' -d '{"logId": "LOG", "userId": "USER"}'`;
+interface Part {
+  value: string;
+  label: string;
+  needs: Permission;
+  Summary: ComponentType;
+  Body: ComponentType;
 }
+
+const PARTS: Part[] = [
+  { value: "general", label: "General", needs: "read", Summary: GeneralSummary, Body: General },
+  { value: "members", label: "Members", needs: "manage", Summary: MembersSummary, Body: Members },
+  { value: "keys", label: "API keys", needs: "manage", Summary: KeysSummary, Body: Keys },
+  {
+    value: "audit",
+    label: "Audit trail",
+    needs: "manage",
+    Summary: () => "Releases, deletions and changes of access, newest first.",
+    Body: () => <AuditTrail project={useProject()} />,
+  },
+];
 
 export function SettingsPage(): ReactNode {
   const project = useProject();
-  const { data: settings, error, refetch } = useFeedbackSettings(project);
-  if (!settings) return error ? <ProjectFault error={error} onRetry={refetch} /> : <LoadingState />;
+  const session = useSession();
+  const navigate = useNavigate();
+  const { part: chosen = "general" } = useParams();
+  const path = `${projectPath(project)}/settings`;
+  const offered = PARTS.filter(({ needs }) => mayIn(session, project, needs));
+  const part = PARTS.find(({ value }) => value === chosen);
+  if (!part) return <NotFoundPage />;
+  if (!offered.includes(part))
+    return (
+      <NoAccess
+        description={`It is for the admins of ${project}.`}
+        way={{ to: path, label: "Back to settings" }}
+      />
+    );
   return (
-    <Page title="Settings" summary={describeAudience(settings)}>
-      <SettingsSection
-        title="Who is asked for feedback"
-        description="The rest get no token, so the thumbs stay hidden from them."
-      >
-        <AudienceForm saved={settings} />
-      </SettingsSection>
-      <SettingsSection
-        title="Add the thumbs to your app"
-        description="Your server gets a token for each answer and hands it to the page. A token is good for one log and one user, for a day."
-      >
-        <CodeBlock label="On your server" value={tokenRequest(project)} />
-        <CodeBlock label="Under each answer" value={MARKUP} />
-      </SettingsSection>
-      <SettingsSection
-        title="Checks on live traffic"
-        description="With the judges' daily budget, the webhook and scheduled runs."
-      >
-        <div>
-          <LiveLink />
-        </div>
-      </SettingsSection>
+    <Page title="Settings" summary={<part.Summary />}>
+      {offered.length > 1 && (
+        <Segments
+          label="Part of the settings"
+          options={offered}
+          value={chosen}
+          onChange={(value) => navigate(value === "general" ? path : `${path}/${value}`)}
+        />
+      )}
+      <part.Body />
     </Page>
   );
 }

@@ -1,6 +1,7 @@
 import { del, get, set } from "idb-keyval";
 import { use, useSyncExternalStore } from "react";
 import { toast } from "sonner";
+import { useSession } from "../access/session.tsx";
 
 /** A value that outlasts the page. It is in IndexedDB, as a draft's documents can outgrow localStorage. */
 export class Remembered<Value> {
@@ -52,12 +53,12 @@ export class Remembered<Value> {
 
 const opened = new Map<string, Remembered<unknown>>();
 
-/** Suspends until it has been read. `revive` sees what an earlier page left. */
+/** Suspends until it has been read. Each account has its own. `revive` sees what an earlier page left. */
 export function useRemembered<Value>(
   parts: unknown[],
   revive: (stored: Value) => Value = (stored) => stored,
 ): [Value | undefined, Remembered<Value>] {
-  const key = JSON.stringify(parts);
+  const key = JSON.stringify([useSession().user?.id, ...parts]);
   const store = (opened.get(key) as Remembered<Value> | undefined) ?? new Remembered(key, revive);
   opened.set(key, store as Remembered<unknown>);
   use(store.loaded);

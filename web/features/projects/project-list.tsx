@@ -10,6 +10,8 @@ import { FormDialog } from "../../ui/dialog.tsx";
 import { TextField } from "../../ui/fields.tsx";
 import { Menu, MenuItem } from "../../ui/menu.tsx";
 import { Faint, Time } from "../../ui/text.tsx";
+import { isAdministrator, mayIn, roleIn, useSession } from "../access/session.tsx";
+import { capitalised } from "../access/words.ts";
 import styles from "./projects.module.css";
 
 function ProjectMenu({ project: { name, runs } }: { project: Project }): ReactNode {
@@ -59,6 +61,7 @@ function ProjectMenu({ project: { name, runs } }: { project: Project }): ReactNo
 }
 
 export function ProjectList({ projects }: { projects: Project[] }): ReactNode {
+  const session = useSession();
   return (
     <ul className={styles.list}>
       {projects.map((project) => (
@@ -66,6 +69,7 @@ export function ProjectList({ projects }: { projects: Project[] }): ReactNode {
           <Link to={projectPath(project.name)}>
             <span className={styles.name}>{project.name}</span>
             <Faint>
+              {!isAdministrator(session) && `${capitalised(roleIn(session, project.name) ?? "")} · `}
               {plural(project.runs, "run")}
               {project.lastRunAt && (
                 <>
@@ -75,7 +79,7 @@ export function ProjectList({ projects }: { projects: Project[] }): ReactNode {
               )}
             </Faint>
           </Link>
-          <ProjectMenu project={project} />
+          {mayIn(session, project.name, "manage") && <ProjectMenu project={project} />}
         </li>
       ))}
     </ul>

@@ -5,11 +5,13 @@ import { useProjects } from "../../api/projects.ts";
 import { PROJECTS_PATH, projectPath } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";
 import { Menu, MenuChoice, MenuItem, MenuLabel, MenuSeparator } from "../../ui/menu.tsx";
+import { useMay } from "../access/session.tsx";
 import styles from "./projects.module.css";
 
 function ProjectChoices({ current }: { current: string }): ReactNode {
   const navigate = useNavigate();
   const { data: projects } = useProjects();
+  const mayManage = useMay("manage");
   return (
     <>
       <MenuLabel>Projects</MenuLabel>
@@ -20,7 +22,7 @@ function ProjectChoices({ current }: { current: string }): ReactNode {
       ))}
       <MenuSeparator />
       <MenuItem icon={LayoutList} onSelect={() => navigate(PROJECTS_PATH)}>
-        Manage projects
+        {mayManage ? "Manage projects" : "All projects"}
       </MenuItem>
     </>
   );

@@ -9,6 +9,7 @@ import { Button } from "../../ui/button.tsx";
 import { TextArea, TextField } from "../../ui/fields.tsx";
 import { Notice } from "../../ui/states.tsx";
 import { Faint } from "../../ui/text.tsx";
+import { useMay } from "../access/session.tsx";
 import styles from "./settings.module.css";
 
 const CHOICES = [
@@ -45,6 +46,7 @@ export function AudienceForm({ saved }: { saved: FeedbackSettings }): ReactNode 
   const project = useProject();
   // It holds only what was edited, so that saving leaves another person's changes to the rest alone.
   const [draft, setDraft] = useState<Draft>({});
+  const mayWrite = useMay("write");
   const ask = draft.ask ?? saved.ask;
   const save = useMutation({
     mutationFn: () =>
@@ -67,7 +69,7 @@ export function AudienceForm({ saved }: { saved: FeedbackSettings }): ReactNode 
         save.mutate();
       }}
     >
-      <fieldset aria-label="Who is asked" className={styles.choices}>
+      <fieldset disabled={!mayWrite} aria-label="Who is asked" className={styles.choices}>
         {CHOICES.map(({ value, label, hint }) => (
           <label key={value}>
             <input
@@ -85,6 +87,7 @@ export function AudienceForm({ saved }: { saved: FeedbackSettings }): ReactNode 
         <div className={styles.narrow}>
           <TextField
             required
+            readOnly={!mayWrite}
             label="Percentage"
             type="number"
             min={0}
@@ -100,6 +103,7 @@ export function AudienceForm({ saved }: { saved: FeedbackSettings }): ReactNode 
         <TextArea
           label="Power users"
           rows={5}
+          readOnly={!mayWrite}
           spellCheck={false}
           placeholder="One id a line"
           value={draft.powerUsers ?? saved.powerUsers.join("\n")}
@@ -111,11 +115,17 @@ export function AudienceForm({ saved }: { saved: FeedbackSettings }): ReactNode 
         </Faint>
       </div>
       {save.error && <Notice tone="bad">{save.error.message}</Notice>}
-      <div>
-        <Button type="submit" variant="primary" disabled={Object.keys(draft).length === 0 || save.isPending}>
-          Save
-        </Button>
-      </div>
+      {mayWrite && (
+        <div>
+          <Button
+            type="submit"
+            variant="primary"
+            disabled={Object.keys(draft).length === 0 || save.isPending}
+          >
+            Save
+          </Button>
+        </div>
+      )}
     </form>
   );
 }

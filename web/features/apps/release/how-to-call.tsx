@@ -4,6 +4,7 @@ import { shellWord } from "../../../../shared/shell-words.ts";
 import { useProject } from "../../../paths.ts";
 import { CodeBlock } from "../../../ui/code.tsx";
 import { Segments } from "../../../ui/segments.tsx";
+import { useKeyFlag } from "../../access/session.tsx";
 import apps from "../apps.module.css";
 import { variablesIn } from "../chat/composer.tsx";
 import { PRODUCTION } from "./release-dialog.tsx";
@@ -14,6 +15,7 @@ function examplesOf(
   project: string,
   model: string,
   names: string[],
+  keyFlag: string,
 ): Record<"curl" | "Python" | "Node", string> {
   const url = `${location.origin}/v1`;
   const header = encodeURIComponent(project);
@@ -21,16 +23,16 @@ function examplesOf(
   const body = { model, messages: [{ role: "user", content: "Hello" }], variables };
   return {
     curl: [
-      `curl ${url}/chat/completions`,
+      `curl ${url}/chat/completions${keyFlag}`,
       `-H ${shellWord(`x-thumbwheel-project: ${header}`)}`,
       "-H 'content-type: application/json'",
       `-d ${shellWord(quoted(body))}`,
     ].join(" \\\n  "),
-    Python: `from openai import OpenAI
+    Python: `${keyFlag && "import os\n"}from openai import OpenAI
 
 client = OpenAI(
     base_url=${quoted(url)},
-    api_key="none",
+    api_key=${keyFlag ? 'os.environ["THUMBWHEEL_API_KEY"]' : '"none"'},
     default_headers={"x-thumbwheel-project": ${quoted(header)}},
 )
 reply = client.chat.completions.create(
@@ -42,7 +44,7 @@ print(reply.choices[0].message.content)`,
 
 const client = new OpenAI({
   baseURL: ${quoted(url)},
-  apiKey: "none",
+  apiKey: ${keyFlag ? "process.env.THUMBWHEEL_API_KEY" : '"none"'},
   defaultHeaders: { "x-thumbwheel-project": ${quoted(header)} },
 });
 const reply = await client.chat.completions.create({
@@ -58,7 +60,7 @@ export function HowToCall({ app: { name, labels, definition, inputName } }: { ap
   const [language, setLanguage] = useState<"curl" | "Python" | "Node">("curl");
   const label = (labels.find((one) => one.label === PRODUCTION) ?? labels[0])?.label;
   const names = variablesIn([definition.system_prompt, definition.prompt, definition.messages], inputName);
-  const examples = examplesOf(project, label ? `${name}@${label}` : name, names);
+  const examples = examplesOf(project, label ? `${name}@${label}` : name, names, useKeyFlag());
   return (
     <section aria-label="How to call it" className={apps.stack}>
       <h2>How to call it</h2>

@@ -1,0 +1,32 @@
+import type { ReactNode } from "react";
+import { Faint } from "../../ui/text.tsx";
+import { capitalised } from "../access/words.ts";
+import styles from "./settings.module.css";
+
+interface ChoicesProps<Value extends string> {
+  label: string;
+  name: string;
+  /** What each choice means, in the order shown. */
+  words: Record<Value, string>;
+  start: Value;
+}
+
+/** Radio buttons for a form, each with its meaning. */
+export function Choices<Value extends string>({ label, name, words, start }: ChoicesProps<Value>): ReactNode {
+  return (
+    <div className={styles.field}>
+      <span aria-hidden className={styles.label}>
+        {label}
+      </span>
+      <fieldset aria-label={label} className={styles.choices}>
+        {Object.entries<string>(words).map(([value, meaning]) => (
+          <label key={value}>
+            <input type="radio" name={name} value={value} defaultChecked={value === start} />
+            <span className={styles.label}>{capitalised(value)}</span>
+            <Faint>{meaning}</Faint>
+          </label>
+        ))}
+      </fieldset>
+    </div>
+  );
+}
