@@ -22,8 +22,9 @@ const COLUMNS = [
 
 const tableLine = (cells) => `| ${cells.join(" | ")} |`;
 
-function figuresOf({ seconds, processorSeconds, megabytes }) {
-  return `${seconds.toFixed(2)} s, ${processorSeconds.toFixed(2)} s of processor, ${Math.round(megabytes)} MB`;
+function figuresOf({ seconds, processorSeconds, megabytes, note }) {
+  const figures = `${seconds.toFixed(2)} s, ${processorSeconds.toFixed(2)} s of processor, ${Math.round(megabytes)} MB`;
+  return note ? `${figures}. ${note}` : figures;
 }
 
 function typical(measurements) {
@@ -31,6 +32,7 @@ function typical(measurements) {
     seconds: median(measurements.map(({ seconds }) => seconds)),
     processorSeconds: median(measurements.map(({ processorSeconds }) => processorSeconds)),
     megabytes: Math.max(...measurements.map(({ megabytes }) => megabytes)),
+    note: measurements.at(-1).note,
   };
 }
 

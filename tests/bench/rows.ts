@@ -1,5 +1,6 @@
 import { gatewayLatency } from "./gateway.ts";
 import { importCases } from "./import-cases.ts";
+import { capacity, overload } from "./ingest-service.ts";
 import { evalite, lacks, promptfoo } from "./peers.ts";
 import { suiteRun, thumbwheelOn } from "./suite-run.ts";
 import { inboxThemes } from "./themes.ts";
@@ -69,13 +70,29 @@ export const ROWS = [
     name: "workers",
     work: "1,200 cases at 200 ms on three workers, against one, at concurrency 4 each",
     target: { ratio: 0.4 },
+    rounds: 3,
     prepare: threeWorkers({ cases: 1200, concurrency: 4, delay: 200 }),
   },
   {
     name: "failover",
     work: "10,000 cases at 200 ms on three workers, one killed and PostgreSQL restarted, against no fault",
     target: { ratio: 1.75 },
+    rounds: 1,
     prepare: failover({ cases: 10_000, concurrency: 16, delay: 200 }),
+  },
+  {
+    name: "capacity",
+    work: "Store and index 100,000 chats on PostgreSQL, against 10,000",
+    target: { ratio: 12, memoryRatio: 1.5 },
+    rounds: 1,
+    prepare: capacity({ logs: 100_000, baselineLogs: 10_000, batch: 100, senders: 4 }),
+  },
+  {
+    name: "overload",
+    work: "1,000 clients that keep sending 1 MB of logs, against 100",
+    target: { ratio: 2, memoryRatio: 1.5 },
+    rounds: 1,
+    prepare: overload({ senders: 1000, baselineSenders: 100, batch: 400, seconds: 15 }),
   },
   {
     name: "gateway",
