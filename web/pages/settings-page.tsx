@@ -4,6 +4,7 @@ import type { Permission } from "../../shared/roles.ts";
 import { NoAccess } from "../features/access/no-access.tsx";
 import { mayIn, useSession } from "../features/access/session.tsx";
 import { AuditTrail } from "../features/settings/audit-trail.tsx";
+import { Data, DataSummary } from "../features/settings/data.tsx";
 import { General, GeneralSummary } from "../features/settings/general.tsx";
 import { Keys, KeysSummary } from "../features/settings/keys.tsx";
 import { Members, MembersSummary } from "../features/settings/members.tsx";
@@ -24,6 +25,7 @@ const PARTS: Part[] = [
   { value: "general", label: "General", needs: "read", Summary: GeneralSummary, Body: General },
   { value: "members", label: "Members", needs: "manage", Summary: MembersSummary, Body: Members },
   { value: "keys", label: "API keys", needs: "manage", Summary: KeysSummary, Body: Keys },
+  { value: "data", label: "Data", needs: "read", Summary: DataSummary, Body: Data },
   {
     value: "audit",
     label: "Audit trail",

@@ -1,4 +1,5 @@
 import type { AuditEvent } from "../../../shared/access.ts";
+import { plural } from "../../../shared/format.ts";
 import { capitalised, withArticle } from "../access/words.ts";
 
 type Sentence = (target: string, detail: AuditEvent["detail"]) => string;
@@ -19,6 +20,10 @@ const SENTENCES = new Map<string, Sentence>(
     "schedule.delete": (name) => `Removed the schedule of ${name}`,
     "project.rename": (name, { was }) => `Renamed the project ${was} to ${name}`,
     "project.delete": (name) => `Deleted the project ${name}`,
+    "retention.set": (period, { was }) => `Set retention to "${period}", from "${was}"`,
+    "masking.set": (kinds, { was }) => `Set masking to "${kinds}", from "${was}"`,
+    "end-user.erase": (erasure, { logs, cases }) =>
+      `Erased an end user with ${plural(Number(logs), "log")}, as ${erasure}${cases ? `. Cases made from them: ${cases}` : ""}`,
     "invitation.create": (email, { role }) => `Invited ${email} as ${as(role)}`,
     "invitation.revoke": (email) => `Withdrew the invitation of ${email}`,
     "member.add": (email, { role }) => `Added ${email} as ${as(role)}`,
