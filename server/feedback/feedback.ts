@@ -7,6 +7,7 @@ import { storable } from "../db/kit.ts";
 import { groupBy } from "../db/queries.ts";
 import type { Db, Reader, Tx } from "../db/types.ts";
 import { maskingOf } from "../logs/masking/at-ingest.ts";
+import { queueForIndex } from "../logs/search/queue.ts";
 import { logTables } from "../logs/tables.ts";
 import { audienceOf } from "./settings.ts";
 import { type FeedbackRow, feedbackTables } from "./tables.ts";
@@ -72,6 +73,7 @@ export function addFeedback(
     const said = { verdict, comment, correction, createdAt: new Date() };
     await tx.insert(feedback).values({ projectId, id, logId, userId, powerUser, latest: true, ...said });
     await keepLog(tx, projectId, logId);
+    await queueForIndex(tx, projectId, [logId]);
     return id;
   });
 }

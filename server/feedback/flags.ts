@@ -5,6 +5,7 @@ import { hashOf } from "../base/identity.ts";
 import { groupBy } from "../db/queries.ts";
 import type { Db, Reader } from "../db/types.ts";
 import { maskingOf } from "../logs/masking/at-ingest.ts";
+import { queueForIndex } from "../logs/search/queue.ts";
 import { keepLog } from "./feedback.ts";
 import { feedbackTables } from "./tables.ts";
 
@@ -25,6 +26,7 @@ export function addFlag(db: Db, projectId: number, given: NewFlag): Promise<stri
     if (known) throw new UserError(`Another log's flag has the id "${id}". Choose another.`, "conflict");
     await tx.insert(flags).values({ projectId, id, logId, reason, createdAt: new Date() });
     await keepLog(tx, projectId, logId);
+    await queueForIndex(tx, projectId, [logId]);
     return id;
   });
 }

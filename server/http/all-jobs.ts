@@ -1,5 +1,6 @@
 import { crawlKnowledge, refreshDueKnowledge } from "../apps/knowledge-refresh.ts";
 import { waitingSpansJob } from "../capture/otel/store.ts";
+import { reactionsJob } from "../feedback/inbox/reactions.ts";
 import type { Job } from "../jobs/types.ts";
 import { LIVE_JOBS } from "../live/jobs.ts";
 import { indexingJob } from "../logs/search/indexing.ts";
@@ -13,6 +14,7 @@ export const ALL_JOBS: Job<never>[] = [
   runChunkJob,
   findRunsJob,
   indexingJob,
+  reactionsJob,
   upkeepJob,
   ...LIVE_JOBS,
 ];

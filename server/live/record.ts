@@ -6,6 +6,7 @@ import { groupBy } from "../db/queries.ts";
 import type { Db, Tx } from "../db/types.ts";
 import { inboxTables } from "../feedback/inbox/tables.ts";
 import { type StoredLog, scoreRow } from "../logs/logs.ts";
+import { queueForIndex } from "../logs/search/queue.ts";
 import { logTables } from "../logs/tables.ts";
 import { raiseAlert } from "./alerts.ts";
 import { observe } from "./falls.ts";
@@ -69,6 +70,11 @@ export function record(db: Db, checkId: string, given: Finding[]): Promise<boole
       findings.flatMap(({ log, score }) =>
         score ? scoreRow({ projectId, id: log.id, createdAt }, score) : [],
       ),
+    );
+    await queueForIndex(
+      tx,
+      projectId,
+      findings.flatMap(({ log, score }) => (score ? log.id : [])),
     );
     const failures = findings
       .filter(({ outcome, score }) => outcome === "failed" && !score?.informational)

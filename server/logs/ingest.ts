@@ -15,6 +15,7 @@ import { noteFields } from "./fields.ts";
 import { insertLogs, type NewLog, previewsOf } from "./logs.ts";
 import { maskingOf } from "./masking/at-ingest.ts";
 import { apiScore } from "./scores.ts";
+import { queueForIndex } from "./search/queue.ts";
 import { logTables } from "./tables.ts";
 import { usageOfSteps } from "./usage.ts";
 import { ensureOrigin, type Origin } from "./versions.ts";
@@ -107,16 +108,17 @@ export async function storeLogs(
   }
   await insertLogs(tx, rows);
   await noteFields(tx, projectId, rows);
-  await tx.insertMany(
-    logTables(tx).unindexedLogs,
-    rows.map(({ id }) => ({ projectId, logId: id })),
+  await queueForIndex(
+    tx,
+    projectId,
+    rows.map(({ id }) => id),
   );
   return rows.length;
 }
 
 /** Replaces a log that comes in parts, and all that is derived from it. Its scores, reviews and feedback stay. */
 export async function updateLog(tx: Tx, projectId: number, log: AcceptedLog, settlesAt: Date): Promise<void> {
-  const { logs, unindexedLogs } = logTables(tx);
+  const { logs } = logTables(tx);
   await tx.lock(`logs ${projectId}`);
   const masked = (await maskingOf(tx, projectId))?.log(log) ?? log;
   const row = rowOf(masked, projectId, await ensureOrigin(tx, projectId, log), new Date());
@@ -126,7 +128,7 @@ export async function updateLog(tx: Tx, projectId: number, log: AcceptedLog, set
     .set({ ...rest, userId, conversationId, latencyMs, ...previewsOf(row), settlesAt })
     .where(and(eq(logs.projectId, projectId), eq(logs.id, id)));
   await noteFields(tx, projectId, [row]);
-  await tx.insertMany(unindexedLogs, [{ projectId, logId: id }]);
+  await queueForIndex(tx, projectId, [id]);
 }
 
 /** Stores the sound logs of a batch, and resolves once they are on disk. A bad log costs no other its place. */

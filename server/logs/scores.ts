@@ -6,6 +6,7 @@ import type { Db } from "../db/types.ts";
 import { noteFields } from "./fields.ts";
 import { scoreRow, scoresOf } from "./logs.ts";
 import { maskingOf } from "./masking/at-ingest.ts";
+import { queueForIndex } from "./search/queue.ts";
 import { logTables } from "./tables.ts";
 
 /** A number alone says nothing of passing: 0.2 may be a good toxicity. */
@@ -37,6 +38,8 @@ export function addScores(db: Db, projectId: number, id: string, given: NewScore
       scores,
       added.map((score) => scoreRow({ projectId, id, createdAt: new Date() }, score)),
     );
-    if (log.runId === null) await noteFields(tx, projectId, [{ scores: added }]);
+    if (log.runId !== null || added.length === 0) return;
+    await noteFields(tx, projectId, [{ scores: added }]);
+    await queueForIndex(tx, projectId, [id]);
   });
 }

@@ -102,8 +102,27 @@ export const logTables = defineTables((kit) => ({
   ),
 
   /**
-   * Production logs whose words are not yet in `log_words`. Drizzle cannot describe that table, so its migration
-   * does, along with the trigger that clears it on SQLite. A migration that rebuilds `logs` must restore the trigger.
+   * How many production logs a version has in a quarter of an hour, of which every time zone's days are made.
+   * Triggers on `logs` keep it, whoever writes or deletes. They are in its migration.
+   */
+  logVolume: kit.table(
+    "log_volume",
+    {
+      projectId: projectColumn(kit),
+      startsAt: kit.date().notNull(),
+      /** Zero for none. */
+      appVersionId: kit.int().notNull(),
+      logs: kit.int().notNull(),
+      /** None of these logs has a `seq` outside the two. */
+      firstSeq: kit.int().notNull(),
+      lastSeq: kit.int().notNull(),
+    },
+    (table) => [kit.primaryKey({ columns: [table.projectId, table.startsAt, table.appVersionId] })],
+  ),
+
+  /**
+   * Production logs whose words and facts are not yet in `log_words`. Drizzle cannot describe that table, so its migration
+   * does, along with the trigger that clears it on SQLite. A migration that rebuilds `logs` must restore its triggers.
    */
   unindexedLogs: kit.table("unindexed_logs", {
     seq: kit.serial(),

@@ -1,4 +1,6 @@
-import { and, count, desc, eq, gte, isNull, lt, type SQL, sql } from "drizzle-orm";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { and, desc, eq, gt, gte, isNull, lt, type SQL, sql } from "drizzle-orm";
+import type { PgColumn } from "drizzle-orm/pg-core";
 import type {
   ProductionQuery,
   ProductionTrend,
@@ -7,9 +9,10 @@ import type {
 } from "../../../shared/production-trend.ts";
 import { wilsonInterval } from "../../../shared/statistics/rate.ts";
 import { appTables } from "../../apps/tables.ts";
-import { countWhere, groupBy } from "../../db/queries.ts";
-import type { Reader } from "../../db/types.ts";
-import { feedbackTables } from "../../feedback/tables.ts";
+import { groupBy, sumOf } from "../../db/queries.ts";
+import { type Db, only, type Reader } from "../../db/types.ts";
+import { refreshReactions } from "../../feedback/inbox/reactions.ts";
+import { inboxTables } from "../../feedback/inbox/tables.ts";
 import { logTables } from "../../logs/tables.ts";
 import { addDays, calendarOf } from "./calendar.ts";
 
@@ -18,16 +21,17 @@ interface Day {
   end: Date;
 }
 
-/** Counts for one version on one day, which is given by its place among the days. */
+/** Counts for one version on one day. */
 interface Cell {
-  day: number | null;
   versionId: number | null;
-  logs?: number;
-  up?: number;
-  down?: number;
+  logs?: number | null;
+  up?: number | null;
+  down?: number | null;
 }
 
 const OTHER_DAY = -1;
+/** Between these, other requests get a turn. */
+const DAYS_AT_ONCE = 10;
 
 /** The place of a log's day, or null without a log. SQLite knows no time zones, so this bisects the days. */
 export function dayOf(db: Reader, days: Day[]): SQL<number | null> {
@@ -44,34 +48,35 @@ export function dayOf(db: Reader, days: Day[]): SQL<number | null> {
   );
 }
 
-// PostgreSQL does not see that two expressions with bound values are the same one.
-const BY_DAY_AND_VERSION = sql`1, 2`;
-
-function countLogs(db: Reader, projectId: number, days: Day[], span: Day): Promise<Cell[]> {
-  const { logs } = logTables(db);
-  const inSpan = and(gte(logs.createdAt, span.start), lt(logs.createdAt, span.end));
-  return db
-    .select({ day: dayOf(db, days), versionId: logs.appVersionId, logs: count() })
-    .from(logs)
-    .where(and(eq(logs.projectId, projectId), isNull(logs.runId), inSpan))
-    .groupBy(BY_DAY_AND_VERSION);
+/**
+ * A query for each day needs no sorting by day. Feedback counts on its
+ * log's day, so that a day's figures are all about the same answers.
+ */
+async function cellsOf(db: Reader, projectId: number, { start, end }: Day): Promise<Cell[]> {
+  const { logVolume: volume } = logTables(db);
+  const { reactions } = inboxTables(db);
+  const isWithin = (table: { projectId: PgColumn }, time: PgColumn) =>
+    and(eq(table.projectId, projectId), gte(time, start), lt(time, end));
+  const logs = await db
+    .select({ versionId: sql`nullif(${volume.appVersionId}, 0)`.mapWith(Number), logs: sumOf(volume.logs) })
+    .from(volume)
+    .where(and(isWithin(volume, volume.startsAt), gt(volume.logs, 0)))
+    .groupBy(volume.appVersionId);
+  const verdicts = await db
+    .select({ versionId: reactions.appVersionId, up: sumOf(reactions.up), down: sumOf(reactions.down) })
+    .from(reactions)
+    .where(and(isWithin(reactions, reactions.loggedAt), sql`up + down > 0`))
+    .groupBy(reactions.appVersionId);
+  return [...logs, ...verdicts];
 }
 
-/** Feedback counts on its log's day, so that a day's figures are all about the same answers. */
-function countFeedback(db: Reader, projectId: number, days: Day[]): Promise<Cell[]> {
-  const { logs } = logTables(db);
-  const { feedback } = feedbackTables(db);
-  return db
-    .select({
-      day: dayOf(db, days),
-      versionId: logs.appVersionId,
-      up: countWhere(eq(feedback.verdict, "up")),
-      down: countWhere(eq(feedback.verdict, "down")),
-    })
-    .from(feedback)
-    .leftJoin(logs, and(eq(logs.projectId, feedback.projectId), eq(logs.id, feedback.logId)))
-    .where(and(eq(feedback.projectId, projectId), feedback.latest, isNull(logs.runId)))
-    .groupBy(BY_DAY_AND_VERSION);
+async function countAwaitingLog(db: Reader, projectId: number): Promise<number> {
+  const { reactions } = inboxTables(db);
+  const early = await db
+    .select({ verdicts: sumOf(sql`up + down`) })
+    .from(reactions)
+    .where(and(eq(reactions.projectId, projectId), isNull(reactions.logSeq)));
+  return only(early).verdicts ?? 0;
 }
 
 function tallyOf(cells: Cell[] = []): Tally {
@@ -136,31 +141,27 @@ export function daysOf({ timeZone, ...query }: ProductionQuery): {
 }
 
 export async function productionTrendOf(
-  db: Reader,
+  db: Db,
   projectId: number,
   query: ProductionQuery,
 ): Promise<ProductionTrend> {
   const { timeZone } = query;
-  const { days, span } = daysOf(query);
-  const [volume, verdicts, lastLog] = await Promise.all([
-    countLogs(db, projectId, days, span),
-    countFeedback(db, projectId, days),
-    lastLogTime(db, projectId),
-  ]);
-  const cells = [...volume, ...verdicts].filter(({ day }) => day !== null && day !== OTHER_DAY);
-  const ofDay = groupBy(cells, ({ day }) => day);
-  const awaiting = tallyOf(verdicts.filter(({ day }) => day === null));
+  await refreshReactions(db, projectId);
+  const days: ProductionTrend["days"] = [];
+  const cells: Cell[] = [];
+  for (const { date, start, end } of daysOf(query).days) {
+    const ofDay = await cellsOf(db, projectId, { start, end });
+    days.push({ date, start: start.toISOString(), end: end.toISOString(), ...tallyOf(ofDay) });
+    cells.push(...ofDay);
+    if (days.length % DAYS_AT_ONCE === 0) await nextTurn();
+  }
+  const lastLog = await lastLogTime(db, projectId);
   return {
     timeZone,
     total: tallyOf(cells),
-    days: days.map(({ date, start, end }, place) => ({
-      date,
-      start: start.toISOString(),
-      end: end.toISOString(),
-      ...tallyOf(ofDay.get(place)),
-    })),
+    days,
     versions: await byVersion(db, projectId, cells),
-    awaitingLog: awaiting.up + awaiting.down,
+    awaitingLog: await countAwaitingLog(db, projectId),
     lastLogDay: lastLog ? calendarOf(timeZone).dateAt(lastLog) : null,
   };
 }

@@ -1,98 +1,32 @@
-import { and, desc, eq, exists, gte, isNull, max, type SQL, sql } from "drizzle-orm";
+import { and, count, desc, eq, isNull, max, type SQL, sql } from "drizzle-orm";
 import type { Page, PageQuery } from "../../../shared/api.ts";
 import type { InboxCounts, InboxItem, InboxState } from "../../../shared/inbox.ts";
 import { appTables } from "../../apps/tables.ts";
 import { datasetTables } from "../../datasets/tables.ts";
-import { countWhere, cursorKey, pageOf } from "../../db/queries.ts";
-import { only, type Reader } from "../../db/types.ts";
+import { cursorKey, pageOf } from "../../db/queries.ts";
+import { type Db, only, type Reader } from "../../db/types.ts";
 import { logTables } from "../../logs/tables.ts";
 import { runTables } from "../../runs/tables.ts";
-import { feedbackTables } from "../tables.ts";
+import { refreshReactions } from "./reactions.ts";
 import { receptionsOf } from "./reports.ts";
 import { inboxTables } from "./tables.ts";
 
-/** A row for each log that has a thumbs-down, a flag or a failed check. It reads reports alone, however many logs there are. */
-function reportedLogs(db: Reader, projectId: number) {
-  const { feedback, flags } = feedbackTables(db);
-  const { checkFailures: failures, dismissals, promotions } = inboxTables(db);
-  const reports = db
-    .select({
-      logId: feedback.logId,
-      createdAt: feedback.createdAt,
-      weight: sql<number>`case when ${feedback.powerUser} then 1 else 0 end`.as("weight"),
-    })
-    .from(feedback)
-    .where(and(eq(feedback.projectId, projectId), feedback.latest, eq(feedback.verdict, "down")))
-    .unionAll(
-      db
-        .select({ logId: flags.logId, createdAt: flags.createdAt, weight: sql<number>`0`.as("weight") })
-        .from(flags)
-        .where(eq(flags.projectId, projectId)),
-    )
-    .unionAll(
-      db
-        .select({
-          logId: failures.logId,
-          createdAt: failures.createdAt,
-          weight: sql<number>`-1`.as("weight"),
-        })
-        .from(failures)
-        .where(eq(failures.projectId, projectId)),
-    )
-    .as("reports");
-  const reported = db
-    .select({
-      logId: reports.logId,
-      reportedAt: sql`max(${reports.createdAt})`.mapWith(feedback.createdAt).as("reported_at"),
-      power: sql`max(${reports.weight})`.mapWith(Number).as("power"),
-    })
-    .from(reports)
-    .groupBy(reports.logId)
-    .as("reported");
-
-  const isPromoted = exists(
-    db
-      .select({ logId: promotions.logId })
-      .from(promotions)
-      .where(and(eq(promotions.projectId, projectId), eq(promotions.logId, reported.logId))),
-  );
-  const isDismissed = exists(
-    db
-      .select({ logId: dismissals.logId })
-      .from(dismissals)
-      .where(
-        and(
-          eq(dismissals.projectId, projectId),
-          eq(dismissals.logId, reported.logId),
-          gte(dismissals.createdAt, reported.reportedAt),
-        ),
-      ),
-  );
-  const isIn: Record<InboxState, SQL> = {
-    open: sql`(not ${isPromoted} and not ${isDismissed})`,
-    dismissed: sql`(not ${isPromoted} and ${isDismissed})`,
-    promoted: isPromoted,
-  };
-  // A report may come before its log, and shows once that is there.
-  const { logs } = logTables(db);
-  return { reported, isIn, isItsLog: and(eq(logs.projectId, projectId), eq(logs.id, reported.logId)) };
-}
-
 /** Power users' reports, other people's, and then those of checks alone, which may be many. Each newest first. */
 export async function listInbox(
-  db: Reader,
+  db: Db,
   projectId: number,
   { state, limit, cursor }: PageQuery & { state: InboxState },
 ): Promise<Page<InboxItem>> {
   const { logs } = logTables(db);
   const { apps, appVersions } = appTables(db);
-  const { reported, isIn, isItsLog } = reportedLogs(db, projectId);
+  const { reactions } = inboxTables(db);
   const [power, time, seq] = cursorKey(cursor, 3);
   const isLater =
     time === undefined
       ? undefined
-      : sql`(${reported.power}, ${reported.reportedAt}, ${logs.seq}) <
+      : sql`(${reactions.power}, ${reactions.reportedAt}, ${reactions.logSeq}) <
           (${power}, ${sql.param(new Date(time), logs.createdAt)}, ${seq})`;
+  await refreshReactions(db, projectId);
   const rows = await db
     .select({
       logId: logs.id,
@@ -100,16 +34,16 @@ export async function listInbox(
       version: appVersions.number,
       input: logs.inputPreview,
       output: logs.outputPreview,
-      reportedAt: reported.reportedAt,
-      power: reported.power,
+      reportedAt: reactions.reportedAt,
+      power: reactions.power,
       seq: logs.seq,
     })
-    .from(reported)
-    .innerJoin(logs, isItsLog)
+    .from(reactions)
+    .innerJoin(logs, and(eq(logs.projectId, projectId), eq(logs.id, reactions.logId)))
     .leftJoin(appVersions, eq(appVersions.id, logs.appVersionId))
     .leftJoin(apps, eq(apps.id, sql`coalesce(${logs.appId}, ${appVersions.appId})`))
-    .where(and(isIn[state], isLater))
-    .orderBy(desc(reported.power), desc(reported.reportedAt), desc(logs.seq))
+    .where(and(eq(reactions.projectId, projectId), eq(reactions.state, state), isLater))
+    .orderBy(desc(reactions.power), desc(reactions.reportedAt), desc(reactions.logSeq))
     .limit(limit + 1);
   const { items, nextCursor } = pageOf(rows, limit, (row) => [row.power, row.reportedAt.getTime(), row.seq]);
   const receptionOf = await receptionsOf(
@@ -166,16 +100,18 @@ async function usualDatasets(
   };
 }
 
-export async function countInbox(db: Reader, projectId: number): Promise<InboxCounts> {
-  const { reported, isIn, isItsLog } = reportedLogs(db, projectId);
-  const counts = await db
-    .select({
-      open: countWhere(isIn.open),
-      powerUsers: countWhere(and(sql`${reported.power} = 1`, isIn.open)),
-      dismissed: countWhere(isIn.dismissed),
-      promoted: countWhere(isIn.promoted),
-    })
-    .from(reported)
-    .innerJoin(logTables(db).logs, isItsLog);
-  return { ...only(counts), ...(await usualDatasets(db, projectId)) };
+export async function countInbox(db: Db, projectId: number): Promise<InboxCounts> {
+  const { reactions } = inboxTables(db);
+  await refreshReactions(db, projectId);
+  const countOf = async (state: InboxState, also?: SQL): Promise<number> => {
+    const isCounted = and(eq(reactions.projectId, projectId), eq(reactions.state, state), also);
+    return only(await db.select({ logs: count() }).from(reactions).where(isCounted)).logs;
+  };
+  return {
+    open: await countOf("open"),
+    powerUsers: await countOf("open", eq(reactions.power, 1)),
+    dismissed: await countOf("dismissed"),
+    promoted: await countOf("promoted"),
+    ...(await usualDatasets(db, projectId)),
+  };
 }

@@ -16,7 +16,7 @@ function folded(text: string): string {
 }
 
 function shortened(word: string): string {
-  return word.slice(0, LONGEST_WORD).replace(/[\ud800-\udbff]$/, "");
+  return word.length < LONGEST_WORD ? word : word.slice(0, LONGEST_WORD).replace(/[\ud800-\udbff]$/, "");
 }
 
 /**
@@ -44,12 +44,16 @@ export function* wordsOf(text: string): Generator<string> {
   }
 }
 
+const ASCII_WORD = /[a-z\d]+/g;
+
 /** The distinct words of some texts, between spaces. */
-export function indexEntryOf(texts: Iterable<string>): string {
+export function indexEntryOf(texts: string[]): string {
   const words = new Set<string>();
   let length = 0;
   for (const text of texts) {
-    for (const word of wordsOf(text)) {
+    // Most text is ASCII, where this finds the same words several times as fast.
+    for (const whole of NOT_ASCII.test(text) ? wordsOf(text) : (text.toLowerCase().match(ASCII_WORD) ?? [])) {
+      const word = whole.slice(0, LONGEST_WORD);
       if (words.has(word)) continue;
       length += word.length;
       if (length > MOST_CHARACTERS) return [...words].join(" ");
