@@ -2,6 +2,7 @@ import { and, desc, eq, isNotNull } from "drizzle-orm";
 import type { SuiteDefinition } from "../../shared/suite.ts";
 import { Environment } from "../base/environment.ts";
 import { hashOf } from "../base/identity.ts";
+import { type CaseHashes, digestOfCases, digestOfNextRun } from "../datasets/case-hashes.ts";
 import { findDataset } from "../datasets/datasets.ts";
 import type { Db, Reader } from "../db/types.ts";
 import { freezeProviders } from "../models/frozen-providers.ts";
@@ -25,11 +26,13 @@ export interface GateOfSuite {
   dataset: string;
   /** From `gateBasisOf`. */
   basis: string;
+  /** Absent where the suite runs a stored dataset. */
+  casesInFile?: CaseHashes;
 }
 
 export type GateVerdict = { passed: true; run: number } | { passed: false; reason: string };
 
-/** Whether a whole run of this version held this gate, with no failure since, even of a part. */
+/** Whether a whole run of this version held this gate on the cases as they are now, with no failure since, even of a part. */
 export async function gateVerdictOn(
   db: Reader,
   projectId: number,
@@ -41,19 +44,26 @@ export async function gateVerdictOn(
   const judged = !dataset
     ? []
     : await db
-        .select({ number: runs.number, gate: runs.gate })
+        .select({
+          number: runs.number,
+          gate: runs.gate,
+          datasetId: runs.datasetId,
+          datasetVersion: runs.datasetVersion,
+        })
         .from(runs)
         .where(and(eq(runs.appVersionId, appVersionId), eq(runs.datasetId, dataset.id), isNotNull(runs.gate)))
         .orderBy(desc(runs.number));
+  const cases = dataset && (await digestOfNextRun(db, dataset.id, wanted.casesInFile));
   let doubt: string | undefined;
-  for (const { number, gate } of judged) {
+  for (const { number, gate, ...selection } of judged) {
     if (!gate) continue;
     if (gate.broken.length > 0)
-      return { passed: false, reason: `run ${number} failed: ${gate.broken.join("; ")}` };
+      return { passed: false, reason: doubt ?? `run ${number} failed: ${gate.broken.join("; ")}` };
     if (gate.caveat) doubt ??= `run ${number} passed, but ${gate.caveat}`;
-    else if (gate.basis === wanted.basis) return { passed: true, run: number };
-    else
+    else if (gate.basis !== wanted.basis)
       doubt ??= `run ${number} passed, but the checks, judge, gate, repeats or providers have changed since`;
+    else if ((await digestOfCases(db, selection)) === cases) return { passed: true, run: number };
+    else doubt ??= `run ${number} passed, but cases have been added, edited or removed since`;
   }
   return { passed: false, reason: doubt ?? `it has had no run on ${wanted.dataset}` };
 }

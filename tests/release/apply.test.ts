@@ -75,8 +75,13 @@ describeOnBothDatabases("a release", (database) => {
       status: 0,
       stdout: expect.stringContaining("passed its gate in run 2"),
     });
+    const [first, second] = suite.cases;
+    workspace.write(FILE, { ...suite, cases: [first, { ...second, expected: "c" }] });
+    await expectRefusal("run 2 passed, but cases have been added, edited or removed since");
     if (database === "postgres") return;
 
+    workspace.write(FILE, { ...suite, cases: [first] });
+    await expectRefusal("cases have been added");
     workspace.write(FILE, { ...suite, checks: [{ contains: "z" }] });
     await expectRefusal("have changed since");
     workspace.write(FILE, { ...suite, apps: [{ name: "tutor", model: "small", temperature: 1 }] });
@@ -85,6 +90,15 @@ describeOnBothDatabases("a release", (database) => {
     model.handler = () => "wrong";
     await run("--tag", "smoke");
     await expectRefusal("run 3 failed");
+
+    model.handler = ({ messages }) => messages.at(-1).content;
+    await run();
+    workspace.write("more.csv", "input,expected\nc,c\n");
+    await workspace.run(["import", "cases", "more.csv", "--dataset", "tutor"]);
+    await expectRefusal("run 4 passed, but cases have been added");
+    await run();
+    workspace.write(FILE, { ...suite, cases: [second, first] });
+    expect((await apply()).stdout).toContain("passed its gate in run 5");
   });
 });
 

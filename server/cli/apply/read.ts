@@ -2,6 +2,7 @@ import { UserError } from "../../../shared/errors.ts";
 import { knowledgeWarnings } from "../../apps/knowledge.ts";
 import { Environment } from "../../base/environment.ts";
 import { suggest } from "../../base/suggest.ts";
+import { caseHashesIn } from "../../datasets/case-hashes.ts";
 import type { Db } from "../../db/types.ts";
 import { storedKnowledge } from "../../knowledge/store.ts";
 import { freezeProviders } from "../../models/frozen-providers.ts";
@@ -41,8 +42,13 @@ async function appsOf(db: Db, suite: Suite, flags: ApplyFlags, wanted?: string[]
   const { timeout, retries } = definition;
   const { input: inputName }: { input?: string } = columns.names;
   const setting = { ...freezeProviders(definition, { environment }), inputName, timeout, retries };
-  const gate = flags.requireGate ? { dataset, basis: gateBasisOf(definition) } : undefined;
+  const casesInFile = flags.requireGate && suite.cases ? await caseHashesIn(suite.cases.source) : undefined;
+  const gate = flags.requireGate ? { dataset, basis: gateBasisOf(definition), casesInFile } : undefined;
   return candidates.map(({ app }) => {
+    if (gate && suite.convertedFrom && !suite.cases)
+      say(
+        `${note.yellow("warning:")} ${app.name} has no tests to pass. Add some, or name the others with --app.`,
+      );
     for (const warning of knowledgeWarnings(app)) say(`${note.yellow("warning:")} ${warning}`);
     const knowledge = app.knowledge?.map(({ toSave }) => toSave) ?? [];
     return { name: app.name, definition: app.definition, setting, gate, knowledge };
