@@ -1,21 +1,28 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
+import { resolve } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { codeOf, messageOf, UserError } from "../../shared/errors.ts";
 import { isPostgres } from "../db/open.ts";
 import { PendingFile, writeSnapshot } from "../db/snapshots.ts";
 import { openExisting } from "./copy/sqlite-side.ts";
 
+/** SQLite would take a file by one of these names for its own, and delete it. */
+function isPartOf(location: string, path: string): boolean {
+  if (isPostgres(location)) return false;
+  const real = existsSync(path) ? realpathSync(path) : resolve(path);
+  const names = [realpathSync(location), resolve(location)];
+  return names.some((name) => ["", "-wal", "-shm", "-journal"].some((end) => name + end === real));
+}
+
 function requireFree(location: string, path: string, force: boolean): void {
-  // SQLite would apply a leftover log to the new file, and ruin it.
-  const log = [`${path}-wal`, `${path}-journal`].find(existsSync);
+  if (isPartOf(location, path)) throw new UserError(`${path} is the database itself. Name another file.`);
   if (existsSync(path)) {
     if (statSync(path).isDirectory())
       throw new UserError(`${path} is a folder. Name a file in it, such as thumbwheel-backup.db.`);
-    const own = isPostgres(location) ? [] : ["", "-wal", "-shm"].map((end) => realpathSync(location) + end);
-    if (own.includes(realpathSync(path)))
-      throw new UserError(`${path} is the database itself. Name another file.`);
     if (!force) throw new UserError(`${path} exists. Name another file, or pass --force.`, "conflict");
   }
+  // SQLite would apply a leftover log to the new file, and ruin it.
+  const log = [`${path}-wal`, `${path}-journal`].find(existsSync);
   if (log)
     throw new UserError(`${path} is in use as a database, as ${log} shows. Name another file.`, "conflict");
 }
