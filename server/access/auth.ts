@@ -6,6 +6,7 @@ import type { BetterAuthPlugin } from "better-auth/types";
 import { emailSchema, type OidcSettings } from "../../shared/access.ts";
 import { UserError } from "../../shared/errors.ts";
 import { PASSWORD_LENGTH, SIGN_IN_PAGE } from "../../shared/roles.ts";
+import { tell } from "../base/output.ts";
 import type { Db } from "../db/types.ts";
 import { actingAs } from "../projects/actor.ts";
 import { admit } from "./admission.ts";
@@ -67,7 +68,11 @@ export async function createAuth(db: Db, { publicOrigin, isSecure, oidc }: Acces
       secret: stored.cookieKey,
       database: authStore(db),
       telemetry: { enabled: false },
-      logger: { level: "error", disabled: plugins.length === 0 },
+      logger: {
+        level: "error",
+        disabled: plugins.length === 0,
+        log: (_level, message) => tell("warn", `Single sign-on: ${message}`),
+      },
       // Its limit trusts a header, and does not count by account. Ours is in attempts.ts.
       rateLimit: { enabled: false },
       emailAndPassword: { enabled: true, disableSignUp: true, maxPasswordLength: PASSWORD_LENGTH.most },
