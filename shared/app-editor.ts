@@ -75,7 +75,9 @@ export const offerSchema = z
     defaultProvider: z.boolean().describe("OPENAI_API_KEY or OPENAI_BASE_URL is set."),
     providers: z.array(z.string()),
     hosts: z.array(z.string()),
-    secrets: z.array(z.string()).describe("Their names only."),
+    secrets: z
+      .array(z.object({ name: z.string(), hosts: z.array(z.string()) }))
+      .describe("Never their values."),
   })
   .meta({ id: "Offer" });
 export type Offer = z.infer<typeof offerSchema>;

@@ -96,7 +96,7 @@ export async function liveOfferOf(db: Reader, operator: Operator, projectId: num
   }
   const { providers, hosts, secrets } = operator.config;
   const apps = (await servedNames(db, projectId)).map(({ name }) => name);
-  return { checks, providers: Object.keys(providers), hosts, secrets, apps };
+  return { checks, providers: Object.keys(providers), hosts, secrets: secrets.map(({ name }) => name), apps };
 }
 
 /** A verdict counts on its log's day, as feedback does. */

@@ -24,7 +24,7 @@ export async function signerOf({ reach, config, environment }: Operator, { url, 
       "The address would be stored, so it cannot hold a password. Check the signature instead.",
     );
   // The name is not repeated, in case the secret itself was typed in its place.
-  if (!config.secrets.includes(secret))
+  if (!config.secrets.some(({ name }) => name === secret))
     throw new UserError(
       'The secret must be the name of one that is listed under "secrets" in thumbwheel.yaml.',
     );

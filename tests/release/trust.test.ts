@@ -4,20 +4,21 @@ import { createWorkspace } from "../support/workspace.ts";
 import { chatWith, logOf } from "./support.ts";
 
 const APPS = "/api/projects/default/apps";
-const SECRETS = { DESK_TOKEN: "listed-desk-token", PRIVATE: "never-to-be-offered" };
+const SECRETS = { DESK_TOKEN: "listed-desk-token", HOOK: "only-for-signing", PRIVATE: "never-to-be-offered" };
 
-// Two servers of the test's own: the operator lists one, and only the operator's suite names the other.
-let [listed, unlisted, workspace, server] = [];
+// Servers of the test's own: the operator lists two, and only the operator's suite names the third.
+let [listed, other, unlisted, workspace, server] = [];
 
 beforeAll(async () => {
   listed = await startModelServer(({ headers }) => `listed ${headers.authorization}`);
+  other = await startModelServer(() => "other");
   unlisted = await startModelServer(() => "unlisted");
   const providers = { own: { base_url: unlisted.url } };
   const files = {
     "thumbwheel.yaml": {
       providers: { local: { base_url: listed.url } },
-      hosts: [listed.url],
-      secrets: ["DESK_TOKEN"],
+      hosts: [listed.url, other.url],
+      secrets: [{ name: "DESK_TOKEN", hosts: [listed.url] }, "HOOK"],
     },
     "tutor.eval.yaml": {
       cases: [{ input: "Hi" }],
@@ -80,7 +81,39 @@ test("what came through HTTP reaches nothing that the operator has not listed", 
   expect(unlisted.requests.length).toBe(before);
 });
 
-test("a listed secret goes to a listed host, and no further", async () => {
+test("a secret is refused for a listed host that is not its own", async () => {
+  const local = { model: "small", provider: "local" };
+  const headers = { authorization: "Bearer ${DESK_TOKEN}" };
+  const schema = { openapi: "3.0.0", paths: { "/a": { get: { responses: {} } } } };
+  const web = { urls: [listed.url, other.url], auth: { username: "a", password: "${DESK_TOKEN}" } };
+  const notItsOwn = `DESK_TOKEN may not be sent to ${new URL(other.url).origin}`;
+  const refusals = [
+    [{ http: { url: other.url, headers } }, notItsOwn],
+    [{ http: { url: `\${UNSET:-${other.url}}`, headers } }, notItsOwn],
+    [{ http: { url: "http://127.0.0.1:{{ port }}/", headers } }, "host is written out"],
+    [{ http: { url: listed.url, headers: { a: "${HOOK}" } } }, "HOOK may not be sent"],
+    [
+      {
+        ...local,
+        apis: [
+          { url: listed.url, schema },
+          { url: other.url, schema, query: headers },
+        ],
+      },
+      notItsOwn,
+    ],
+    [{ ...local, knowledge: [{ source: { web } }] }, notItsOwn],
+  ];
+  for (const [definition, message] of refusals) {
+    const chat = { app: "draft", definition, messages: [{ role: "user", content: "Hi" }] };
+    const tried = await server.api.request("POST", "/api/projects/default/playground/chat", chat);
+    for (const { body } of [tried, await save(definition)]) expect(body.error?.message).toContain(message);
+  }
+  expect(other.requests).toEqual([]);
+  expect((await save({ ...local, apis: [{ url: listed.url, schema, headers }] })).body.error).toBeUndefined();
+});
+
+test("a listed secret goes to its own host, and no further", async () => {
   await save({
     http: {
       url: listed.url,

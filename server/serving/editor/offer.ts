@@ -1,7 +1,7 @@
 import type { Offer } from "../../../shared/app-editor.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { isRecord } from "../../../shared/values.ts";
-import { listedProviders } from "../../apps/listed.ts";
+import { listedProviders, originsOf } from "../../apps/listed.ts";
 import { DefinitionScope } from "../../base/definition-scope.ts";
 import { tryParseJson } from "../../base/json.ts";
 import { describeProblem } from "../../base/schema-problems.ts";
@@ -13,8 +13,8 @@ export function offerOf({ config, environment }: Operator): Offer {
   return {
     defaultProvider: ["OPENAI_BASE_URL", "OPENAI_API_KEY"].some((name) => environment.get(name)),
     providers: Object.keys(config.providers),
-    hosts: [...new Set(config.hosts.map((host) => new URL(host).origin))],
-    secrets: config.secrets,
+    hosts: originsOf(config.hosts),
+    secrets: config.secrets.map(({ name, hosts }) => ({ name, hosts: originsOf(hosts) })),
   };
 }
 

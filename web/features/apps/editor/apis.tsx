@@ -27,8 +27,10 @@ interface ApiProps {
   onChange: (fields: Partial<ApiDefinition>) => void;
 }
 
-function Headers({ api: { headers = {} }, onChange }: ApiProps): ReactNode {
-  const secrets = useOffer(useProject()).data?.secrets ?? [];
+function Headers({ api: { url, headers = {} }, onChange }: ApiProps): ReactNode {
+  const offered = useOffer(useProject()).data?.secrets ?? [];
+  const origin = URL.parse(url)?.origin ?? "";
+  const secrets = offered.filter(({ hosts }) => hosts.includes(origin)).map(({ name }) => name);
   const [isAdding, setAdding] = useState(false);
   function set(name: string, value: string | undefined): void {
     const next = patched(headers, { [name]: value });
@@ -36,8 +38,8 @@ function Headers({ api: { headers = {} }, onChange }: ApiProps): ReactNode {
   }
   const hint =
     secrets.length > 0
-      ? `Never type a key itself. Name one that this server keeps: ${secrets.map((name) => `\${${name}}`).join(", ")}.`
-      : 'Never type a key itself. Whoever runs this server can list it under "secrets" in thumbwheel.yaml, and you then write ${NAME}.';
+      ? `Never type a key itself. Name one that this server keeps for this address: ${secrets.map((name) => `\${${name}}`).join(", ")}.`
+      : 'Never type a key itself. Whoever runs this server can list it for this address under "secrets" in thumbwheel.yaml, and you then write ${NAME}.';
   return (
     <>
       {Object.entries(headers).map(([name, value]) => (
