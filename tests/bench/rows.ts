@@ -1,6 +1,8 @@
 import { gatewayLatency } from "./gateway.ts";
 import { importCases } from "./import-cases.ts";
 import { capacity, overload } from "./ingest-service.ts";
+import { logIngest } from "./log-ingest.ts";
+import { logReads } from "./log-reads.ts";
 import { evalite, lacks, promptfoo } from "./peers.ts";
 import { suiteRun, thumbwheelOn } from "./suite-run.ts";
 import { inboxThemes } from "./themes.ts";
@@ -93,6 +95,32 @@ export const ROWS = [
     target: { ratio: 2, memoryRatio: 1.5 },
     rounds: 1,
     prepare: overload({ senders: 1000, baselineSenders: 100, batch: 400, seconds: 15 }),
+  },
+  {
+    name: "ingest",
+    work: "30,000 logs of 1 KB in batches of 100, against a bare route",
+    target: { ratio: 2 },
+    prepare: logIngest({ logs: 30_000, batch: 100, concurrency: 4 }),
+  },
+  {
+    name: "ingest-singly",
+    work: "10,000 logs of 1 KB singly, 32 at once, against a bare route",
+    target: { ratio: 2 },
+    prepare: logIngest({ logs: 10_000, batch: 1, concurrency: 32 }),
+  },
+  {
+    name: "logs",
+    work: "30 reads of lists, filters, searches, inbox and trends at 1,000,000 logs, against 100,000",
+    target: { ratio: 2 },
+    rounds: 3,
+    prepare: logReads({ logs: 1_000_000 }),
+  },
+  {
+    name: "logs-busy",
+    work: "The same, while 500 logs a second arrive",
+    target: { ratio: 2 },
+    rounds: 3,
+    prepare: logReads({ logs: 1_000_000, perSecond: 500 }),
   },
   {
     name: "gateway",
