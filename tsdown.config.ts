@@ -29,7 +29,7 @@ const englishZod = {
 
 const server = defineConfig({
   name: "server",
-  entry: { main: "server/cli/main.ts" },
+  entry: { main: "server/cli/main.ts", "sqlite-reader": "server/db/sqlite-reader.ts" },
   // Every chunk lies directly in this folder, as the server looks for the dashboard at ../web.
   outDir: "dist/server",
   platform: "node",

@@ -2,7 +2,7 @@ import { and, eq, inArray, sql } from "drizzle-orm";
 import type { Page, PageQuery } from "../../shared/api.ts";
 import type { LogPreview, LogQuery } from "../../shared/log-list.ts";
 import type { Db } from "../db/types.ts";
-import { THIS_LOG } from "../logs/filter/operands.ts";
+import { type Operand, THIS_LOG } from "../logs/filter/operands.ts";
 import { listLogs } from "../logs/list.ts";
 import { type LogSelection, selectLogs } from "../logs/selection.ts";
 import { logTables } from "../logs/tables.ts";
@@ -12,16 +12,23 @@ const PEOPLES_FIELDS = {
   feedback: {
     text: sql<LogPreview["feedback"]>`(select min(verdict) from feedback where ${THIS_LOG} and latest)`,
     values: ["up", "down"],
+    indexed: { field: "feedback", by: ["value"] },
   },
   flagged: {
     text: sql`(case when exists (select 1 from flags where ${THIS_LOG}) then 'true' else 'false' end)`,
     values: ["true", "false"],
+    indexed: { field: "flagged", by: ["value"], unless: "false" },
   },
-};
+} satisfies Record<string, Operand>;
 
 /** As `selectLogs`, where a filter may also ask what people made of a log. */
-export function selectLogsWithFeedback(db: Db, projectId: number, query: LogQuery): Promise<LogSelection> {
-  return selectLogs(db, projectId, query, PEOPLES_FIELDS);
+export function selectLogsWithFeedback(
+  db: Db,
+  projectId: number,
+  query: LogQuery,
+  signal?: AbortSignal,
+): Promise<LogSelection> {
+  return selectLogs(db, projectId, query, { moreOperands: PEOPLES_FIELDS, signal });
 }
 
 export async function listLogsWithFeedback(

@@ -5,12 +5,14 @@ import { messageOf, UserError } from "../../shared/errors.ts";
 import { CREATE_JOURNAL, pendingStatements, READ_JOURNAL } from "./migrations.ts";
 import { isOutage } from "./outage.ts";
 import { Places } from "./places.ts";
+import { cancellableOrm } from "./postgres-cancellable.ts";
 import { postgresLocks } from "./postgres-locks.ts";
 import { chunksOf } from "./queries.ts";
 import { type Db, readerOf, type Tx, writerOf } from "./types.ts";
 
 const MOST_PARAMETERS = 30_000;
 const POOL_SIZE = 6;
+const SLOW_POOL_SIZE = 3;
 
 function txOf(orm: NodePgDatabase): Tx {
   return {
@@ -51,8 +53,8 @@ async function transact<Value>(pool: pg.Pool, work: (orm: NodePgDatabase) => Pro
   }
 }
 
-function poolOf(config: pg.ClientConfig): pg.Pool {
-  const pool = new pg.Pool({ ...config, max: POOL_SIZE });
+function poolOf(config: pg.ClientConfig, max = POOL_SIZE): pg.Pool {
+  const pool = new pg.Pool({ ...config, max });
   // A lost connection must not end the process: its query fails, and the pool makes a new one.
   return pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
 }
@@ -66,6 +68,7 @@ export async function openPostgres(url: string): Promise<Db> {
   };
   // Apart, as transactions that wait for one lock would otherwise take every connection from pages and keys.
   const [pool, writing] = [poolOf(config), poolOf(config)];
+  const slow = poolOf(config, SLOW_POOL_SIZE);
   const orm = drizzle(pool, { casing: "snake_case" });
   try {
     await transact(writing, migrate);
@@ -79,11 +82,12 @@ export async function openPostgres(url: string): Promise<Db> {
   return {
     ...readerOf(orm, "postgres"),
     tx: (work) => transact(writing, (transaction) => work(txOf(transaction))),
+    cancellable: (signal) => readerOf(cancellableOrm(slow, pool, signal), "postgres"),
     places: new Places(locks),
     executeSql: (text, values) => pool.query(text, values),
     async close() {
       await locks.close();
-      await Promise.all([pool.end(), writing.end()]);
+      await Promise.all([pool.end(), writing.end(), slow.end()]);
     },
   };
 }

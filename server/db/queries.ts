@@ -29,6 +29,9 @@ export function sumOf(column: SQLWrapper): SQL<number | null> {
 
 /** Whether a text column holds `text`, in any letter case. Nothing in `text` is a wildcard. */
 export function holdsText(db: Reader, column: SQLWrapper, text: string): SQL {
+  // SQLite's upper() knows only ASCII, and is several times as fast as the lower() that knows every letter.
+  if (db.dialect === "sqlite" && /^[ -~]*$/.test(text))
+    return sql`instr(upper(${column}), upper(${text})) > 0`;
   const find = sql.raw(db.dialect === "sqlite" ? "instr" : "strpos");
   return sql`${find}(lower(${column}), lower(${text.replaceAll("\0", "\ufffd")})) > 0`;
 }

@@ -3,11 +3,14 @@ import { getTableColumns, getTableName, type Table } from "drizzle-orm";
 import { toSnakeCase } from "drizzle-orm/casing";
 import type { NodePgDatabase } from "drizzle-orm/node-postgres";
 import { drizzle } from "drizzle-orm/sqlite-proxy";
+import { addFunctions, bindable } from "./sqlite-functions.ts";
 
 const STATEMENTS_KEPT = 300;
 
-function bindable(value: unknown): unknown {
-  return typeof value === "boolean" ? Number(value) : value;
+export function ormOver(
+  query: (sql: string, values: unknown[]) => Promise<{ rows: unknown[] }>,
+): NodePgDatabase {
+  return drizzle(query, undefined, { casing: "snake_case" }) as unknown as NodePgDatabase;
 }
 
 /** One connection, with its prepared statements and a Drizzle that speaks through it. */
@@ -20,17 +23,14 @@ export class SqliteConnection {
 
   constructor(path: string, options: Database.Options) {
     this.raw = new Database(path, options);
-    // SQLite's own lower() knows only ASCII.
-    this.raw.function("lower", { deterministic: true }, (text) =>
-      text === null ? null : String(text).toLowerCase(),
-    );
+    addFunctions(this.raw);
     const query = async (sql: string, values: unknown[]): Promise<{ rows: unknown[] }> => {
       const statement = this.prepare(sql);
       if (statement.reader) return { rows: statement.raw().all(values.map(bindable)) };
       statement.run(values.map(bindable));
       return { rows: [] };
     };
-    this.orm = drizzle(query, undefined, { casing: "snake_case" }) as unknown as NodePgDatabase;
+    this.orm = ormOver(query);
   }
 
   prepare(sql: string): Database.Statement {

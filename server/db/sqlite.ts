@@ -5,7 +5,8 @@ import { messageOf, UserError } from "../../shared/errors.ts";
 import { CREATE_JOURNAL, pendingStatements, READ_JOURNAL } from "./migrations.ts";
 import { NO_OTHER_PROCESS, Places } from "./places.ts";
 import { backUpBeforeMigration } from "./snapshots.ts";
-import { SqliteConnection } from "./sqlite-connection.ts";
+import { ormOver, SqliteConnection } from "./sqlite-connection.ts";
+import { SqliteReaders } from "./sqlite-readers.ts";
 import { SqliteWriter, whenUnlocked } from "./sqlite-writer.ts";
 import { type Db, readerOf } from "./types.ts";
 
@@ -80,12 +81,19 @@ export async function openSqlite(path: string): Promise<Db> {
   // Reads have their own connection, so that they never see a transaction that is still open.
   const reading = new SqliteConnection(path, { readonly: true });
   const writer = new SqliteWriter(writing);
+  const readers = new SqliteReaders(resolve(path));
   return {
     ...readerOf(reading.orm, "sqlite"),
     tx: (work) => writer.tx(work),
+    cancellable: (signal) =>
+      readerOf(
+        ormOver((sql, values) => readers.query({ sql, values }, signal)),
+        "sqlite",
+      ),
     places: new Places(NO_OTHER_PROCESS),
     file: resolve(path),
     async close() {
+      await readers.close();
       await writer.idle();
       reading.raw.close();
       writing.raw.close();

@@ -27,6 +27,8 @@ export interface Db extends Reader {
    * `tx`, and never wait for a model or for another transaction.
    */
   tx<Value>(work: (tx: Tx) => Promise<Value>): Promise<Value>;
+  /** For reads that may be slow. They hold up no write and no other read, and stop when the signal aborts. */
+  cancellable(signal: AbortSignal): Reader;
   /** For work that is too long for a transaction, and that one process at a time may do. */
   places: Places;
   /** SQLite only: the absolute path. */

@@ -5,7 +5,7 @@ import { fieldName } from "../../shared/log-fields.ts";
 import type { LogGroup, LogGrouping } from "../../shared/log-list.ts";
 import { cursorKey, pageOf } from "../db/queries.ts";
 import { inByteOrder, namedOperand } from "./filter/conditions.ts";
-import type { LogSelection } from "./selection.ts";
+import { everyMatch, type LogSelection } from "./selection.ts";
 import { logTables } from "./tables.ts";
 
 /** Longer values, such as whole answers, are grouped by their start. */
@@ -40,7 +40,7 @@ export async function groupLogs(
   selection: LogSelection,
   { by, mean, limit, cursor }: LogGrouping & PageQuery,
 ): Promise<Page<LogGroup>> {
-  const { db, where } = selection;
+  const { scanner: db } = selection;
   const { logs } = logTables(db);
   const scores = selection.fields.scores.slice(0, DEFAULT_SCORES).map((name) => fieldName("scores", name));
   const fields = mean === undefined ? [...scores, "latencyMs", "cost"] : [mean].flat();
@@ -55,7 +55,7 @@ export async function groupLogs(
       ...Object.fromEntries(numbers),
     })
     .from(logs)
-    .where(where)
+    .where(everyMatch(selection))
     // A limit keeps the database from working each value out twice, for its mean and for its count.
     .limit(Number.MAX_SAFE_INTEGER)
     .as("valued");

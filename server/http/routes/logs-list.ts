@@ -14,11 +14,11 @@ import {
   savedViewSchema,
 } from "../../../shared/log-list.ts";
 import { listLogsWithFeedback, selectLogsWithFeedback } from "../../analysis/log-selection.ts";
-import { logFieldsOf } from "../../logs/fields.ts";
 import { groupLogs } from "../../logs/groups.ts";
 import { countLogs } from "../../logs/list.ts";
 import type { LogSelection } from "../../logs/selection.ts";
 import { deleteView, savedViews, saveView } from "../../logs/views.ts";
+import { whileWanted } from "../cancellable.ts";
 import {
   type Env,
   jsonBody,
@@ -33,8 +33,14 @@ import {
 const pagedQuery = logQuerySchema.extend(pageQuerySchema.shape);
 const viewParams = params.extend({ view: nameSchema });
 
-async function selectionOf(c: Context<Env>, query: LogQuery): Promise<LogSelection> {
-  return selectLogsWithFeedback(c.var.db, (await projectOf(c)).id, query);
+function readLogs<Query extends LogQuery, Value>(
+  c: Context<Env>,
+  query: Query,
+  read: (selection: LogSelection, query: Query) => Promise<Value>,
+): Promise<Value> {
+  return whileWanted(c, async (signal) =>
+    read(await selectLogsWithFeedback(c.var.db, (await projectOf(c)).id, query, signal), query),
+  );
 }
 
 export const logListRoutes = routes()
@@ -46,10 +52,7 @@ export const logListRoutes = routes()
       request: { params, query: pagedQuery.extend({ sort: logSortSchema }) },
       responses: replies(pageSchema(logPreviewSchema)),
     }),
-    async (c) => {
-      const query = c.req.valid("query");
-      return c.json(await listLogsWithFeedback(await selectionOf(c, query), query), 200);
-    },
+    async (c) => c.json(await readLogs(c, c.req.valid("query"), listLogsWithFeedback), 200),
   )
   .openapi(
     createRoute({
@@ -59,7 +62,7 @@ export const logListRoutes = routes()
       request: { params, query: logQuerySchema },
       responses: replies(logCountSchema),
     }),
-    async (c) => c.json(await countLogs(await selectionOf(c, c.req.valid("query"))), 200),
+    async (c) => c.json(await readLogs(c, c.req.valid("query"), countLogs), 200),
   )
   .openapi(
     createRoute({
@@ -69,10 +72,7 @@ export const logListRoutes = routes()
       request: { params, query: pagedQuery.extend(logGroupingSchema.shape) },
       responses: replies(pageSchema(logGroupSchema)),
     }),
-    async (c) => {
-      const query = c.req.valid("query");
-      return c.json(await groupLogs(await selectionOf(c, query), query), 200);
-    },
+    async (c) => c.json(await readLogs(c, c.req.valid("query"), groupLogs), 200),
   )
   .openapi(
     createRoute({
@@ -82,10 +82,7 @@ export const logListRoutes = routes()
       request: { params, query: logQuerySchema.pick({ source: true }) },
       responses: replies(logFieldsSchema),
     }),
-    async (c) => {
-      const { source = "production" } = c.req.valid("query");
-      return c.json(await logFieldsOf(c.var.db, (await projectOf(c)).id, source), 200);
-    },
+    async (c) => c.json(await readLogs(c, c.req.valid("query"), async ({ fields }) => fields), 200),
   )
   .openapi(
     createRoute({

@@ -12,14 +12,20 @@ const timeSchema = z.union([
   z.iso.date(),
 ]);
 
-function timeOf({ db }: Scope, value: Value): SQL {
+/** In milliseconds. Undefined where the value is no time. */
+export function timeIn(value: Value): number | undefined {
   const time = new Date(timeSchema.safeParse(String(value).replace(" ", "T")).data ?? Number.NaN);
-  if (!(time.getUTCFullYear() > 0 && time.getUTCFullYear() < 10_000)) {
+  return time.getUTCFullYear() > 0 && time.getUTCFullYear() < 10_000 ? time.getTime() : undefined;
+}
+
+function timeOf({ db }: Scope, value: Value): SQL {
+  const time = timeIn(value);
+  if (time === undefined) {
     throw new UserError(
       `${JSON.stringify(value)} is not a time. Write "2026-03-01", "2026-03-01T09:30:00Z" or ago("24h").`,
     );
   }
-  return db.dialect === "sqlite" ? sql`${time.getTime()}` : sql`${time.toISOString()}`;
+  return db.dialect === "sqlite" ? sql`${time}` : sql`${new Date(time).toISOString()}`;
 }
 
 function compare(scope: Scope, name: string, operand: Operand, operator: Order | "=", value: Value): SQL {

@@ -8,6 +8,16 @@ import type { Reader } from "../../db/types.ts";
 import { logTables } from "../tables.ts";
 import type { FieldPath } from "./syntax.ts";
 
+/** Which facts about a field the index holds. `search/facts.ts` writes them. */
+export interface Indexed {
+  field: string;
+  by: ("presence" | "value" | "band")[];
+  /** A value that has no fact, as nearly every log has it. */
+  unless?: "false";
+  /** A metadata key or a score, of which a log may have more than are indexed. */
+  isOneOfMany?: boolean;
+}
+
 /** A field of a log in SQL, in each of the types that it can have. */
 export interface Operand {
   text?: SQL;
@@ -15,6 +25,7 @@ export interface Operand {
   time?: SQL;
   /** All the values that the text can have, where they are few. */
   values?: string[];
+  indexed?: Indexed;
 }
 
 /** What the names in a filter can stand for. */
@@ -51,9 +62,25 @@ function atPath(db: Reader, column: SQLWrapper, keys: (string | number)[]): Oper
 /** Drizzle leaves out the table's name where a select has one table, which would spoil a correlated subquery. */
 export const THIS_LOG = sql`project_id = logs.project_id and log_id = logs.id`;
 
-function latestScore(name: string): SQL {
-  return sql`(select value from scores where ${THIS_LOG} and name = ${storable(name)} order by seq desc limit 1)`;
+function latestScore(name: string): Operand {
+  return {
+    number: sql`(select value from scores where ${THIS_LOG} and name = ${storable(name)} order by seq desc limit 1)`,
+    indexed: { field: `scores.${name}`, by: ["band"], isOneOfMany: true },
+  };
 }
+
+function inMetadata(db: Reader, keys: (string | number)[]): Operand {
+  const operand = atPath(db, logTables(db).logs.metadata, keys);
+  const [key, ...deeper] = keys;
+  if (key === undefined) return operand;
+  const by: Indexed["by"] = deeper.length > 0 ? ["presence"] : ["presence", "value", "band"];
+  return { ...operand, indexed: { field: `metadata.${key}`, by, isOneOfMany: true } };
+}
+
+const OWN_INDEXED: Record<string, Indexed["by"][number]> = {
+  ...{ app: "value", version: "value", userId: "value", conversationId: "value", error: "presence" },
+  ...{ latencyMs: "band", cost: "band", tokens: "band", inputTokens: "band", outputTokens: "band" },
+};
 
 const LOWEST_SCORE = sql`(select min(value) from scores where seq in (select max(seq) from scores where ${THIS_LOG} group by name))`;
 const JSON_COLUMNS = ["input", "output", "metadata", "variables", "steps"] as const;
@@ -68,7 +95,7 @@ export function ownOperands(db: Reader): Record<string, Operand> {
       : sql`to_char(logs.created_at at time zone 'UTC', 'YYYY-MM-DD')`;
   const number = ofVersion(sql`number`);
   const versionName = ofVersion(sql`${atPath(db, sql`definition`, ["version"]).text}`);
-  return {
+  const operands: Record<string, Operand> = {
     ...Object.fromEntries(JSON_COLUMNS.map((name) => [name, atPath(db, logs[name], [])])),
     id: { text: sql`${logs.id}` },
     createdAt: { time: sql`${logs.createdAt}` },
@@ -87,6 +114,9 @@ export function ownOperands(db: Reader): Record<string, Operand> {
     outputTokens: { number: sql`${logs.outputTokens}` },
     run: { number: sql`${logs.runNumber}` },
   };
+  for (const [field, by] of Object.entries(OWN_INDEXED))
+    operands[field] = { ...operands[field], indexed: { field, by: [by] } };
+  return operands;
 }
 
 const OTHER_NAMES = new Map(
@@ -109,18 +139,20 @@ export function operandOf(scope: Scope, [name, ...keys]: FieldPath): Operand {
 
   if (name === "scores") {
     if (keys.length !== 1) throw new UserError(`name one score, as in scores.${fields.scores[0] ?? "tone"}.`);
-    return { number: latestScore(String(keys[0])) };
+    return latestScore(String(keys[0]));
   }
   const own = among(Object.keys(operands));
   const column = JSON_COLUMNS.find((other) => other === own);
+  if (column === "metadata") return inMetadata(db, keys);
   if (column) return atPath(db, logs[column], keys);
   if (own && keys.length > 0) throw new UserError(`${own} has no parts. Leave out ".${keys[0]}".`);
   if (own) return operands[own] ?? {};
 
   const [score, key] = [among(fields.scores), among(fields.metadata)];
-  if (score && keys.length === 0) return { number: latestScore(score) };
-  if (key) return atPath(db, logs.metadata, [key, ...keys]);
-  if (name === "score") return { number: LOWEST_SCORE };
+  if (score && keys.length === 0) return latestScore(score);
+  if (key) return inMetadata(db, [key, ...keys]);
+  if (name === "score")
+    return { number: LOWEST_SCORE, indexed: { field: "score", by: ["band"], isOneOfMany: true } };
   const usual = OTHER_NAMES.get(name.toLowerCase());
   if (usual) return operandOf(scope, [usual, ...keys]);
 

@@ -1,9 +1,9 @@
-import { and, eq, or, type SQL, sql } from "drizzle-orm";
+import { and, eq, or, type SQL } from "drizzle-orm";
 import type { LogSource } from "../../../shared/log-list.ts";
 import { holdsText, jsonHoldsText } from "../../db/queries.ts";
-import type { Db, Reader } from "../../db/types.ts";
+import type { Reader } from "../../db/types.ts";
 import { logTables } from "../tables.ts";
-import { catchUpIndex } from "./indexing.ts";
+import { allOf, type Lookup } from "./facts.ts";
 import { wordsOf } from "./words.ts";
 
 const MOST_TERMS = 40;
@@ -27,19 +27,6 @@ function holdsTerm(db: Reader, term: string): SQL | undefined {
   );
 }
 
-/** Each word may be the start of a longer one, unless it is a single character, which would start too many. */
-function hasWords(db: Reader, words: string[]): SQL {
-  const isSqlite = db.dialect === "sqlite";
-  const parts = words.map((word) => {
-    if (isSqlite) return word.length > 1 ? `"${word}"*` : `"${word}"`;
-    return word.length > 1 ? `'${word}':*` : `'${word}'`;
-  });
-  const matches = isSqlite
-    ? sql`log_words match ${parts.join(" ")}`
-    : sql`words @@ ${parts.join(" & ")}::tsquery`;
-  return sql`${logTables(db).logs.seq} in (select rowid from log_words where ${matches})`;
-}
-
 async function isLogId(db: Reader, projectId: number, id: string): Promise<boolean> {
   if (id.length < SHORTEST_ID) return false;
   const { logs } = logTables(db);
@@ -51,23 +38,24 @@ async function isLogId(db: Reader, projectId: number, id: string): Promise<boole
  * Selects the logs that hold every term of a search. The index narrows them by word, and a term that is more or
  * less than one word is then looked for in the text. Runs are not indexed, so their logs are always read.
  */
-export async function searchCondition(
-  db: Db,
+export async function searchFor(
+  db: Reader,
   projectId: number,
   source: LogSource,
   q: string,
-): Promise<SQL | undefined> {
+): Promise<{ words?: Lookup; condition?: SQL; isById?: true }> {
   const terms = termsOf(q);
-  if (terms.length === 0) return undefined;
-  if (await isLogId(db, projectId, q.trim())) return eq(logTables(db).logs.id, q.trim());
-  if (source === "runs") return and(...terms.map((term) => holdsTerm(db, term)));
+  if (terms.length === 0) return {};
+  if (await isLogId(db, projectId, q.trim()))
+    return { condition: eq(logTables(db).logs.id, q.trim()), isById: true };
+  if (source === "runs") return { condition: and(...terms.map((term) => holdsTerm(db, term))) };
 
-  await catchUpIndex(db);
   const words = [...new Set(terms.flatMap((term) => [...wordsOf(term)]))].slice(0, MOST_TERMS);
   const isOneWord = (term: string): boolean =>
     /^[\p{L}\p{N}\p{M}]+$/u.test(term) && [...wordsOf(term)].length === 1;
-  return and(
-    words.length > 0 ? hasWords(db, words) : undefined,
-    ...terms.filter((term) => !isOneWord(term)).map((term) => holdsTerm(db, term)),
-  );
+  return {
+    // Each word may be the start of a longer one, unless it is a single character, which would start too many.
+    words: words.length > 0 ? allOf(words.map((word) => (word.length > 1 ? `${word}*` : word))) : undefined,
+    condition: and(...terms.filter((term) => !isOneWord(term)).map((term) => holdsTerm(db, term))),
+  };
 }
