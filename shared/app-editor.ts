@@ -63,8 +63,14 @@ export const appImportSchema = z
         fault: z.string().optional().describe("Why this server cannot call it yet. It is kept for editing."),
       }),
     ),
-    dataset: z.string(),
-    cases: z.object({ added: count, changed: count, unchanged: count, others: count }),
+    datasets: z
+      .array(
+        z.object({
+          name: z.string(),
+          cases: z.object({ added: count, changed: count, unchanged: count, others: count }),
+        }),
+      )
+      .describe("One, unless the assistants of an AI Spec have different tests."),
     notes: z.array(z.string()),
   })
   .meta({ id: "AppImport" });

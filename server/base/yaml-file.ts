@@ -46,6 +46,10 @@ export class YamlFile {
     this.name = name;
     this.#document = parseDocument(text, { lineCounter: this.#lines, prettyErrors: false, merge: true });
     const [fault] = this.#document.errors;
+    if (fault?.code === "MULTIPLE_DOCS") {
+      const { line } = this.#lines.linePos(fault.pos[0]);
+      throw new UserError(`${name} line ${line}: a second document begins at "---". Give each its own file.`);
+    }
     if (fault) throw this.#syntaxError(fault.pos[0], fault.message, text);
 
     visit(this.#document, {

@@ -1,18 +1,29 @@
 import { UserError } from "../../shared/errors.ts";
 import { type SuiteDefinition, suiteSchema } from "../../shared/suite.ts";
+import type { Problem } from "../base/schema-problems.ts";
 import type { YamlFile } from "../base/yaml-file.ts";
-import { onlySuiteOf } from "./aispec/spec-file.ts";
+import { convertSpec } from "./aispec/convert.ts";
+import { definitionOf } from "./aispec/spec-file.ts";
 import { isAiSpec, isPromptfooConfig } from "./suite-file.ts";
 
-/** A suite or an AI Spec, read without touching any file that it names. `typed` is before defaults. */
-export function suiteOfYaml(file: YamlFile): {
+export interface YamlSuite {
   definition: SuiteDefinition;
+  /** Before defaults. */
   typed: unknown;
-  notes: string[];
-} {
+  locate(problem: Problem): UserError;
+}
+
+/** A suite, or those of an AI Spec, read without touching any file that they name. */
+export function suitesOfYaml(file: YamlFile): { suites: YamlSuite[]; notes: string[] } {
   if (isPromptfooConfig(file.value))
     throw new UserError(`${file.name} is a promptfoo config. "thumbwheel convert" makes a suite of it.`);
-  if (!isAiSpec(file.value)) return { definition: file.parse(suiteSchema), typed: file.value, notes: [] };
-  const { definition, suite, notes } = onlySuiteOf(file);
-  return { definition, typed: suite, notes };
+  if (!isAiSpec(file.value)) {
+    const locate = (problem: Problem): UserError => file.error(problem);
+    return { suites: [{ definition: file.parse(suiteSchema), typed: file.value, locate }], notes: [] };
+  }
+  const { suites, notes } = convertSpec(file);
+  return {
+    suites: suites.map((one) => ({ definition: definitionOf(one), typed: one.suite, locate: one.locate })),
+    notes,
+  };
 }

@@ -1,12 +1,15 @@
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
 import { YamlFile } from "../../server/base/yaml-file.ts";
-import { suiteOfYaml } from "../../server/suites/definition.ts";
+import { suitesOfYaml } from "../../server/suites/definition.ts";
 import { startModelServer } from "../support/model-server.ts";
 import { createWorkspace, parseLines } from "../support/workspace.ts";
 
 const step = (prompt, expected_output) => ({ prompt, expected_output });
-const convert = (spec) => suiteOfYaml(new YamlFile("app.yaml", stringify(spec)));
+function convert(spec) {
+  const { suites, notes } = suitesOfYaml(new YamlFile("app.yaml", stringify(spec)));
+  return { ...suites[0], notes };
+}
 
 /** The app echoes, and the judge passes an answer unless its expectation says "never". */
 function startEcho() {
@@ -108,6 +111,16 @@ test("fields that are misplaced or not supported are named with their lines, and
   expect(definition.apps).toEqual([{ name: "app", model: "m" }]);
   expect(definition.cases).toEqual([{ id: "stray", input: "hi", expected: "A greeting." }]);
   expect(definition.gate).toMatchObject({ min_pass_rate: 0.5 });
+});
+
+test("half a key is named with its whole, and a file of several resources is refused in plain words", () => {
+  const { notes } = convert({
+    assistants: [{ model: "m", tests: [{ steps: [{ prompt: "a", expected: "b" }] }] }],
+  });
+  expect(notes).toEqual([expect.stringContaining('Did you mean "expected_output"?')]);
+  expect(() => new YamlFile("app.yaml", "kind: AIApp\n---\nkind: Secret\n")).toThrow(
+    "line 2: a second document",
+  );
 });
 
 test.each([

@@ -64,14 +64,13 @@ describeOnBothDatabases("the app editor's API", (database) => {
         { name: "tutor", version: 1 },
         { name: "plain", version: 1 },
       ],
-      dataset: "sums",
-      cases: { added: 3 },
+      datasets: [{ name: "sums", cases: { added: 3 } }],
     });
     const file = await api.get(`${A}/apps/tutor/export`);
     expect(file).not.toContain("typed-operator-key");
     expect((await upload("a", file)).body).toMatchObject({
       apps: [{ version: 1 }, { version: 1 }],
-      cases: { added: 0, changed: 0, unchanged: 3, others: 0 },
+      datasets: [{ cases: { added: 0, changed: 0, unchanged: 3, others: 0 } }],
     });
     await upload("b", file);
     expect(await versionOf(B, 1)).toEqual(await versionOf(A, 1));
@@ -202,6 +201,21 @@ test("imports refuse files, code and typed keys, and the playground keeps no log
     providers: ["local"],
     hosts: [new URL(model.url).origin],
     secrets: [],
+  });
+
+  const assistant = (name, more) => ({ name, model: "m", tests: [{ steps: [{ prompt: name }] }], ...more });
+  const desk = (more) =>
+    stringify({ name: "desk", assistants: [assistant("sales"), assistant("repairs", more)] });
+  const local = await upload("p", desk({ knowledge: [{ source: { files: "docs" } }] }));
+  expect(local.body.error.message).toContain("assistants[1].knowledge[0]");
+  expect((await api.request("GET", `${P}/apps/sales`)).status).toBe(404);
+  expect((await upload("p", desk())).body.datasets).toMatchObject([
+    { name: "desk - sales" },
+    { name: "desk - repairs" },
+  ]);
+  expect(parse(await api.get(`${P}/apps/repairs/export`))).toMatchObject({
+    apps: [{ name: "repairs" }],
+    cases: [{ input: "repairs" }],
   });
 });
 

@@ -115,7 +115,9 @@ export function overallOf(reports: SuiteReport[]): string {
   const lines = reports.map((report) => {
     const rules = new Set(report.runs.flatMap(({ broken }) => broken.map(({ rule }) => rule)));
     const cause = report.runs.length === 0 ? "could not be run" : [...rules].join(", ");
-    return `${MARKS[holds(report) ? "holds" : "fails"]} ${report.file}  ${ink.dim(cause)}`.trimEnd();
+    const sharesFile = reports.some((other) => other !== report && other.file === report.file);
+    const title = sharesFile ? `${report.file} (${report.name})` : report.file;
+    return `${MARKS[holds(report) ? "holds" : "fails"]} ${title}  ${ink.dim(cause)}`.trimEnd();
   });
   return [ink.bold(overallSentence(reports)), ...lines].join("\n");
 }

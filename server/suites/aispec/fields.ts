@@ -34,8 +34,9 @@ export function nameOthers(entry: Entry, level: keyof typeof LEVELS): void {
     if (keys.includes(key) || isUnset(field.value)) continue;
     const homes = [LEVELS.step, LEVELS.test, LEVELS.assistant, LEVELS.app, LEVELS.resource];
     const home = homes.find((other) => other.keys.includes(key));
+    const whole = keys.find((known) => known.startsWith(`${key}_`));
     if (home) field.note(`"${key}" is misplaced, and is ignored. It belongs ${home.where}`);
-    else noteUnsupported(field, key, suggest(key, keys, ""));
+    else noteUnsupported(field, key, suggest(whole ?? key, keys, ""));
   }
 }
 

@@ -8,7 +8,7 @@ import { inlineCases } from "../../datasets/reading/source.ts";
 import { type Suite, severalSuitesIn } from "../suite-file.ts";
 import { convertSpec, type SpecSuite } from "./convert.ts";
 
-function definitionOf({ suite, locate }: SpecSuite): SuiteDefinition {
+export function definitionOf({ suite, locate }: SpecSuite): SuiteDefinition {
   const parsed = validate(suiteSchema, suite);
   if (!parsed.problems) return parsed.data;
   throw new UserError(parsed.problems.map((problem) => locate(problem).message).join("\n"));

@@ -18,11 +18,15 @@ import { FileButton, textIn } from "./file-button.tsx";
 import { appPath } from "./paths.ts";
 import { plainFault } from "./plain-fault.ts";
 
-function describeImport({ apps, cases, dataset }: AppImport): string {
+function describeImport({ apps, datasets }: AppImport): string {
   const names = apps.map(({ name, version }) => (version ? `${name} v${version}` : name)).join(", ");
-  const tests = plural(cases.added + cases.changed + cases.unchanged + cases.others, "test");
-  const changed = cases.changed > 0 ? ` The file changed ${plural(cases.changed, "test")} that it had.` : "";
-  return `Imported ${names}, with ${tests} in the dataset ${dataset}.${changed}`;
+  const tests = datasets.map(
+    ({ name, cases: { added, changed, unchanged, others } }) =>
+      `${plural(added + changed + unchanged + others, "test")} in the dataset ${name}`,
+  );
+  const changed = datasets.reduce((sum, { cases }) => sum + cases.changed, 0);
+  const changes = changed > 0 ? ` The file changed ${plural(changed, "test")} that it had.` : "";
+  return `Imported ${names}, with ${tests.join(", and ")}.${changes}`;
 }
 
 export interface Starts {
