@@ -1,3 +1,5 @@
+import type { IncomingMessage } from "node:http";
+import { finished } from "node:stream/promises";
 import type { HttpBindings } from "@hono/node-server";
 import type { Context } from "hono";
 import { HTTPException } from "hono/http-exception";
@@ -12,9 +14,17 @@ import { openAiErrorFields } from "./v1/errors.ts";
 
 const STORAGE_RETRY_SECONDS = 5;
 const QUIET_MS = 60_000;
+const DISCARD_MS = 30_000;
+
+/** A client that is still sending would otherwise meet a closed connection, and never learn to wait. */
+async function discardBody(incoming: IncomingMessage): Promise<void> {
+  if (incoming.complete) return;
+  const rest = incoming.removeAllListeners("data").resume();
+  await finished(rest, { signal: AbortSignal.timeout(DISCARD_MS) }).catch(() => {});
+}
 
 /** Turns any fault into the API's error. Those that are the server's own are also told to the operator. */
-export function errorReplies(dialect: Dialect): (error: Error, c: Context) => Response {
+export function errorReplies(dialect: Dialect): (error: Error, c: Context) => Promise<Response> {
   const toldAt = new Map<string, number>();
 
   /** Such a fault meets every request, so it is told once a minute. */
@@ -24,17 +34,20 @@ export function errorReplies(dialect: Dialect): (error: Error, c: Context) => Re
     tell("error", message, { code });
   }
 
-  return (error, c) => {
+  return async (error, c) => {
+    const { incoming } = c.env as HttpBindings;
     const reply = (code: string, message: string, status: ContentfulStatusCode): Response =>
       c.json(
         { error: { code, message, ...(c.req.path.startsWith("/v1/") && openAiErrorFields(status)) } },
         status,
       );
-    if (error instanceof TooSoon) c.header("retry-after", String(error.seconds));
+    if (error instanceof TooSoon) {
+      c.header("retry-after", String(error.seconds));
+      await discardBody(incoming);
+    }
     if (error instanceof UserError) return reply(error.code, error.message, ERROR_STATUS[error.code]);
     if (error instanceof HTTPException && error.status < 500)
       return reply("invalid", error.message, error.status);
-    const { incoming } = c.env as HttpBindings;
     if (incoming.destroyed && !incoming.complete) return reply("invalid", "The body was cut short.", 400);
 
     const fault = storageFault(error, dialect);

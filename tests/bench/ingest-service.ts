@@ -108,8 +108,8 @@ export function capacity({ logs, baselineLogs, batch, senders }) {
   };
 }
 
-/** Clients that each keep sending the same large batch for some seconds, and wait as long as a 429 asks. */
-export function overload({ senders, baselineSenders, batch, seconds }) {
+/** Clients that each send a large batch, all at once, to a server on SQLite. */
+export function overload({ senders, baselineSenders, batch }) {
   return ({ folder, entry }) => {
     const body = Buffer.from(JSON.stringify({ logs: Array.from({ length: batch }, chatMaker()) }));
 
@@ -119,12 +119,9 @@ export function overload({ senders, baselineSenders, batch, seconds }) {
       const measured = await measureServer(entry, database, async (send) => {
         const start = performance.now();
         await atOnce(count, async () => {
-          while (secondsSince(start) < seconds) {
-            const { statusCode, headers } = await send(body);
-            assert.ok(statusCode in replies, `a batch gave ${statusCode}`);
-            replies[statusCode]++;
-            if (statusCode === 429) await sleep(1000 * headers["retry-after"]);
-          }
+          const { statusCode } = await send(body);
+          assert.ok(statusCode in replies, `a batch gave ${statusCode}`);
+          replies[statusCode]++;
         });
         return { seconds: secondsSince(start) };
       });

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { LIMITS, MB } from "../../shared/limits.ts";
@@ -28,7 +29,7 @@ test("past its limit of bytes a server gives 429, however they are sent, and sti
     [large, { "transfer-encoding": "chunked" }],
     [zipped, { "content-length": zipped.length, "content-encoding": "gzip" }],
   ]) {
-    const { sending, reply } = beginPost(url, LOGS, { ...headers, connection: "keep-alive" });
+    const { sending, reply } = beginPost(url, LOGS, headers);
     sending.end(body);
     expect(await reply, JSON.stringify(headers)).toMatchObject({
       status: 429,
@@ -36,6 +37,14 @@ test("past its limit of bytes a server gives 429, however they are sent, and sti
       body: { error: { code: "too_many", message: expect.stringContaining("64 MB") } },
     });
   }
+  // A client that reads only once it has sent everything must find its connection open.
+  const unhurried = beginPost(url, LOGS, { "content-length": large.length });
+  unhurried.sending.write(large.slice(0, MB));
+  await sleep(800);
+  expect(unhurried.sending.destroyed).toBe(false);
+  unhurried.sending.end(large.slice(MB));
+  expect(await unhurried.reply).toMatchObject({ status: 429 });
+
   await api.post(LOGS, { logs: [{ id: "small", input: "Where is it?" }] });
   expect((await api.get(LOGS)).items).toMatchObject([{ id: "small" }]);
 
