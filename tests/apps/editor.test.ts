@@ -120,7 +120,7 @@ describeOnBothDatabases("the app editor's API", (database) => {
 });
 
 test("imports refuse files, code and typed keys, and the playground keeps no log and sends no write", async () => {
-  const { api, upload, model } = await start("sqlite");
+  const { api, upload, model } = await start();
   const P = "/api/projects/p";
   const suite = (fields) => stringify({ apps: [{ model: "m" }], cases: [{ input: "Hi" }], ...fields });
   const withApp = (fields) => suite({ apps: [{ model: "m", ...fields }] });

@@ -68,7 +68,7 @@ test("a thumbs-down in the chat becomes a case that fails, and then shows as fix
 });
 
 test("the inbox is triaged by keyboard, and by touch on a phone", async () => {
-  const { url, api, log, report, inbox, run } = await inboxWorkspace("sqlite");
+  const { url, api, log, report, inbox, run } = await inboxWorkspace();
   await run();
   const inputs = {
     f: "Hats?",

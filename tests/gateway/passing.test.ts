@@ -1,8 +1,9 @@
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import Database from "better-sqlite3";
 import { beforeAll, expect, test, vi } from "vitest";
 import { LIMITS, MB } from "../../shared/limits.ts";
+import { blockWrites } from "../operating/support.ts";
+import { DEFAULT_DATABASE } from "../support/databases.ts";
 import { createWorkspace } from "../support/workspace.ts";
 import { chunk, eventsOf, KEY, logOf, STREAM, startProvider } from "./support.ts";
 
@@ -201,16 +202,25 @@ test("one Thumbwheel may stand in front of another", async () => {
 
 test("a storage fault fails no call, is reported, and the log is stored once it is mended", async () => {
   provider.answer = (response) => response.end(completion("Kept"));
-  await workspace.query(
-    "create trigger broken before insert on logs begin select raise(abort, 'disk full'); end",
-  );
+  const [breaking, mending] = {
+    sqlite: [
+      "create trigger broken before insert on logs begin select raise(abort, 'disk full'); end",
+      "drop trigger broken",
+    ],
+    postgres: [
+      `create function fail() returns trigger language plpgsql as $$ begin raise 'disk full'; end $$;
+       create trigger broken before insert on logs execute function fail()`,
+      "drop trigger broken on logs",
+    ],
+  }[DEFAULT_DATABASE];
+  await workspace.query(breaking);
   const reply = await call();
   expect(await reply.text()).toBe(completion("Kept"));
 
   await server.waitForStderr(/The gateway cannot store logs: disk full\. Calls still pass\./);
   const status = () => server.api.get("/api/projects/default/gateway");
   expect(await status()).toEqual({ waiting: 1, lost: 0, fault: expect.stringContaining("disk full") });
-  await vi.waitFor(() => workspace.query("drop trigger broken"));
+  await vi.waitFor(() => workspace.query(mending));
   expect((await logOf(server, reply)).output).toBe("Kept");
   await eventually(status).toEqual({ waiting: 0, lost: 0, fault: null });
 });
@@ -227,8 +237,7 @@ test("a call passes even when the apps cannot be read", async () => {
 
 test("a held write lock delays no call, the backlog is bounded, and shutdown drains it", async () => {
   provider.answer = (response) => response.end(completion("Drained"));
-  const other = new Database(workspace.databaseLocation);
-  other.exec("begin immediate");
+  const unblock = await blockWrites(workspace);
   const headers = { "x-thumbwheel-user": "locked-out" };
   const large = JSON.stringify(ASKED).padEnd(26 * MB);
   for (let count = 0; count < 6; count++)
@@ -240,7 +249,7 @@ test("a held write lock delays no call, the backlog is bounded, and shutdown dra
 
   const stopped = server.stop();
   await sleep(200);
-  other.exec("commit").close();
+  await unblock();
   const { stderr } = await stopped;
   expect(await workspace.query("select id from logs where user_id = 'locked-out'")).toHaveLength(5);
   expect(stderr).toContain("Calls through the gateway that have no log: 1.");

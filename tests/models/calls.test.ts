@@ -121,7 +121,7 @@ test("a named provider gets its own key, headers and query, and no secret is sto
     apps: [{ model: "m", provider: "azure", prompt: "${GREETING} {{ input }}" }],
   };
   const env = { ...model.env, AZURE_URL: model.url, AZURE_KEY: key, GREETING: "Howdy" };
-  const workspace = await suiteWorkspace(suite, { env });
+  const workspace = await suiteWorkspace(suite, { env, database: "sqlite" });
   const { stdout, stderr } = await workspace.run(["run", SUITE]);
 
   const [request] = model.requests;

@@ -112,7 +112,7 @@ test("the tarball, installed elsewhere, runs the example and serves the dashboar
 });
 
 test("npm start adds the example once for each database, and rebuilds only what is stale", async () => {
-  const user = await createWorkspace({ entry: clone.path("scripts/start.js") });
+  const user = await createWorkspace({ database: "sqlite", entry: clone.path("scripts/start.js") });
   const start = async () => {
     const started = user.spawn(["--port", "0"]);
     return { ...started, url: await addressOf(started) };

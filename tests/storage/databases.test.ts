@@ -54,7 +54,7 @@ describeOnBothDatabases("storage", (database) => {
 });
 
 test("a review waits for another process's write lock, while reads go on", async () => {
-  const workspace = await suiteWorkspace(suite);
+  const workspace = await suiteWorkspace(suite, { database: "sqlite" });
   const [{ logId }] = await workspace.results();
   const { api } = await workspace.serve();
   const other = new Database(workspace.databaseLocation);
