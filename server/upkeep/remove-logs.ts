@@ -16,7 +16,7 @@ export const IDS_AT_ONCE = 2000;
 /** Holds off all that could come to refer to a log. Take it before choosing the logs to remove. */
 export async function lockLogs(tx: Tx, projectId: number): Promise<void> {
   for (const name of ["logs", "feedback", "reviews", "promotions"]) await tx.lock(`${name} ${projectId}`);
-  await tx.lock("log words");
+  for (const name of ["log words", "reactions"]) await tx.lock(name);
 }
 
 /** The rows of a table that are about one of these logs. */
@@ -31,7 +31,7 @@ export function isAbout(
 async function removeSome(tx: Tx, projectId: number, ids: string[]): Promise<void> {
   const { liveChecks, liveResults } = liveTables(tx);
   const { feedback, flags } = feedbackTables(tx);
-  const { checkFailures, dismissals, promotions } = inboxTables(tx);
+  const { checkFailures, dismissals, promotions, reactions, staleReactions } = inboxTables(tx);
   const { reviews } = reviewTables(tx);
   const { waitingSpans: spans } = traceTables(tx);
 
@@ -49,6 +49,9 @@ async function removeSome(tx: Tx, projectId: number, ids: string[]): Promise<voi
   if (reviewed.length > 0) await refreshVerdicts(tx, projectId, reviewed);
   await tx.delete(spans).where(and(eq(spans.projectId, projectId), inArray(spans.traceId, ids)));
   await deleteLogs(tx, projectId, ids, { evenKept: true });
+  // Last, as the deletions above queue these ids, and an id may itself say who the user is.
+  for (const table of [reactions, staleReactions])
+    await tx.delete(table).where(isAbout(table, projectId, ids));
 }
 
 /** Deletes production logs with every row that is about them. An id whose log never came may be among them. */

@@ -3,6 +3,7 @@ import { and, count, eq, exists, inArray, isNull, lt, notExists, type SQL, sql }
 import type { RetentionPreview } from "../../shared/data-care.ts";
 import { attachmentTables } from "../datasets/attachments/tables.ts";
 import { type Db, only, type Reader, type Tx } from "../db/types.ts";
+import { refreshReactions } from "../feedback/inbox/reactions.ts";
 import { inboxTables } from "../feedback/inbox/tables.ts";
 import { feedbackTables } from "../feedback/tables.ts";
 import { logTables } from "../logs/tables.ts";
@@ -147,6 +148,7 @@ export async function applyRetention(db: Db, projectId: number, signal: AbortSig
   if (!cutoff || signal.aborted) return;
   let hasMore = true;
   while (hasMore && !signal.aborted) hasMore = await db.tx((tx) => expireStrays(tx, projectId, cutoff));
+  await refreshReactions(db, projectId);
   await db.tx((tx) => forgetThemeReplies(tx, projectId, cutoff));
   await expireAttachments(db, projectId, cutoff);
 }

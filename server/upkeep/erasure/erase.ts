@@ -7,6 +7,7 @@ import { newShortId } from "../../base/identity.ts";
 import { storedTypes } from "../../datasets/attachments/store.ts";
 import { chunksOf } from "../../db/queries.ts";
 import type { Db } from "../../db/types.ts";
+import { refreshReactions } from "../../feedback/inbox/reactions.ts";
 import { feedbackTables } from "../../feedback/tables.ts";
 import { logTables } from "../../logs/tables.ts";
 import { audit } from "../../projects/audit.ts";
@@ -92,6 +93,8 @@ export async function eraseUser(
 ): Promise<Erasure> {
   const id = newShortId();
   const deleted = await deleteUser(db, projectId, userId, id);
+  // Their thumbs on other logs are still counted there.
+  await refreshReactions(db, projectId);
   const unwiped = await wipeOrExplain(db, deferWipe);
   const warnings = [unwiped, await backupWarning(db)].filter((warning) => warning !== undefined);
   return { id, ...deleted, wiped: unwiped === undefined, warnings };
