@@ -8,6 +8,7 @@ import { countWhere, groupBy } from "../db/queries.ts";
 import { only } from "../db/types.ts";
 import { versionNameOf } from "./logs.ts";
 import { pageOfLogs, timeOrder } from "./pages.ts";
+import { seqsBetween } from "./places.ts";
 import { someMatches } from "./search/matches.ts";
 import type { LogSelection } from "./selection.ts";
 import { logTables } from "./tables.ts";
@@ -83,7 +84,10 @@ export async function countLogs(selection: LogSelection): Promise<LogCount> {
   const { logs } = logTables(scanner);
   const limit = MOST_COUNTED + 1;
   const newest = narrowing
-    ? await someMatches(selection, narrowing, { limit, latest: true })
+    ? someMatches(scanner, narrowing, await seqsBetween(selection, narrowing.from, narrowing.to), {
+        limit,
+        latest: true,
+      })
     : scanner
         .select({ failed: isNotNull(logs.error).as("failed") })
         .from(logs)

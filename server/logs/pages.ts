@@ -1,9 +1,10 @@
 import { and, asc, desc, lte, max, type SQL, sql } from "drizzle-orm";
 import type { Page, PageQuery } from "../../shared/api.ts";
 import { cursorKey, pageOf } from "../db/queries.ts";
-import { only } from "../db/types.ts";
+import { only, type Reader } from "../db/types.ts";
 import { inByteOrder, namedOperand } from "./filter/conditions.ts";
-import { isPlaced, LATEST_TIME, type Narrowing, type Place, someMatches } from "./search/matches.ts";
+import { isPlaced, LATEST_TIME, type Place, seqsBetween } from "./places.ts";
+import { isMatchAmong, type Narrowing, someMatches } from "./search/matches.ts";
 import { everyMatch, type LogSelection } from "./selection.ts";
 import { logTables } from "./tables.ts";
 
@@ -19,8 +20,7 @@ interface Wanted {
   count: number;
 }
 
-/** Past this many matches that arrived out of their order in time, the index is no help with a page. */
-const MOST_OUT_OF_ORDER = 5000;
+const SPARE_MATCHES = 50;
 
 const placeOf = ({ createdAt, seq }: Row): Place => [createdAt.getTime(), seq];
 const byPlace = (a: Place, b: Place): number => a[0] - b[0] || a[1] - b[1];
@@ -37,35 +37,49 @@ function isBeyond({ db, source }: LogSelection, { newestFirst, after }: Wanted):
   return after && isPlaced(db, beyond, after);
 }
 
-/**
- * The last matches to arrive are nearly the newest. So a page of those shows how far back the true page can reach,
- * and that is then chosen from all the matches that arrived in that time. Oldest first, it is the other way round.
- */
-async function rowsByIndex(
+function rowsInOrder(
+  db: Reader,
   selection: LogSelection,
-  narrowing: Narrowing,
   wanted: Wanted,
-): Promise<Row[] | undefined> {
+  where: SQL | undefined,
+): Promise<Row[]> {
+  const { logs } = logTables(db);
+  return db
+    .select({ seq: logs.seq, createdAt: logs.createdAt })
+    .from(logs)
+    .where(and(where, isBeyond(selection, wanted)))
+    .orderBy(...timeOrder(selection, wanted.newestFirst ? desc : asc))
+    .limit(wanted.count);
+}
+
+/**
+ * The last matches to arrive are nearly the newest, so a page is chosen from a few more of those than it needs. It
+ * stands unless a log of its time arrived before them all. Oldest first, it is the other way round.
+ */
+async function rowsByIndex(selection: LogSelection, narrowing: Narrowing, wanted: Wanted): Promise<Row[]> {
+  const { scanner } = selection;
   const { newestFirst, after, count } = wanted;
-  const { logs } = logTables(selection.db);
   const inOrder = (a: Place, b: Place): number => (newestFirst ? byPlace(b, a) : byPlace(a, b));
   const [near, far] = newestFirst ? [narrowing.to, narrowing.from] : [narrowing.from, narrowing.to];
   const start = after && inOrder(after, near) > 0 ? after : near;
-  const rest = and(narrowing.rest, isBeyond(selection, wanted));
+  const seqsUpTo = (end: Place) =>
+    newestFirst ? seqsBetween(selection, end, start) : seqsBetween(selection, start, end);
 
-  async function matchesUpTo(end: Place, limit: number): Promise<Row[]> {
-    const [from, to] = newestFirst ? [end, start] : [start, end];
-    const rows = await selection.scanner
-      .select({ seq: sql`seq`.mapWith(Number), createdAt: sql`created_at`.mapWith(logs.createdAt) })
-      .from(await someMatches(selection, { ...narrowing, rest, from, to }, { limit, latest: newestFirst }));
-    return rows.sort((a, b) => inOrder(placeOf(a), placeOf(b)));
-  }
+  const limit = count + SPARE_MATCHES;
+  const beyond = { ...narrowing, rest: and(narrowing.rest, isBeyond(selection, wanted)) };
+  const sample = await scanner
+    .select({
+      seq: sql`seq`.mapWith(Number),
+      createdAt: sql`created_at`.mapWith(logTables(scanner).logs.createdAt),
+    })
+    .from(someMatches(scanner, beyond, await seqsUpTo(far), { limit, latest: newestFirst }));
+  const page = sample.sort((a, b) => inOrder(placeOf(a), placeOf(b))).slice(0, count);
+  const last = page.at(-1);
+  if (!last || sample.length < limit) return page;
 
-  const sample = await matchesUpTo(far, count);
-  const last = sample[count - 1];
-  if (!last) return sample;
-  const rows = await matchesUpTo(placeOf(last), count + MOST_OUT_OF_ORDER);
-  return rows.length < count + MOST_OUT_OF_ORDER ? rows.slice(0, count) : undefined;
+  const seqs = await seqsUpTo(placeOf(last));
+  if (sample.some(({ seq }) => (newestFirst ? seq <= seqs.least : seq >= seqs.greatest))) return page;
+  return rowsInOrder(scanner, selection, wanted, isMatchAmong(scanner, narrowing, seqs));
 }
 
 async function pageByTime(
@@ -74,19 +88,13 @@ async function pageByTime(
   page: PageQuery,
 ): Promise<Page<Row>> {
   const { db, scanner, where, narrowing, isWhole } = selection;
-  const { logs } = logTables(db);
   const [time = 0, seq] = cursorKey(page.cursor, 2);
   const after: Place | undefined =
     seq === undefined ? undefined : [Math.min(Math.max(time, 0), LATEST_TIME), seq];
   const wanted = { newestFirst, after, count: page.limit + 1 };
-  const rows =
-    (narrowing && (await rowsByIndex(selection, narrowing, wanted))) ??
-    (await (isWhole ? db : scanner)
-      .select({ seq: logs.seq, createdAt: logs.createdAt })
-      .from(logs)
-      .where(and(where, isBeyond(selection, wanted)))
-      .orderBy(...timeOrder(selection, newestFirst ? desc : asc))
-      .limit(wanted.count));
+  const rows = await (narrowing
+    ? rowsByIndex(selection, narrowing, wanted)
+    : rowsInOrder(isWhole ? db : scanner, selection, wanted, where));
   return pageOf(rows, page.limit, placeOf);
 }
 

@@ -1,4 +1,4 @@
-import { and, eq, isNotNull, isNull, type SQL } from "drizzle-orm";
+import { and, eq, isNotNull, isNull, type SQL, sql } from "drizzle-orm";
 import type { LogQuery, LogSource } from "../../shared/log-list.ts";
 import type { Db, Reader } from "../db/types.ts";
 import { logFieldsOf } from "./fields.ts";
@@ -6,9 +6,11 @@ import { filterCondition } from "./filter/conditions.ts";
 import { lookupOf, namesIds, periodOf } from "./filter/lookups.ts";
 import { type Operand, ownOperands, type Scope } from "./filter/operands.ts";
 import { parseFilter } from "./filter/syntax.ts";
+import { LATEST_TIME } from "./places.ts";
+import { spelledOut } from "./search/completions.ts";
 import { allOf, isEqual } from "./search/facts.ts";
 import { catchUpIndex } from "./search/indexing.ts";
-import { isNamedBy, LATEST_TIME, type Narrowing } from "./search/matches.ts";
+import { candidates, type Narrowing } from "./search/matches.ts";
 import { searchFor } from "./search/search.ts";
 import { logTables } from "./tables.ts";
 
@@ -56,15 +58,19 @@ export async function selectLogs(
   const facts = parsed && !isById && !namesIds(scope, parsed) ? lookupOf(scope, parsed) : undefined;
   const asked = [words, facts].filter((part) => part !== undefined);
   const { from = 0, to = LATEST_TIME } = parsed ? periodOf(scope, parsed) : {};
+  const lookup = allOf([...asked, isEqual("project", projectId)]);
   const narrowing: Narrowing = {
-    lookup: allOf([...asked, isEqual("project", projectId)]),
+    lookup: await spelledOut(scanner, lookup),
     ...{ rest, coversUnindexed: !words },
     from: [Math.min(from, LATEST_TIME), 0],
     to: [Math.min(Math.max(to, 0), LATEST_TIME), Number.MAX_SAFE_INTEGER],
   };
   return {
     ...{ ...scope, projectId, source, scanner },
-    where: and(rest, words ? isNamedBy(db, narrowing.lookup) : undefined),
+    where: and(
+      rest,
+      words ? sql`${logs.seq} in ${candidates(db, { lookup, coversUnindexed: false })}` : undefined,
+    ),
     isWhole: isProduction && !words && !condition && !filtered,
     narrowing: asked.length > 0 ? narrowing : undefined,
   };
@@ -72,7 +78,5 @@ export async function selectLogs(
 
 /** As `where`, for a query that reads every log that it leaves. */
 export function everyMatch({ db, where, narrowing }: LogSelection): SQL | undefined {
-  return narrowing?.coversUnindexed
-    ? and(where, isNamedBy(db, narrowing.lookup, { orUnindexed: true }))
-    : where;
+  return narrowing?.coversUnindexed ? and(where, sql`logs.seq in ${candidates(db, narrowing)}`) : where;
 }

@@ -38,8 +38,8 @@ export const READS = {
     ],
   ].map(filtered),
   search: [
-    ...["the", "refund", "warranty", "chargeback", "xylophone", "refund invoice", '"the refund"'].map((q) =>
-      searched(q),
+    ...["the", "refund", "warranty", "chargeback", "xylophone", "reba", "refund invoice", '"the refund"'].map(
+      (q) => searched(q),
     ),
     searched("parcel", { filter: 'plan = "enterprise"' }),
   ],
@@ -54,9 +54,10 @@ export const READS = {
   ]),
 };
 
-/** These read every log, or up to 10,000 that match. They are shown, and are no part of the ratio. */
+/** These read every log, up to 10,000 that match, or the entries of a thousand words. They are shown, and are no part of the ratio. */
 export const LONG_READS = [
   ["log-count", { filter: 'plan = "enterprise"' }],
+  searched("re"),
   filtered('"xylophone" in output'),
   ["logs", { sort: "-latencyMs" }],
   ["log-groups", { by: "plan" }],

@@ -91,10 +91,10 @@ export const ROWS = [
   },
   {
     name: "overload",
-    work: "1,000 clients that keep sending 1 MB of logs, against 100",
-    target: { ratio: 2, memoryRatio: 1.5 },
+    work: "1,000 clients that each send 1 MB of logs at once, against 100",
+    target: { ratio: 10, memoryRatio: 1.5 },
     rounds: 1,
-    prepare: overload({ senders: 1000, baselineSenders: 100, batch: 400, seconds: 15 }),
+    prepare: overload({ senders: 1000, baselineSenders: 100, batch: 400 }),
   },
   {
     name: "ingest",
@@ -110,7 +110,7 @@ export const ROWS = [
   },
   {
     name: "logs",
-    work: "30 reads of lists, filters, searches, inbox and trends at 1,000,000 logs, against 100,000",
+    work: "31 reads of lists, filters, searches, inbox and trends at 1,000,000 logs, against 100,000",
     target: { ratio: 2 },
     rounds: 3,
     prepare: logReads({ logs: 1_000_000 }),

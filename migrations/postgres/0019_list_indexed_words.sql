@@ -1,0 +1,2 @@
+-- Only SQLite needs a list of the words in the search index.
+SELECT 1;
