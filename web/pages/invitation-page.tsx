@@ -1,7 +1,6 @@
 import type { ReactNode } from "react";
 import { useLocation } from "react-router";
 import type { InvitationPreview, Session } from "../../shared/access.ts";
-import { ROLE_WORDS } from "../../shared/roles.ts";
 import { ApiError } from "../api/client.ts";
 import { acceptInvitation, startSingleSignOn, useInvitation, useWatchedSession } from "../api/session.ts";
 import styles from "../features/access/access.module.css";
@@ -33,9 +32,7 @@ function Invitation({ token, invitation, session: { user, oidc } }: InvitationPr
   return (
     <Door
       title={project === null ? "Choose your password" : `Join ${project}`}
-      description={
-        role ? `You are invited as ${withArticle(role)}. ${ROLE_WORDS[role]}` : "You will then be signed in."
-      }
+      description={role ? `You are invited as ${withArticle(role)}.` : "You will then be signed in."}
     >
       {user && user.email !== email && (
         <Notice tone="warn">

@@ -7,7 +7,7 @@ import { useSession } from "../features/access/session.tsx";
 import { NewProjectButton } from "../features/projects/new-project.tsx";
 import { ProjectList } from "../features/projects/project-list.tsx";
 import { FirstRun } from "../features/runs/first-run.tsx";
-import { projectPath } from "../paths.ts";
+import { PROJECTS_PATH, projectPath } from "../paths.ts";
 import { Page } from "../ui/page.tsx";
 import { EmptyState, ErrorState, LoadingState } from "../ui/states.tsx";
 
@@ -39,6 +39,9 @@ export function ProjectsPage(): ReactNode {
 
 /** With one project there is nothing to choose. */
 export function HomePage(): ReactNode {
-  const [only, second] = useProjects().data ?? [];
+  const { data: projects } = useProjects();
+  const [only, second] = projects ?? [];
+  // Here, the first project that they made would lead them away from its settings.
+  if (useSession().user?.admin && projects?.length === 0) return <Navigate to={PROJECTS_PATH} replace />;
   return only && !second ? <Navigate to={projectPath(only.name)} replace /> : <ProjectsPage />;
 }

@@ -1,6 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { Flag as FlagIcon, ThumbsDown, ThumbsUp } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { v7 as uuid } from "uuid";
 import type { Feedback, Flag } from "../../../shared/feedback.ts";
 import { LIMITS } from "../../../shared/limits.ts";
 import { flagChat, useLogFeedback } from "../../api/feedback.ts";
@@ -61,7 +62,7 @@ function FlagEntry({ reason, createdAt }: Flag): ReactNode {
 function FlagForm({ logId, onDone }: { logId: string; onDone: () => void }): ReactNode {
   const project = useProject();
   // With an id of its own, a flag that repeats an old one still counts as news.
-  const [id] = useState(() => crypto.randomUUID());
+  const [id] = useState(() => uuid());
   const [reason, setReason] = useState("");
   const flag = useMutation({ mutationFn: () => flagChat(project, { id, logId, reason }), onSuccess: onDone });
   return (

@@ -5,13 +5,14 @@ import { plural } from "../../../shared/format.ts";
 import type { InboxItem, Report } from "../../../shared/inbox.ts";
 import type { Log } from "../../../shared/log.ts";
 import { isMessages } from "../../../shared/messages.ts";
+import { usePromotionPreview } from "../../api/inbox.ts";
 import { useLogs } from "../../api/log-list.ts";
 import { useLog } from "../../api/logs.ts";
 import { useProject } from "../../paths.ts";
 import { ModelText, PlainText } from "../../ui/model-text.tsx";
 import { ErrorState, LoadingState, Notice } from "../../ui/states.tsx";
 import { Badge, Faint, Mark, Time } from "../../ui/text.tsx";
-import { May } from "../access/session.tsx";
+import { May, useMay } from "../access/session.tsx";
 import { BLANK_CASE } from "../datasets/editor/draft.ts";
 import { answerText } from "../logs/answer-text.ts";
 import { originOf } from "../logs/naming.ts";
@@ -20,6 +21,7 @@ import card from "../queue/card.module.css";
 import { Earlier, Part, Question } from "../queue/question.tsx";
 import styles from "./inbox.module.css";
 import { logPath } from "./paths.ts";
+import { FIRST_DATASET } from "./use-promotion.ts";
 
 export function PowerBadge(): ReactNode {
   return (
@@ -86,10 +88,19 @@ function EarlierLogs({ log: { id, app, conversationId, createdAt } }: { log: Log
   return messages.length > 0 && <Earlier messages={messages} />;
 }
 
+/** A reviewer may not search logs, so they get these turns from the case that the log would make. */
+function EarlierInCase({ log }: { log: Log }): ReactNode {
+  const key = { project: useProject(), dataset: FIRST_DATASET };
+  const { data, isPlaceholderData } = usePromotionPreview(key, { logIds: [log.id] });
+  const input = isPlaceholderData ? undefined : data?.[0]?.case.input;
+  return isMessages(input) && input.length > 1 && <Earlier messages={input.slice(0, -1)} />;
+}
+
 /** The chat, and under it what was said of it. */
 export function ReportCard({ item }: { item: InboxItem }): ReactNode {
   const project = useProject();
   const { data: log, error, refetch } = useLog(project, item.logId);
+  const History = useMay("read") ? EarlierLogs : EarlierInCase;
   if (!log) return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState />;
   const seen = asSeen(log);
   return (
@@ -104,9 +115,7 @@ export function ReportCard({ item }: { item: InboxItem }): ReactNode {
         </May>
       </header>
       {log.conversationId !== null && !(isMessages(seen.input) && seen.input.length > 1) && (
-        <May to="read">
-          <EarlierLogs log={log} />
-        </May>
+        <History log={log} />
       )}
       <Question log={seen} item={{ id: log.id, ...BLANK_CASE }} />
       <Part label="Answer">

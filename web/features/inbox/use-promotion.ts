@@ -17,7 +17,7 @@ export interface PromotionDialogProps {
 }
 
 /** For a project that has neither run nor promoted anything. */
-const FIRST_DATASET = "production";
+export const FIRST_DATASET = "production";
 
 function wordsOf({ cases }: Promoted, dataset: string): string {
   const added = cases.filter((one) => one.added).length;

@@ -1,4 +1,4 @@
-import { Dot, KeyRound, type LucideIcon, Rocket, Trash2, UserRound } from "lucide-react";
+import { KeyRound, type LucideIcon, Rocket, Settings2, Trash2, UserRound } from "lucide-react";
 import type { ReactNode } from "react";
 import { useAuditTrail } from "../../api/access.ts";
 import { Button } from "../../ui/button.tsx";
@@ -21,7 +21,7 @@ export function AuditTrail({ project }: { project?: string }): ReactNode {
     <>
       <Rows label="Audit trail" query={query} empty="Nothing has been released, deleted or granted yet.">
         {(event) => {
-          const Icon = ICONS.find(([action]) => action.test(event.action))?.[1] ?? Dot;
+          const Icon = ICONS.find(([action]) => action.test(event.action))?.[1] ?? Settings2;
           const where = project === undefined && event.project !== null ? ` · ${event.project}` : "";
           return (
             <Row key={event.id} lead={<Icon />} title={describeEvent(event)} detail={event.actor + where}>

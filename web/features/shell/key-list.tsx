@@ -1,7 +1,9 @@
 import type { ReactNode } from "react";
-import { useMatch } from "react-router";
+import { useMatch, useParams } from "react-router";
+import type { Permission } from "../../../shared/roles.ts";
 import { Dialog } from "../../ui/dialog.tsx";
 import { Key } from "../../ui/text.tsx";
+import { mayIn, useSession } from "../access/session.tsx";
 import { INBOX_KEYS } from "../inbox/keys.ts";
 import { LOG_KEYS } from "../logs/keys.ts";
 import { QUEUE_KEYS } from "../queue/keys.ts";
@@ -46,15 +48,30 @@ const PAGES = new Map([
   ["logs", { about: "A filter is applied with Enter.", groups: LOG_KEYS }],
 ]);
 
+/** The groups that not every role can use. */
+const NEEDS = new Map<string, Permission>([
+  ["Review", "review"],
+  ["Decide", "review"],
+  ["Datasets", "write"],
+  ["Apps", "write"],
+  ["Calibration", "write"],
+]);
+
 export function KeyList({ onClose }: { onClose: () => void }): ReactNode {
   const page = PAGES.get(useMatch("/projects/:project/:page")?.params.page ?? "");
+  const session = useSession();
+  const { project } = useParams();
+  const groups = Object.entries(page?.groups ?? GROUPS).filter(([group]) => {
+    const need = NEEDS.get(group);
+    return !need || mayIn(session, project, need);
+  });
   return (
     <Dialog
       title="Keyboard shortcuts"
       description={page?.about ?? "In the grid, keys act on the outlined answer."}
       onClose={onClose}
     >
-      {Object.entries(page?.groups ?? GROUPS).map(([group, shortcuts]) => (
+      {groups.map(([group, shortcuts]) => (
         <section key={group} className={styles.group}>
           <h3>{group}</h3>
           <dl>

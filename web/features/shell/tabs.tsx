@@ -40,9 +40,11 @@ export function usePage(): string | undefined {
   return useMatch("/projects/:project/:page/*")?.params.page;
 }
 
-/** On a phone the tabs scroll, and the current one may lie past the edge. */
-function reveal(tab: HTMLElement | null): void {
-  tab?.scrollIntoView({ block: "nearest", inline: "center" });
+/** On a phone the tabs scroll, and the current one may lie past the edge, or be pushed there by a count. */
+function reveal(tab: HTMLElement | null): () => void {
+  const watcher = new ResizeObserver(() => tab?.scrollIntoView({ block: "nearest", inline: "center" }));
+  for (const one of tab?.parentElement?.children ?? []) watcher.observe(one);
+  return () => watcher.disconnect();
 }
 
 export function Tabs({ project, role }: { project: string; role: Role }): ReactNode {
