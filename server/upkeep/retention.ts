@@ -13,7 +13,8 @@ import { forgetThemeReplies } from "../themes/cache.ts";
 import { deleteLeftovers, unusedAmong } from "./leftovers.ts";
 import { lockLogs, removeLogs } from "./remove-logs.ts";
 
-const LOGS_AT_ONCE = 200;
+/** SQLite does a round of merging in its search index for every 64 rows that are deleted, and one is enough. */
+const LOGS_AT_ONCE = 64;
 const DAY_MS = 86_400_000;
 
 const daysAgo = (days: number): Date => new Date(Date.now() - days * DAY_MS);

@@ -18,10 +18,10 @@ describeOnBothDatabases("upkeep", (database) => {
     const old = (id, more) => ({ id, createdAt, input: `About ${id}`, output: "No.", ...more });
     // More than a batch of each, all of one moment.
     const many = (name, count) => Array.from({ length: count }, (_, index) => old(`${name}${index}`));
-    const reviewed = many("reviewed", 210);
+    const reviewed = many("reviewed", 70);
     const logs = [
       ...reviewed,
-      ...many("expired", 450),
+      ...many("expired", 150),
       old("expired-scored", {
         scores: [{ name: "tone", value: 1 }],
         variables: { attachments: [lapsed, needed] },
@@ -45,9 +45,9 @@ describeOnBothDatabases("upkeep", (database) => {
     }
     for (const table of ["feedback", "flags", "attachments"]) await age(workspace, table, "created_at", 31);
     await api.post(`${P}/feedback`, { logId: "awaited", verdict: "down" });
-    expect(await logIds(api, "q=expired")).toHaveLength(451);
+    expect(await logIds(api, "q=expired")).toHaveLength(151);
 
-    expect(await api.get(`${P}/retention-preview?days=30`)).toEqual({ expired: 451, spared: 211 });
+    expect(await api.get(`${P}/retention-preview?days=30`)).toEqual({ expired: 151, spared: 71 });
     for (const retentionDays of [0, -1, 1.5, "30", 1e9])
       expect((await api.request("PATCH", `${P}/settings/data`, { retentionDays })).status).toBe(400);
     expect(await api.patch(`${P}/settings/data`, { retentionDays: 30 })).toEqual({
@@ -60,7 +60,7 @@ describeOnBothDatabases("upkeep", (database) => {
 
     expect(await tablesHolding(workspace, /expired/)).toEqual([]);
     expect(await logIds(api)).toEqual([...reviewed.map(({ id }) => id), "promoted", "recent"].sort());
-    expect(await logIds(api, "q=about")).toHaveLength(212);
+    expect(await logIds(api, "q=about")).toHaveLength(72);
     expect(await logIds(api, "", "/api/projects/other")).toEqual(["elsewhere"]);
     expect(await countOf(workspace, "logs where run_id is not null")).toBe(1);
     expect(await workspace.query("select log_id from feedback order by 1")).toEqual([

@@ -6,9 +6,11 @@ import { plural } from "../../../shared/format.ts";
 import { newShortId } from "../../base/identity.ts";
 import { storedTypes } from "../../datasets/attachments/store.ts";
 import { chunksOf } from "../../db/queries.ts";
-import type { Db } from "../../db/types.ts";
+import type { Db, Tx } from "../../db/types.ts";
 import { refreshReactions } from "../../feedback/inbox/reactions.ts";
 import { feedbackTables } from "../../feedback/tables.ts";
+import { catchUpIndex } from "../../logs/search/indexing.ts";
+import { queueForIndex } from "../../logs/search/queue.ts";
 import { logTables } from "../../logs/tables.ts";
 import { audit } from "../../projects/audit.ts";
 import { forgetThemeReplies } from "../../themes/cache.ts";
@@ -37,19 +39,25 @@ export async function previewErasure(db: Db, projectId: number, userId: string):
   return { ...held, attachments: (await leftoversOf(db, projectId, ids)).attachments.size };
 }
 
+/** What they said of other people's logs. */
+async function deleteFeedback(tx: Tx, projectId: number, userId: string): Promise<void> {
+  const { feedback, powerUsers } = feedbackTables(tx);
+  const isTheirs = (table: typeof feedback | typeof powerUsers) =>
+    and(eq(table.projectId, projectId), inArray(table.userId, spellingsOf(userId)));
+  const given = await tx.delete(feedback).where(isTheirs(feedback)).returning({ logId: feedback.logId });
+  await tx.delete(powerUsers).where(isTheirs(powerUsers));
+  await queueForIndex(tx, projectId, [...new Set(given.map(({ logId }) => logId))]);
+}
+
 /** All in one transaction, so that an erasure which is cut short has lost nothing that its receipt would list. */
 async function deleteUser(db: Db, projectId: number, userId: string, id: string): Promise<ErasurePreview> {
   // This may read every log of the project, so it does not hold up writers.
   const leftovers = await leftoversOf(db, projectId, (await holdingsOf(db, projectId, userId)).ids);
   return db.tx(async (tx) => {
-    const { feedback, powerUsers } = feedbackTables(tx);
     await lockLogs(tx, projectId);
     const { ids, cases, ...held } = await holdingsOf(tx, projectId, userId);
     await removeLogs(tx, projectId, ids);
-    for (const table of [feedback, powerUsers])
-      await tx
-        .delete(table)
-        .where(and(eq(table.projectId, projectId), inArray(table.userId, spellingsOf(userId))));
+    await deleteFeedback(tx, projectId, userId);
     await deleteLeftovers(tx, projectId, leftovers);
     await forgetThemeReplies(tx, projectId);
     if (tx.dialect === "sqlite") await tx.insert(upkeepTables(tx).pendingWipes).values({ erasureId: id });
@@ -93,7 +101,8 @@ export async function eraseUser(
 ): Promise<Erasure> {
   const id = newShortId();
   const deleted = await deleteUser(db, projectId, userId, id);
-  // Their thumbs on other logs are still counted there.
+  // Their thumbs on other logs are still in these, and the queues of both hold ids.
+  await catchUpIndex(db);
   await refreshReactions(db, projectId);
   const unwiped = await wipeOrExplain(db, deferWipe);
   const warnings = [unwiped, await backupWarning(db)].filter((warning) => warning !== undefined);
