@@ -1,18 +1,16 @@
 import { and, eq, isNotNull, lte, or } from "drizzle-orm";
 import { comparisonSentence, comparisonTitle } from "../../shared/comparison-words.ts";
 import { UserError } from "../../shared/errors.ts";
-import { plural } from "../../shared/format.ts";
+import { formatCount, plural } from "../../shared/format.ts";
 import type { NewSchedule, RunSchedule } from "../../shared/live.ts";
+import { clip } from "../../shared/values.ts";
 import { compareRuns } from "../analysis/comparison/compare-runs.ts";
-import { compileStored, findVersion } from "../apps/stored.ts";
 import { hashOf, newShortId } from "../base/identity.ts";
-import { variableNames } from "../datasets/cases.ts";
-import { getDataset } from "../datasets/datasets.ts";
 import { countWhere } from "../db/queries.ts";
 import { type Db, only, type Reader, type Tx } from "../db/types.ts";
 import type { JobContext } from "../jobs/types.ts";
 import { audit } from "../projects/audit.ts";
-import { startServerRun } from "../runs/server/start.ts";
+import { checkServerRun, startServerRun } from "../runs/server/start.ts";
 import { runTables, type StoredRun } from "../runs/tables.ts";
 import { raiseAlert } from "./alerts.ts";
 import { liveTables, type StoredSchedule } from "./tables.ts";
@@ -50,15 +48,7 @@ export async function addSchedule(
 ): Promise<RunSchedule> {
   const createdAt = new Date();
   const nextAt = await timeAfter(request.when, createdAt);
-  try {
-    const variables = variableNames(await getDataset(db, projectId, request.dataset));
-    await compileStored(db, operator, projectId, await findVersion(db, projectId, request.app), {
-      variables,
-    });
-  } catch (error) {
-    // What is missing or forbidden is named in the request's body, not by its address.
-    throw error instanceof UserError ? new UserError(error.message) : error;
-  }
+  await checkServerRun({ db, operator }, projectId, { app: request.app, dataset: request.dataset });
   const id = newShortId();
   await db.tx(async (tx) => {
     await tx.lock(`schedules ${projectId}`);
@@ -111,16 +101,17 @@ function noteFailure(db: Db, schedule: StoredSchedule, fault: string, values: Pa
   });
 }
 
-async function errorsOf(db: Reader, runId: string): Promise<number> {
+async function countsOf(db: Reader, runId: string): Promise<{ passed: number; errors: number }> {
   const { results } = runTables(db);
-  const counted = db.select({ errors: countWhere(eq(results.status, "error")) }).from(results);
-  return only(await counted.where(eq(results.runId, runId))).errors;
+  const [passed, errors] = [eq(results.status, "passed"), eq(results.status, "error")];
+  const counted = db.select({ passed: countWhere(passed), errors: countWhere(errors) }).from(results);
+  return only(await counted.where(eq(results.runId, runId)));
 }
 
 /** Compares a run that has ended with the last one that gave a result. */
 async function conclude(db: Db, schedule: StoredSchedule, run: StoredRun): Promise<void> {
   const { id, projectId, app, dataset } = schedule;
-  const errors = await errorsOf(db, run.id);
+  const { passed, errors } = await countsOf(db, run.id);
   if (run.status !== "finished" || errors === run.total) {
     const fault = run.stopReason ?? "Every case gave an error.";
     return noteFailure(db, schedule, `Run ${run.number}: ${fault}`, { runId: null });
@@ -131,6 +122,8 @@ async function conclude(db: Db, schedule: StoredSchedule, run: StoredRun): Promi
     comparison
       ? comparisonSentence(comparisonTitle(comparison.base, comparison.new), comparison)
       : `Run ${run.number} is the first, and the next will be compared with it.`,
+    // An app that stays broken is no worse than last time, and must not look well for that.
+    ...(run.checks.length > 0 ? [`It passed ${formatCount(passed)} of ${plural(run.total, "case")}.`] : []),
     ...(errors > 0 ? [`${plural(errors, "case")} gave an error.`] : []),
     ...(comparison?.warnings ?? []),
   ];
@@ -160,7 +153,7 @@ async function start(context: JobContext, schedule: StoredSchedule): Promise<voi
       .select({ id: runs.id })
       .from(runs)
       .where(and(eq(runs.projectId, projectId), eq(runs.batchId, batchId)));
-    const request = { app, dataset, batchId, name: "Scheduled", cache: false };
+    const request = { app, dataset, batchId, name: `${clip(app, 80)} (scheduled)`, cache: false };
     const run = begun ?? (await startServerRun(context, projectId, request));
     await db.tx((tx) => change(tx, id, { runId: run.id, nextAt }));
   } catch (error) {

@@ -56,6 +56,7 @@ describeOnBothDatabases("a schedule", (database) => {
       schedules: [{ running: null, last: { verdict: "worse", runs: [{ number: 2 }, { number: 3 }] } }],
       alerts: [{ type: "schedule.worse", delivery: "delivered" }],
     });
+    expect((await live()).schedules[0].last.text).toContain("It passed 0 of 8 cases.");
     expect(new Date((await live()).schedules[0].nextAt).getTime()).toBeGreaterThan(Date.now());
     expect(receiver.messages()).toMatchObject([{ data: { regressed: 8, new: { version: 2 } } }]);
 

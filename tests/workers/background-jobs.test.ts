@@ -62,7 +62,7 @@ test.skipIf(note)(
     const { api } = await workspace.serve();
     expect((await checkOf(api, "polite")).week).toMatchObject({ passed: LOGS, waiting: 0 });
     expect((await api.get(`${P}/runs`)).items).toMatchObject([
-      { name: "Scheduled", passed: 2 },
+      { name: expect.stringContaining("(scheduled)"), passed: 2 },
       { number: 1 },
     ]);
     expect([callsTo("judge"), callsTo("small"), crawls()]).toEqual([LOGS, 4, 2]);

@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
-import { isJudge } from "../../../shared/calibration-checks.ts";
-import { type NamedCheck, nameChecks } from "../../../shared/check.ts";
+import { isJudge, withMembers } from "../../../shared/calibration-checks.ts";
+import { askingKeys, kindOfKey, type NamedCheck, nameChecks } from "../../../shared/check.ts";
+import { CODE_KINDS } from "../../../shared/check-kinds.ts";
 import { UserError } from "../../../shared/errors.ts";
 import type { JudgeSettings } from "../../../shared/judge.ts";
 import { previewOf } from "../../../shared/messages.ts";
@@ -66,6 +67,11 @@ async function setupInSuite(
   return undefined;
 }
 
+const isCode = (check: NamedCheck): boolean =>
+  withMembers(check)
+    .flatMap(askingKeys)
+    .some((key) => CODE_KINDS.includes(kindOfKey(key)));
+
 type Locate = (problem: { path: Path; message: string }) => UserError;
 
 /** With no environment and no folder, a check can neither read a secret or a file nor run code. */
@@ -78,6 +84,8 @@ export async function compileScorer(wanted: WantedCheck[], scoring: Scoring): Pr
       new UserError(`The check "${definition.name}": ${describeProblem({ path: path.slice(1), message })}`);
     const inSuite = mayBeOfSuite ? await setupInSuite(definition, scoring, locate) : undefined;
     if (inSuite) suiteChecks.push(definition.name);
+    else if (mayBeOfSuite && isCode(definition))
+      throw new UserError(`The check "${definition.name}" is code, which runs only from its suite's file.`);
     const setup = inSuite ?? { providers, scope: new DefinitionScope({ variables, locate }) };
     const own = isJudge(definition) ? (basis?.judge ?? judge) : { ...judge, ...basis?.judge };
     checks.push(...(await compileChecks([definition], { ...setup, judge: own })));

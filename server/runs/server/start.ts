@@ -16,7 +16,7 @@ import {
   variableNames,
 } from "../../datasets/cases.ts";
 import { getDataset } from "../../datasets/datasets.ts";
-import { only, type Reader } from "../../db/types.ts";
+import { only, type Reader, type Tx } from "../../db/types.ts";
 import type { JobContext } from "../../jobs/types.ts";
 import { freezeModels } from "../frozen-models.ts";
 import { takeRunNumber } from "../runs.ts";
@@ -80,7 +80,7 @@ async function scorerOf(wanted: WantedCheck[], scoring: Scoring, earlier?: Earli
     return scorer;
   } catch (error) {
     if (!earlier || !(error instanceof UserError)) throw error;
-    const remedy = 'Give "checks", or start the server with --suite and the file that they came from.';
+    const remedy = "Start the server with --suite and the file that they came from, or use other checks.";
     throw new UserError(`The checks of run ${earlier.run.number} cannot be used. ${error.message} ${remedy}`);
   }
 }
@@ -105,11 +105,12 @@ function concurrencyOf(app: App, asked: number | undefined): number | undefined 
   return own && asked ? Math.min(own, asked) : (own ?? asked);
 }
 
-async function storeRun(
-  { db, operator }: Context,
+/** Finds every fault that can be found beforehand, and gives the function that stores the run. */
+async function planRun(
+  { db, operator }: Pick<Context, "db" | "operator">,
   projectId: number,
   request: ServerRun,
-): Promise<StoredRun> {
+): Promise<(tx: Tx) => Promise<StoredRun>> {
   const { repeats, timeout, retries, cache } = request;
   const dataset = await getDataset(db, projectId, request.dataset);
   const version = await findVersion(db, projectId, request.app);
@@ -144,7 +145,7 @@ async function storeRun(
   };
   const reachable = { ...operator.config.providers, ...version.setting?.providers };
   const models = freezeModels({ providers: reachable, prices, judge }, { environment: operator.environment });
-  return db.tx(async (tx) => {
+  return async (tx) => {
     const checks = [];
     for (const check of scorer.checks) checks.push(await ensureCheckVersion(tx, projectId, check));
     const now = new Date();
@@ -164,7 +165,21 @@ async function storeRun(
     const run = only(await tx.insert(runTables(tx).runs).values(values).returning());
     await insertChunks(tx, run, revisions);
     return run;
-  });
+  };
+}
+
+/** What is missing or forbidden is named in the request's body, not by its address. */
+function throwAsInvalid(error: unknown): never {
+  throw error instanceof UserError && error.code !== "unavailable" ? new UserError(error.message) : error;
+}
+
+/** Throws what starting this run now would throw. */
+export async function checkServerRun(
+  context: Pick<Context, "db" | "operator">,
+  projectId: number,
+  request: ServerRunRequest,
+): Promise<void> {
+  await planRun(context, projectId, parsed(request)).catch(throwAsInvalid);
 }
 
 /** Stores a run for the server or its workers to execute. A fault that can be found beforehand is thrown, with nothing stored. */
@@ -173,10 +188,9 @@ export async function startServerRun(
   projectId: number,
   request: ServerRunRequest,
 ): Promise<StoredRun> {
-  const run = await storeRun(context, projectId, parsed(request)).catch((error: unknown) => {
-    // What is missing or forbidden is named in the request's body, not by its address.
-    throw error instanceof UserError && error.code !== "unavailable" ? new UserError(error.message) : error;
-  });
+  const run = await planRun(context, projectId, parsed(request))
+    .then((store) => context.db.tx(store))
+    .catch(throwAsInvalid);
   // The run is stored, so if this is lost it is found within seconds all the same.
   queueRun(context.jobs, run.id).catch(() => {});
   return run;
