@@ -140,7 +140,7 @@ export type RunSchedule = z.infer<typeof scheduleSchema>;
 export const alertSchema = z
   .object({
     id: z.string().describe("Also its `webhook-id`."),
-    type: z.enum(["check.fell", "schedule.worse", "schedule.failed"]),
+    type: z.enum(["check.fell", "check.stalled", "schedule.worse", "schedule.failed"]),
     text: z.string(),
     createdAt: timestampSchema,
     delivery: z.enum(["waiting", "delivered", "failed"]).nullable().describe("Null: no webhook was set."),

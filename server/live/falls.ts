@@ -7,6 +7,8 @@ const BLOCK = 10;
 const MOST_BLOCKS = 200;
 /** One look at 5% would need 1.92. This allows for every place to cut, and for looking again after each block. */
 const THRESHOLD = 13;
+/** A streak that fills several blocks leaves neighbours alike, so wider stretches are compared too. */
+const WIDTHS = [1, 3];
 const RECOVERY_BLOCKS = 10;
 
 /** What a live check remembers of its verdicts. */
@@ -31,16 +33,17 @@ function logLikelihood(passed: number, total: number): number {
 }
 
 /**
- * How much more neighbouring blocks differ than independent verdicts would, as when a whole conversation fails.
- * The blocks around the cut are left out, as they differ for the reason that is being tested.
+ * How much more neighbouring stretches of `width` blocks differ than independent verdicts would, as when a whole
+ * conversation fails. Those around the cut are left out, as they differ for the reason that is being tested.
  */
-function dispersionOf(blocks: number[], cut: number): number {
+function dispersionOf(blocks: number[], cut: number, width: number): number {
+  const both = 2 * width * BLOCK;
   let [seen, expected] = [0, 0];
-  for (let place = 1; place < blocks.length; place++) {
-    if (Math.abs(place - cut) <= 1) continue;
-    const [one = 0, other = 0] = [blocks[place - 1], blocks[place]];
+  for (let place = width; place + width <= blocks.length; place++) {
+    if (Math.abs(place - cut) <= width) continue;
+    const [one, other] = [sum(blocks.slice(place - width, place)), sum(blocks.slice(place, place + width))];
     seen += (one - other) ** 2;
-    expected += ((one + other) * (2 * BLOCK - one - other)) / (2 * BLOCK - 1);
+    expected += ((one + other) * (both - one - other)) / (both - 1);
   }
   return seen > expected ? seen / expected : 1;
 }
@@ -56,7 +59,8 @@ function changeIn(blocks: number[]): Fall | undefined {
     if (ratio > best.ratio) best = { ratio, cut, early };
   }
   const { ratio, cut, early } = best;
-  if (ratio < THRESHOLD || ratio < THRESHOLD * dispersionOf(blocks, cut)) return undefined;
+  if (ratio < THRESHOLD) return undefined;
+  if (WIDTHS.some((width) => ratio < THRESHOLD * dispersionOf(blocks, cut, width))) return undefined;
   const size = cut * BLOCK;
   return { before: { passed: early, total: size }, after: { passed: passed - early, total: total - size } };
 }

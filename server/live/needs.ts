@@ -1,6 +1,6 @@
 import { isJudge, judgeKindOf, withMembers } from "../../shared/calibration-checks.ts";
 import { askingKeys, type CheckDefinition, kindOfKey } from "../../shared/check.ts";
-import { CODE_KINDS } from "../../shared/check-kinds.ts";
+import { type CheckKind, CODE_KINDS } from "../../shared/check-kinds.ts";
 import { isBlank, mapStrings } from "../../shared/values.ts";
 import { Template, variable } from "../base/template.ts";
 import { isTemplated } from "../checks/check-value.ts";
@@ -66,6 +66,30 @@ export function subjectOf(log: StoredLog, { names }: CheckSource): Subject {
   return { variables, output: answerOf(log), steps, latencyMs, cost };
 }
 
+/** Code is handed the steps too, so it decides for itself. */
+const NEED_NO_ANSWER: CheckKind[] = [
+  ...(["tool_called", "tool_order", "tool_sequence", "max_tool_calls", "retrieved"] as const),
+  ...(["max_latency_ms", "max_cost", "relevant_context", "group"] as const),
+  ...CODE_KINDS,
+];
+
+function kindsOnAnswer(check: CheckDefinition): CheckKind[] {
+  const kinds = withMembers(check).flatMap((one) => (one.step ? [] : askingKeys(one).map(kindOfKey)));
+  return kinds.filter((kind) => !NEED_NO_ANSWER.includes(kind));
+}
+
+/** An empty answer is the app's fault, unless the model has asked for a tool and will answer in a later log. */
+function lackOfAnswer({ output, steps }: Subject, kinds: CheckKind[]): string | undefined {
+  if (kinds.length === 0 || !isBlank(output)) return undefined;
+  const last = steps.at(-1);
+  if (last?.kind === "tool" && (last.output ?? last.error ?? null) === null) {
+    // A judge is shown the call, and its user's own wording may be about that.
+    const isJudged = kinds.every((kind) => kind === "judge");
+    return isJudged ? undefined : "The model asked for a tool, and has not answered yet.";
+  }
+  return output === null ? "The log has no output." : undefined;
+}
+
 /** Gives the function that says what a log lacks for this check, if anything. */
 export function lackFinder(check: CheckDefinition): (subject: Subject) => string | undefined {
   const [names, kinds] = [variablesRead(check, { needed: true }), kindsIn(check)];
@@ -73,6 +97,7 @@ export function lackFinder(check: CheckDefinition): (subject: Subject) => string
     const kind = judgeKindOf(one);
     return kind && CRITERIA[kind].needs === "context" && one.context === undefined;
   });
+  const onAnswer = kindsOnAnswer(check);
   return (subject) => {
     const missing = names.find((name) => variable(subject.variables, name) === undefined);
     if (missing !== undefined) return `The log has no variable "${missing}".`;
@@ -80,6 +105,6 @@ export function lackFinder(check: CheckDefinition): (subject: Subject) => string
       return "The log has no retrieval, tool result or context.";
     if (kinds.includes("max_cost") && subject.cost === null) return "The log has no cost.";
     if (kinds.includes("max_latency_ms") && subject.latencyMs === null) return "The log has no latency.";
-    return undefined;
+    return lackOfAnswer(subject, onAnswer);
   };
 }

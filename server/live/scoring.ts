@@ -25,17 +25,24 @@ function isNotOfLog(error: unknown, { watch }: StoredLiveCheck): boolean {
   return error instanceof CallError && (error.transient || !hasAnswered);
 }
 
+/** Gives the function that passes over a log to which the check does not apply. */
+function skipperOf({ source }: StoredLiveCheck): (log: StoredLog) => Finding | undefined {
+  const lackOf = lackFinder(source.definition);
+  return (log) => {
+    const reason =
+      log.error === null ? lackOf(subjectOf(log, source)) : "The app gave an error, and no answer.";
+    return reason === undefined ? undefined : { log, outcome: "inapplicable", reason };
+  };
+}
+
 function scorerOf(
   live: StoredLiveCheck,
   check: Check,
   call: CheckCall,
 ): (log: StoredLog) => Promise<Finding> {
   const { name, informational } = check.definition;
-  const lackOf = lackFinder(check.definition);
   return async (log) => {
     const subject = subjectOf(log, live.source);
-    const lack = log.error === null ? lackOf(subject) : "The app gave an error, and no answer.";
-    if (lack) return { log, outcome: "inapplicable", reason: lack };
     const steps: Step[] = [];
     const whole = (score: Score): Score => ({
       ...score,
@@ -70,7 +77,11 @@ export async function scoreNext({ db, operator, signal }: JobContext, live: Stor
     );
   const tried: string[] = [];
   try {
-    const logs = await nextLogs(db, live);
+    const due = await nextLogs(db, live);
+    const skips = due.map(skipperOf(live));
+    const skipped = skips.filter((skip) => skip !== undefined);
+    if (skipped.length > 0) await save(skipped);
+    const logs = due.filter((_, place) => !skips[place]);
     if (logs.length === 0) return;
     const models = new BudgetedClient(db, live.projectId, { environment, prices: config.prices });
     const call = { signal, models, repeat: 0, retries: 0, timeoutMs: TIMEOUT_MS };

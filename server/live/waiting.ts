@@ -2,11 +2,14 @@ import { and, eq, inArray, lt, lte, type SQL } from "drizzle-orm";
 import type { Db, Reader, Tx } from "../db/types.ts";
 import { logsAt, type StoredLog } from "../logs/logs.ts";
 import { logTables } from "../logs/tables.ts";
+import { raiseAlert } from "./alerts.ts";
 import { matching } from "./arrivals.ts";
 import { liveTables, type StoredLiveCheck } from "./tables.ts";
 
 const LOGS_AT_ONCE = 50;
 const LONGEST_BACK_OFF_MS = 5 * 60_000;
+/** The back-offs before this fault add up to eight and a half minutes. */
+const FAULTS_TO_ALERT = 10;
 const LONGEST_PUT_OFF_MS = 3_600_000;
 const LONGEST_WAIT_MS = 24 * 3_600_000;
 
@@ -78,12 +81,19 @@ export function noteFault(
   return db.tx(async (tx) => {
     const { liveChecks, liveResults } = liveTables(tx);
     const now = Date.now();
-    const retryAt = new Date(now + Math.min(1000 * 2 ** check.faults, LONGEST_BACK_OFF_MS));
+    const isThis = eq(liveChecks.id, check.id);
     await tx.lock(`live check ${check.id}`);
-    await tx
-      .update(liveChecks)
-      .set({ fault, faults: check.faults + 1, retryAt })
-      .where(eq(liveChecks.id, check.id));
+    // A verdict earlier in this turn has started the count again.
+    const [before] = await tx.select({ faults: liveChecks.faults }).from(liveChecks).where(isThis);
+    if (!before) return;
+    const faults = before.faults + 1;
+    const retryAt = new Date(now + Math.min(1000 * 2 ** before.faults, LONGEST_BACK_OFF_MS));
+    await tx.update(liveChecks).set({ fault, faults, retryAt }).where(isThis);
+    if (faults === FAULTS_TO_ALERT) {
+      const { projectId, name, version } = check;
+      const text = `"${name}" cannot run, so it would miss a fall. ${fault}`;
+      await raiseAlert(tx, projectId, "check.stalled", text, { check: name, version });
+    }
     const rows = await tx
       .select()
       .from(liveResults)

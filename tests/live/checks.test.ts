@@ -125,6 +125,7 @@ test("a stored check runs as it was run, and what cannot run is refused or skipp
     env: { ...model.env, HOOK: SECRET },
     files: {
       "a.eval.yaml": suite,
+      "bot.yaml": { apps: [{ name: "bot", model: "any" }] },
       "thumbwheel.yaml": { ...receiver.config, prices: { priced: { input: 100_000, output: 0 } } },
     },
   });
@@ -133,7 +134,10 @@ test("a stored check runs as it was run, and what cannot run is refused or skipp
   const refusal = async (body, [method, path] = ["POST", "live/checks"]) =>
     (await plain.api.request(method, `${P}/${path}`, body)).body.error.message;
   expect(await refusal({ stored: { name: "same" } })).toContain("needs an expected answer");
-  expect(await refusal({ stored: { name: "code" } })).toContain("--suite");
+  expect(await refusal({ stored: { name: "code" } })).toMatch(/"code" is code, .* --suite/);
+  await workspace.run(["apply", "bot.yaml"]);
+  const schedule = { app: "bot", dataset: "a", when: "@daily" };
+  expect(await refusal(schedule, ["POST", "schedules"])).toMatch(/"code" is code, .* --suite/);
   expect(await refusal({ check: { javascript: "true" } })).toMatch(/code|suite/);
   expect(await refusal({ check: { json_schema: "thumbwheel.yaml" } })).toMatch(/file|suite/);
   expect(await refusal({ check: { judge: "Is kind." } })).toContain("needs a model");
@@ -195,6 +199,38 @@ test("a stored check runs as it was run, and what cannot run is refused or skipp
     { week: { failed: 2 } },
     { week: { passed: 1, overBudget: 1 } },
   ]);
+});
+
+test("a log with no answer to read is skipped, and a judge that stays down alerts", SLOW, async () => {
+  const model = await startModelServer(() => ({ status: 503 }));
+  const workspace = await createWorkspace({ env: model.env });
+  const { api } = await workspace.serve();
+  const logs = [
+    { input: "Weather?", output: "", steps: [{ kind: "tool", name: "weather", input: {} }] },
+    { usage: { inputTokens: 3, outputTokens: 4 } },
+    { input: "Weather?", output: "" },
+    { input: "Weather?", error: "It crashed." },
+  ];
+  await api.post(`${P}/logs`, { logs });
+  await api.patch(`${P}/settings/live`, { dailyCalls: 0 });
+  const add = (check) => api.post(`${P}/live/checks`, { ...check, lookBack: logs.length });
+  for (const check of [{ check: { min_length: 1 } }, { check: { not_tool_called: "weather" } }, POLITE])
+    await add(check);
+  const live = () => api.get(`${P}/live`);
+  await eventually(async () => (await live()).checks.map(({ week }) => week)).toMatchObject([
+    { passed: 0, failed: 1, inapplicable: 3 },
+    { passed: 2, failed: 1, inapplicable: 1 },
+    { overBudget: 2, inapplicable: 2 },
+  ]);
+
+  await api.patch(`${P}/settings/live`, { dailyCalls: 5 });
+  await workspace.query("update live_checks set faults = 9");
+  await api.post(`${P}/logs`, logsOf("log", 1));
+  const stalled = [{ type: "check.stalled", text: expect.stringMatching(/"polite" cannot run.*503/) }];
+  await eventually(live).toMatchObject({ alerts: stalled });
+  await api.patch(`${P}/live/checks/polite`, {});
+  await eventually(() => workspace.query("select id from live_checks where faults = 11")).toHaveLength(1);
+  expect((await live()).alerts).toMatchObject(stalled);
 });
 
 test("a judge cannot feed itself through the gateway of another process", SLOW, async () => {

@@ -33,10 +33,19 @@ test("a steady rate seldom alarms, however often it is looked at", options, () =
     show("steady", rate, share);
     expect(share).toBeLessThanOrEqual(isFull ? 0.01 : 0.025);
   }
-  for (const alike of isFull ? [3, 10] : [3]) {
-    const share = shareOf(simulate([[0.8, 10_000]], { alike }), ({ alarms }) => alarms.length > 0);
-    show("in streaks of", alike, share);
-    if (alike === 3) expect(share).toBeLessThanOrEqual(0.3);
+  for (const [alike, mostAlarms] of [
+    [3, 0.25],
+    [10, 2],
+  ]) {
+    const streams = simulate([[0.8, 10_000]], { alike });
+    const meanAlarms = streams.flatMap(({ alarms }) => alarms).length / STREAMS;
+    show(
+      "in streaks of",
+      alike,
+      shareOf(streams, ({ alarms }) => alarms.length > 0),
+      { meanAlarms },
+    );
+    expect(meanAlarms).toBeLessThanOrEqual(mostAlarms);
   }
 });
 

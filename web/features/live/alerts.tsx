@@ -55,7 +55,7 @@ export function Alerts({ status, offer }: { status: LiveStatus; offer: LiveOffer
   return (
     <Section
       title="Alerts"
-      description={`One for each fall beyond noise, and for a scheduled run that is worse. ${
+      description={`For a fall beyond noise, a check that stays down, or a scheduled run that is worse. ${
         webhook
           ? `They are signed and sent to ${new URL(webhook.url).host}.`
           : "With no webhook, they show only here."
