@@ -163,6 +163,15 @@ test("is an error where the last call or the root failed, and not where a retry 
   );
 });
 
+test("says so where the instrumentation has left the messages off its spans", async () => {
+  const bare = span(2, "chat", { "gen_ai.operation.name": "chat" }, { parent: 1 });
+  expect((await logOf(bare)).metadata.noText).toContain("log records are not read");
+  const late = span(1, "answer", { "input.value": "Hi", "output.value": "Hello" });
+  expect(
+    (await logOfBatches([bare, late].map((one) => spansIn(requestOf([one]))))).metadata,
+  ).not.toHaveProperty("noText");
+});
+
 test("keeps spans whose parents form a loop", async () => {
   const log = await logOf(
     span(1, "a", chat("Hi", "x"), { parent: 2 }),

@@ -116,6 +116,14 @@ test("answers in the request's own encoding, as the protocol asks", async () => 
     const reader = protobuf.Reader.create(body);
     return { code: reader.skip(1).int32(), message: reader.skip(1).string() };
   };
+  for (const [path, hint] of [
+    ["/v1/logs", "put messages on its spans"],
+    ["/v1/traces/v1/traces", "Traces go to /v1/traces"],
+    ["/chat/completions", "base URL in one /v1"],
+  ]) {
+    const { status, body } = await server.api.request("POST", path, {});
+    expect([status, body.error.message]).toEqual([404, expect.stringContaining(hint)]);
+  }
   const zipped = { ...PROTOBUF, "content-encoding": "gzip" };
   const capture = readFileSync(new URL("captures/python-openinference.pb", import.meta.url));
 

@@ -14,6 +14,9 @@ const hasReply = ({ output }: Step): boolean => valueAt(output, "message.role") 
 const startOf = ({ startedAt }: Step): number => Date.parse(startedAt ?? "") || 0;
 const endOf = (step: Step): number => startOf(step) + (step.latencyMs ?? 0);
 
+const NO_TEXT =
+  "The spans hold no messages. Have the instrumentation put them there, as log records are not read: see docs/opentelemetry.md.";
+
 function byStart(a: Step, b: Step): number {
   const [first, second] = [`${a.startedAt} ${a.id}`, `${b.startedAt} ${b.id}`];
   return first < second ? -1 : 1;
@@ -85,15 +88,18 @@ export function logOfTrace(id: string, { steps: given, resources }: TracePart): 
   const stated = (fact: "user" | "conversation"): string | undefined =>
     factOf(steps.find(({ attributes }) => factOf(attributes, fact))?.attributes, fact)?.slice(0, 256);
   const environment = factOf(resource, "environment");
+  const exchange = exchangeOf(steps, tree);
+  const lacksText = steps.some(isChat) && isBlank(exchange.input) && isBlank(exchange.output);
   return {
     id,
     ...timingOf(steps),
-    ...exchangeOf(steps, tree),
+    ...exchange,
     app,
     version: (app && textOf(resource?.["service.version"]).slice(0, 200)) || undefined,
     userId: stated("user"),
     conversationId: stated("conversation"),
     metadata: {
+      ...(lacksText && { noText: NO_TEXT }),
       ...(environment && { environment }),
       ...Object.fromEntries(steps.toReversed().flatMap(({ attributes }) => metadataIn(attributes))),
       resources,
