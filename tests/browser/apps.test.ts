@@ -39,7 +39,7 @@ test("a newcomer goes from an empty editor to a release, and to a file that thum
     files: { "thumbwheel.yaml": { hosts: [origin] } },
   });
   const { url } = await workspace.serve();
-  const page = await openPage(url);
+  const page = await openPage(url, { expectedErrors: /status of 400/ });
   const button = (name) => page.getByRole("button", { name, exact: typeof name === "string" });
   const field = (name) => page.getByLabel(name, { exact: true });
   const show = (name) => page.getByRole("radio", { name: new RegExp(`^${name}`) }).click();
@@ -55,7 +55,10 @@ test("a newcomer goes from an empty editor to a release, and to a file that thum
   await button("New app").click();
   await field("Name").fill("shop #1");
   await button("Create").click();
+  await button("Save version").click();
+  await sees("Choose a model first");
   await button("Use tiny").click();
+  await page.getByText("Choose a model first").waitFor({ state: "detached" });
   await field("Instructions").fill("You work in a bike shop.");
   await show("Knowledge");
   await page.locator("input[type=file]").setInputFiles({
@@ -149,4 +152,15 @@ test("a newcomer goes from an empty editor to a release, and to a file that thum
       schema: SHOP_API,
     },
   ]);
+
+  model.handler = ({ messages }) =>
+    messages.at(-1).content === "Order a bell" ? { toolCalls: [{ name: "placeOrder" }] } : "Ordered.";
+  await ask("Order a bell");
+  await sees("only pretends to send placeOrder");
+
+  await show("Knowledge");
+  await button("Add a website").click();
+  expect(await field("Of each page, keep").inputValue()).toBe("main");
+  await button("Save version").click();
+  await sees("in “Website”: fill in its address, or remove it.");
 });

@@ -19,11 +19,18 @@ interface ReplyProps {
 export function ReplyView({ label, reply, onSteps, onSave }: ReplyProps): ReactNode {
   const { output, error, steps, isArriving, latencyMs } = reply;
   const isAnswered = !isArriving && error === undefined;
+  const pretended = steps.filter((step) => step.attributes?.sent === false && step.error === undefined);
   return (
     <article aria-label={label} aria-busy={isArriving} className={styles.reply}>
       {(isAnswered || !isBlank(output)) && <ModelText text={textOf(output)} />}
       {isArriving && isBlank(output) && (
         <p className={styles.waiting}>{steps.length > 0 ? `Working… ${steps.at(-1)?.name}` : "Thinking…"}</p>
+      )}
+      {pretended.length > 0 && (
+        <Notice tone="warn">
+          Nothing was changed: this chat only pretends to send{" "}
+          {[...new Set(pretended.map(({ name }) => name))].join(", ")}.
+        </Notice>
       )}
       {error !== undefined && <Notice tone="warn">{error}</Notice>}
       {!isArriving && (

@@ -19,7 +19,7 @@ import { appPath, useAppKey, useViewParam } from "../paths.ts";
 import { RunDialog } from "../tests/run-dialog.tsx";
 import { RunProgress } from "../tests/run-progress.tsx";
 import { TestList } from "../tests/test-list.tsx";
-import { useDraft } from "../use-draft.ts";
+import { isSame, type ModelApp, useDraft } from "../use-draft.ts";
 import { ApiList } from "./apis.tsx";
 import styles from "./editor.module.css";
 import { Instructions } from "./instructions.tsx";
@@ -34,8 +34,11 @@ export function Editor({ app }: { app: AppDetail }): ReactNode {
   const [chosen, choose] = useViewParam("show");
   const [dialog, setDialog] = useState<"run" | "discard">();
   const tests = useDatasets(key.project).data?.find(({ name }) => name === app.dataset)?.cases;
-  const save = useMutation({ mutationFn: draft.save });
-  useHotkeys("mod+s", () => save.mutate(), { enableOnFormTags: true, preventDefault: true }, [save.mutate]);
+  const save = useMutation<number, Error, ModelApp>({ mutationFn: draft.save });
+  const saveNow = (): void => save.mutate(draft.definition);
+  // A refusal was of the draft as it then stood, and the next edit may be its remedy.
+  const refusal = draft.isUnsaved && isSame(save.variables, draft.definition) && save.error;
+  useHotkeys("mod+s", saveNow, { enableOnFormTags: true, preventDefault: true }, [saveNow]);
   const section = (chosen && Object.hasOwn(SECTIONS, chosen) ? chosen : "instructions") as Section;
   const Fields = SECTIONS[section];
 
@@ -53,7 +56,7 @@ export function Editor({ app }: { app: AppDetail }): ReactNode {
       <Button onClick={() => setDialog("run")}>
         <Play /> Run tests
       </Button>
-      <Button variant="primary" disabled={!draft.isUnsaved || save.isPending} onClick={() => save.mutate()}>
+      <Button variant="primary" disabled={!draft.isUnsaved || save.isPending} onClick={saveNow}>
         {save.isPending ? "Saving…" : "Save version"}
       </Button>
     </>
@@ -76,9 +79,9 @@ export function Editor({ app }: { app: AppDetail }): ReactNode {
               onChange={(value) => choose(value === "instructions" ? null : value)}
             />
           </div>
-          {save.error && draft.isUnsaved && (
+          {refusal && (
             <div className={styles.alert}>
-              <Notice tone="bad">It was not saved. {save.error.message}</Notice>
+              <Notice tone="bad">It was not saved. {refusal.message}</Notice>
             </div>
           )}
           <div key={section} className={styles.fields}>

@@ -87,8 +87,6 @@ function withDocuments(entries: KnowledgeDefinition[], added: KnowledgeDocument[
 export function KnowledgeList({ app, draft }: SectionProps): ReactNode {
   const project = useProject();
   const { knowledge: entries = [] } = draft.definition;
-  const add = (name: string, source: KnowledgeDefinition["source"]): void =>
-    draft.change({ knowledge: [...entries, { name: unusedName(name, entries), source }] });
   const putBack = (document: KnowledgeDocument): void =>
     draft.change((now) => ({ knowledge: withDocuments(now.knowledge ?? [], [document]) }));
   const upload = useMutation({
@@ -100,6 +98,11 @@ export function KnowledgeList({ app, draft }: SectionProps): ReactNode {
       return faults;
     },
   });
+
+  function add(name: string, source: KnowledgeDefinition["source"]): void {
+    if (!upload.isPending) upload.reset();
+    draft.change({ knowledge: [...entries, { name: unusedName(name, entries), source }] });
+  }
 
   function card(entry: KnowledgeDefinition, index: number): ReactNode {
     const { source } = entry;
@@ -176,7 +179,7 @@ export function KnowledgeList({ app, draft }: SectionProps): ReactNode {
         >
           <Upload /> {upload.isPending ? "Reading…" : "Upload documents"}
         </FileButton>
-        <Button onClick={() => add("Website", { web: { urls: [""] } })}>
+        <Button onClick={() => add("Website", { web: { urls: [""], crawler: { readability: true } } })}>
           <Globe /> Add a website
         </Button>
       </div>

@@ -28,6 +28,10 @@ const SCHEDULES: Record<string, string> = {
 export function SiteFields({ entry, web, onChange }: EntryProps & { web: WebSource }): ReactNode {
   const set = (fields: Partial<WebSource>): void =>
     onChange({ source: { ...entry.source, web: patched(web, fields) } });
+  function setCrawler(fields: NonNullable<WebSource["crawler"]>): void {
+    const crawler = patched(web.crawler ?? {}, fields);
+    set({ crawler: Object.keys(crawler).length > 0 ? crawler : undefined });
+  }
   const depth = web.crawler?.enabled ? web.crawler.max_depth || DEFAULT_DEPTH : 0;
   const schedule = (entry.refresh_enabled && entry.refresh_schedule) || "";
   return (
@@ -49,11 +53,7 @@ export function SiteFields({ entry, web, onChange }: EntryProps & { web: WebSour
           value={depth}
           onChange={({ target }) => {
             const chosen = Number(target.value);
-            const crawler = patched(web.crawler ?? {}, {
-              enabled: chosen > 0 || undefined,
-              max_depth: chosen || undefined,
-            });
-            set({ crawler: Object.keys(crawler).length > 0 ? crawler : undefined });
+            setCrawler({ enabled: chosen > 0 || undefined, max_depth: chosen || undefined });
           }}
         >
           {[...new Set([0, 1, 2, 3, depth])].map((links) => (
@@ -79,6 +79,14 @@ export function SiteFields({ entry, web, onChange }: EntryProps & { web: WebSour
           ))}
         </SelectField>
       </div>
+      <SelectField
+        label="Of each page, keep"
+        value={web.crawler?.readability ? "main" : "whole"}
+        onChange={({ target }) => setCrawler({ readability: target.value === "main" || undefined })}
+      >
+        <option value="main">Only the main text</option>
+        <option value="whole">All of it, with sidebars and footer</option>
+      </SelectField>
     </>
   );
 }
