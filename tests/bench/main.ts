@@ -22,9 +22,13 @@ const COLUMNS = [
 
 const tableLine = (cells) => `| ${cells.join(" | ")} |`;
 
-function figuresOf({ seconds, processorSeconds, megabytes, note }) {
-  const figures = `${seconds.toFixed(2)} s, ${processorSeconds.toFixed(2)} s of processor, ${Math.round(megabytes)} MB`;
-  return note ? `${figures}. ${note}` : figures;
+const named = (figures = {}) =>
+  Object.entries(figures).map(([unit, value]) => `${+value.toFixed(1)} ${unit}`);
+
+function figuresOf({ seconds, processorSeconds, megabytes, figures, note }) {
+  const usual = `${seconds.toFixed(2)} s, ${processorSeconds.toFixed(2)} s of processor, ${Math.round(megabytes)} MB`;
+  const all = [usual, ...named(figures)].join(", ");
+  return note ? `${all}. ${note}` : all;
 }
 
 function typical(measurements) {
@@ -32,6 +36,12 @@ function typical(measurements) {
     seconds: median(measurements.map(({ seconds }) => seconds)),
     processorSeconds: median(measurements.map(({ processorSeconds }) => processorSeconds)),
     megabytes: Math.max(...measurements.map(({ megabytes }) => megabytes)),
+    figures: Object.fromEntries(
+      Object.keys(measurements[0].figures ?? {}).map((unit) => [
+        unit,
+        median(measurements.map(({ figures }) => figures[unit])),
+      ]),
+    ),
     note: measurements.at(-1).note,
   };
 }
@@ -61,6 +71,7 @@ function summarise({ work, target }, { thumbwheel, baseline }) {
   const ours = typical(thumbwheel);
   const isMet =
     ratioOf("seconds") <= target.ratio &&
+    Object.entries(target.figures ?? {}).every(([unit, most]) => ours.figures[unit] <= most) &&
     ours.megabytes <= (target.megabytes ?? Infinity) &&
     ratioOf("megabytes") <= (target.memoryRatio ?? Infinity);
   const cells = [
@@ -74,6 +85,7 @@ function summarise({ work, target }, { thumbwheel, baseline }) {
       Number(target.ratio.toPrecision(3)),
       target.megabytes && `${target.megabytes} MB`,
       target.memoryRatio && `memory ${target.memoryRatio}`,
+      ...named(target.figures),
     ]
       .filter(Boolean)
       .join(", "),

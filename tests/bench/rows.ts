@@ -1,4 +1,7 @@
+import { compareRuns } from "./comparison.ts";
 import { gatewayLatency } from "./gateway.ts";
+import { openGrid, promptfooViewer, SCRIPTS, shortCases } from "./grid-open.ts";
+import { gridInUse, SLOW_FRAMES, THUMB_FRAMES } from "./grid-use.ts";
 import { importCases } from "./import-cases.ts";
 import { capacity, overload } from "./ingest-service.ts";
 import { logIngest } from "./log-ingest.ts";
@@ -10,7 +13,8 @@ import { failover, threeWorkers } from "./workers.ts";
 
 /**
  * `prepare({ folder, entry })` gets an empty folder and the built CLI, and gives `thumbwheel(round)` and
- * `baseline(round)`, which each give a measurement, and `stop()`. `target` holds upper limits.
+ * `baseline(round)`, which each give a measurement, and `stop()`. `target` holds upper limits, and
+ * its `figures` those of the measurement's own.
  * A slow row has fewer `rounds`, and `skipped` says why a row cannot be measured here.
  */
 export const ROWS = [
@@ -127,6 +131,35 @@ export const ROWS = [
     work: "Time added to 2,000 calls, against a bare proxy",
     target: { ratio: 1.5 },
     prepare: gatewayLatency({ calls: 2000 }),
+  },
+  {
+    name: "compare",
+    work: "Comparing two runs of 100,000 cases, against 10,000",
+    target: { ratio: 12 },
+    rounds: 3,
+    prepare: compareRuns({ cases: 100_000, baselineCases: 10_000 }),
+  },
+  {
+    name: "grid",
+    work: "First rows of a 10,000-case run, against promptfoo's viewer",
+    target: { ratio: 1 / 3, figures: { [SCRIPTS]: 300 } },
+    rounds: 3,
+    skipped: lacks("promptfoo"),
+    prepare: openGrid({ cases: 10_000, runs: [2] }, promptfooViewer),
+  },
+  {
+    name: "grid-use",
+    work: "300 frames of scrolling two runs of 10,000 cases, against a plain page, and then thumbs",
+    target: { ratio: 1.05, figures: { [SLOW_FRAMES]: 5, [THUMB_FRAMES]: 1, [SCRIPTS]: 300 } },
+    rounds: 3,
+    prepare: gridInUse({ cases: 10_000, frames: 300, pixelsPerFrame: 50 }),
+  },
+  {
+    name: "grid-long",
+    work: "First rows of two runs of 400 cases of 1.5 MB, against short cases",
+    target: { ratio: 2 },
+    rounds: 3,
+    prepare: openGrid({ cases: 400, bytes: 1_500_000, runs: [1, 2] }, shortCases),
   },
   {
     name: "themes",
