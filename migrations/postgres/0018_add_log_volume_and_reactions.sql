@@ -35,15 +35,6 @@ CREATE INDEX "reactions_verdicts" ON "reactions" USING btree ("project_id","logg
 CREATE INDEX "reactions_early" ON "reactions" USING btree ("project_id","log_id") WHERE log_seq is null;
 --> statement-breakpoint
 -- Drizzle cannot describe triggers, so the rest is written by hand.
-CREATE FUNCTION count_new_logs() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
-	INSERT INTO log_volume AS known
-	SELECT project_id, to_timestamp(floor(extract(epoch FROM created_at) / 900) * 900), coalesce(app_version_id, 0), count(*), min(seq), max(seq)
-	FROM added WHERE run_id IS NULL GROUP BY 1, 2, 3
-	ON CONFLICT (project_id, starts_at, app_version_id) DO UPDATE SET logs = known.logs + excluded.logs,
-		first_seq = least(known.first_seq, excluded.first_seq), last_seq = greatest(known.last_seq, excluded.last_seq);
-	RETURN NULL;
-END $$;--> statement-breakpoint
-CREATE TRIGGER logs_added AFTER INSERT ON logs REFERENCING NEW TABLE AS added FOR EACH STATEMENT EXECUTE FUNCTION count_new_logs();--> statement-breakpoint
 CREATE FUNCTION recount_log() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
 	UPDATE log_volume SET logs = logs - 1
 	WHERE project_id = old.project_id AND starts_at = to_timestamp(floor(extract(epoch FROM old.created_at) / 900) * 900) AND app_version_id = coalesce(old.app_version_id, 0);

@@ -34,10 +34,6 @@ CREATE TABLE `stale_reactions` (
 );
 --> statement-breakpoint
 -- Drizzle cannot describe triggers, so the rest is written by hand.
-CREATE TRIGGER logs_added AFTER INSERT ON logs WHEN new.run_id IS NULL BEGIN
-	INSERT INTO log_volume VALUES (new.project_id, new.created_at - new.created_at % 900000, coalesce(new.app_version_id, 0), 1, new.seq, new.seq)
-	ON CONFLICT DO UPDATE SET logs = logs + 1, first_seq = min(first_seq, new.seq), last_seq = max(last_seq, new.seq);
-END;--> statement-breakpoint
 CREATE TRIGGER logs_moved AFTER UPDATE OF created_at, app_version_id ON logs WHEN new.run_id IS NULL BEGIN
 	UPDATE log_volume SET logs = logs - 1
 	WHERE project_id = old.project_id AND starts_at = old.created_at - old.created_at % 900000 AND app_version_id = coalesce(old.app_version_id, 0);

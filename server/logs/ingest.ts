@@ -5,6 +5,7 @@ import { LOG_FIELDS, type LogReceipt, type SentLog, sentLogSchema } from "../../
 import { isDeeperThan } from "../../shared/values.ts";
 import { newId } from "../base/identity.ts";
 import { describeProblem, validate } from "../base/schema-problems.ts";
+import { batched } from "../db/batch.ts";
 import { storable } from "../db/kit.ts";
 import { chunksOf } from "../db/queries.ts";
 import type { Db, Tx } from "../db/types.ts";
@@ -19,6 +20,7 @@ import { queueForIndex } from "./search/queue.ts";
 import { logTables } from "./tables.ts";
 import { usageOfSteps } from "./usage.ts";
 import { ensureOrigin, type Origin } from "./versions.ts";
+import { countNewLogs } from "./volume.ts";
 
 export type AcceptedLog = SentLog & { id: string };
 
@@ -38,23 +40,33 @@ export function acceptLog(sent: unknown): AcceptedLog {
   return { ...log, id: id === undefined ? newId() : storable(id) };
 }
 
-function rowOf(log: AcceptedLog, projectId: number, origin: Origin, arrivedAt: Date): NewLog {
+function rowOf(
+  log: AcceptedLog,
+  projectId: number,
+  origin: Origin,
+  arrivedAt: Date,
+  settlesAt?: Date,
+): NewLog {
   const { id, input = null, output = null, variables = {}, steps = [], error, latencyMs } = log;
-  const others = Object.entries(log).filter(([key]) => !LOG_FIELDS.includes(key));
-  const metadata = { ...Object.fromEntries(others), ...log.metadata };
+  const others = Object.keys(log).filter((key) => !LOG_FIELDS.includes(key));
+  const metadata = { ...Object.fromEntries(others.map((key) => [key, log[key]])), ...log.metadata };
   const ofSteps = usageOfSteps(steps);
+  const { inputTokens, outputTokens } = log.usage ?? ofSteps;
   return {
     projectId,
     id,
     createdAt: log.createdAt ? new Date(log.createdAt) : arrivedAt,
-    ...origin,
+    settlesAt,
+    appId: origin.appId,
+    appVersionId: origin.appVersionId,
     userId: log.userId,
     conversationId: log.conversationId,
     answerKey: error
       ? null
       : answerKeyOf({ input, variables, expected: null }, hashOfOutput({ output, steps })),
-    ...ofSteps,
-    ...log.usage,
+    cached: ofSteps.cached,
+    inputTokens,
+    outputTokens,
     cost: log.cost ?? ofSteps.cost,
     latencyMs,
     error: error || null,
@@ -101,12 +113,10 @@ export async function storeLogs(
     const key = JSON.stringify([log.app, log.version]);
     const origin = origins.get(key) ?? (await ensureOrigin(tx, projectId, log));
     origins.set(key, origin);
-    rows.push({
-      ...rowOf(masking?.log(log) ?? log, projectId, origin, arrivedAt),
-      settlesAt: settlesAt?.(log),
-    });
+    rows.push(rowOf(masking?.log(log) ?? log, projectId, origin, arrivedAt, settlesAt?.(log)));
   }
   await insertLogs(tx, rows);
+  await countNewLogs(tx, projectId, rows.length);
   await noteFields(tx, projectId, rows);
   await queueForIndex(
     tx,
@@ -131,6 +141,20 @@ export async function updateLog(tx: Tx, projectId: number, log: AcceptedLog, set
   await queueForIndex(tx, projectId, [id]);
 }
 
+const writers = new WeakMap<Db, Map<string, (logs: AcceptedLog[]) => Promise<void>>>();
+
+/** Requests that arrive together are stored as one batch, as the queries around a log cost more than it does. */
+function writerFor(db: Db, project: string): (logs: AcceptedLog[]) => Promise<void> {
+  const ofDb = writers.get(db) ?? new Map();
+  const write =
+    ofDb.get(project) ??
+    batched<AcceptedLog[]>(db, async (tx, batches) => {
+      await storeLogs(tx, (await ensureProject(tx, project)).id, batches.flat());
+    });
+  writers.set(db, ofDb.set(project, write));
+  return write;
+}
+
 /** Stores the sound logs of a batch, and resolves once they are on disk. A bad log costs no other its place. */
 export async function ingestLogs(db: Db, project: string, batch: unknown[]): Promise<LogReceipt> {
   const accepted: AcceptedLog[] = [];
@@ -144,7 +168,6 @@ export async function ingestLogs(db: Db, project: string, batch: unknown[]): Pro
     }
   }
   for (const log of accepted) log.steps &&= await withCosts(log.steps);
-  if (accepted.length > 0)
-    await db.tx(async (tx) => storeLogs(tx, (await ensureProject(tx, project)).id, accepted));
+  if (accepted.length > 0) await writerFor(db, project)(accepted);
   return { ids: accepted.map(({ id }) => id), rejected };
 }

@@ -103,7 +103,7 @@ export const logTables = defineTables((kit) => ({
 
   /**
    * How many production logs a version has in a quarter of an hour, of which every time zone's days are made.
-   * Triggers on `logs` keep it, whoever writes or deletes. They are in its migration.
+   * `storeLogs` adds to it, and triggers in its migration follow changes and deletions, whoever makes them.
    */
   logVolume: kit.table(
     "log_volume",

@@ -21,6 +21,7 @@ import { addSchedule, makeDue, removeSchedule } from "../../live/schedules.ts";
 import { changeLiveSettings, liveSettingsOf } from "../../live/settings.ts";
 import { liveOfferOf, liveStatusOf, liveTrendOf, statusOfCheck } from "../../live/status.ts";
 import { post, signerOf } from "../../live/webhook.ts";
+import { whileWanted } from "../cancellable.ts";
 import { jsonBody, noReply, P, projectOf, projectParams, replies, routes } from "../routing.ts";
 
 const checkParams = projectParams.extend({ check: z.string().describe("The check's name.") });
@@ -55,7 +56,14 @@ export const liveRoutes = routes()
       request: { params: projectParams, query: productionQuerySchema },
       responses: replies(liveTrendSchema),
     }),
-    async (c) => c.json(await liveTrendOf(c.var.db, (await projectOf(c)).id, c.req.valid("query")), 200),
+    async (c) => {
+      const { id } = await projectOf(c);
+      const query = c.req.valid("query");
+      return c.json(
+        await whileWanted(c, (signal) => liveTrendOf(c.var.db.cancellable(signal), id, query)),
+        200,
+      );
+    },
   )
   .openapi(
     createRoute({

@@ -17,6 +17,7 @@ import { countQueue } from "../../analysis/queue/counts.ts";
 import { queuePage } from "../../analysis/queue/items.ts";
 import { countTags, reviewedPage } from "../../analysis/queue/reviewed.ts";
 import { type Scope, scopeOf } from "../../analysis/queue/scope.ts";
+import { whileWanted } from "../cancellable.ts";
 import { type Env, P, projectParams as params, projectOf, replies, routes } from "../routing.ts";
 
 const runsQuery = z.object({
@@ -41,7 +42,18 @@ export const queueRoutes = routes()
       request: { params, query: reviewerQuery },
       responses: replies(queueCountsSchema),
     }),
-    async (c) => c.json(await countQueue(c.var.db, await scopeIn(c), c.req.valid("query").reviewer), 200),
+    async (c) => {
+      const scope = await scopeIn(c);
+      // Every open page asks again and again, and it reads each result of the latest runs.
+      const counts = await whileWanted(c, (signal) =>
+        countQueue(
+          scope.runs.size > 0 ? c.var.db.cancellable(signal) : c.var.db,
+          scope,
+          c.req.valid("query").reviewer,
+        ),
+      );
+      return c.json(counts, 200);
+    },
   )
   .openapi(
     createRoute({

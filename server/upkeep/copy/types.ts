@@ -26,13 +26,7 @@ export interface Side {
 export const BATCH = { rows: 500, bytes: 2 * MB };
 
 /** Each database has its own migrations, its own kind of search index, and triggers that fill the rest. */
-export const NOT_COPIED = [
-  "thumbwheel_migrations",
-  "log_words",
-  "log_volume",
-  "reactions",
-  "stale_reactions",
-];
+export const NOT_COPIED = ["thumbwheel_migrations", "log_words", "reactions", "stale_reactions"];
 
 export const quoted = (name: string): string => `"${name.replaceAll('"', '""')}"`;
 export const columnList = ({ columns }: Table): string => columns.map(({ name }) => quoted(name)).join(", ");
