@@ -51,7 +51,7 @@ export type LogFields = z.infer<typeof logFieldsSchema>;
 export const logCountSchema = z.object({
   count: z.number().int(),
   errors: z.number().int(),
-  capped: z.boolean().describe("More logs match. Only the newest 10,000 are counted."),
+  capped: z.boolean().describe("More logs match. Only the latest 10,000 are counted."),
 });
 export type LogCount = z.infer<typeof logCountSchema>;
 

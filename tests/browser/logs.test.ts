@@ -102,3 +102,23 @@ test("logs are filtered, grouped, saved as a view, followed live and opened", as
   await eventually(inputs).toHaveLength(1);
   await expectAccessible(page);
 });
+
+test("a slow filter says that it is working, and can be cancelled and tried again", async () => {
+  const { url, send } = await serveLogs();
+  await send([log("Where is my parcel?", "pro", 1), log("Refund the kettle", "free", 0.25)]);
+  const page = await openPage(`${url}/projects/shop/logs`);
+  await page.getByText("2 logs.").waitFor();
+  await page.route(/\/logs\?.*filter=/, () => {}, { times: 1 });
+
+  await page.getByRole("textbox", { name: "Filter" }).fill('"kettle" in input');
+  await page.keyboard.press("Enter");
+  await page.getByRole("status").getByText("Reading through the logs…").waitFor();
+  const hungUp = page.waitForEvent("requestfailed", (request) => request.url().includes("filter="));
+  await page.getByRole("button", { name: "Cancel" }).click();
+  await hungUp;
+  await page.getByRole("heading", { name: "Cancelled" }).waitFor();
+  expect(await page.getByRole("table").count()).toBe(0);
+
+  await page.getByRole("button", { name: "Try again" }).click();
+  await page.getByText("1 log matches.").waitFor();
+});

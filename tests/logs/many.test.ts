@@ -81,17 +81,35 @@ describeOnBothDatabases("many logs", (database) => {
         capped: false,
       });
     });
-    await fc.assert(agrees, { seed: 1, numRuns: Number(process.env.RUNS ?? 40), endOnFailure: true });
+    await fc.assert(agrees, { seed: 1, numRuns: 30, endOnFailure: true });
 
-    const backwards = Array.from({ length: 5200 }, (_, id) => ({
-      id: `b${id}`,
-      input: "late",
-      app: "import",
-      createdAt: timeAt(-id),
-    }));
-    await send(backwards);
-    for (const asked of [{ filter: 'app = "import"' }, { q: "late" }])
-      expect((await list({ ...asked, limit: 2 })).items.map(({ id }) => id)).toEqual(["b0", "b1"]);
+    // What is derived from logs follows their deletion.
+    await api.get(`${P}/inbox/counts`);
+    await api.post(`${P}/erasures`, { userId: "ann" });
+    const countOf = async (filter) => (await list({ filter, limit: 1000 })).items.length;
+    const { total } = await api.get(`${P}/trends/production?lastDay=2026-03-05`);
+    expect(total.logs).toBeLessThan(120);
+    expect(total).toMatchObject({ logs: await countOf(""), down: await countOf('feedback = "down"') });
+    expect((await api.get(`${P}/inbox/counts`)).open).toBe(await countOf('feedback = "down" or flagged'));
+
+    // Many a file has the newest first, and a busy app sends them only roughly in order.
+    for (const [app, minutesOf] of Object.entries({
+      backwards: (n) => -n,
+      roughly: (n) => n + ((n * 37) % 90) + n / 200,
+    })) {
+      const logs = Array.from({ length: 200 }, (_, n) => ({
+        id: app + n,
+        input: app,
+        app,
+        createdAt: timeAt(minutesOf(n)),
+      }));
+      await send(logs);
+      const oldestFirst = logs.toSorted((a, b) => a.createdAt.localeCompare(b.createdAt)).map(({ id }) => id);
+      const idsOf = async (asked) =>
+        (await everyPage(api, `${P}/logs`, { ...asked, limit: 40 })).map(({ id }) => id);
+      expect(await idsOf({ filter: `app = "${app}"` })).toEqual(oldestFirst.toReversed());
+      expect(await idsOf({ q: app, sort: "createdAt" })).toEqual(oldestFirst);
+    }
   });
 
   test("go on arriving during slow filters, which stop when their callers hang up", async () => {

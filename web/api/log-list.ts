@@ -1,8 +1,11 @@
 import {
+  hashKey,
   keepPreviousData,
+  type QueryFilters,
   type UseInfiniteQueryResult,
   type UseQueryResult,
   useInfiniteQuery,
+  useIsFetching,
   useQuery,
 } from "@tanstack/react-query";
 import type { Page } from "../../shared/api.ts";
@@ -36,6 +39,7 @@ export function useLogs(
   project: string,
   query: LogQuery & { sort?: string },
   live = false,
+  { enabled = true } = {},
 ): UseInfiniteQueryResult<LogPreview[]> {
   return useInfiniteQuery({
     ...pages,
@@ -48,6 +52,7 @@ export function useLogs(
         ),
       ),
     select: itemsOf,
+    enabled,
     gcTime: 0,
     refetchInterval: ({ state }) => {
       if (live) return POLL_MS.live;
@@ -76,17 +81,37 @@ export function useLogGroups(
   });
 }
 
+function listsOf(project: string): QueryFilters {
+  return {
+    queryKey: ["project", project],
+    predicate: ({ queryKey }) => queryKey[2] === "logs" || queryKey[2] === "log groups",
+  };
+}
+
+export function useIsReadingLogs(project: string): boolean {
+  return useIsFetching(listsOf(project)) > 0;
+}
+
+/** The server stops a query when its request is aborted. */
+export function cancelReadingLogs(project: string): void {
+  void queryClient.cancelQueries(listsOf(project));
+}
+
 /** Asked again whenever `newest`, the id at the top of the list, changes. */
 export function useLogCount(
   project: string,
   query: LogQuery,
   newest: string | undefined,
+  { enabled = true } = {},
 ): UseQueryResult<LogCount> {
   return useQuery({
     queryKey: ["project", project, "log count", query, newest],
     queryFn: ({ signal }) =>
       bodyOf(projectApi["log-count"].$get({ param: encoded({ project }), query }, { init: { signal } })),
-    placeholderData: keepPreviousData,
+    enabled,
+    // The count of another search must not stand over this one's rows.
+    placeholderData: (shown, before) =>
+      hashKey([before?.queryKey[3]]) === hashKey([query]) ? shown : undefined,
     refetchOnWindowFocus: false,
     gcTime: 0,
   });

@@ -1,9 +1,9 @@
 import { Radio } from "lucide-react";
-import { type ReactNode, useMemo } from "react";
+import { type ReactNode, useMemo, useState } from "react";
 import { formatCount, plural } from "../../shared/format.ts";
 import type { LogCount, LogPreview } from "../../shared/log-list.ts";
 import { ApiError, isNotFound } from "../api/client.ts";
-import { useLogCount, useLogFields, useLogs } from "../api/log-list.ts";
+import { cancelReadingLogs, useIsReadingLogs, useLogCount, useLogFields, useLogs } from "../api/log-list.ts";
 import { LiveLink } from "../features/live/live-link.tsx";
 import { LogDrawer } from "../features/logs/detail/log-drawer.tsx";
 import { useLogsAddress } from "../features/logs/list/address.ts";
@@ -17,6 +17,7 @@ import { NoLogs } from "../features/logs/list/no-logs.tsx";
 import { SavedViews } from "../features/logs/list/saved-views.tsx";
 import styles from "../features/logs/list/screen.module.css";
 import table from "../features/logs/list/table.module.css";
+import { Cancelled, useSecondsOf, Working } from "../features/logs/list/working.tsx";
 import { useProject } from "../paths.ts";
 import { Button } from "../ui/button.tsx";
 import { SearchField } from "../ui/fields.tsx";
@@ -45,13 +46,20 @@ export function LogsPage(): ReactNode {
   const addressed = useLogsAddress();
   const { address, change } = addressed;
   const { q, filter, source, sort, group, live = false } = address;
+  const view = JSON.stringify([project, q, filter, source, sort, group]);
+  const [cancelled, setCancelled] = useState<string>();
+  if (cancelled !== undefined && cancelled !== view) setCancelled(undefined);
   const { data, error, refetch, isPlaceholderData, ...pages } = useLogs(
     project,
     { q, filter, source, sort },
     live,
+    { enabled: !cancelled },
   );
   const logs = data ?? NO_LOGS;
-  const count = useLogCount(project, { q, filter, source }, logs[0]?.id).data;
+  const seconds = useSecondsOf(useIsReadingLogs(project), view);
+  const counted = useLogCount(project, { q, filter, source }, logs[0]?.id, {
+    enabled: logs.length > 0 && !isPlaceholderData && !cancelled,
+  });
   const fields = useLogFields(project, source, logs[0]?.id);
   const columns = useMemo(() => columnsFor(fields.data, logs), [fields.data, logs]);
   const shown = useMemo(() => shownColumns(columns, address.columns, logs), [columns, address.columns, logs]);
@@ -71,7 +79,21 @@ export function LogsPage(): ReactNode {
   if (error && isNotFound(error)) return <ProjectFault error={error} onRetry={refetch} />;
   const isRefused = error instanceof ApiError && error.status === 400;
 
+  function cancel(): void {
+    cancelReadingLogs(project);
+    if (!pages.isFetchingNextPage) setCancelled(view);
+  }
+
+  function status(): ReactNode {
+    if (isRefused || cancelled) return null;
+    if (seconds > 0) return <Working seconds={seconds} onCancel={cancel} />;
+    if (isPlaceholderData) return "Looking…";
+    if (logs.length === 0) return null;
+    return counted.data ? summaryOf(counted.data, Boolean(q || filter)) : counted.isFetching && "Counting…";
+  }
+
   function list(): ReactNode {
+    if (cancelled) return <Cancelled onRetry={() => setCancelled(undefined)} />;
     if (isRefused) return null;
     if (!data || fields.isPending)
       return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState />;
@@ -104,9 +126,7 @@ export function LogsPage(): ReactNode {
       <div className={styles.top}>
         <div className={styles.heading}>
           <h1>Logs</h1>
-          <p role={live ? undefined : "status"}>
-            {isPlaceholderData ? "Looking…" : count && !isRefused && summaryOf(count, Boolean(q || filter))}
-          </p>
+          <p role={live ? undefined : "status"}>{status()}</p>
           <Segments
             label="Source"
             options={SOURCES}
