@@ -17,6 +17,7 @@ import { gateway } from "./v1/gateway.ts";
 import { refuseLoops } from "./v1/headers.ts";
 import { modelRoutes } from "./v1/models.ts";
 import { otlpErrors, TRACES_PATH } from "./v1/traces.ts";
+import { hintForAddress } from "./v1/wrong-address.ts";
 import { widget } from "./widget.ts";
 
 // Answers are untrusted, so the page may load nothing from elsewhere even if one slips past the renderer.
@@ -39,8 +40,8 @@ const uncached: MiddlewareHandler = (c, next) => {
 export function createApp({ db, operator, jobs, gate }: Services, metrics: Metrics): Hono<Env> {
   const info = { title: "Thumbwheel", version: manifest.version };
   const errorReply = errorReplies(db.dialect);
-  const noSuchRoute = (c: Context): Response => {
-    const message = `There is no ${c.req.method} ${c.req.path}. /api/openapi.json lists the routes.`;
+  const noSuchRoute = (c: Context): Promise<Response> => {
+    const message = `There is no ${c.req.method} ${c.req.path}. ${hintForAddress(c.req.path)}`;
     return errorReply(new UserError(message, "not_found"), c);
   };
   const load = new Load();
