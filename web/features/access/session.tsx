@@ -50,7 +50,11 @@ interface LinkIfProps {
 
 /** For text that is worth reading by itself. It is a link only for those who may open where it leads. */
 export function LinkIf({ may: need, to, target, title, ...props }: LinkIfProps): ReactNode {
-  return useMay(need) ? <Link to={to} target={target} title={title} {...props} /> : <span {...props} />;
+  return useMay(need) ? (
+    <Link to={to} target={target} title={title} {...props} />
+  ) : (
+    <span style={{ textDecoration: "none" }} {...props} />
+  );
 }
 
 /** What a `curl` command needs on a server with sign-in. */
