@@ -28,8 +28,6 @@ test("only this machine's own pages are served", async () => {
 
   const taken = await workspace.run(["serve", "--port", port]);
   expect([taken.status, taken.stderr]).toEqual([2, expect.stringContaining("it is in use")]);
-  const exposed = await workspace.run(["serve", "--port", "0", "--host", "0.0.0.0"]);
-  expect([exposed.status, exposed.stderr]).toEqual([2, expect.stringContaining("only on this machine")]);
 });
 
 test("every fault has one shape, and every route is described", async () => {

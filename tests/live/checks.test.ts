@@ -191,8 +191,8 @@ test("a stored check runs as it was run, and what cannot run is refused or skipp
   const putOff = () =>
     workspace.query("select at from live_results where outcome = 'waiting' and at > taken_at");
   await eventually(putOff).toHaveLength(3);
-  await workspace.query("update logs set settles_at = 0 where settles_at is not null");
-  await workspace.query("update live_results set at = 0 where outcome = 'waiting'");
+  await workspace.query("update logs set settles_at = created_at where settles_at is not null");
+  await workspace.query("update live_results set at = taken_at where outcome = 'waiting'");
   await eventually(async () => (await api.get(`${P}/live`)).checks).toMatchObject([
     { week: { passed: 1 } },
     { week: { inapplicable: 1, waiting: 0 } },
