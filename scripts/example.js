@@ -27,6 +27,8 @@ export function addExampleOnce(entry) {
     [entry, "run", SUITE, "--replay", "--json"],
     {
       encoding: "utf8",
+      // It is for the database that is about to be served.
+      env: { ...process.env, THUMBWHEEL_URL: "" },
     },
   );
   // Status 1 is expected, as some of the example's answers are wrong.

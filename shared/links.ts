@@ -1,18 +1,24 @@
 export const DEFAULT_PORT = 4700;
 
-function projectLink(project: string): string {
-  return `http://127.0.0.1:${DEFAULT_PORT}/projects/${encodeURIComponent(project)}`;
+/** A project, on the server at `url` or else on one with the default address. */
+export interface ProjectAt {
+  project: string;
+  url?: string;
 }
 
-export function calibrationLink(project: string, runId: string, check: string): string {
+function projectLink({ project, url = `http://127.0.0.1:${DEFAULT_PORT}` }: ProjectAt): string {
+  return `${url}/projects/${encodeURIComponent(project)}`;
+}
+
+export function calibrationLink(project: ProjectAt, runId: string, check: string): string {
   return `${projectLink(project)}/calibration?${new URLSearchParams({ run: runId, check })}`;
 }
 
-export function auditLink(project: string, runId: string): string {
+export function auditLink(project: ProjectAt, runId: string): string {
   return `${projectLink(project)}/review?mode=audit&runs=${runId}`;
 }
 
-/** The dashboard's page that lines these runs up, on a server with the default address. */
-export function gridLink(project: string, runIds: string[]): string {
+/** The dashboard's page that lines these runs up. */
+export function gridLink(project: ProjectAt, runIds: string[]): string {
   return `${projectLink(project)}/grid?runs=${runIds.join(",")}`;
 }

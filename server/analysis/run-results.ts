@@ -6,7 +6,9 @@ import { datasetTables } from "../datasets/tables.ts";
 import { only, type Reader } from "../db/types.ts";
 import { scoresOf } from "../logs/logs.ts";
 import { logTables } from "../logs/tables.ts";
+import { operation, type Store } from "../projects/store.ts";
 import { reviewScores, standingsOf } from "../review/standing.ts";
+import { type OfRun, runAt } from "../runs/operations.ts";
 import { runTables, type StoredRun } from "../runs/tables.ts";
 
 /** A line of `export run`. */
@@ -31,8 +33,8 @@ export interface RunResult {
 
 const RESULTS_PER_READ = 100;
 
-/** Every result of a run, whole, in case order. */
-export async function* resultsOfRun(db: Reader, run: StoredRun): AsyncGenerator<RunResult> {
+/** The whole results of a few cases, from the position `first` on. */
+async function resultsFrom(db: Reader, run: StoredRun, first: number) {
   const { results } = runTables(db);
   const { logs } = logTables(db);
   const { caseRevisions } = datasetTables(db);
@@ -45,51 +47,67 @@ export async function* resultsOfRun(db: Reader, run: StoredRun): AsyncGenerator<
   );
   const stride = Math.ceil(RESULTS_PER_READ / run.repeats);
 
-  for (let first = 0; first <= (last ?? -1); first += stride) {
-    const rows = await db
-      .select({ result: results, log: logs, content: caseRevisions.content })
-      .from(results)
-      .innerJoin(logs, and(eq(logs.projectId, run.projectId), eq(logs.id, results.logId)))
-      .innerJoin(caseRevisions, eq(caseRevisions.seq, results.revision))
-      .where(and(isOfRun, gte(results.position, first), lt(results.position, first + stride)))
-      .orderBy(results.position, results.caseId, results.repeat);
-    const scores = await scoresOf(
-      db,
-      run.projectId,
-      rows.map(({ log }) => log.id),
-    );
-    const standings = await standingsOf(
-      db,
-      run.projectId,
-      rows.map(({ result }) => result),
-    );
-    for (const { result, log, content } of rows) {
-      const { caseId, repeat, logId, status, cached, latencyMs, cost, inputTokens, outputTokens } = result;
-      const toolCalls = log.steps
-        .filter(({ kind }) => kind === "tool")
-        .map(({ name, input }) => ({ name, arguments: input }));
-      yield {
-        ...{
-          caseId,
-          repeat,
-          logId,
-          input: log.input,
-          expected: content.turns.at(-1)?.expected ?? content.expected,
-        },
-        ...{
-          output: log.output,
-          status,
-          scores: [...(scores.get(logId) ?? []), ...reviewScores(standings.get(logId))],
-        },
-        ...{
-          error: log.error,
-          ...(toolCalls.length > 0 && { toolCalls }),
-          columns: log.variables,
-          tags: content.tags,
-        },
-        ...{ cached, latencyMs, cost, usage: { inputTokens, outputTokens } },
-      };
-    }
+  const items: RunResult[] = [];
+  const rows = await db
+    .select({ result: results, log: logs, content: caseRevisions.content })
+    .from(results)
+    .innerJoin(logs, and(eq(logs.projectId, run.projectId), eq(logs.id, results.logId)))
+    .innerJoin(caseRevisions, eq(caseRevisions.seq, results.revision))
+    .where(and(isOfRun, gte(results.position, first), lt(results.position, first + stride)))
+    .orderBy(results.position, results.caseId, results.repeat);
+  const scores = await scoresOf(
+    db,
+    run.projectId,
+    rows.map(({ log }) => log.id),
+  );
+  const standings = await standingsOf(
+    db,
+    run.projectId,
+    rows.map(({ result }) => result),
+  );
+  for (const { result, log, content } of rows) {
+    const { caseId, repeat, logId, status, cached, latencyMs, cost, inputTokens, outputTokens } = result;
+    const toolCalls = log.steps
+      .filter(({ kind }) => kind === "tool")
+      .map(({ name, input }) => ({ name, arguments: input }));
+    items.push({
+      ...{
+        caseId,
+        repeat,
+        logId,
+        input: log.input,
+        expected: content.turns.at(-1)?.expected ?? content.expected,
+      },
+      ...{
+        output: log.output,
+        status,
+        scores: [...(scores.get(logId) ?? []), ...reviewScores(standings.get(logId))],
+      },
+      ...{
+        error: log.error,
+        ...(toolCalls.length > 0 && { toolCalls }),
+        columns: log.variables,
+        tags: content.tags,
+      },
+      ...{ cached, latencyMs, cost, usage: { inputTokens, outputTokens } },
+    });
+  }
+  return { items, next: first + stride <= (last ?? -1) ? first + stride : null };
+}
+
+export const readResults = operation(
+  "read",
+  "read-results",
+  async (place, { run, first }: OfRun & { first: number }) =>
+    resultsFrom(place.db, await runAt(place, run), first),
+);
+
+/** Every result of a run, whole, in case order. */
+export async function* resultsOfRun(store: Store, { id }: StoredRun): AsyncGenerator<RunResult> {
+  for (let first: number | null = 0; first !== null; ) {
+    const page: Awaited<ReturnType<typeof resultsFrom>> = await store.call(readResults, { run: id, first });
+    yield* page.items;
+    first = page.next;
   }
 }
 

@@ -1,4 +1,5 @@
 import { type Agent, type ClientRequest, type IncomingMessage, request } from "node:http";
+import { pipeline, Readable } from "node:stream";
 import { getProxyForUrl } from "proxy-from-env";
 import { codeOf, messageOf } from "../../shared/errors.ts";
 import { LIMITS, MB } from "../../shared/limits.ts";
@@ -8,7 +9,7 @@ import { withTrail } from "./loops.ts";
 export interface HttpRequest {
   method: string;
   headers: Record<string, string>;
-  body?: string | FormData;
+  body?: string | FormData | Readable;
   signal?: AbortSignal;
 }
 
@@ -94,7 +95,10 @@ export async function open(url: URL, { method, headers, body, signal }: HttpRequ
   };
   try {
     const agent = await agentFor(url);
-    const { bytes, type } = typeof body === "object" ? await encode(body) : { bytes: body, type: null };
+    const { bytes, type } =
+      typeof body === "object" && !(body instanceof Readable)
+        ? await encode(body)
+        : { bytes: body, type: null };
     signal?.throwIfAborted();
     const reply = await new Promise<IncomingMessage>((resolve, reject) => {
       const sending = request(url, { method, headers: withTrail(headers), agent }, resolve).on(
@@ -106,6 +110,7 @@ export async function open(url: URL, { method, headers, body, signal }: HttpRequ
       sending.on("close", () => signal?.removeEventListener("abort", abort));
       if (!sending.reusedSocket) limitConnecting(sending);
       if (type) sending.setHeader("content-type", type);
+      if (bytes instanceof Readable) return void pipeline(bytes, sending, (error) => error && reject(error));
       if (bytes !== undefined) sending.setHeader("content-length", Buffer.byteLength(bytes));
       sending.end(bytes);
     });

@@ -10,15 +10,12 @@ import {
 } from "../../shared/calibration-words.ts";
 import { formatCount, formatInterval, formatRate } from "../../shared/format.ts";
 import { LIMITS } from "../../shared/limits.ts";
-import { auditLink, calibrationLink } from "../../shared/links.ts";
+import { auditLink, calibrationLink, type ProjectAt } from "../../shared/links.ts";
 import type { Agreement } from "../../shared/statistics/agreement.ts";
 import type { Interval } from "../../shared/statistics/rate.ts";
-import { calibrate, checkNamed } from "../analysis/calibration/calibrate.ts";
-import { judgedAnswers } from "../analysis/calibration/judged-answers.ts";
-import { only } from "../db/types.ts";
-import { allProjects } from "../projects/projects.ts";
-import { withDatabase } from "./database.ts";
+import { calibrateCheck } from "../analysis/calibration/operations.ts";
 import { runNamed } from "./lookup.ts";
+import { withStorage } from "./storage.ts";
 import { ink, oneLine, print, printJson, table } from "./terminal.ts";
 
 export interface CalibrateFlags {
@@ -76,7 +73,7 @@ function disagreementLines(answers: JudgedAnswer[], total: number): string[] {
   ];
 }
 
-function describe(calibration: Calibration, disagreements: JudgedAnswer[], project: string): string[] {
+function describe(calibration: Calibration, disagreements: JudgedAnswer[], project: ProjectAt): string[] {
   const { check, run, reviews, measurement, fn, fp } = calibration;
   const [headline, figures] = calibrationConclusion(calibration);
   const [warning, leftOut] = [pickedWarning(calibration), leftOutWords(calibration)];
@@ -99,22 +96,12 @@ function describe(calibration: Calibration, disagreements: JudgedAnswer[], proje
   ];
 }
 
-export function calibrateRun(
-  id: string,
-  { check: name, sample, project, json }: CalibrateFlags,
-): Promise<void> {
-  return withDatabase(async (db) => {
-    const run = await runNamed(db, id, project);
-    const check = checkNamed(run, name);
-    const calibration = await calibrate(db, run, check, sample);
+export function calibrateRun(id: string, { check, sample, project, json }: CalibrateFlags): Promise<void> {
+  return withStorage(async (storage) => {
+    const { store, run } = await runNamed(storage, id, project);
     const limit = json ? LIMITS.pageSize : DISAGREEMENTS_SHOWN;
-    const { items: disagreements } = await judgedAnswers(db, run, check, {
-      cells: ["fn", "fp"],
-      sample,
-      limit,
-    });
-    if (json) return printJson({ ...calibration, disagreements });
-    const home = only((await allProjects(db)).filter(({ id }) => id === run.projectId));
-    print(describe(calibration, disagreements, home.name).join("\n"));
+    const calibration = await store.call(calibrateCheck, { run: run.id, check, sample, limit });
+    if (json) return printJson(calibration);
+    print(describe(calibration, calibration.disagreements, store).join("\n"));
   });
 }

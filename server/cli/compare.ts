@@ -7,13 +7,11 @@ import {
 } from "../../shared/comparison-words.ts";
 import { formatCost, formatCount, formatDuration, formatRate } from "../../shared/format.ts";
 import { gridLink } from "../../shared/links.ts";
-import { compareRuns } from "../analysis/comparison/compare-runs.ts";
-import { summariseRuns } from "../analysis/run-summaries.ts";
-import { only } from "../db/types.ts";
-import { allProjects } from "../projects/projects.ts";
+import { compareTwoRuns } from "../analysis/comparison/operations.ts";
+import { readSummaries } from "../analysis/operations.ts";
 import { judgeNotes } from "../reports/words.ts";
-import { withDatabase } from "./database.ts";
 import { runNamed } from "./lookup.ts";
+import { withStorage } from "./storage.ts";
 import { ink, oneLine, print, printJson, table } from "./terminal.ts";
 import { VERDICT_INK, verdictLine } from "./verdict-line.ts";
 
@@ -68,16 +66,16 @@ function describe(detail: ComparisonDetail): string[] {
 }
 
 export function compare(baseId: string, newId: string, { by, project, json }: CompareFlags): Promise<void> {
-  return withDatabase(async (db) => {
-    const [base, next] = [await runNamed(db, baseId, project), await runNamed(db, newId, project)];
-    const detail = only(await compareRuns(db, base, [next], by));
+  return withStorage(async (storage) => {
+    const { run: base } = await runNamed(storage, baseId, project);
+    const { run: next, store } = await runNamed(storage, newId, project);
+    const detail = await store.call(compareTwoRuns, { base: base.id, run: next.id, by });
     if (json) return printJson(detail);
     print(describe(detail).join("\n"));
-    const runs = detail.by === "checks" ? await summariseRuns(db, next.projectId, [base.id, next.id]) : [];
+    const runs = detail.by === "checks" ? await store.call(readSummaries, { runs: [base.id, next.id] }) : [];
     for (const note of judgeNotes(runs.flatMap(({ checkTotals }) => checkTotals)))
       print(ink.dim(oneLine(note, 400)));
-    const home = (await allProjects(db)).find(({ id }) => id === next.projectId);
-    if (home && base.datasetId === next.datasetId)
-      print(`\nSide by side: ${ink.cyan(gridLink(home.name, [base.id, next.id]))}`);
+    if (base.datasetId === next.datasetId)
+      print(`\nSide by side: ${ink.cyan(gridLink(store, [base.id, next.id]))}`);
   });
 }

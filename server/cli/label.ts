@@ -1,17 +1,8 @@
 import { UserError } from "../../shared/errors.ts";
 import { versionLabel } from "../../shared/format.ts";
-import {
-  findLabel,
-  labelMovesOf,
-  listLabels,
-  removeLabel,
-  rollBackLabel,
-  rollbackTarget,
-  setLabel,
-  shownLabel,
-} from "../apps/labels.ts";
-import { withDatabase } from "./database.ts";
-import { projectNamed } from "./lookup.ts";
+import { dropLabel, moveLabel, moveLabelBack, readLabelMoves, readLabels } from "../apps/label-operations.ts";
+import { rollbackTarget } from "../apps/labels.ts";
+import { withProject } from "./lookup.ts";
 import { ink, print, printJson, say, table } from "./terminal.ts";
 
 export interface LabelFlags {
@@ -22,9 +13,9 @@ export interface LabelFlags {
 const minuteOf = (time: string): string => time.slice(0, 16).replace("T", " ");
 
 export function list({ project, json }: LabelFlags): Promise<void> {
-  return withDatabase(async (db) => {
-    const labels = await listLabels(db, (await projectNamed(db, project)).id);
-    if (json) return printJson(labels.map(shownLabel));
+  return withProject(project, async (store) => {
+    const labels = await store.call(readLabels, {});
+    if (json) return printJson(labels);
     if (labels.length === 0)
       return say("There are no labels. To add one: thumbwheel label set APP@1 production");
     const rows = labels.map((one) => [one.label, versionLabel(one), minuteOf(one.movedAt)]);
@@ -35,28 +26,25 @@ export function list({ project, json }: LabelFlags): Promise<void> {
 export function set(target: string, label: string, { project, json }: LabelFlags): Promise<void> {
   const [, app, version] = target.match(/^(.+)@v?(\d{1,9})$/) ?? [];
   if (!app) throw new UserError(`"${target}" names no version. Write the app and its number, as in tutor@3.`);
-  return withDatabase(async (db) => {
-    const { id } = await projectNamed(db, project);
-    const before = await findLabel(db, id, app, label);
-    const moved = await db.tx((tx) => setLabel(tx, id, { app, label, version: Number(version) }));
+  return withProject(project, async (store) => {
+    const { was, moved } = await store.call(moveLabel, { app, label, version: Number(version) });
     if (json) return printJson(moved);
-    const earlier = before && before.version !== moved.version ? ` It pointed at v${before.version}.` : "";
+    const earlier = was && was !== moved.version ? ` It pointed at v${was}.` : "";
     print(`${label} now points at ${versionLabel(moved)}.${earlier}`);
   });
 }
 
 export function remove(app: string, label: string, { project, json }: LabelFlags): Promise<void> {
-  return withDatabase(async (db) => {
-    const { id } = await projectNamed(db, project);
-    await db.tx((tx) => removeLabel(tx, id, app, label));
+  return withProject(project, async (store) => {
+    await store.call(dropLabel, { app, label });
     if (json) return printJson({ app, label, version: null });
     print(`${app} no longer has the label ${label}.`);
   });
 }
 
 export function history(app: string, label: string, { project, json }: LabelFlags): Promise<void> {
-  return withDatabase(async (db) => {
-    const moves = await labelMovesOf(db, (await projectNamed(db, project)).id, app, label);
+  return withProject(project, async (store) => {
+    const moves = await store.call(readLabelMoves, { app, label });
     if (json) return printJson(moves.toReversed());
     const rows = moves
       .toReversed()
@@ -71,9 +59,8 @@ export function history(app: string, label: string, { project, json }: LabelFlag
 }
 
 export function rollback(app: string, label: string, { project, json }: LabelFlags): Promise<void> {
-  return withDatabase(async (db) => {
-    const { id } = await projectNamed(db, project);
-    const moved = await db.tx((tx) => rollBackLabel(tx, id, { app, label }));
+  return withProject(project, async (store) => {
+    const moved = await store.call(moveLabelBack, { app, label });
     if (json) return printJson(moved);
     const earlier = moved.previous === null ? "" : ` It pointed at v${moved.previous}.`;
     print(`${label} is back at ${versionLabel(moved)}.${earlier}`);

@@ -2,17 +2,18 @@ import { UserError } from "../../shared/errors.ts";
 import { DEFAULT_PROJECT } from "../../shared/project.ts";
 import { suggest } from "../base/suggest.ts";
 import type { Reader } from "../db/types.ts";
-import { allProjects, type StoredProject } from "../projects/projects.ts";
-import { getRun } from "../runs/runs.ts";
+import { allProjects, getProject, type StoredProject } from "../projects/projects.ts";
+import type { Store } from "../projects/store.ts";
+import { findRun } from "../runs/operations.ts";
+import { noSuchRun } from "../runs/runs.ts";
 import type { StoredRun } from "../runs/tables.ts";
+import { type Storage, withStorage } from "./storage.ts";
 
 /** The project that `--project` names. Without the flag it is the default one, or else the only one. */
-export async function projectNamed(db: Reader, name: string | undefined): Promise<StoredProject> {
-  const projects = await allProjects(db);
-  const project = projects.find((other) => other.name === (name ?? DEFAULT_PROJECT));
-  const found = project ?? (name === undefined && projects.length === 1 ? projects[0] : undefined);
+function chosenOf(names: string[], name: string | undefined): string {
+  const project = names.find((other) => other === (name ?? DEFAULT_PROJECT));
+  const found = project ?? (name === undefined && names.length === 1 ? names[0] : undefined);
   if (found) return found;
-  const names = projects.map((other) => other.name);
   if (names.length === 0) {
     throw new UserError(
       "The database is empty. Run this where the suite was run, or set THUMBWHEEL_DB.",
@@ -24,8 +25,38 @@ export async function projectNamed(db: Reader, name: string | undefined): Promis
   throw new UserError(`There is no project "${name}". ${suggest(name, names, "There are")}`, "not_found");
 }
 
+export async function projectNamed(db: Reader, name: string | undefined): Promise<StoredProject> {
+  const names = (await allProjects(db)).map((project) => project.name);
+  return getProject(db, chosenOf(names, name));
+}
+
+export async function storeNamed(storage: Storage, name: string | undefined): Promise<Store> {
+  return storage.of(chosenOf(await storage.projects(name), name));
+}
+
+export function withProject<Value>(
+  name: string | undefined,
+  work: (store: Store) => Promise<Value>,
+): Promise<Value> {
+  return withStorage(async (storage) => work(await storeNamed(storage, name)));
+}
+
 /** A run's id finds it in any project. Its number needs the project. */
-export async function runNamed(db: Reader, id: string, project: string | undefined): Promise<StoredRun> {
+export async function runNamed(
+  storage: Storage,
+  id: string,
+  project: string | undefined,
+): Promise<{ store: Store; run: StoredRun }> {
   const needsProject = project !== undefined || /^\d{1,9}$/.test(id);
-  return getRun(db, needsProject ? (await projectNamed(db, project)).id : undefined, id);
+  const stores = needsProject
+    ? [await storeNamed(storage, project)]
+    : (await storage.projects()).map(storage.of);
+  for (const store of stores) {
+    try {
+      return { store, run: await store.call(findRun, { run: id }) };
+    } catch (error) {
+      if (!(error instanceof UserError && error.code === "not_found")) throw error;
+    }
+  }
+  throw noSuchRun(id);
 }

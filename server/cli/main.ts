@@ -18,6 +18,7 @@ import { serveCommand } from "./commands/serve.ts";
 import { upkeepCommands } from "./commands/upkeep.ts";
 import { usersCommand } from "./commands/users.ts";
 import { workerCommand } from "./commands/worker.ts";
+import { requireNamedDatabase } from "./needs-database.ts";
 import { EXIT, flushed, note, printJson, say } from "./terminal.ts";
 
 const program = new Command("thumbwheel")
@@ -26,9 +27,11 @@ const program = new Command("thumbwheel")
   // So that a command can have a --version of its own.
   .enablePositionalOptions()
   .exitOverride()
+  .hook("preSubcommand", requireNamedDatabase)
   .addHelpText(
     "after",
-    "\nTHUMBWHEEL_DB is the database: a file (default .thumbwheel/thumbwheel.db) or a postgres:// URL.",
+    "\nTHUMBWHEEL_DB is the database: a file (default .thumbwheel/thumbwheel.db) or a postgres:// URL." +
+      "\nWith THUMBWHEEL_URL and THUMBWHEEL_API_KEY, commands read and store through that server instead.",
   );
 
 // A command's file holds only its flags, and loads its work when it runs, so that each starts quickly.

@@ -2,16 +2,15 @@ import { messageOf, UserError } from "../../shared/errors.ts";
 import { plural } from "../../shared/format.ts";
 import { gridLink } from "../../shared/links.ts";
 import { judgeRuns } from "../analysis/gate/judge-runs.ts";
-import { summariseRuns } from "../analysis/run-summaries.ts";
+import { readSummaries } from "../analysis/operations.ts";
 import { Environment } from "../base/environment.ts";
-import { type Db, only } from "../db/types.ts";
-import { allProjects } from "../projects/projects.ts";
+import { only } from "../db/types.ts";
+import type { Store } from "../projects/store.ts";
 import { holds, type SuiteReport } from "../reports/report.ts";
 import { OverBudget } from "../runs/budget.ts";
 import { type RescoreOptions, rescoreWithSuite } from "../runs/rescore/with-suite.ts";
 import type { StoredRun } from "../runs/tables.ts";
 import { readSuite, type Suite } from "../suites/suite-file.ts";
-import { withDatabase } from "./database.ts";
 import { Interrupted, interruptSignal } from "./interrupt.ts";
 import { runNamed } from "./lookup.ts";
 import { prepareReports, type ReportFlags, writeReports } from "./run/files.ts";
@@ -20,6 +19,7 @@ import { ProgressBar } from "./run/progress.ts";
 import { jsonOf, tagsOf } from "./run/run.ts";
 import { suitesWithTags } from "./run/suites.ts";
 import { summaryOf } from "./run/summary.ts";
+import { withStorage } from "./storage.ts";
 import { EXIT, ink, note, print, printJson, reserveStdout, say } from "./terminal.ts";
 
 export interface RescoreFlags
@@ -31,19 +31,19 @@ export interface RescoreFlags
 }
 
 async function rescoreAndJudge(
-  db: Db,
+  store: Store,
   source: StoredRun,
   suite: Suite,
   flags: RescoreFlags,
   signal: AbortSignal,
 ): Promise<SuiteReport> {
   const tags = flags.tag && tagsOf(flags);
-  if (tags) await suitesWithTags(db, [suite], tags);
+  if (tags) await suitesWithTags(() => store, [suite], tags);
   const environment = new Environment(process.env);
   const bar = new ProgressBar();
-  const outcome = await rescoreWithSuite(db, source, suite, {
+  const outcome = await rescoreWithSuite(store, source, suite, {
     ...{ ...flags, tags, environment, signal },
-    onStart: async ({ projectId, id }) => bar.start(await summariseRuns(db, projectId, [id])),
+    onStart: async ({ id }) => bar.start(await store.call(readSummaries, { runs: [id] })),
     onResult: ({ result }) => bar.count(result.status),
   }).finally(() => bar.stop());
   const { recorded } = outcome;
@@ -51,11 +51,10 @@ async function rescoreAndJudge(
 
   const { gate } = suite.definition;
   if (gate?.baseline) say(note.dim("The gate's baseline is left out, as other checks scored it."));
-  const { judged, stoppedBy } = await judgeRuns(db, outcome, { gate });
+  const { judged, stoppedBy } = await judgeRuns(store, outcome, { gate });
   if (stoppedBy && !(stoppedBy instanceof UserError || stoppedBy instanceof Interrupted)) throw stoppedBy;
-  const { name: project } = only((await allProjects(db)).filter(({ id }) => id === source.projectId));
-  const url = gridLink(project, [source.id, only(outcome.runs).id]);
-  const report: SuiteReport = { ...reportOn(suite), project, runs: judged, url };
+  const url = gridLink(store, [source.id, only(outcome.runs).id]);
+  const report: SuiteReport = { ...reportOn(suite), project: store.project, runs: judged, url };
   if (stoppedBy && !(stoppedBy instanceof OverBudget))
     report.error = { code: "stopped", message: environment.mask(messageOf(stoppedBy)) };
   return report;
@@ -65,20 +64,20 @@ export async function rescore(id: string, file: string, flags: RescoreFlags): Pr
   reserveStdout();
   const suite = await readSuite(file);
   await prepareReports(flags, [suite]);
-  return withDatabase(async (db) => {
-    const source = await runNamed(
-      db,
+  return withStorage(async (storage) => {
+    const { store, run: source } = await runNamed(
+      storage,
       id,
       flags.project ?? (/^\d{1,9}$/.test(id) ? suite.project : undefined),
     );
     const signal = interruptSignal();
-    const report = await rescoreAndJudge(db, source, suite, flags, signal);
+    const report = await rescoreAndJudge(store, source, suite, flags, signal);
     if (flags.json) printJson(jsonOf([report]));
     else {
       print(ink.dim(`The answers of run ${source.number}, re-scored. No app was called.\n`));
-      print(await summaryOf(db, report));
+      print(await summaryOf(store, report));
     }
-    await writeReports(db, [report], flags);
+    await writeReports(storage, [report], flags);
     if (!report.error) return holds(report) ? EXIT.holds : EXIT.fails;
     say(`\n${note.red("The re-scoring stopped.")} ${report.error.message}`);
     say("Run the same command again. Cached replies are not paid for twice.");

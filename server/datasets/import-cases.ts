@@ -3,6 +3,7 @@ import type { Case } from "../../shared/case.ts";
 import { changeOf } from "../../shared/dataset-changes.ts";
 import type { ImportOutcome, ImportProgress } from "../../shared/dataset-import.ts";
 import { UserError } from "../../shared/errors.ts";
+import { isSamePath } from "../base/paths.ts";
 import type { Db, Reader, Tx } from "../db/types.ts";
 import { ensureProject, findProject } from "../projects/projects.ts";
 import { countCases, findCases, hashOfCase, newestOf, variableNames } from "./cases.ts";
@@ -17,8 +18,10 @@ import { type About, type CaseWrite, caseRowsOf, VersionWriter } from "./version
 export interface Import extends About {
   project: string;
   dataset: string;
-  /** Absolute. */
+  /** Absolute, unless there is a `source`. */
   path: string;
+  /** The file's cases, where `openWithInput` has read them already. */
+  source?: CaseSource;
   options: Omit<CaseFileOptions, "onProgress"> & { name: string };
   /** Sees each batch with the names that its templates may read, and may refuse it. */
   inspect(cases: Case[], variables: string[]): Promise<void>;
@@ -28,7 +31,11 @@ export interface Import extends About {
 const CHANGES_SHOWN = 5;
 
 /** A suite's prompt can make an input of any columns. An import has no prompt, so it must be told. */
-async function openWithInput({ path, options, onProgress }: Import): Promise<CaseSource> {
+export async function openWithInput({
+  path,
+  options,
+  onProgress,
+}: Pick<Import, "path" | "options" | "onProgress">): Promise<CaseSource> {
   const source = await openCaseFile(path, {
     ...options,
     onProgress: (rows) => onProgress?.({ stage: "reading", rows, total: null }),
@@ -111,7 +118,7 @@ async function merge(
 
 /** What `importCases` would do. */
 export async function planImport(db: Reader, job: Import): Promise<ImportOutcome> {
-  const source = await openWithInput(job);
+  const source = job.source ?? (await openWithInput(job));
   const project = await findProject(db, job.project);
   const dataset = project && (await findDataset(db, project.id, job.dataset));
   const plan = await merge(db, dataset, source, job);
@@ -121,7 +128,7 @@ export async function planImport(db: Reader, job: Import): Promise<ImportOutcome
 
 function storeIn({ sourceFile }: StoredDataset, path: string, lastPosition: number): Store {
   let position = lastPosition;
-  const isSource = sourceFile === path;
+  const isSource = isSamePath(sourceFile, path);
   return ({ content, hash, fileHash, before }) => {
     const after = {
       id: content.id,
@@ -154,7 +161,7 @@ export async function storeImport(
 
 /** Imports the whole file or none of it. */
 export async function importCases(db: Db, job: Import): Promise<ImportOutcome> {
-  const source = await openWithInput(job);
+  const source = job.source ?? (await openWithInput(job));
   return db.tx(async (tx) => {
     const locked = await lockDataset(tx, (await ensureProject(tx, job.project)).id, job.dataset);
     return storeImport(tx, locked, source, job);

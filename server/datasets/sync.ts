@@ -1,8 +1,7 @@
-import { existsSync } from "node:fs";
 import { and, eq, gt, isNotNull, or } from "drizzle-orm";
 import type { Case } from "../../shared/case.ts";
 import { UserError } from "../../shared/errors.ts";
-import { shownPath } from "../base/paths.ts";
+import { isSamePath, shownPath } from "../base/paths.ts";
 import type { Tx } from "../db/types.ts";
 import { systemUser } from "./author.ts";
 import { hashOfCase } from "./cases.ts";
@@ -18,9 +17,13 @@ export interface Sync {
   projectId: number;
   dataset: string;
   source: CaseSource;
-  /** Absolute paths. They are the same where the cases are inline. */
+  /** Absolute paths or, through a server, paths within the checkout. They are the same where cases are inline. */
   suite: string;
   file: string;
+  /** The suite that had the dataset, where that is no longer there: it has been moved or renamed. */
+  replaces?: string;
+  /** Default: this process's user. */
+  author?: string | null;
   /** The side that wins where a case has changed on both. Without it, that is an error. */
   prefer?: Side;
   /** Sees each batch before it is stored, and may refuse it. */
@@ -45,11 +48,10 @@ function changedSide(inFile: string | null, row: CaseRow | undefined): Side | "b
   return inFile === row.syncedHash ? "database" : "both";
 }
 
-function refuseSecondFile(dataset: StoredDataset, { suite, file }: Sync | SentSync): void {
+function refuseSecondFile(dataset: StoredDataset, { suite, file, replaces }: Sync | SentSync): void {
   const { sourceSuite, sourceFile, name } = dataset;
-  // A suite that is no longer there has been moved or renamed, and this one takes its place.
-  if (!suite || !sourceSuite || sourceSuite === suite || sourceFile === file || !existsSync(sourceSuite))
-    return;
+  if (!suite || !sourceSuite || sourceSuite === replaces) return;
+  if (isSamePath(sourceSuite, suite) || isSamePath(sourceFile, file)) return;
   throw new UserError(
     `The dataset "${name}" takes its cases from ${shownPath(sourceFile ?? sourceSuite)}, so ${shownPath(suite)} ` +
       `cannot bring its own. Give this suite another "name" or "project", or write "cases: { dataset: ${name} }".`,
@@ -76,13 +78,13 @@ async function* rowsInUse(tx: Tx, datasetId: number): AsyncGenerator<CaseRow[]> 
 /** Where a suite's file was imported before its first run, that import counts as the last sync. No other does. */
 function asSeenFrom(file: string | null, row: CaseRow): CaseRow {
   if (row.importedFrom === null) return row;
-  if (row.importedFrom !== file) return { ...row, syncedHash: null };
+  if (!isSamePath(row.importedFrom, file)) return { ...row, syncedHash: null };
   return row.origin === "import" ? { ...row, origin: "file" } : row;
 }
 
 /** Brings a suite's file into its dataset, as a three-way merge in which neither side's changes are lost. */
 export async function syncCases(tx: Tx, sync: Sync | SentSync): Promise<Synced> {
-  const { source, prefer } = sync;
+  const { source, prefer, author = systemUser() } = sync;
   const locked = await lockDataset(tx, sync.projectId, sync.dataset);
   refuseSecondFile(locked, sync);
   const writer = new VersionWriter(tx, locked, source.files);
@@ -138,6 +140,6 @@ export async function syncCases(tx: Tx, sync: Sync | SentSync): Promise<Synced> 
   const { datasets } = datasetTables(tx);
   const claim = { names: source.names, sourceSuite: sync.suite, sourceFile: sync.file };
   await tx.update(datasets).set(claim).where(eq(datasets.id, locked.id));
-  const dataset = await writer.finish({ author: systemUser(), note: `Synced from ${source.name}` });
+  const dataset = await writer.finish({ author, note: `Synced from ${source.name}` });
   return { dataset: { ...dataset, ...claim }, changes: writer.changes, ...counts };
 }

@@ -1,5 +1,6 @@
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
+import { cliRoutes } from "./cli/routes.ts";
 import { sessionRoutes } from "./routes/access-session.ts";
 import { userRoutes } from "./routes/access-users.ts";
 import { apiToolRoutes } from "./routes/api-tools.ts";
@@ -65,6 +66,7 @@ export const api = routes()
   .route("/", apiToolRoutes)
   .route("/", runRoutes)
   .route("/", clientRunRoutes)
+  .route("/", cliRoutes)
   .route("/", serverRunRoutes)
   .route("/", gridRoutes)
   .route("/", comparisonRoutes)

@@ -1,6 +1,7 @@
 import { and, eq, sql } from "drizzle-orm";
 import { batched } from "../db/batch.ts";
 import type { Db } from "../db/types.ts";
+import type { Store } from "../projects/store.ts";
 import { modelTables } from "./tables.ts";
 import type { ModelReply } from "./types.ts";
 
@@ -33,4 +34,8 @@ export function storedCache(db: Db, projectId: number): ReplyCache {
     },
     flush: () => written,
   };
+}
+
+export async function cacheOf(store: Store, projectId: number): Promise<ReplyCache> {
+  return store.db ? storedCache(store.db, projectId) : (await import("./remote-cache.ts")).remoteCache(store);
 }

@@ -3,7 +3,7 @@ import { versionLabel } from "../../shared/format.ts";
 import { clip } from "../../shared/values.ts";
 import type { JudgedRun } from "../analysis/gate/judge-runs.ts";
 import { type RunResult, resultsOfRun, titleOfColumns } from "../analysis/run-results.ts";
-import type { Reader } from "../db/types.ts";
+import type { Store } from "../projects/store.ts";
 import { inOneLine, type Markup, markup } from "./markup.ts";
 import type { SuiteReport } from "./report.ts";
 import { type Telling, tell } from "./stories.ts";
@@ -64,7 +64,7 @@ function countAttributes(all: Counts[]): Markup {
   return markup`tests="${sum("tests")}" failures="${sum("failures")}" errors="${sum("errors")}" skipped="${sum("skipped")}"`;
 }
 
-async function* testSuite(db: Reader, report: SuiteReport, judged: JudgedRun): AsyncGenerator<Markup> {
+async function* testSuite(store: Store, report: SuiteReport, judged: JudgedRun): AsyncGenerator<Markup> {
   const { stored, run, broken, comparison } = judged;
   // Versions count from 1 in every new database, so a name has one only to tell a suite's entries apart.
   const isShared = report.runs.some((other) => other !== judged && other.run.app === run.app);
@@ -88,7 +88,7 @@ async function* testSuite(db: Reader, report: SuiteReport, judged: JudgedRun): A
     const failure = markup`<failure type="${broken[0]?.rule}" message="${inOneLine(rules.join("; "))}">${summary}</failure>`;
     yield markup`    <testcase name="gate" ${place}>${failure}</testcase>\n`;
   }
-  for await (const result of resultsOfRun(db, stored)) yield testCase(result, place, run.repeats > 1);
+  for await (const result of resultsOfRun(store, stored)) yield testCase(result, place, run.repeats > 1);
   yield markup`    <system-out>${summary}</system-out>\n  </testsuite>\n`;
 }
 
@@ -101,12 +101,16 @@ function suiteNotRun(report: SuiteReport): Markup {
 }
 
 /** A test suite for each run, and a test for each result. */
-export async function* junitReport(db: Reader, reports: SuiteReport[]): AsyncGenerator<string> {
+export async function* junitReport(
+  storeOf: (project: string) => Store,
+  reports: SuiteReport[],
+): AsyncGenerator<string> {
   const counts = reports.flatMap(({ runs }) => (runs.length > 0 ? runs.map(countsOf) : NOT_RUN));
   yield `<?xml version="1.0" encoding="UTF-8"?>\n<testsuites name="thumbwheel" ${countAttributes(counts).text}>\n`;
   for (const report of reports) {
     if (report.runs.length === 0) yield suiteNotRun(report).text;
-    for (const judged of report.runs) for await (const part of testSuite(db, report, judged)) yield part.text;
+    for (const judged of report.runs)
+      for await (const part of testSuite(storeOf(report.project), report, judged)) yield part.text;
   }
   yield "</testsuites>\n";
 }

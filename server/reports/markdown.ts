@@ -2,7 +2,7 @@ import { comparisonFigures } from "../../shared/comparison-words.ts";
 import { plural, versionLabel } from "../../shared/format.ts";
 import { clip } from "../../shared/values.ts";
 import type { JudgedRun } from "../analysis/gate/judge-runs.ts";
-import type { Reader } from "../db/types.ts";
+import type { Store } from "../projects/store.ts";
 import { code, item, prose, table } from "./markdown-text.ts";
 import { holds, type SuiteReport } from "./report.ts";
 import { type Ending, type Fate, fatesOf, fateWords, isTrouble, type Telling, tellCases } from "./stories.ts";
@@ -87,14 +87,14 @@ interface Section {
   told: number;
 }
 
-async function sectionsOf(db: Reader, judged: JudgedRun, name: string): Promise<Section[]> {
+async function sectionsOf(store: Store, judged: JudgedRun, name: string): Promise<Section[]> {
   // A case that a rule of the gate names must not be the one that is left out.
   const named = new Set(judged.broken.flatMap(({ caseIds = [] }) => caseIds));
-  const fates = (await fatesOf(db, judged)).sort(
+  const fates = (await fatesOf(store, judged)).sort(
     (a, b) => Number(named.has(b.caseId)) - Number(named.has(a.caseId)),
   );
   const wanted = new Set(fates.slice(0, MOST_STORIES).map(({ caseId }) => caseId));
-  const tellings = await tellCases(db, judged, wanted, TEXT_LENGTH);
+  const tellings = await tellCases(store, judged, wanted, TEXT_LENGTH);
   return [true, false].map((kind) => {
     const some = fates.filter(({ ending }) => isTrouble(ending) === kind);
     const stories = some.flatMap((fate) => {
@@ -119,7 +119,10 @@ function blocksOf({ heading, isTrouble, count, stories, told }: Section): string
 }
 
 /** Summaries first, then every run's failures in turn, then the other cases, for as long as they fit a comment. */
-export async function* markdownReport(db: Reader, reports: SuiteReport[]): AsyncGenerator<string> {
+export async function* markdownReport(
+  storeOf: (project: string) => Store,
+  reports: SuiteReport[],
+): AsyncGenerator<string> {
   let room = MOST_BYTES;
   const fits = (...blocks: string[]): boolean => {
     const size = Buffer.byteLength(`${blocks.join("\n\n")}\n\n`);
@@ -139,7 +142,7 @@ export async function* markdownReport(db: Reader, reports: SuiteReport[]): Async
   for (const report of failingFirst) {
     for (const judged of report.runs) {
       const name = `${reports.length > 1 ? `${report.name}, ` : ""}${versionLabel(judged.run)}`;
-      sections.push(...(await sectionsOf(db, judged, name)));
+      sections.push(...(await sectionsOf(storeOf(report.project), judged, name)));
     }
   }
   for (const kind of [true, false]) {

@@ -2,7 +2,7 @@ import type { Readable } from "node:stream";
 import type { Score } from "../../shared/score.ts";
 import { resultsOfRun } from "../analysis/run-results.ts";
 import { type ExportFormat, writeRows } from "../datasets/writing/write-rows.ts";
-import type { Reader } from "../db/types.ts";
+import type { Store } from "../projects/store.ts";
 import type { StoredRun } from "../runs/tables.ts";
 
 const FIRST = ["caseId", "repeat", "logId", "input", "expected", "output", "status"];
@@ -16,10 +16,10 @@ function cellsOf(name: string, score: Score | undefined): [string, unknown][] {
 }
 
 /** A run's results as a file. A table also gives each of the suite's checks columns that can be sorted by. */
-export function exportRunResults(db: Reader, run: StoredRun, format: ExportFormat): Readable {
+export function exportRunResults(store: Store, run: StoredRun, format: ExportFormat): Readable {
   const checks = format === "jsonl" ? [] : run.checks.map(({ name }) => name);
   async function* rows(): AsyncGenerator<Record<string, unknown>> {
-    for await (const result of resultsOfRun(db, run)) {
+    for await (const result of resultsOfRun(store, run)) {
       const scoreOf = (name: string): Score | undefined =>
         result.scores.find((score) => score.source === "check" && score.name === name);
       // A judge's calls, with its whole prompt, are no part of what the app did. The log has them.

@@ -5,8 +5,9 @@ import { clip, isBlank, textOf } from "../../shared/values.ts";
 import type { JudgedRun } from "../analysis/gate/judge-runs.ts";
 import { type RunResult, resultsOfRun } from "../analysis/run-results.ts";
 import { countWhere } from "../db/queries.ts";
-import type { Reader } from "../db/types.ts";
+import { operation, type Store } from "../projects/store.ts";
 import { verdictOf } from "../review/standing.ts";
+import { type OfRun, runAt } from "../runs/operations.ts";
 import { runTables } from "../runs/tables.ts";
 
 /** In the order in which a report tells them. */
@@ -99,11 +100,12 @@ export function tell(result: RunResult, length: number): Telling {
   };
 }
 
-/** Every case of the run, worst first. Reviews decide where no check does, and a rejected pass is told too. */
-export async function fatesOf(db: Reader, { stored, comparison }: JudgedRun): Promise<Fate[]> {
+export const countEndings = operation("read", "count-endings", async (place, { run }: OfRun) => {
+  const { db } = place;
+  const stored = await runAt(place, run);
   const { results } = runTables(db);
   const verdict = verdictOf(db, stored.projectId, results);
-  const rows = await db
+  return await db
     .select({
       caseId: results.caseId,
       position: min(results.position),
@@ -117,6 +119,11 @@ export async function fatesOf(db: Reader, { stored, comparison }: JudgedRun): Pr
     .from(results)
     .where(eq(results.runId, stored.id))
     .groupBy(results.caseId);
+});
+
+/** Every case of the run, worst first. Reviews decide where no check does, and a rejected pass is told too. */
+export async function fatesOf(store: Store, { stored, comparison }: JudgedRun): Promise<Fate[]> {
+  const rows = await store.call(countEndings, { run: stored.id });
   const regressed = new Set(comparison?.regressions);
   const fates = rows.map(({ caseId, position, answers, ...counts }): Fate => {
     const found = (["failed", "error", "rejected", "passed", "approved"] as const).find(
@@ -132,13 +139,13 @@ export async function fatesOf(db: Reader, { stored, comparison }: JudgedRun): Pr
 
 /** The worst answer to each of these cases, by case id. */
 export async function tellCases(
-  db: Reader,
+  store: Store,
   { stored }: JudgedRun,
   caseIds: Set<string>,
   length: number,
 ): Promise<Map<string, Telling>> {
   const worst = new Map<string, Telling & { rank: number }>();
-  for await (const result of resultsOfRun(db, stored)) {
+  for await (const result of resultsOfRun(store, stored)) {
     if (!caseIds.has(result.caseId)) continue;
     const isRejected = result.scores.some(({ source, passed }) => source === "review" && !passed);
     const rank = Math.min(WORST_FIRST.indexOf(result.status), isRejected ? 1.5 : WORST_FIRST.length);

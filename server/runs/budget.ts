@@ -4,9 +4,18 @@ import { formatCost } from "../../shared/format.ts";
 import { sumOf } from "../db/queries.ts";
 import { only, type Reader } from "../db/types.ts";
 import type { NewLog } from "../logs/logs.ts";
-import { runTables, type StoredRun } from "./tables.ts";
+import { runTables } from "./tables.ts";
 
 export class OverBudget extends UserError {}
+
+export async function costOfRuns(db: Reader, ids: string[]): Promise<number> {
+  const { results } = runTables(db);
+  const rows = await db
+    .select({ cost: sumOf(sql`coalesce(${results.cost}, 0) + coalesce(${results.judgeCost}, 0)`) })
+    .from(results)
+    .where(inArray(results.runId, ids));
+  return only(rows).cost ?? 0;
+}
 
 /** Sums of prices differ in their last digits, and a cost that just meets the cap is within it. */
 const ROUNDING = 1e-12;
@@ -34,14 +43,8 @@ export class Budget {
   }
 
   /** Counts what runs have cost before they are resumed. */
-  async countStored(db: Reader, runs: StoredRun[]): Promise<void> {
-    const { results } = runTables(db);
-    const ids = runs.map(({ id }) => id);
-    const rows = await db
-      .select({ cost: sumOf(sql`coalesce(${results.cost}, 0) + coalesce(${results.judgeCost}, 0)`) })
-      .from(results)
-      .where(inArray(results.runId, ids));
-    this.#add(only(rows).cost ?? 0);
+  countStored(cost: number): void {
+    this.#add(cost);
   }
 
   count({ steps, scores }: Pick<NewLog, "steps" | "scores">): void {

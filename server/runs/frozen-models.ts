@@ -4,6 +4,7 @@ import type { Environment } from "../base/environment.ts";
 import { type FrozenProviders, faultOfFrozen, freezeProviders } from "../models/frozen-providers.ts";
 import { providerLookup } from "../models/provider-lookup.ts";
 import type { ProviderLookup } from "../models/providers.ts";
+import type { Place } from "../projects/store.ts";
 
 /** Where a run's judges were called, so that they can be called again without the suite. It holds no secret. */
 export interface FrozenModels extends FrozenProviders {
@@ -11,6 +12,8 @@ export interface FrozenModels extends FrozenProviders {
   judge?: string;
   /** The gate's `max_cost`, which holds for those calls too. */
   maxCost?: number;
+  /** The run came through HTTP, so neither these nor its checks may use the server's environment. */
+  sent?: true;
 }
 
 export function freezeModels(
@@ -41,4 +44,8 @@ export function frozenProviders(
     if (fault) throw scope.error("the run had OPENAI_BASE_URL set. Start thumbwheel serve with it too");
     return lookUp(name, scope);
   };
+}
+
+export function modelsAt({ isOperators }: Place, models: FrozenModels): FrozenModels {
+  return isOperators ? models : { ...models, sent: true };
 }

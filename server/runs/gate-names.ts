@@ -1,14 +1,35 @@
 import { nameChecks } from "../../shared/check.ts";
 import { CASE_CHECKS } from "../../shared/run.ts";
+import type { SuiteDefinition } from "../../shared/suite.ts";
+import type { Problem } from "../base/schema-problems.ts";
 import { suggest } from "../base/suggest.ts";
 import { type CaseSelection, findCase } from "../datasets/cases.ts";
 import type { Reader } from "../db/types.ts";
-import type { Suite } from "../suites/suite-file.ts";
 import { sharesTag, tagsOfCases } from "./tags.ts";
 
+/** The parts of a suite that name checks, tags and cases. */
+export type GateNames = Pick<SuiteDefinition, "gate" | "checks">;
+
+/** Only the command has the suite's file, so it is told the fault's place, and finds the line. */
+class Slip extends Error {
+  readonly problem: Problem;
+
+  constructor(problem: Problem) {
+    super(problem.message);
+    this.problem = problem;
+  }
+}
+
+export type UnlessSlip<Value> = { slip: Problem } | (Value & { slip?: undefined });
+
+export function slipOf(error: unknown): { slip: Problem } {
+  if (error instanceof Slip) return { slip: error.problem };
+  throw error;
+}
+
 /** A check that is limited to cases that do not exist would score nothing, and the suite would pass. */
-async function checkOnlyNames(db: Reader, suite: Suite, cases: CaseSelection): Promise<void> {
-  const { checks } = suite.definition;
+async function checkOnlyNames(db: Reader, suite: GateNames, cases: CaseSelection): Promise<void> {
+  const { checks } = suite;
   const tags = checks.some(({ only }) => only?.tags !== undefined) ? await tagsOfCases(db, cases) : [];
   const texts = (value: unknown): string[] => [value ?? []].flat().map(String);
   const hasAny = async (ids: string[]): Promise<boolean> => {
@@ -17,7 +38,7 @@ async function checkOnlyNames(db: Reader, suite: Suite, cases: CaseSelection): P
   };
   for (const [index, { only }] of checks.entries()) {
     const refuse = (key: string, message: string): Error =>
-      suite.locate({ path: ["checks", index, "only", key], message: message.trim() });
+      new Slip({ path: ["checks", index, "only", key], message: message.trim() });
     const tag = texts(only?.tags).find((one) => !sharesTag([one], tags));
     if (tag !== undefined)
       throw refuse("tags", `no case has the tag "${tag}". ${suggest(tag, tags, "The tags are")}`);
@@ -29,10 +50,10 @@ async function checkOnlyNames(db: Reader, suite: Suite, cases: CaseSelection): P
 }
 
 /** A rule that names nothing real could never fail, so a slip in a name is refused before anything runs. */
-export async function checkGateNames(db: Reader, suite: Suite, cases: CaseSelection): Promise<void> {
-  const { gate = {}, checks } = suite.definition;
+export async function checkGateNames(db: Reader, suite: GateNames, cases: CaseSelection): Promise<void> {
+  const { gate = {}, checks } = suite;
   const refuse = (rule: string, key: string | number, message: string): Error =>
-    suite.locate({ path: ["gate", rule, key], message: message.trim() });
+    new Slip({ path: ["gate", rule, key], message: message.trim() });
 
   await checkOnlyNames(db, suite, cases);
   const names = nameChecks(checks).map(({ name }) => name);

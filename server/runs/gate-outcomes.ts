@@ -4,22 +4,15 @@ import { Environment } from "../base/environment.ts";
 import { hashOf } from "../base/identity.ts";
 import { type CaseHashes, digestOfCases, digestOfNextRun } from "../datasets/case-hashes.ts";
 import { findDataset } from "../datasets/datasets.ts";
-import type { Db, Reader } from "../db/types.ts";
+import type { Reader } from "../db/types.ts";
 import { freezeProviders } from "../models/frozen-providers.ts";
-import { type GateOutcome, runTables } from "./tables.ts";
+import { runTables } from "./tables.ts";
 
 /** All of a suite, beside its apps and cases, on which a pass depends. */
 export function gateBasisOf(suite: SuiteDefinition): string {
   const { checks, judge, gate, repeats } = suite;
   const { providers } = freezeProviders(suite, { environment: new Environment({}) });
   return hashOf({ checks, judge, gate, repeats, providers });
-}
-
-export async function saveGateOutcomes(db: Db, outcomes: Map<string, GateOutcome>): Promise<void> {
-  const { runs } = runTables(db);
-  await db.tx(async (tx) => {
-    for (const [id, gate] of outcomes) await tx.update(runs).set({ gate }).where(eq(runs.id, id));
-  });
 }
 
 export interface GateOfSuite {

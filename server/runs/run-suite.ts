@@ -3,25 +3,24 @@ import { dirname, resolve } from "node:path";
 import type { RunSettings } from "../../shared/suite.ts";
 import type { Environment } from "../base/environment.ts";
 import { newShortId } from "../base/identity.ts";
-import { columnsBeyondFile } from "../datasets/cases.ts";
-import { findDataset, getDataset } from "../datasets/datasets.ts";
+import { type DatasetOutline, outlineDataset } from "../datasets/operations.ts";
 import type { Side } from "../datasets/sync.ts";
-import type { StoredDataset } from "../datasets/tables.ts";
-import type { Db } from "../db/types.ts";
+import { only } from "../db/types.ts";
 import { recordedKnowledge, withoutKept } from "../knowledge/run-store.ts";
 import { type KnowledgeStore, storedKnowledge } from "../knowledge/store.ts";
-import { storedCache } from "../models/cache.ts";
+import { cacheOf } from "../models/cache.ts";
 import { ModelClient } from "../models/client.ts";
 import { Recordings } from "../models/recordings.ts";
-import { findProject, getProject } from "../projects/projects.ts";
+import type { Store } from "../projects/store.ts";
 import { type CompileOptions, compileSuite } from "../suites/compile.ts";
 import type { Suite } from "../suites/suite-file.ts";
+import { type Batch, startBatch } from "./batch.ts";
 import { Budget, type OverBudget } from "./budget.ts";
 import { freezeModels } from "./frozen-models.ts";
 import { rerunCases } from "./rerun.ts";
+import { resumeBatch } from "./resume.ts";
 import { type Execution, execute } from "./runner.ts";
-import { type Batch, resumeBatch, startBatch } from "./start.ts";
-import { databaseRunStore, type NewResult } from "./store.ts";
+import { type NewResult, runStoreOf } from "./store.ts";
 import { withChosenChecks, withChosenOwnChecks } from "./tags.ts";
 
 export interface RunOptions
@@ -59,26 +58,26 @@ function gitCommit(folder: string): Promise<string | null> {
   });
 }
 
-export async function storedDataset(db: Db, suite: Suite): Promise<StoredDataset | undefined> {
-  if (!suite.cases) return getDataset(db, (await getProject(db, suite.project)).id, suite.dataset);
-  const project = await findProject(db, suite.project);
-  return project && findDataset(db, project.id, suite.dataset);
+export function outlineOf(store: Store, { dataset, cases }: Suite): Promise<DatasetOutline | undefined> {
+  return store.call(outlineDataset, { dataset, hasFile: cases !== undefined });
 }
 
 /** What templates may read: the file's columns, and those of the cases that only the database holds. */
-export async function columnsOf(
-  db: Db,
+export function columnsOf(
   suite: Suite,
-): Promise<Pick<CompileOptions, "names" | "columns" | "hasInput">> {
-  const dataset = await storedDataset(db, suite);
+  held: DatasetOutline | undefined,
+): Pick<CompileOptions, "names" | "columns" | "hasInput"> {
   const source = suite.cases?.source;
   return {
-    names: source?.names ?? dataset?.names ?? {},
-    columns: source
-      ? [...source.columns, ...(dataset ? await columnsBeyondFile(db, dataset.id) : [])]
-      : (dataset?.columns ?? []),
+    names: source?.names ?? held?.names ?? {},
+    columns: [...(source?.columns ?? []), ...(held?.columns ?? [])],
     hasInput: !source || source.names.input !== undefined || source.hasTurns || source.hasAttachments,
   };
+}
+
+export async function knowledgeIn(store: Store): Promise<KnowledgeStore> {
+  if (store.db) return storedKnowledge(store.db, store.project);
+  return (await import("../knowledge/remote.ts")).remoteKnowledge(store);
 }
 
 export async function recordingsOf(
@@ -94,19 +93,18 @@ export async function recordingsOf(
   return Recordings.open(resolve(dirname(suite.path), file), record ? "record" : "replay");
 }
 
-async function knowledgeOf(
-  db: Db,
+function knowledgeOf(
+  store: KnowledgeStore,
   suite: Suite,
   { cache, record, replay }: RunOptions,
-): Promise<KnowledgeStore> {
-  const store = storedKnowledge(db, suite.project);
+): KnowledgeStore | Promise<KnowledgeStore> {
   const file = suite.definition.recordings;
   if (!file || !(record || replay)) return cache ? store : withoutKept(store);
   return recordedKnowledge(store, resolve(dirname(suite.path), file), record ? "record" : "replay");
 }
 
 /** Runs a suite and stores its results. A fault that can be found beforehand is thrown, with nothing stored. */
-export async function runSuite(db: Db, suite: Suite, options: RunOptions): Promise<Outcome> {
+export async function runSuite(store: Store, suite: Suite, options: RunOptions): Promise<Outcome> {
   const { definition } = suite;
   const {
     environment,
@@ -124,8 +122,9 @@ export async function runSuite(db: Db, suite: Suite, options: RunOptions): Promi
     timeout: options.timeout ?? definition.timeout,
     retries: options.retries ?? definition.retries,
   };
-  const columns = await columnsOf(db, suite);
-  const knowledge = await knowledgeOf(db, suite, options);
+  const held = await outlineOf(store, suite);
+  const columns = columnsOf(suite, held);
+  const knowledge = await knowledgeOf(await knowledgeIn(store), suite, options);
   const compiled = withChosenOwnChecks(
     await compileSuite(withChosenChecks(suite, tags), { ...options, ...columns, knowledge }),
     tags,
@@ -135,30 +134,28 @@ export async function runSuite(db: Db, suite: Suite, options: RunOptions): Promi
 
   const runner = newShortId();
   const start = {
-    suite,
-    compiled,
-    settings,
-    tags,
-    apps: options.apps,
-    runner,
+    ...{ compiled, held, runner },
+    settings: { ...settings, ...(tags.length > 0 && { tags }), ...(options.apps && { apps: options.apps }) },
     replayed: replay,
     commit: await commit,
     models: freezeModels(definition, options),
     prefer: options.prefer,
-    isOperators: true,
   };
   signal.throwIfAborted();
-  const batch = await db.tx((tx) => (resume ? resumeBatch(tx, start) : startBatch(tx, start)));
+  const batch: Batch = resume
+    ? await resumeBatch(store, suite, { compiled, tags, runner })
+    : await startBatch(store, suite, start);
+  const { projectId } = only(batch.runs);
   await options.onStart?.(batch);
 
   const budget = new Budget(definition.gate?.max_cost);
-  if (resume) await budget.countStored(db, batch.runs);
-  const cache = options.cache && !replay ? storedCache(db, batch.projectId) : undefined;
+  budget.countStored(batch.cost ?? 0);
+  const cache = options.cache && !replay ? await cacheOf(store, projectId) : undefined;
   const uncached = { environment, prices: definition.prices, replay: replay ? recordings : undefined };
   let hasErrors = false;
   const execution: Execution = {
     lanes: batch.lanes.filter(({ run }) => run.status !== "finished"),
-    store: databaseRunStore(db, batch.projectId, runner),
+    store: await runStoreOf(store, projectId, runner),
     names: columns.names,
     recordedColumns: compiled.recordedColumns,
     models: new ModelClient({ ...uncached, cache, record: record ? recordings : undefined }),

@@ -8,6 +8,10 @@ import { projectTables } from "../projects/tables.ts";
 import { chunkTables } from "./server/tables.ts";
 import { runTables, type StoredRun } from "./tables.ts";
 
+export function noSuchRun(id: string): UserError {
+  return new UserError(`There is no run "${id}". It may have been deleted.`, "not_found");
+}
+
 /** A run is known by its id, or within a project by its number. */
 export async function getRun(db: Reader, projectId: number | undefined, id: string): Promise<StoredRun> {
   const { runs } = runTables(db);
@@ -21,7 +25,7 @@ export async function getRun(db: Reader, projectId: number | undefined, id: stri
         isNumber ? eq(runs.number, Number(id)) : eq(runs.id, id),
       ),
     );
-  if (!run) throw new UserError(`There is no run "${id}". It may have been deleted.`, "not_found");
+  if (!run) throw noSuchRun(id);
   return run;
 }
 

@@ -1,83 +1,82 @@
-import { and, eq, inArray, ne } from "drizzle-orm";
-import type { Case } from "../../shared/case.ts";
+import { and, eq } from "drizzle-orm";
 import { UserError } from "../../shared/errors.ts";
+import type { KnowledgeSeen } from "../../shared/knowledge.ts";
 import type { RunSettings } from "../../shared/suite.ts";
-import { canonicalJson } from "../../shared/values.ts";
-import { keepToKnowledge, knowledgeSeenBy, storeKnowledge } from "../apps/knowledge.ts";
-import { appTables } from "../apps/tables.ts";
 import { ensureAppVersion, trustVersion } from "../apps/versions.ts";
-import { hashOf, newShortId } from "../base/identity.ts";
-import { shownPath } from "../base/paths.ts";
-import { ensureCheckVersion, hashOfCheck } from "../checks/store.ts";
+import { newShortId } from "../base/identity.ts";
+import { type CheckVersion, ensureCheckVersion } from "../checks/store.ts";
 import { listRevisions, newestOf } from "../datasets/cases.ts";
 import { getDataset } from "../datasets/datasets.ts";
+import type { Claim } from "../datasets/operations.ts";
+import type { CaseSource } from "../datasets/reading/types.ts";
 import { type Side, type Synced, syncCases } from "../datasets/sync.ts";
 import { only, type Tx } from "../db/types.ts";
-import { ensureProject, findProject } from "../projects/projects.ts";
-import type { CompiledSuite } from "../suites/compile.ts";
-import type { Suite } from "../suites/suite-file.ts";
-import type { FrozenModels } from "./frozen-models.ts";
-import { checkGateNames } from "./gate-names.ts";
-import type { Lane } from "./runner.ts";
-import { lastUnfinishedBatch, takeRunNumber } from "./runs.ts";
+import { type KnowledgeToSave, saveKnowledge } from "../knowledge/store.ts";
+import { ensureProject } from "../projects/projects.ts";
+import { operation, type Place } from "../projects/store.ts";
+import { type FrozenModels, modelsAt } from "./frozen-models.ts";
+import { checkGateNames, type GateNames, slipOf, type UnlessSlip } from "./gate-names.ts";
+import { reviveRun } from "./operations.ts";
+import { takeRunNumber } from "./runs.ts";
 import { runTables, type StoredRun } from "./tables.ts";
 import { sharesTag, tagsOfCases } from "./tags.ts";
 
+export interface StartedApp {
+  name: string;
+  definition: Record<string, unknown>;
+  /** A judge may take its model from the app, so each run has its own versions. */
+  checks: Pick<CheckVersion, "definition" | "basis">[];
+  knowledge: KnowledgeToSave[];
+  knowledgeSeen: KnowledgeSeen[] | null;
+}
+
 export interface Start {
-  suite: Suite;
-  compiled: CompiledSuite;
-  settings: RunSettings;
-  /** Those that select cases and checks. Empty: all of them run. */
-  tags: string[];
-  /** Those that `--app` chose. Absent: all of the suite's. */
-  apps?: string[];
+  dataset: string;
+  /** Absent where the suite runs a stored dataset. */
+  source?: CaseSource;
+  claim: Claim;
+  prefer?: Side;
+  names: GateNames;
+  apps: StartedApp[];
+  /** `tags` select cases and checks, and `apps` are those that `--app` chose. Absent: all of them run. */
+  settings: RunSettings & { tags?: string[]; apps?: string[] };
+  /** The suite's own, whatever the flags say. */
+  calls: Pick<RunSettings, "timeout" | "retries">;
   runner: string;
   replayed: boolean;
   commit: string | null;
   models: FrozenModels;
-  prefer?: Side;
-  /** The suite is a file that the operator named on the command line. */
-  isOperators?: boolean;
 }
 
-export interface Batch {
-  projectId: number;
-  /** All of them, in the suite's order. */
+export interface Started {
+  /** One for each app, in order. */
   runs: StoredRun[];
-  /** A finished run of a resumed batch has none if its app has changed. */
-  lanes: Lane[];
-  synced?: Synced;
+  synced?: Omit<Synced, "dataset"> & { dataset: { name: string; version: number } };
 }
 
-async function checkOwnChecks({ candidates }: CompiledSuite, cases: Case[]): Promise<void> {
-  for (const item of cases) {
-    for (const candidate of candidates) {
-      if (item.checks.length > 0) await candidate.checksOfCase(item, item.checks, ["checks"]);
-      for (const [index, { checks }] of item.turns.entries()) {
-        if (checks) await candidate.checksOfCase(item, checks, ["turns", index, "checks"]);
-      }
-    }
-  }
+/** Those that this same request has stored before, where its reply was lost. */
+async function startedBefore(tx: Tx, projectId: number, runner: string): Promise<StoredRun[]> {
+  const { runs } = runTables(tx);
+  await tx.lock(`runner ${runner}`);
+  return tx
+    .select()
+    .from(runs)
+    .where(and(eq(runs.projectId, projectId), eq(runs.runner, runner)))
+    .orderBy(runs.number);
 }
 
-/** Stores the suite's cases, versions and new runs. In one transaction, a fault leaves nothing behind. */
-export async function startBatch(tx: Tx, start: Start): Promise<Batch> {
-  const { suite, compiled, settings, tags, runner, replayed, commit, prefer } = start;
-  const { id: projectId } = await ensureProject(tx, suite.project);
-  const inspect = (cases: Case[]): Promise<void> => checkOwnChecks(compiled, cases);
+async function store(tx: Tx, place: Place, start: Start): Promise<Started> {
+  const { source, claim, prefer, settings, runner, replayed, commit } = start;
+  const { tags = [], repeats } = settings;
+  const { id: projectId } = await ensureProject(tx, place.project);
+  const runs = place.isOperators ? [] : await startedBefore(tx, projectId, runner);
+  if (runs.length > 0) return { runs };
+
   const synced =
-    suite.cases &&
-    (await syncCases(tx, {
-      projectId,
-      dataset: suite.dataset,
-      suite: suite.path,
-      ...suite.cases,
-      prefer,
-      inspect,
-    }));
-  const dataset = synced?.dataset ?? (await getDataset(tx, projectId, suite.dataset));
+    source && (await syncCases(tx, { projectId, dataset: start.dataset, source, prefer, ...claim }));
+  const dataset = synced?.dataset ?? (await getDataset(tx, projectId, start.dataset));
   const whole = newestOf(dataset);
-  await checkGateNames(tx, suite, whole);
+  await checkGateNames(tx, start.names, whole);
   // Tags that only checks have leave every case in.
   const selectsCases = tags.length > 0 && sharesTag(tags, await tagsOfCases(tx, whole));
   const selection = { ...whole, tags: selectsCases ? tags : null };
@@ -86,97 +85,42 @@ export async function startBatch(tx: Tx, start: Start): Promise<Batch> {
     throw new UserError(`The dataset "${dataset.name}" has no cases. Add some, and run again.`);
 
   const now = new Date();
-  const { repeats } = settings;
   const common = {
-    projectId,
+    ...{ projectId, repeats, settings, runner, replayed, commit, ...selection },
     batchId: newShortId(),
-    ...selection,
-    repeats,
     total: count * repeats,
-    models: start.models,
-    settings: { ...settings, ...(tags.length > 0 && { tags }), ...(start.apps && { apps: start.apps }) },
-  };
-  const state = {
-    status: "running",
-    runner,
-    replayed,
-    commit,
-    suiteFile: suite.path,
+    models: modelsAt(place, start.models),
+    status: "running" as const,
+    suiteFile: claim.suite,
     createdAt: now,
     heartbeatAt: now,
-  } as const;
+  };
   const { judge: _, maxCost: __, ...providers } = start.models;
-  const { timeout, retries } = suite.definition;
-  const setting = { ...providers, inputName: dataset.names.input, timeout, retries };
-  const lanes: Lane[] = [];
-  for (const candidate of compiled.candidates) {
-    const version = await ensureAppVersion(tx, projectId, candidate.app.name, candidate.app.definition);
-    await storeKnowledge(tx, projectId, candidate.app);
-    if (start.isOperators) await trustVersion(tx, version.id, setting, { unlessReleased: true });
-    // A judge may take its model from the app, so each run has its own versions.
+  const setting = { ...providers, inputName: dataset.names.input, ...start.calls };
+  for (const app of start.apps) {
+    const version = await ensureAppVersion(tx, projectId, app.name, app.definition);
+    for (const content of app.knowledge) await saveKnowledge(tx, projectId, content);
+    if (place.isOperators) await trustVersion(tx, version.id, setting, { unlessReleased: true });
     const checks = [];
-    for (const check of candidate.checks) checks.push(await ensureCheckVersion(tx, projectId, check));
+    for (const check of app.checks) checks.push(await ensureCheckVersion(tx, projectId, check));
     const run = {
       id: newShortId(),
       number: await takeRunNumber(tx, projectId),
       appVersionId: version.id,
-      knowledge: knowledgeSeenBy(candidate.app),
+      knowledge: app.knowledgeSeen,
       checks,
       ...common,
-      ...state,
     };
-    lanes.push({ candidate, run: only(await tx.insert(runTables(tx).runs).values(run).returning()) });
+    runs.push(only(await tx.insert(runTables(tx).runs).values(run).returning()));
   }
-  return { projectId, runs: lanes.map(({ run }) => run), lanes, synced };
+  return { runs, synced: synced && { ...synced, dataset: { name: dataset.name, version: dataset.version } } };
 }
 
-/** Takes over the suite's last unfinished runs. They go on with the cases and repeats that they began with. */
-export async function resumeBatch(tx: Tx, { suite, compiled, tags, runner }: Start): Promise<Batch> {
-  const project = await findProject(tx, suite.project);
-  const batch = project ? await lastUnfinishedBatch(tx, project.id, suite) : [];
-  if (!project || batch.length === 0) {
-    throw new UserError(`${shownPath(suite.path)} has no unfinished run to resume. Run it without --resume.`);
-  }
-  const { apps, appVersions } = appTables(tx);
-  const refuse = (what: string, run: StoredRun): UserError =>
-    new UserError(
-      `${what} since run ${run.number} began, so its results would not belong together. ` +
-        "Undo the change and pass the same flags, or run without --resume: cached replies are not paid for again.",
-    );
-
-  const lanes: Lane[] = [];
-  for (const run of batch) {
-    if (canonicalJson(run.settings.tags ?? []) !== canonicalJson(tags))
-      throw refuse("--tag has changed", run);
-    const version = only(
-      await tx
-        .select({ name: apps.name, hash: appVersions.hash })
-        .from(appVersions)
-        .innerJoin(apps, eq(apps.id, appVersions.appId))
-        .where(eq(appVersions.id, run.appVersionId)),
-    );
-    const candidate = compiled.candidates.find(
-      ({ app }) => app.name === version.name && hashOf(app.definition) === version.hash,
-    );
-    if (!candidate && run.status === "finished") continue;
-    if (!candidate) throw refuse(`The app "${version.name}" has changed or been left out`, run);
-    if (canonicalJson(run.checks.map(hashOfCheck)) !== canonicalJson(candidate.checks.map(hashOfCheck)))
-      throw refuse("The checks have changed", run);
-    await keepToKnowledge(candidate.app, run.knowledge);
-    lanes.push({ run, candidate });
-  }
-  const { runs } = runTables(tx);
-  await tx
-    .update(runs)
-    .set({ runner, status: "running", stopReason: null, heartbeatAt: new Date() })
-    .where(
-      and(
-        inArray(
-          runs.id,
-          batch.map(({ id }) => id),
-        ),
-        ne(runs.status, "finished"),
-      ),
-    );
-  return { projectId: project.id, runs: batch, lanes };
-}
+/** Stores a suite's cases, versions and new runs. In one transaction, a fault leaves nothing behind. */
+export const startRuns = operation(
+  "upload",
+  "start-runs",
+  (place, start: Start): Promise<UnlessSlip<Started>> =>
+    place.db.tx((tx) => store(tx, place, start)).catch(slipOf),
+  { revive: (sent) => (sent.slip ? sent : { ...sent, runs: sent.runs.map(reviveRun) }) },
+);

@@ -5,6 +5,7 @@ import { listRevisions, readRevisions, type StoredCase } from "../datasets/cases
 import { batched } from "../db/batch.ts";
 import type { Db, Tx } from "../db/types.ts";
 import { insertLogs, type NewLog } from "../logs/logs.ts";
+import type { Store } from "../projects/store.ts";
 import { runTables, type StoredResult, type StoredRun } from "./tables.ts";
 
 export interface NewResult {
@@ -58,8 +59,20 @@ export async function insertResults(tx: Tx, items: NewResult[]): Promise<void> {
   );
 }
 
+/** Tells which repeats of a case have no result yet. */
+export async function repeatsLeft(db: Db, run: StoredRun): Promise<(revision: number) => number[]> {
+  const { results } = runTables(db);
+  const saved = await db
+    .select({ revision: results.revision, repeat: results.repeat })
+    .from(results)
+    .where(eq(results.runId, run.id));
+  const done = new Set(saved.map(({ revision, repeat }) => revision * run.repeats + repeat));
+  const repeats = [...Array(run.repeats).keys()];
+  return (revision) => repeats.filter((repeat) => !done.has(revision * run.repeats + repeat));
+}
+
 export function databaseRunStore(db: Db, projectId: number, runner: string): RunStore {
-  const { runs, results } = runTables(db);
+  const { runs } = runTables(db);
 
   async function* cases(run: StoredRun): ReturnType<RunStore["cases"]> {
     let position = 0;
@@ -73,15 +86,10 @@ export function databaseRunStore(db: Db, projectId: number, runner: string): Run
     cases,
 
     async *pending(run) {
-      const saved = await db
-        .select({ revision: results.revision, repeat: results.repeat })
-        .from(results)
-        .where(eq(results.runId, run.id));
-      const done = new Set(saved.map(({ revision, repeat }) => revision * run.repeats + repeat));
-      const repeats = [...Array(run.repeats).keys()];
+      const leftOf = await repeatsLeft(db, run);
       for await (const item of cases(run)) {
-        const left = repeats.filter((repeat) => !done.has(item.revision * run.repeats + repeat));
-        if (left.length > 0) yield { ...item, repeats: left };
+        const repeats = leftOf(item.revision);
+        if (repeats.length > 0) yield { ...item, repeats };
       }
     },
 
@@ -104,4 +112,9 @@ export function databaseRunStore(db: Db, projectId: number, runner: string): Run
       );
     },
   };
+}
+
+export async function runStoreOf(store: Store, projectId: number, runner: string): Promise<RunStore> {
+  if (store.db) return databaseRunStore(store.db, projectId, runner);
+  return (await import("./client/run-store.ts")).remoteRunStore(store, runner);
 }

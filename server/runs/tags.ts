@@ -67,14 +67,12 @@ export async function* selectedCases(db: Reader, selection: CaseSelection): Asyn
     yield batch.map((stored) => stored.case);
 }
 
-/** Every tag on a check or a case, whether the case is in the suite's file or only in its stored dataset. */
-export async function tagsOfSuite(db: Reader, suite: Suite, stored?: CaseSelection): Promise<string[]> {
-  const found = new Set(suite.definition.checks.flatMap(({ tags = [] }) => tags));
-  for (const batches of [suite.cases?.source.batches(), stored && selectedCases(db, stored)]) {
-    for await (const batch of batches ?? []) {
-      for (const item of batch) {
-        for (const { tags = [] } of [item, ...ownChecksOf(item)]) for (const tag of tags) found.add(tag);
-      }
+/** Every tag on these cases, and on their own checks. */
+export async function tagsIn(batches: AsyncIterable<Case[]>): Promise<string[]> {
+  const found = new Set<string>();
+  for await (const batch of batches) {
+    for (const item of batch) {
+      for (const { tags = [] } of [item, ...ownChecksOf(item)]) for (const tag of tags) found.add(tag);
     }
   }
   return [...found];

@@ -7,10 +7,11 @@ import { hasDefinition } from "../apps/stored.ts";
 import { appTables, type SuiteSetting } from "../apps/tables.ts";
 import { ensureAppVersion, trustVersion } from "../apps/versions.ts";
 import { hashOf } from "../base/identity.ts";
-import type { Db, Reader, Tx } from "../db/types.ts";
+import type { Reader, Tx } from "../db/types.ts";
 import { type KnowledgeToSave, saveKnowledge } from "../knowledge/store.ts";
 import { audit } from "../projects/audit.ts";
 import { ensureProject, findProject } from "../projects/projects.ts";
+import { operation, type Place } from "../projects/store.ts";
 import { type GateOfSuite, type GateVerdict, gateVerdictOn } from "../runs/gate-outcomes.ts";
 
 export interface ReleasedApp {
@@ -24,12 +25,10 @@ export interface ReleasedApp {
   gate?: GateOfSuite;
 }
 
-/** What `apply` has read from a file. Plain JSON, with no secret. Only the operator may give one. */
+/** What `apply` has read from a file. Plain JSON, with no secret. */
 export interface Release {
-  project: string;
   apps: ReleasedApp[];
   label?: string;
-  dryRun?: boolean;
 }
 
 export interface AppliedApp {
@@ -61,13 +60,15 @@ function versionsOf(db: Reader, projectId: number, name: string) {
     .orderBy(desc(number));
 }
 
+type PlacedRelease = Release & Omit<Place, "db">;
+
 const NEVER_RUN: GateVerdict = { passed: false, reason: "it has never been run" };
 
 async function planFor(
   db: Reader,
   projectId: number | undefined,
   app: ReleasedApp,
-  label?: string,
+  { label, isOperators }: PlacedRelease,
 ): Promise<AppliedApp> {
   const versions = projectId ? await versionsOf(db, projectId, app.name) : [];
   const hash = hashOf(app.definition);
@@ -76,7 +77,8 @@ async function planFor(
   const before = versions.find(({ number }) => number === labelWas) ?? known ?? versions.find(hasDefinition);
   const changes: AppliedApp["changes"] = [];
   if (!known) changes.push("version");
-  else if (canonicalJson(known.setting) !== canonicalJson(app.setting)) changes.push("setting");
+  else if (isOperators && canonicalJson(known.setting) !== canonicalJson(app.setting))
+    changes.push("setting");
   if (label && labelWas !== known?.number) changes.push("label");
   return {
     app: app.name,
@@ -91,14 +93,15 @@ async function planFor(
   };
 }
 
-async function plan(db: Reader, { project, apps, label }: Release): Promise<Applied> {
+async function plan(db: Reader, release: PlacedRelease): Promise<Applied> {
+  const { project, apps } = release;
   const projectId = (await findProject(db, project))?.id;
   const planned: AppliedApp[] = [];
-  for (const app of apps) planned.push(await planFor(db, projectId, app, label));
+  for (const app of apps) planned.push(await planFor(db, projectId, app, release));
   return { ok: planned.every(({ gate }) => gate?.passed ?? true), apps: planned };
 }
 
-async function store(tx: Tx, release: Release): Promise<Applied> {
+async function store(tx: Tx, release: PlacedRelease): Promise<Applied> {
   const { project, apps, label } = release;
   // A project that is not there has passed no gate, and a refusal must leave nothing behind.
   if (apps.some(({ gate }) => gate) && !(await findProject(tx, project))) return plan(tx, release);
@@ -108,7 +111,7 @@ async function store(tx: Tx, release: Release): Promise<Applied> {
   if (!applied.ok) return applied;
   for (const [index, { name, definition, setting, knowledge }] of apps.entries()) {
     const { id, number } = await ensureAppVersion(tx, projectId, name, definition);
-    await trustVersion(tx, id, setting);
+    if (release.isOperators) await trustVersion(tx, id, setting);
     for (const content of knowledge) await saveKnowledge(tx, projectId, content);
     const changes = applied.apps[index]?.changes ?? [];
     if (changes.length > 0)
@@ -119,8 +122,7 @@ async function store(tx: Tx, release: Release): Promise<Applied> {
   return applied;
 }
 
-/** Stores each app's version and moves its label, for all or for none. Doing it again changes nothing. */
-export async function applyRelease(db: Db, release: Release): Promise<Applied> {
+function requireSound(release: Release): void {
   const { apps, label } = release;
   const fault = label === undefined ? undefined : labelNameSchema.safeParse(label).error?.issues[0];
   if (fault) throw new UserError(`"${label}" cannot be a label: ${fault.message}.`);
@@ -130,5 +132,23 @@ export async function applyRelease(db: Db, release: Release): Promise<Applied> {
       `Two apps are named "${twice.name}", so it is not clear which to release. Remove one, or give it another "name".`,
     );
   }
-  return release.dryRun ? plan(db, release) : db.tx((tx) => store(tx, release));
 }
+
+/** What `applyRelease` would do. */
+export const planRelease = operation("read", "plan-release", async ({ db, ...place }, release: Release) => {
+  requireSound(release);
+  return plan(db, { ...release, ...place });
+});
+
+/**
+ * Stores each app's version and moves its label, for all or for none. Doing it again changes nothing.
+ * Only the operator's own command gives a version its file's providers and settings.
+ */
+export const applyRelease = operation(
+  "write",
+  "apply-release",
+  async ({ db, ...place }, release: Release) => {
+    requireSound(release);
+    return db.tx((tx) => store(tx, { ...release, ...place }));
+  },
+);

@@ -116,7 +116,10 @@ describeOnBothDatabases("every route", (database) => {
     const namesOf = (isIt) => operations.filter(isIt).map(({ name }) => name);
     expect(namesOf(({ need }) => need === "nothing")).toEqual(OPEN);
     expect(namesOf(({ method, need }) => method === "GET" && need === "send")).toEqual([]);
-    expect(guarded.filter(({ method, need }) => method !== "GET" && isHeldBy("read", need))).toEqual([]);
+    // Its questions are too long for a URL. tests/remote holds it to reading.
+    expect(guarded.filter(({ method, need }) => method !== "GET" && isHeldBy("read", need))).toMatchObject([
+      { name: "POST P/cli/reads/{operation}" },
+    ]);
     expect(
       guarded.filter(({ isOfProject, need }) => isOfProject && /credentials|account/.test(need)),
     ).toEqual([]);

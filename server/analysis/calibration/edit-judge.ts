@@ -8,8 +8,10 @@ import { UserError } from "../../../shared/errors.ts";
 import type { JudgeExample } from "../../../shared/judge.ts";
 import type { Score } from "../../../shared/score.ts";
 import { runSettingsSchema } from "../../../shared/suite.ts";
+import { listedProviders } from "../../apps/listed.ts";
 import { DefinitionScope } from "../../base/definition-scope.ts";
 import { ENV_REFERENCE, type Environment } from "../../base/environment.ts";
+import { newShortId } from "../../base/identity.ts";
 import { compileChecks } from "../../checks/compile.ts";
 import { exampleOf } from "../../checks/judges/examples.ts";
 import { attachmentContents } from "../../datasets/attachments/for-runs.ts";
@@ -18,6 +20,8 @@ import { type Db, only, type Reader } from "../../db/types.ts";
 import { getLog } from "../../logs/logs.ts";
 import { storedCache } from "../../models/cache.ts";
 import { ModelClient } from "../../models/client.ts";
+import type { Operator } from "../../operator/operator.ts";
+import { databaseStore } from "../../projects/store.ts";
 import { standingsOf } from "../../review/standing.ts";
 import { Budget } from "../../runs/budget.ts";
 import { frozenProviders } from "../../runs/frozen-models.ts";
@@ -111,10 +115,10 @@ function withFresh(old: Score[], fresh: Score[]): Score[] {
  * the judge is called where the run called it. A fault that can be found beforehand is thrown.
  */
 export async function rescoreWithEdit(
-  db: Db,
+  { db, project, operator }: { db: Db; project: string; operator: Operator },
   given: StoredRun,
   edit: JudgeEdit,
-  environment: Environment,
+  ownEnvironment: Environment,
 ): Promise<{ run: StoredRun; finished: Promise<unknown> }> {
   const former = checkNamed(given, edit.check);
   // A re-scoring that stopped has the edit so far, but only the run behind it has every answer.
@@ -127,29 +131,40 @@ export async function rescoreWithEdit(
       `"${former.name}" has a transform, and a request may run no code. ${FROM_SUITE}`,
       "forbidden",
     );
+  const dataset = await datasetOf(db, source);
   const scoping = {
-    variables: variableNames(await datasetOf(db, source)),
+    variables: variableNames(dataset),
     locate: ({ message }: { message: string }) =>
       new UserError(`"${former.name}" cannot be re-scored: ${message}.`),
   };
   // Examples are stored and shown, so they are made without the environment.
   const definition = await edited(db, given, former.definition, edit, new DefinitionScope(scoping));
-  const scope = new DefinitionScope({ ...scoping, environment });
-  const providers = frozenProviders(given.models, scope, environment);
+  // Whoever holds a key wrote such a run's providers and checks, so it gets only what the operator has listed.
+  const sent = given.models?.sent ?? source.models?.sent;
+  const environment = sent ? operator.environment : ownEnvironment;
+  const scope = new DefinitionScope(sent ? scoping : { ...scoping, environment });
+  const providers = sent ? listedProviders(operator) : frozenProviders(given.models, scope, environment);
   const checks = await compileChecks([definition], { scope, providers, judge: former.basis?.judge });
 
   const reviewed = await reviewedAnswers(db, source.projectId, [source.id], former.definition);
-  const { settings, models, replayed } = given;
+  const { settings, replayed } = given;
+  const models = given.models && { ...given.models, sent };
   const place = source.checks.findIndex(({ name }) => name === former.name);
   const all =
     place < 0
       ? [...source.checks, ...checks]
       : source.checks.map((check, index) => (index === place ? only(checks) : check));
-  const run = await startRescoring(db, source, { checks: all, settings, models, replayed });
+  const run = await startRescoring(db, source, {
+    checks: all,
+    settings,
+    models,
+    replayed,
+    runner: newShortId(),
+  });
   const cache = storedCache(db, run.projectId);
   const budget = new Budget(models?.maxCost);
-  const finished = scoreAgain(db, {
-    ...{ source, run, environment },
+  const finished = scoreAgain(databaseStore(db, project, { isOperators: false }), {
+    ...{ source, run, environment, names: dataset.names },
     settings: runSettingsSchema.strip().parse(settings),
     scorer: { checks, checksOfCase: async () => [] },
     models: new ModelClient({ environment, prices: models?.prices ?? {}, cache }),

@@ -12,12 +12,15 @@ import { shownPath } from "../../base/paths.ts";
 import { findDataset } from "../../datasets/datasets.ts";
 import { only, type Reader } from "../../db/types.ts";
 import { findProject } from "../../projects/projects.ts";
+import { operation, type Place, type Store } from "../../projects/store.ts";
 import { getRun } from "../../runs/runs.ts";
 import { runTables, type StoredRun } from "../../runs/tables.ts";
 import type { Suite } from "../../suites/suite-file.ts";
-import { type Snapshot, snapshotOf } from "../comparison/snapshot.ts";
-import { summariseRuns } from "../run-summaries.ts";
+import type { Snapshot } from "../comparison/snapshot.ts";
+import { readSnapshot, readSummaries } from "../operations.ts";
 import { type BaselineEntry, readBaselineFile } from "./baseline-file.ts";
+
+const NO_PROJECT = 0;
 
 export type BaselineSource = { file: string } | { run: string } | { label: string };
 
@@ -34,16 +37,18 @@ interface Wanted {
   tags: string[];
 }
 
+type WantedRuns = Omit<Wanted, "suite"> & { dataset: string };
+
 /** A label has no dot or slash, and looks like no run's number or id, so the text itself says which it is. */
 export function baselineSourceOf(text: string, folder: string): BaselineSource {
   if (/[./\\]/.test(text)) return { file: resolve(folder, text) };
   return /^(\d{1,9}|[0-9a-f]{12})$/.test(text) ? { run: text } : { label: text };
 }
 
-export async function baselineOfRun(db: Reader, stored: StoredRun, label?: string): Promise<Baseline> {
-  const base = only(await summariseRuns(db, stored.projectId, [stored.id]));
+export async function baselineOfRun(store: Store, id: string, label?: string): Promise<Baseline> {
+  const base = only(await store.call(readSummaries, { runs: [id] }));
   return {
-    snapshot: await snapshotOf(db, stored),
+    snapshot: await store.call(readSnapshot, { run: id }),
     against: { run: base.id, label },
     titleFor: (run) => `${comparisonTitle(base, run)}${label ? ` (${label})` : ""}`,
   };
@@ -98,11 +103,11 @@ async function runOfLabel(
   db: Reader,
   projectId: number,
   label: StoredLabel,
-  wanted: Wanted,
+  wanted: WantedRuns,
 ): Promise<StoredRun> {
   const { runs } = runTables(db);
-  const { suite, tags } = wanted;
-  const dataset = await findDataset(db, projectId, suite.dataset);
+  const { tags } = wanted;
+  const dataset = await findDataset(db, projectId, wanted.dataset);
   const isFinished = and(eq(runs.appVersionId, label.appVersionId), eq(runs.status, "finished"));
   const all = dataset
     ? await db
@@ -117,15 +122,16 @@ async function runOfLabel(
   const run = fitting(all.filter(({ createdAt }) => createdAt <= movedAt))[0] ?? fitting(all).at(-1);
   if (run) return run;
   throw new UserError(
-    `${label.label} points at ${versionLabel(label)}, which has no finished run on ${suite.dataset} ` +
+    `${label.label} points at ${versionLabel(label)}, which has no finished run on ${wanted.dataset} ` +
       `${stageOf(tags)}. Run that version with --no-baseline first, or move the label.`,
   );
 }
 
-async function fromLabel(db: Reader, name: string, wanted: Wanted): Promise<Baseline[]> {
-  const project = await findProject(db, wanted.suite.project);
+async function runsOfLabel(place: Place, name: string, wanted: WantedRuns): Promise<string[]> {
+  const { db } = place;
+  const project = await findProject(db, place.project);
   const labels = (project ? await listLabels(db, project.id) : []).filter(({ label }) => label === name);
-  const baselines: Baseline[] = [];
+  const ids: string[] = [];
   for (const app of wanted.apps) {
     const [label] = ofApp(labels, app);
     if (!project || !label) {
@@ -135,18 +141,38 @@ async function fromLabel(db: Reader, name: string, wanted: Wanted): Promise<Base
           "Where the database is new for every job, use a file: --save-baseline baseline.json",
       );
     }
-    baselines.push(await baselineOfRun(db, await runOfLabel(db, project.id, label, wanted), name));
+    ids.push((await runOfLabel(db, project.id, label, wanted)).id);
   }
-  return baselines;
+  return ids;
 }
 
+/** The id of a run for each of the apps. */
+export const findBaselineRuns = operation(
+  "read",
+  "find-baseline-runs",
+  async (place, { source, ...wanted }: WantedRuns & { source: { run: string } | { label: string } }) => {
+    if ("label" in source) return runsOfLabel(place, source.label, wanted);
+    const run = await getRun(
+      place.db,
+      (await findProject(place.db, place.project))?.id ?? NO_PROJECT,
+      source.run,
+    );
+    if (run.status !== "finished")
+      throw new UserError(`Run ${run.number} has not finished, so it is no baseline.`);
+    return wanted.apps.map(() => run.id);
+  },
+);
+
 /** A baseline for each of the apps. It is found before they run, so that a missing one costs nothing. */
-export async function findBaselines(db: Reader, source: BaselineSource, wanted: Wanted): Promise<Baseline[]> {
+export async function findBaselines(
+  store: Store,
+  source: BaselineSource,
+  wanted: Wanted,
+): Promise<Baseline[]> {
   if ("file" in source) return fromFile(source.file, wanted);
-  if ("label" in source) return fromLabel(db, source.label, wanted);
-  const run = await getRun(db, (await findProject(db, wanted.suite.project))?.id, source.run);
-  if (run.status !== "finished")
-    throw new UserError(`Run ${run.number} has not finished, so it is no baseline.`);
-  const baseline = await baselineOfRun(db, run);
-  return wanted.apps.map(() => baseline);
+  const { suite, apps, tags } = wanted;
+  const ids = await store.call(findBaselineRuns, { source, dataset: suite.dataset, apps, tags });
+  const label = "label" in source ? source.label : undefined;
+  const baselines = new Map([...new Set(ids)].map((id) => [id, baselineOfRun(store, id, label)]));
+  return Promise.all(ids.flatMap((id) => baselines.get(id) ?? []));
 }

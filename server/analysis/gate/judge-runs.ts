@@ -1,12 +1,9 @@
 import type { Gate, GateFailure, RunComparison } from "../../../shared/gate.ts";
 import type { RunDetail } from "../../../shared/run.ts";
-import type { Reader } from "../../db/types.ts";
+import type { Store } from "../../projects/store.ts";
 import type { Outcome } from "../../runs/run-suite.ts";
 import type { StoredRun } from "../../runs/tables.ts";
-import { ownChecksOf, selectedCases } from "../../runs/tags.ts";
-import { outcomesOf } from "../comparison/outcomes.ts";
-import { snapshotOf } from "../comparison/snapshot.ts";
-import { summariseRuns } from "../run-summaries.ts";
+import { hasOwnChecks, readOutcomes, readSnapshot, readSummaries } from "../operations.ts";
 import { type Baseline, baselineOfRun } from "./baseline.ts";
 import { type Compared, compareAll, confirmRegressions } from "./comparisons.ts";
 import { brokenRules } from "./rules.ts";
@@ -27,45 +24,41 @@ export interface Judging {
 
 type Both = Pick<JudgedRun, "stored" | "run">;
 
-async function hasChecks(db: Reader, { stored, run }: Both): Promise<boolean> {
-  if (stored.checks.some(({ definition }) => !definition.informational)) return true;
-  for await (const batch of selectedCases(db, stored)) {
-    if (batch.some((item) => ownChecksOf(item, run.tags).some((check) => !check.informational))) return true;
-  }
-  return false;
+async function hasChecks(store: Store, { checks, id }: StoredRun): Promise<boolean> {
+  return checks.some(({ definition }) => !definition.informational) || store.call(hasOwnChecks, { run: id });
 }
 
 /** Without a baseline, the later apps are compared with the first, which informs and never fails. */
 async function comparisonsOf(
-  db: Reader,
+  store: Store,
   runs: Both[],
   given: Judging["baselines"],
 ): Promise<Map<string, Compared>> {
   const [first, ...later] = runs;
   const hasRivals = first && later.length > 0 && first.run.passRate !== null;
-  const rival = !given && hasRivals ? await baselineOfRun(db, first.stored) : undefined;
+  const rival = !given && hasRivals ? await baselineOfRun(store, first.run.id) : undefined;
   const contests = [];
-  for (const [index, { stored, run }] of runs.entries()) {
+  for (const [index, { run }] of runs.entries()) {
     const baseline = given ? given[index] : index > 0 && rival;
     if (baseline && run.remaining === 0)
-      contests.push({ run, baseline, snapshot: await snapshotOf(db, stored) });
+      contests.push({ run, baseline, snapshot: await store.call(readSnapshot, { run: run.id }) });
   }
   return compareAll(contests, given !== undefined);
 }
 
 /** Holds a suite's runs to its gate. `stoppedBy` is what ended the runs, or their re-runs, early. */
 export async function judgeRuns(
-  db: Reader,
+  store: Store,
   outcome: Outcome,
   { gate, baselines, onRerun }: Judging,
 ): Promise<{ judged: JudgedRun[]; stoppedBy?: unknown }> {
   const ids = outcome.runs.map(({ id }) => id);
-  const details = await summariseRuns(db, outcome.projectId, ids);
+  const details = await store.call(readSummaries, { runs: ids });
   const runs = outcome.runs.flatMap((stored) => {
     const run = details.find(({ id }) => id === stored.id);
     return run ? { stored, run } : [];
   });
-  const comparisons = await comparisonsOf(db, runs, baselines);
+  const comparisons = await comparisonsOf(store, runs, baselines);
 
   let { stoppedBy } = outcome;
   for (const { run } of runs) {
@@ -94,8 +87,9 @@ export async function judgeRuns(
       run,
       compared,
       isFirstBaseline: baselines !== undefined && !baselines[index],
-      outcomes: (by: "checks" | "reviews") => outcomesOf(db, stored, by),
-      hasChecks: () => hasChecks(db, both),
+      outcomes: async (by: "checks" | "reviews") =>
+        new Map(await store.call(readOutcomes, { run: run.id, by })),
+      hasChecks: () => hasChecks(store, stored),
     };
     const broken = run.remaining > 0 ? [] : await brokenRules(evidence, gate);
     const isUnconfirmed =

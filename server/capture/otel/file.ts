@@ -1,13 +1,14 @@
 import { UserError } from "../../../shared/errors.ts";
 import { plural } from "../../../shared/format.ts";
 import { isRecord, valueAt } from "../../../shared/values.ts";
+import { inHalves } from "../../base/batches.ts";
 import { refuseTooManyRows } from "../../datasets/reading/records.ts";
-import type { Db } from "../../db/types.ts";
 import { beginsWith, type CaptureOptions, valuesIn } from "../../logs/files/captures.ts";
 import { catchUpIndex } from "../../logs/search/indexing.ts";
+import { operation, type Store } from "../../projects/store.ts";
 import { arrivalsOf } from "./arrivals.ts";
 import { isWorthALog } from "./conventions.ts";
-import { type Refusals, readSpans, type Span } from "./spans.ts";
+import { type Refusals, readSpans, refuse, type Span } from "./spans.ts";
 import { storeTraces } from "./store.ts";
 
 const SPANS_AT_ONCE = 500;
@@ -73,10 +74,21 @@ export async function openTraceFile(path: string, options: CaptureOptions): Prom
   };
 }
 
+export const importSpans = operation(
+  "write",
+  "import-spans",
+  async ({ db, project }, { spans }: { spans: Span[] }) => {
+    const refusals: Refusals = { count: 0 };
+    const arrivals = await arrivalsOf(spans);
+    const added = await storeTraces(db, project, arrivals, refusals, { mayWait: false });
+    await catchUpIndex(db);
+    return { added, refusals, traces: arrivals.map(({ traceId }) => traceId) };
+  },
+);
+
 /** Stores a batch at a time, joining the spans to any that their traces have already. Gives how many logs were new. */
 export async function importTraces(
-  db: Db,
-  project: string,
+  store: Store,
   file: TraceFile,
   onProgress: (done: number) => void,
 ): Promise<number> {
@@ -85,10 +97,11 @@ export async function importTraces(
   let batch: Span[] = [];
   let added = 0;
   async function flush(): Promise<void> {
-    const arrivals = await arrivalsOf(batch);
-    added += await storeTraces(db, project, arrivals, refusals, { mayWait: false });
-    await catchUpIndex(db);
-    for (const { traceId } of arrivals) seen.add(traceId);
+    for (const stored of await inHalves(batch, (spans) => store.call(importSpans, { spans }))) {
+      added += stored.added;
+      if (stored.refusals.reason) refuse(refusals, stored.refusals.reason, stored.refusals.count);
+      for (const traceId of stored.traces) seen.add(traceId);
+    }
     onProgress(seen.size);
     batch = [];
   }

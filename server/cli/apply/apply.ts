@@ -4,10 +4,10 @@ import { shellWord } from "../../../shared/shell-words.ts";
 import { textOf } from "../../../shared/values.ts";
 import { codeIn } from "../../apps/suite-code.ts";
 import type { SuiteSetting } from "../../apps/tables.ts";
-import { HIDDEN } from "../../base/environment.ts";
-import { type AppliedApp, applyRelease, type Release, type ReleasedApp } from "../../serving/release.ts";
-import { readSuites } from "../../suites/suite-file.ts";
-import { withDatabase } from "../database.ts";
+import { ENV_REFERENCE, HIDDEN } from "../../base/environment.ts";
+import { type AppliedApp, applyRelease, planRelease, type ReleasedApp } from "../../serving/release.ts";
+import { readSuites, type Suite } from "../../suites/suite-file.ts";
+import { withStorage } from "../storage.ts";
 import { EXIT, ink, note, oneLine, print, printJson, reserveStdout, say } from "../terminal.ts";
 import { type ApplyFlags, releaseOf } from "./read.ts";
 
@@ -29,9 +29,11 @@ function yamlOf({ definition, setting }: { definition: object; setting: SuiteSet
   );
 }
 
-async function diffOf({ before }: AppliedApp, after: ReleasedApp): Promise<string> {
+async function diffOf({ before }: AppliedApp, after: ReleasedApp, isSent: boolean): Promise<string> {
+  // A server keeps no setting that it is sent.
+  const shown = isSent ? { ...after, setting: before?.setting ?? null } : after;
   const { structuredPatch } = await import("diff");
-  const patch = structuredPatch("", "", before ? yamlOf(before) : "", yamlOf(after), "", "", {
+  const patch = structuredPatch("", "", before ? yamlOf(before) : "", yamlOf(shown), "", "", {
     context: 2,
     timeout: 5000,
   });
@@ -49,7 +51,7 @@ function painted(diff: string): string {
   return [...lines.slice(0, LINES_SHOWN).map(paint), ...rest].map((line) => `  ${line}`).join("\n");
 }
 
-function sentenceOn(applied: AppliedApp, { label, dryRun }: Release): string {
+function sentenceOn(applied: AppliedApp, { label, dryRun }: ApplyFlags): string {
   const { changes, labelWas, gate } = applied;
   const version = versionLabel(applied);
   const [is, points] = dryRun ? ["would be", "would point"] : ["is", "now points"];
@@ -64,10 +66,28 @@ function sentenceOn(applied: AppliedApp, { label, dryRun }: Release): string {
   return [stored, gate?.passed && `It passed its gate in run ${gate.run}.`, moved].filter(Boolean).join(" ");
 }
 
-function warningsOn({ name, definition, setting }: ReleasedApp, file: string): string[] {
+/** What a version that was sent to a server cannot bring along. */
+function needsOfServer(definition: Record<string, unknown>, { providers }: SuiteSetting): string[] {
+  const { provider } = definition;
+  const secrets = [...textOf(definition).matchAll(ENV_REFERENCE)].filter(
+    ([, escaped, , fallback]) => !escaped && fallback === undefined,
+  );
+  return [
+    ...(typeof provider === "string" && provider in providers ? [`the provider "${provider}"`] : []),
+    ...("http" in definition || "apis" in definition ? ["the hosts that it calls"] : []),
+    ...new Set(secrets.map(([, , name]) => `the secret ${name}`)),
+  ];
+}
+
+function warningsOn({ name, definition, setting }: ReleasedApp, file: string, isSent: boolean): string[] {
   const code = codeIn(definition);
   if (code)
     return [`${name} has ${code}, so it is served only by: thumbwheel serve --suite ${shellWord(file)}`];
+  const needs = isSent ? needsOfServer(definition, setting) : [];
+  if (needs.length > 0 && !textOf(definition).includes(HIDDEN))
+    return [
+      `${name} needs ${needs.join(" and ")}, which the server uses only if its thumbwheel.yaml lists them.`,
+    ];
   if (!textOf([definition, setting.providers[textOf(definition.provider)]]).includes(HIDDEN)) return [];
   return [
     `${name} has a credential that is typed out, which is not stored. To serve it, write that as \${NAME}.`,
@@ -78,28 +98,31 @@ export async function apply(file: string, flags: ApplyFlags): Promise<number> {
   reserveStdout();
   const suites = await readSuites(file, { needsCases: false });
   for (const line of suites.flatMap(({ notes = [] }) => notes)) say(note.dim(line));
-  const { release, ok, apps } = await withDatabase(async (db) => {
-    const release = await releaseOf(db, suites, flags);
-    return { release, ...(await applyRelease(db, release)) };
+  const { project } = suites[0] as Suite;
+  const { release, isSent, ok, apps } = await withStorage(async (storage) => {
+    const store = storage.of(project);
+    const release = await releaseOf(store, suites, flags);
+    const applied = await store.call(flags.dryRun ? planRelease : applyRelease, release);
+    return { release, isSent: store.url !== undefined, ...applied };
   });
-  for (const line of release.apps.flatMap((app) => warningsOn(app, file)))
+  for (const line of release.apps.flatMap((app) => warningsOn(app, file, isSent)))
     say(`${note.yellow("warning:")} ${line}`);
 
   const results = [];
   for (const [index, applied] of apps.entries()) {
     const { before: _, ...result } = applied;
-    const diff = flags.dryRun ? await diffOf(applied, release.apps[index] as ReleasedApp) : undefined;
+    const diff = flags.dryRun ? await diffOf(applied, release.apps[index] as ReleasedApp, isSent) : undefined;
     results.push({ ...result, diff });
     if (applied.gate?.passed === false)
       say(
         `${note.red("refused:")} ${versionLabel(applied)} has not passed its gate: ${oneLine(applied.gate.reason, 500)}.`,
       );
     if (flags.json || !(ok || flags.dryRun)) continue;
-    if (ok) print(sentenceOn(applied, release));
+    if (ok) print(sentenceOn(applied, flags));
     if (diff) print(painted(diff));
   }
   if (!ok) say(`Nothing was applied. To test it: thumbwheel run ${shellWord(file)}`);
-  const { project, label = null, dryRun = false } = release;
+  const { label = null, dryRun = false } = flags;
   if (flags.json) printJson({ ok, project, label, dryRun, apps: results });
   return ok ? EXIT.holds : EXIT.fails;
 }

@@ -3,11 +3,10 @@ import { knowledgeWarnings } from "../../apps/knowledge.ts";
 import { Environment } from "../../base/environment.ts";
 import { suggest } from "../../base/suggest.ts";
 import { caseHashesIn } from "../../datasets/case-hashes.ts";
-import type { Db } from "../../db/types.ts";
-import { storedKnowledge } from "../../knowledge/store.ts";
 import { freezeProviders } from "../../models/frozen-providers.ts";
+import type { Store } from "../../projects/store.ts";
 import { gateBasisOf } from "../../runs/gate-outcomes.ts";
-import { columnsOf } from "../../runs/run-suite.ts";
+import { columnsOf, knowledgeIn, outlineOf } from "../../runs/run-suite.ts";
 import type { Release, ReleasedApp } from "../../serving/release.ts";
 import { compileSuite } from "../../suites/compile.ts";
 import type { Suite } from "../../suites/suite-file.ts";
@@ -24,16 +23,24 @@ export interface ApplyFlags {
 
 const UNKNOWN_COLUMNS = { names: {}, columns: [], hasInput: true, anyColumn: true };
 
-async function appsOf(db: Db, suite: Suite, flags: ApplyFlags, wanted?: string[]): Promise<ReleasedApp[]> {
+async function appsOf(
+  store: Store,
+  suite: Suite,
+  flags: ApplyFlags,
+  wanted?: string[],
+): Promise<ReleasedApp[]> {
   const { definition, dataset } = suite;
   const environment = new Environment(process.env);
-  const columns = await columnsOf(db, suite).catch((error: unknown) => {
-    // A suite without cases has no dataset, and its templates may read anything that a request gives.
-    if (error instanceof UserError && error.code === "not_found") return UNKNOWN_COLUMNS;
-    throw error;
-  });
+  const columns = await outlineOf(store, suite).then(
+    (held) => columnsOf(suite, held),
+    (error: unknown) => {
+      // A suite without cases has no dataset, and its templates may read anything that a request gives.
+      if (error instanceof UserError && error.code === "not_found") return UNKNOWN_COLUMNS;
+      throw error;
+    },
+  );
   // What is crawled is stored with the release, and not before.
-  const knowledge = { ...storedKnowledge(db, suite.project), save: async () => undefined };
+  const knowledge = { ...(await knowledgeIn(store)), save: async () => undefined };
   const { candidates } = await compileSuite(
     { ...suite, definition: { ...definition, checks: [], judge: undefined } },
     // As in a replay, no model is called, so no provider's key is needed.
@@ -56,7 +63,7 @@ async function appsOf(db: Db, suite: Suite, flags: ApplyFlags, wanted?: string[]
 }
 
 /** Compiles the apps of a file's suites, so that every fault is found before anything is stored. */
-export async function releaseOf(db: Db, suites: Suite[], flags: ApplyFlags): Promise<Release> {
+export async function releaseOf(store: Store, suites: Suite[], flags: ApplyFlags): Promise<Release> {
   const namesIn = ({ definition }: Suite): string[] => definition.apps.flatMap(({ name }) => name ?? []);
   const names = suites.flatMap(namesIn);
   const isSeveral = suites.length > 1;
@@ -67,7 +74,7 @@ export async function releaseOf(db: Db, suites: Suite[], flags: ApplyFlags): Pro
   const apps: ReleasedApp[] = [];
   for (const suite of suites) {
     const wanted = isSeveral ? flags.app?.filter((name) => namesIn(suite).includes(name)) : flags.app;
-    if (wanted?.length !== 0) apps.push(...(await appsOf(db, suite, flags, wanted)));
+    if (wanted?.length !== 0) apps.push(...(await appsOf(store, suite, flags, wanted)));
   }
-  return { project: (suites[0] as Suite).project, apps, label: flags.label, dryRun: flags.dryRun };
+  return { apps, label: flags.label };
 }

@@ -1,8 +1,6 @@
 import type { LogQuery } from "../../../shared/log-list.ts";
-import { selectLogsWithFeedback } from "../../analysis/log-selection.ts";
-import { exportLogs } from "../../logs/files/export-logs.ts";
-import { withDatabase } from "../database.ts";
-import { projectNamed } from "../lookup.ts";
+import { readLogFile } from "../../analysis/log-export.ts";
+import { withProject } from "../lookup.ts";
 import { type ExportFlags, writeExport } from "./output.ts";
 
 export interface ExportLogsFlags extends ExportFlags, Omit<LogQuery, "q"> {
@@ -10,9 +8,7 @@ export interface ExportLogsFlags extends ExportFlags, Omit<LogQuery, "q"> {
 }
 
 export function exportLogFile({ search: q, filter, source, ...flags }: ExportLogsFlags): Promise<void> {
-  return withDatabase(async (db) => {
-    const project = await projectNamed(db, flags.project);
-    const selection = await selectLogsWithFeedback(db, project.id, { q, filter, source });
-    await writeExport(flags, (format) => exportLogs(selection, format));
-  });
+  return withProject(flags.project, (store) =>
+    writeExport(flags, (format) => store.call(readLogFile, { q, filter, source, format })),
+  );
 }

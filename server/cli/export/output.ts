@@ -29,18 +29,18 @@ export async function writeWhole(path: string, bytes: Readable): Promise<void> {
 
 export async function writeExport(
   { format: given, out }: ExportFlags,
-  bytesIn: (format: ExportFormat) => Readable,
+  bytesIn: (format: ExportFormat) => Readable | Promise<Readable>,
 ): Promise<void> {
   const format =
     given ?? EXPORT_FORMATS.find((known) => extname(out ?? "").toLowerCase() === `.${known}`) ?? "jsonl";
   if (out) {
-    await writeWhole(out, bytesIn(format));
+    await writeWhole(out, await bytesIn(format));
     const isMisnamed = extname(out).toLowerCase() !== `.${format}`;
     return say(`Wrote ${out}${isMisnamed ? `, as ${format.toUpperCase()}` : ""}.`);
   }
   if (format === "xlsx" && process.stdout.isTTY)
     throw new UserError("A workbook is not text. Name a file with --out.");
-  await pipeline(bytesIn(format), process.stdout, { end: false }).catch((error: unknown) => {
+  await pipeline(await bytesIn(format), process.stdout, { end: false }).catch((error: unknown) => {
     if (codeOf(error) !== "EPIPE") throw error;
   });
 }

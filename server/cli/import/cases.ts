@@ -6,10 +6,11 @@ import { UserError } from "../../../shared/errors.ts";
 import { formatCount, plural } from "../../../shared/format.ts";
 import { DEFAULT_PROJECT } from "../../../shared/project.ts";
 import { shownPath } from "../../base/paths.ts";
-import { validateCaseChecks } from "../../checks/case-checks.ts";
+import { importCheckedCases } from "../../checks/import-operation.ts";
 import { systemUser } from "../../datasets/author.ts";
-import { type Import, importCases, planImport } from "../../datasets/import-cases.ts";
-import { withDatabase } from "../database.ts";
+import { type Import, openWithInput } from "../../datasets/import-cases.ts";
+import { storedPath } from "../../datasets/operations.ts";
+import { withStorage } from "../storage.ts";
 import { note, oneLine, print, printJson, say } from "../terminal.ts";
 
 export interface ImportFlags extends ImportChoices {
@@ -64,8 +65,8 @@ export async function importFile(file: string, flags: ImportFlags): Promise<void
   const { sheet, encoding, input, expected, id, dryRun = false } = flags;
   const path = resolve(file);
   const progress = progressLine("cases");
-  const job: Import = {
-    project: nameFrom("--project", flags.project ?? DEFAULT_PROJECT),
+  const project = nameFrom("--project", flags.project ?? DEFAULT_PROJECT);
+  const job: Omit<Import, "project" | "inspect"> = {
     dataset: nameFrom("--dataset", flags.dataset),
     path,
     options: {
@@ -80,13 +81,14 @@ export async function importFile(file: string, flags: ImportFlags): Promise<void
     },
     author: systemUser(),
     note: flags.note,
-    inspect: validateCaseChecks,
     onProgress: progress.show,
   };
-  const outcome = await withDatabase((db) => (dryRun ? planImport(db, job) : importCases(db, job))).finally(
-    progress.clear,
-  );
+  const outcome = await withStorage(async (storage) => {
+    const store = storage.of(project);
+    const source = await openWithInput(job);
+    return store.call(importCheckedCases, { ...job, path: storedPath(store, path), source, dryRun });
+  }).finally(progress.clear);
   for (const line of outcome.notes) say(note.dim(line));
-  if (flags.json) printJson({ ok: true, dryRun, project: job.project, ...outcome });
-  else print(summaryOf(outcome, job.project, dryRun));
+  if (flags.json) printJson({ ok: true, dryRun, project, ...outcome });
+  else print(summaryOf(outcome, project, dryRun));
 }

@@ -6,7 +6,7 @@ import { importTraces, openTraceFile } from "../../capture/otel/file.ts";
 import { openBedrockFile } from "../../logs/files/bedrock.ts";
 import type { NamedColumns } from "../../logs/files/columns.ts";
 import { importLogs, openLogFile } from "../../logs/files/import-logs.ts";
-import { withDatabase } from "../database.ts";
+import { withStorage } from "../storage.ts";
 import { note, print, printJson, say } from "../terminal.ts";
 import { nameFrom, progressLine } from "./cases.ts";
 
@@ -29,8 +29,8 @@ export async function importLogFile(given: string, flags: ImportLogsFlags): Prom
 
   const progress = progressLine("logs");
   const show = (rows: number): void => progress.show({ stage: "saving", rows, total: file.count });
-  const added = await withDatabase((db) =>
-    "spans" in file ? importTraces(db, project, file, show) : importLogs(db, project, file, show),
+  const added = await withStorage(({ of }) =>
+    "spans" in file ? importTraces(of(project), file, show) : importLogs(of(project), file, show),
   ).finally(progress.clear);
 
   const known = file.count - added;

@@ -4,14 +4,12 @@ import { formatCount, plural } from "../../../shared/format.ts";
 import { shellWord } from "../../../shared/shell-words.ts";
 import { isRecord } from "../../../shared/values.ts";
 import { shownPath } from "../../base/paths.ts";
-import { getDataset } from "../../datasets/datasets.ts";
 import { type Pull, pullCases } from "../../datasets/pull/pull.ts";
 import { openCaseFile } from "../../datasets/reading/source.ts";
 import type { CaseSource } from "../../datasets/reading/types.ts";
 import type { Side } from "../../datasets/sync.ts";
 import { readSuite, type Suite } from "../../suites/suite-file.ts";
-import { withDatabase } from "../database.ts";
-import { projectNamed } from "../lookup.ts";
+import { withProject } from "../lookup.ts";
 import { print, printJson } from "../terminal.ts";
 
 export interface PullFlags {
@@ -51,20 +49,8 @@ export async function pull(file: string, { prefer, json }: PullFlags): Promise<v
     );
   }
   const name = shownPath(cases.file);
-  const pulled = await withDatabase(async (db) => {
-    // Were the dataset made here, pulling from the wrong database would say that all is well.
-    const { projectId } = await getDataset(db, (await projectNamed(db, project)).id, dataset);
-    const job = {
-      project,
-      projectId,
-      dataset,
-      suite: suite.path,
-      prefer,
-      ...cases,
-      ...layoutOf(suite, name, cases.file),
-    };
-    return db.tx((tx) => pullCases(tx, job));
-  });
+  const job = { dataset, suite: suite.path, prefer, ...cases, ...layoutOf(suite, name, cases.file) };
+  const pulled = await withProject(project, (store) => pullCases(store, job));
 
   const { added, changed, removed } = pulled;
   if (json) printJson({ ok: true, file: name, ...pulled });

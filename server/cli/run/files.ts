@@ -5,13 +5,14 @@ import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { messageOf, UserError } from "../../../shared/errors.ts";
 import { plural } from "../../../shared/format.ts";
-import { snapshotOf } from "../../analysis/comparison/snapshot.ts";
 import { baselineFileWith } from "../../analysis/gate/baseline-file.ts";
+import { readSnapshot } from "../../analysis/operations.ts";
 import { shownPath } from "../../base/paths.ts";
-import type { Db } from "../../db/types.ts";
+import type { Store } from "../../projects/store.ts";
 import type { SuiteReport } from "../../reports/report.ts";
 import type { Suite } from "../../suites/suite-file.ts";
 import { writeWhole } from "../export/output.ts";
+import type { Storage } from "../storage.ts";
 import { note, say } from "../terminal.ts";
 import type { RunFlags } from "./flags.ts";
 
@@ -51,9 +52,13 @@ export async function prepareReports(flags: ReportFlags, suites: Suite[]): Promi
   }
 }
 
-export async function writeReports(db: Db, reports: SuiteReport[], flags: ReportFlags): Promise<void> {
+export async function writeReports(
+  storage: Storage,
+  reports: SuiteReport[],
+  flags: ReportFlags,
+): Promise<void> {
   for (const [kind, path] of reportsWanted(flags)) {
-    const text = Readable.from((await REPORTS[kind]())(db, reports));
+    const text = Readable.from((await REPORTS[kind]())(storage.of, reports));
     const isStream = (await stat(path).catch(() => undefined))?.isFile() === false;
     // Renaming a file over /dev/stdout or a pipe would replace it.
     await (isStream ? pipeline(text, createWriteStream(path)) : writeWhole(path, text));
@@ -61,12 +66,21 @@ export async function writeReports(db: Db, reports: SuiteReport[], flags: Report
   }
 }
 
-export async function saveBaseline(db: Db, path: string, { project, runs }: SuiteReport): Promise<void> {
+export async function saveBaseline(
+  store: Store,
+  path: string,
+  { project, runs }: SuiteReport,
+): Promise<void> {
   if (runs.some(({ run }) => run.remaining > 0))
     return say(`${note.yellow("warning:")} ${shownPath(path)} was left as it is, as the run did not finish.`);
   const entries = [];
-  for (const { stored, run } of runs)
-    entries.push({ project, dataset: run.dataset, app: run.app, ...(await snapshotOf(db, stored)) });
+  for (const { run } of runs)
+    entries.push({
+      project,
+      dataset: run.dataset,
+      app: run.app,
+      ...(await store.call(readSnapshot, { run: run.id })),
+    });
   await writeWhole(path, Readable.from([await baselineFileWith(path, entries)]));
   say(note.dim(`Wrote ${shownPath(path)}. Commit it, so that CI compares with this run.`));
   const errors = runs.reduce((sum, { run }) => sum + run.errors, 0);

@@ -28,19 +28,17 @@ export function gateOutcomesOf(
   suite: Suite,
   flags: RunFlags & { tags: string[] },
   judged: JudgedRun[],
-): Map<string, GateOutcome> {
+): { run: string; gate: GateOutcome }[] {
   const basis = gateBasisOf(suite.definition);
-  return new Map(
-    judged.map((ran) => {
-      const weakening = weakeningFlags(suite, flags, ran);
-      const isUntested = ran.run.passRate === null && !suite.definition.gate;
-      const caveat =
-        weakening.length > 0
-          ? `with ${weakening.join(" and ")}`
-          : isUntested
-            ? "no check scored it"
-            : undefined;
-      return [ran.run.id, { broken: ran.broken.map(({ message }) => message), caveat, basis }];
-    }),
-  );
+  return judged.map((ran) => {
+    const weakening = weakeningFlags(suite, flags, ran);
+    const isUntested = ran.run.passRate === null && !suite.definition.gate;
+    const caveat =
+      weakening.length > 0
+        ? `with ${weakening.join(" and ")}`
+        : isUntested
+          ? "no check scored it"
+          : undefined;
+    return { run: ran.run.id, gate: { broken: ran.broken.map(({ message }) => message), caveat, basis } };
+  });
 }

@@ -12,16 +12,16 @@ import {
 } from "../../analysis/gate/baseline.ts";
 import { readBaselineFile } from "../../analysis/gate/baseline-file.ts";
 import { type Judging, judgeRuns } from "../../analysis/gate/judge-runs.ts";
-import { summariseRuns } from "../../analysis/run-summaries.ts";
+import { readSummaries } from "../../analysis/operations.ts";
 import { knowledgeWarnings } from "../../apps/knowledge.ts";
 import { Environment } from "../../base/environment.ts";
 import { shownPath } from "../../base/paths.ts";
-import type { Synced } from "../../datasets/sync.ts";
-import type { Db } from "../../db/types.ts";
+import type { Store } from "../../projects/store.ts";
 import type { SuiteReport } from "../../reports/report.ts";
 import { OverBudget } from "../../runs/budget.ts";
-import { saveGateOutcomes } from "../../runs/gate-outcomes.ts";
+import { saveGateOutcomes } from "../../runs/operations.ts";
 import { runSuite } from "../../runs/run-suite.ts";
+import type { Started } from "../../runs/start.ts";
 import type { Suite } from "../../suites/suite-file.ts";
 import { Interrupted } from "../interrupt.ts";
 import { note, say } from "../terminal.ts";
@@ -30,7 +30,10 @@ import type { RunFlags } from "./flags.ts";
 import { gateOutcomesOf } from "./gate-outcomes.ts";
 import { ProgressBar } from "./progress.ts";
 
-function describeSync(suite: Suite, { dataset, changes, lacking, outdated }: Synced): string[] {
+function describeSync(
+  suite: Suite,
+  { dataset, changes, lacking, outdated }: NonNullable<Started["synced"]>,
+): string[] {
   const lines = [...(suite.cases?.source.notes ?? [])];
   const changed = Object.entries(changes).flatMap(([what, count]) =>
     count > 0 ? `${plural(count, "case")} ${what}` : [],
@@ -75,7 +78,7 @@ export function reportOn({ path, project, name, definition }: Suite): SuiteRepor
 
 /** Runs a suite and holds it to its gate. A fault that keeps it from starting is thrown. */
 export async function runAndJudge(
-  db: Db,
+  store: Store,
   suite: Suite,
   flags: RunFlags & { tags: string[] },
   signal: AbortSignal,
@@ -86,7 +89,7 @@ export async function runAndJudge(
   let baselines: Judging["baselines"];
   if (saveTo) await makeRoomFor(saveTo).then(() => readBaselineFile(saveTo));
 
-  const outcome = await runSuite(db, suite, {
+  const outcome = await runSuite(store, suite, {
     ...flags,
     apps: flags.app,
     environment,
@@ -95,33 +98,37 @@ export async function runAndJudge(
       const wanted = { suite, apps, tags: flags.tags };
       if (source && "file" in source && source.file === saveTo)
         baselines = await baselinesInFile(saveTo, wanted);
-      else if (source) baselines = await findBaselines(db, source, wanted);
+      else if (source) baselines = await findBaselines(store, source, wanted);
     },
-    async onStart({ projectId, runs, lanes, synced }) {
+    async onStart({ runs, lanes, synced }) {
       for (const line of new Set(lanes.flatMap(({ candidate }) => knowledgeWarnings(candidate.app))))
         say(note.yellow(line));
       for (const line of synced ? describeSync(suite, synced) : []) say(note.dim(line));
       const ids = runs.map(({ id }) => id);
-      bar.start(await summariseRuns(db, projectId, ids));
+      bar.start(await store.call(readSummaries, { runs: ids }));
     },
     onResult: ({ result }) => bar.count(result.status),
   }).finally(() => bar.stop());
   const { recorded } = outcome;
   if (recorded) say(note.dim(`${recorded.file} now holds ${plural(recorded.replies, "reply", "replies")}.`));
 
-  const { judged, stoppedBy } = await judgeRuns(db, outcome, {
+  const { judged, stoppedBy } = await judgeRuns(store, outcome, {
     gate,
     baselines,
     onRerun: (run, cases) =>
       say(note.dim(`Asking ${versionLabel(run)} again about ${plural(cases, "regression")}.`)),
+  }).catch((error: unknown) => {
+    if (!(error instanceof UserError && error.code === "unavailable" && outcome.stoppedBy)) throw error;
+    const remedy = "The results that it took are saved. To go on, run the same command with --resume.";
+    throw new UserError(`${error.message} ${remedy}`, error.code);
   });
   if (stoppedBy && !(stoppedBy instanceof UserError || stoppedBy instanceof Interrupted)) throw stoppedBy;
-  await saveGateOutcomes(db, gateOutcomesOf(suite, flags, judged));
+  await store.call(saveGateOutcomes, { outcomes: gateOutcomesOf(suite, flags, judged) });
   const ids = judged.map(({ run }) => run.id);
-  const report = { ...reportOn(suite), runs: judged, url: gridLink(suite.project, ids) };
+  const report = { ...reportOn(suite), runs: judged, url: gridLink(store, ids) };
   report.hasGate ||= source !== undefined;
   if (stoppedBy && !(stoppedBy instanceof OverBudget))
     report.error = { code: "stopped", message: environment.mask(messageOf(stoppedBy)) };
-  if (saveTo) await saveBaseline(db, saveTo, report);
+  if (saveTo) await saveBaseline(store, saveTo, report);
   return report;
 }

@@ -1,12 +1,10 @@
 import { messageOf, UserError } from "../../../shared/errors.ts";
 import { withoutDetail } from "../../analysis/run-summaries.ts";
-import type { Db } from "../../db/types.ts";
-import { findProject } from "../../projects/projects.ts";
 import { holds, type SuiteReport } from "../../reports/report.ts";
-import { lastUnfinishedBatch } from "../../runs/runs.ts";
+import { unfinishedRunsOf } from "../../runs/resume.ts";
 import type { Suite } from "../../suites/suite-file.ts";
-import { withDatabase } from "../database.ts";
 import { Interrupted, interruptSignal } from "../interrupt.ts";
+import { type Storage, withStorage } from "../storage.ts";
 import { EXIT, note, print, printJson, reserveStdout, say } from "../terminal.ts";
 import { prepareReports, writeReports } from "./files.ts";
 import type { RunFlags } from "./flags.ts";
@@ -47,25 +45,21 @@ function sayWhyItEnded(report: SuiteReport): void {
   if (isUnfinished) say(`${saved}. To go on, ${remedy}.`);
 }
 
-async function canResume(db: Db, suite: Suite): Promise<boolean> {
-  const project = await findProject(db, suite.project);
-  return project !== undefined && (await lastUnfinishedBatch(db, project.id, suite)).length > 0;
-}
-
 export function tagsOf({ tag: given }: Pick<RunFlags, "tag">): string[] {
   return [...new Set(given?.flatMap((tag) => tag.toLowerCase().split(",")).map((tag) => tag.trim()))].sort();
 }
 
-async function runAll(db: Db, all: Suite[], flags: RunFlags): Promise<number> {
+async function runAll(storage: Storage, all: Suite[], flags: RunFlags): Promise<number> {
   const tags = tagsOf(flags);
-  const suites = await suitesWithTags(db, all, tags);
+  const suites = await suitesWithTags(storage.of, all, tags);
   const signal = interruptSignal();
   const reports: SuiteReport[] = [];
   const isAlone = suites.length === 1;
   for (const suite of suites) {
+    const store = storage.of(suite.project);
     // Of several suites, those that have nothing to resume are run from their start.
-    const resume = flags.resume && (isAlone || (await canResume(db, suite)));
-    const report = await runAndJudge(db, suite, { ...flags, tags, resume }, signal).catch(
+    const resume = flags.resume && (isAlone || (await unfinishedRunsOf(store, suite)).length > 0);
+    const report = await runAndJudge(store, suite, { ...flags, tags, resume }, signal).catch(
       (error: unknown) => {
         if (!(error instanceof UserError || error instanceof Interrupted)) throw error;
         const code = error instanceof UserError ? error.code : "stopped";
@@ -73,12 +67,13 @@ async function runAll(db: Db, all: Suite[], flags: RunFlags): Promise<number> {
       },
     );
     reports.push(report);
-    if (!flags.json && !stoppedAtOnce(report)) print(`${await summaryOf(db, report)}${isAlone ? "" : "\n"}`);
+    if (!flags.json && !stoppedAtOnce(report))
+      print(`${await summaryOf(store, report)}${isAlone ? "" : "\n"}`);
     if (isAlone && report.runs.length === 0) say(`${note.red("error:")} ${report.error?.message}`);
     else sayWhyItEnded(report);
   }
 
-  await writeReports(db, reports, flags);
+  await writeReports(storage, reports, flags);
   if (flags.json) printJson(jsonOf(reports));
   else if (!isAlone) print(overallOf(reports));
   if (reports.some(({ error }) => error)) return signal.aborted ? EXIT.interrupted : EXIT.cannotRun;
@@ -96,5 +91,5 @@ export async function run(given: string[], flags: RunFlags): Promise<number> {
   const suites: Suite[] = [];
   for (const path of await suitePaths(given)) suites.push(...(await suitesToRun(path, flags.app)));
   await prepareReports(flags, suites);
-  return withDatabase((db) => runAll(db, suites, flags));
+  return withStorage((storage) => runAll(storage, suites, flags));
 }

@@ -3,10 +3,9 @@ import { resolve } from "node:path";
 import { UserError } from "../../../shared/errors.ts";
 import { shownPath } from "../../base/paths.ts";
 import { suggest } from "../../base/suggest.ts";
-import { newestOf } from "../../datasets/cases.ts";
-import type { Db } from "../../db/types.ts";
-import { storedDataset } from "../../runs/run-suite.ts";
-import { sharesTag, tagsOfSuite } from "../../runs/tags.ts";
+import type { Store } from "../../projects/store.ts";
+import { datasetTags } from "../../runs/operations.ts";
+import { sharesTag, tagsIn } from "../../runs/tags.ts";
 import { readSuites, type Suite } from "../../suites/suite-file.ts";
 import { note, say } from "../terminal.ts";
 
@@ -48,14 +47,24 @@ export async function suitesToRun(path: string, apps: string[] | undefined): Pro
   return suites.filter((suite) => !untested.includes(suite));
 }
 
+/** Every tag on a check or a case, whether the case is in the suite's file or only in its stored dataset. */
+async function tagsOfSuite(store: Store, { definition, cases, dataset }: Suite): Promise<string[]> {
+  return [
+    ...definition.checks.flatMap(({ tags = [] }) => tags),
+    ...(cases ? await tagsIn(cases.source.batches()) : []),
+    ...(await store.call(datasetTags, { dataset, hasFile: cases !== undefined })),
+  ];
+}
+
 /** The suites that have any of the tags. A tag that none has is a slip, and would quietly test less. */
-export async function suitesWithTags(db: Db, suites: Suite[], tags: string[]): Promise<Suite[]> {
+export async function suitesWithTags(
+  storeOf: (project: string) => Store,
+  suites: Suite[],
+  tags: string[],
+): Promise<Suite[]> {
   if (tags.length === 0) return suites;
   const known = new Map<Suite, string[]>();
-  for (const suite of suites) {
-    const dataset = await storedDataset(db, suite);
-    known.set(suite, await tagsOfSuite(db, suite, dataset && newestOf(dataset)));
-  }
+  for (const suite of suites) known.set(suite, await tagsOfSuite(storeOf(suite.project), suite));
   const all = [...new Set([...known.values()].flat())];
   const unknown = tags.find((tag) => !sharesTag([tag], all));
   if (unknown !== undefined)

@@ -3,9 +3,8 @@ import { comparisonAdvice, comparisonScope, comparisonTitle } from "../../../sha
 import { formatCount, versionLabel } from "../../../shared/format.ts";
 import { gridLink } from "../../../shared/links.ts";
 import type { JudgedRun } from "../../analysis/gate/judge-runs.ts";
-import { firstFailures } from "../../analysis/run-results.ts";
-import { againstVersionBefore } from "../../analysis/trends/version-before.ts";
-import type { Reader } from "../../db/types.ts";
+import { compareWithVersionBefore, readFailures } from "../../analysis/operations.ts";
+import type { Store } from "../../projects/store.ts";
 import { holds, type SuiteReport } from "../../reports/report.ts";
 import {
   checksTable,
@@ -46,10 +45,10 @@ function drawn({ header, rows }: Table, texts: number): string {
 }
 
 /** The cases that regressed or that a rule names come before those that have long been failing. */
-async function failureLines(db: Reader, { stored, run, broken, comparison }: JudgedRun): Promise<string[]> {
+async function failureLines(store: Store, { run, broken, comparison }: JudgedRun): Promise<string[]> {
   const named = [...broken.flatMap(({ caseIds = [] }) => caseIds), ...(comparison?.regressions ?? [])];
   const first = [...new Set(named)].slice(0, FAILURES_SHOWN);
-  const failures = await firstFailures(db, run, stored.projectId, FAILURES_SHOWN, first);
+  const failures = await store.call(readFailures, { run: run.id, limit: FAILURES_SHOWN, first });
   if (failures.length === 0) return [];
   const others = run.failed + run.errors - failures.length;
   const lines = failures.flatMap(({ caseId, input, output, status, reason }) => {
@@ -82,13 +81,20 @@ function versionLines(comparison: ComparisonDetail): string[] {
   return comparisonLines(comparisonTitle(comparison.base, comparison.new), comparison, notes);
 }
 
-export async function summaryOf(db: Reader, report: SuiteReport): Promise<string> {
+function editOf(
+  store: Store,
+  { run: { id, dataset, app, tags } }: JudgedRun,
+): Promise<ComparisonDetail | undefined> {
+  return store.call(compareWithVersionBefore, { run: id, dataset, app, tags });
+}
+
+export async function summaryOf(store: Store, report: SuiteReport): Promise<string> {
   const runs = report.runs.map(({ run }) => run);
   const checks = checksTable(runs);
   // One app with no baseline has no comparison of its own, and whoever edited it wants one.
   const [lone] = report.runs.length === 1 ? report.runs : [];
-  const edit = lone && !lone.comparison && (await againstVersionBefore(db, lone.stored.projectId, lone.run));
-  const url = edit ? gridLink(report.project, [edit.base.id, edit.new.id]) : report.url;
+  const edit = lone && !lone.comparison && (await editOf(store, lone));
+  const url = edit ? gridLink(store, [edit.base.id, edit.new.id]) : report.url;
   const paragraphs = [
     [`${ink.bold(titleOf(report))}  ${ink.dim(sizeOf(report))}`],
     report.runs.flatMap(({ comparison }) =>
@@ -100,9 +106,9 @@ export async function summaryOf(db: Reader, report: SuiteReport): Promise<string
       run.reliability.length > 0 ? `${versionLabel(run)}: ${reliabilitySentence(run)}` : [],
     ),
     checks ? [drawn(checks, 1), ...checks.judges.map(ink.dim)] : [],
-    ...(await Promise.all(report.runs.map((judged) => failureLines(db, judged)))),
+    ...(await Promise.all(report.runs.map((judged) => failureLines(store, judged)))),
     report.runs.flatMap((judged) => verdictLines(judged, report.hasGate)),
-    [`Review: ${ink.cyan(url)} ${ink.dim("(while thumbwheel serve runs)")}`],
+    [`Review: ${ink.cyan(url)}${store.url ? "" : ` ${ink.dim("(while thumbwheel serve runs)")}`}`],
   ];
   return paragraphs
     .filter((lines) => lines.length > 0)

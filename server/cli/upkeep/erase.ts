@@ -1,9 +1,8 @@
 import { type Erasure, type ErasurePreview, endUserSchema } from "../../../shared/data-care.ts";
 import { plural } from "../../../shared/format.ts";
-import { eraseUser, previewErasure } from "../../upkeep/erasure/erase.ts";
+import { eraseEndUser, previewUserErasure } from "../../upkeep/erasure/operations.ts";
 import { checked } from "../access/input.ts";
-import { withDatabase } from "../database.ts";
-import { projectNamed } from "../lookup.ts";
+import { withProject } from "../lookup.ts";
 import { note, print, printJson, say } from "../terminal.ts";
 
 export interface EraseFlags {
@@ -34,10 +33,9 @@ function describe(result: Erasure | ErasurePreview): string[] {
 
 export async function erase(user: string, { project, dryRun, deferWipe, json }: EraseFlags): Promise<void> {
   const { userId } = checked("The user's id", endUserSchema, { userId: user });
-  const result = await withDatabase<Erasure | ErasurePreview>(async (db) => {
-    const { id } = await projectNamed(db, project);
-    return dryRun ? previewErasure(db, id, userId) : eraseUser(db, id, { userId, deferWipe });
-  });
+  const result = await withProject<Erasure | ErasurePreview>(project, (store) =>
+    dryRun ? store.call(previewUserErasure, { userId }) : store.call(eraseEndUser, { userId, deferWipe }),
+  );
   for (const warning of "id" in result ? result.warnings : []) say(`${note.yellow("warning:")} ${warning}`);
   if (json) printJson({ ok: true, ...result });
   else print(describe(result).join("\n"));

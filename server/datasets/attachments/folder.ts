@@ -4,10 +4,9 @@ import type { Attachment } from "../../../shared/attachment.ts";
 import type { Case } from "../../../shared/case.ts";
 import { codeOf, messageOf, UserError } from "../../../shared/errors.ts";
 import { shownPath } from "../../base/paths.ts";
-import type { Reader } from "../../db/types.ts";
 import { hashOfBytes } from "./content.ts";
 import type { PathOf } from "./entries.ts";
-import { type AttachedFiles, getAttachment } from "./store.ts";
+import type { AttachedFiles } from "./store.ts";
 
 /** A name that every system can give to a file. */
 export function portableName(name: string): string {
@@ -19,16 +18,18 @@ const keyOf = ({ hash, name }: Pick<Attachment, "hash" | "name">): string => `${
 
 /** Writes attachments into `attachments/` beside a file of cases. It never overwrites a file. */
 export class AttachmentFolder {
-  readonly #db: Reader;
-  readonly #projectId: number;
+  readonly #bytesOf: (hash: string) => Promise<Buffer>;
   readonly #folder: string;
   readonly #paths = new Map<string, string>();
   readonly #made: string[] = [];
 
   /** Those of `present` keep their places. */
-  constructor(db: Reader, projectId: number, folder: string, present: AttachedFiles = new Map()) {
-    this.#db = db;
-    this.#projectId = projectId;
+  constructor(
+    bytesOf: (hash: string) => Promise<Buffer>,
+    folder: string,
+    present: AttachedFiles = new Map(),
+  ) {
+    this.#bytesOf = bytesOf;
     this.#folder = folder;
     for (const [path, { hash }] of present) this.#paths.set(keyOf({ hash, name: basename(path) }), path);
   }
@@ -65,7 +66,7 @@ export class AttachmentFolder {
   }
 
   async #write(path: string, hash: string): Promise<string> {
-    const { bytes } = await getAttachment(this.#db, this.#projectId, hash);
+    const bytes = await this.#bytesOf(hash);
     try {
       const newFolder = await mkdir(dirname(path), { recursive: true });
       await writeFile(path, bytes, { flag: "wx" });

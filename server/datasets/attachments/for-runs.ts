@@ -22,9 +22,12 @@ export interface AttachmentContents {
 const TEXTS_KEPT = 16;
 
 export function attachmentContents(db: Reader, projectId: number): AttachmentContents {
+  return contentsFrom(async (hash) => (await getAttachment(db, projectId, hash)).bytes);
+}
+
+export function contentsFrom(bytesOfHash: (hash: string) => Promise<Buffer>): AttachmentContents {
   const texts = new Map<string, Promise<string | null>>();
-  const bytesOf = async ({ hash }: Attachment): Promise<Buffer> =>
-    (await getAttachment(db, projectId, hash)).bytes;
+  const bytesOf = ({ hash }: Attachment): Promise<Buffer> => bytesOfHash(hash);
 
   async function extract(attachment: Attachment): Promise<string | null> {
     if (attachment.type === TEXT) return new TextDecoder().decode(await bytesOf(attachment));

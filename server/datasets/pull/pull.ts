@@ -5,17 +5,18 @@ import { fieldsOf, inputPreviewOf } from "../../../shared/dataset-changes.ts";
 import { messageOf, UserError } from "../../../shared/errors.ts";
 import { shellWord } from "../../../shared/shell-words.ts";
 import { canonicalJson, clip, textOf } from "../../../shared/values.ts";
-import type { Tx } from "../../db/types.ts";
+import type { Store } from "../../projects/store.ts";
 import { AttachmentFolder } from "../attachments/folder.ts";
-import { heldCases, matchingIds } from "../case-list.ts";
 import { hashOfCase } from "../cases.ts";
+import { attachmentBytes, claimOf, outlineDataset } from "../operations.ts";
 import type { CaseSource } from "../reading/types.ts";
-import { type Sync, syncCases } from "../sync.ts";
+import type { Sync } from "../sync.ts";
 import { editFile, type SuiteCases } from "./edit-file.ts";
+import { findUnpulled, syncPulled } from "./operations.ts";
+import type { Plan } from "./plan.ts";
 import { CannotKeep } from "./splices.ts";
 
-export interface Pull extends Sync, SuiteCases {
-  project: string;
+export interface Pull extends Pick<Sync, "dataset" | "suite" | "prefer">, SuiteCases {
   /** Reads another file in the way that the suite's own was read. */
   readLike(path: string): Promise<CaseSource>;
 }
@@ -54,7 +55,7 @@ async function verify(source: CaseSource, cases: Case[], pulled: Map<string, unk
   if (found.length > cases.length) throw new CannotKeep("the notes below its table would be read as cases");
 }
 
-function explain(error: unknown, { source, project }: Pull, dataset: string): unknown {
+function explain(error: unknown, { source }: Pull, project: string, dataset: string): unknown {
   if (error instanceof Error && "syscall" in error)
     return new UserError(
       `Cannot write ${source.name}: ${messageOf(error).split(",")[0]}. Nothing was changed.`,
@@ -68,19 +69,42 @@ function explain(error: unknown, { source, project }: Pull, dataset: string): un
 }
 
 /** Syncs the file's own edits in, then writes into it what only the dataset has. */
-export async function pullCases(tx: Tx, pull: Pull): Promise<Pulled> {
+export async function pullCases(store: Store, pull: Pull): Promise<Pulled> {
   const path = await realpath(pull.file);
   const bytes = await readFile(path);
-  const { dataset } = await syncCases(tx, pull);
-  const pulled = new Map<string, Case | undefined>();
-  for await (const batch of heldCases(tx, dataset.id, await matchingIds(tx, dataset, { show: "unpulled" }))) {
-    for (const { row, case: item } of batch) pulled.set(row.id, row.hash ? item : undefined);
-  }
-  if (pulled.size === 0)
-    return { dataset: dataset.name, version: dataset.version, added: 0, changed: 0, removed: 0 };
+  const held = await store.call(outlineDataset, { dataset: pull.dataset, hasFile: true });
+  const sync = { dataset: pull.dataset, ...claimOf(store, pull.suite, pull.file, held) };
+  const { dataset, version, cases } = await store.call(findUnpulled, {
+    ...sync,
+    source: pull.source,
+    prefer: pull.prefer,
+  });
+  if (cases.length === 0) return { dataset, version, added: 0, changed: 0, removed: 0 };
 
+  const pulled = new Map(cases.map(({ id, content }) => [id, content]));
+  const { added, changed, removed } = await rewrite(store, pull, { path, bytes, dataset, pulled });
+  // After the file, as a dataset that took the file to hold what it does not would lose those edits at the next run.
+  const source = { ...(await pull.readLike(pull.file)), name: pull.source.name };
+  return {
+    dataset,
+    version: await store.call(syncPulled, { ...sync, source, version }),
+    added: added.length,
+    changed: changed.length,
+    removed: removed.length,
+  };
+}
+
+interface Rewrite {
+  path: string;
+  /** The file as it was read. */
+  bytes: Buffer;
+  dataset: string;
+  pulled: Map<string, Case | undefined>;
+}
+
+async function rewrite(store: Store, pull: Pull, { path, bytes, dataset, pulled }: Rewrite): Promise<Plan> {
   const draft = join(dirname(path), `.thumbwheel-pull-${process.pid}${extname(pull.file)}`);
-  const beside = new AttachmentFolder(tx, pull.projectId, dirname(pull.file), pull.source.files);
+  const beside = new AttachmentFolder(attachmentBytes(store), dirname(pull.file), pull.source.files);
   try {
     await beside.add(pulled.values());
     const { plan, edited } = await editFile({ ...pull, pathOf: beside.pathOf }, bytes, pulled);
@@ -95,23 +119,13 @@ export async function pullCases(tx: Tx, pull: Pull): Promise<Pulled> {
         : error;
     });
     await verify(source, plan.cases, pulled);
-    // Where the file holds a pulled value as text, the dataset takes that form too, so that the two agree.
-    const { name, version } = (
-      await syncCases(tx, { ...pull, source: { ...source, name: pull.source.name }, prefer: "file" })
-    ).dataset;
     if (!bytes.equals(await readFile(path)))
       throw new UserError(`${pull.source.name} was saved meanwhile. Pull again.`, "conflict");
     await rename(draft, path);
-    return {
-      dataset: name,
-      version,
-      added: plan.added.length,
-      changed: plan.changed.length,
-      removed: plan.removed.length,
-    };
+    return plan;
   } catch (error) {
     await beside.undo();
-    throw explain(error, pull, dataset.name);
+    throw explain(error, pull, store.project, dataset);
   } finally {
     await rm(draft, { force: true });
   }

@@ -77,9 +77,9 @@ export const calibrationRoutes = routes()
       responses: replies(runSchema),
     }),
     async (c) => {
-      const { db } = c.var;
+      const { db, operator } = c.var;
       const { run, finished } = await rescoreWithEdit(
-        db,
+        { db, operator, project: c.req.valid("param").project },
         await runOf(c),
         c.req.valid("json"),
         new Environment(process.env),

@@ -2,12 +2,13 @@ import { fieldOf } from "../../../shared/dataset-columns.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { MB } from "../../../shared/limits.ts";
 import { isRecord } from "../../../shared/values.ts";
+import { inHalves } from "../../base/batches.ts";
 import { hashOf } from "../../base/identity.ts";
 import { openRecords, type Records, refuseTooManyRows } from "../../datasets/reading/records.ts";
 import { openRowFile } from "../../datasets/reading/row-file.ts";
 import type { FileOptions, RowSource } from "../../datasets/reading/types.ts";
-import type { Db } from "../../db/types.ts";
 import { ensureProject } from "../../projects/projects.ts";
+import { operation, type Store } from "../../projects/store.ts";
 import { type AcceptedLog, acceptLog, storeLogs } from "../ingest.ts";
 import { catchUpIndex } from "../search/indexing.ts";
 import { knownLogColumns, type LogMapping, mapLogColumns, type NamedColumns } from "./columns.ts";
@@ -112,18 +113,27 @@ export async function openLogFile(path: string, options: FileOptions, named: Nam
   return { count, notes, logs };
 }
 
+/** Gives how many were new. */
+export const importLogBatch = operation(
+  "write",
+  "import-logs",
+  async ({ db, project }, { logs }: { logs: AcceptedLog[] }) => {
+    const added = await db.tx(async (tx) => storeLogs(tx, (await ensureProject(tx, project)).id, logs));
+    await catchUpIndex(db);
+    return added;
+  },
+);
+
 /** Stores a batch at a time, so that a server beside it keeps taking logs. Gives how many were new. */
 export async function importLogs(
-  db: Db,
-  project: string,
+  store: Store,
   file: LogFile,
   onProgress: (done: number) => void,
 ): Promise<number> {
   let batch: AcceptedLog[] = [];
   let [bytes, done, added] = [0, 0, 0];
   async function flush(): Promise<void> {
-    added += await db.tx(async (tx) => storeLogs(tx, (await ensureProject(tx, project)).id, batch));
-    await catchUpIndex(db);
+    for (const some of await inHalves(batch, (logs) => store.call(importLogBatch, { logs }))) added += some;
     done += batch.length;
     onProgress(done);
     [batch, bytes] = [[], 0];

@@ -2,7 +2,7 @@ import { formatCount, formatInterval, formatRate, plural, versionLabel } from ".
 import type { Run } from "../../../shared/run.ts";
 import type { JudgedRun } from "../../analysis/gate/judge-runs.ts";
 import { groupBy } from "../../db/queries.ts";
-import type { Reader } from "../../db/types.ts";
+import type { Store } from "../../projects/store.ts";
 import { type Markup, markup } from "../markup.ts";
 import {
   ENDING_WORDS,
@@ -79,8 +79,8 @@ function filters(group: string, worst: Ending[]): Markup {
 }
 
 /** Cases by runs, with those that went worst in any run first. `group` is a name that no other grid has. */
-export async function* gridOf(db: Reader, runs: JudgedRun[], group: string): AsyncGenerator<Markup> {
-  const fates = await Promise.all(runs.map((judged) => fatesOf(db, judged)));
+export async function* gridOf(store: Store, runs: JudgedRun[], group: string): AsyncGenerator<Markup> {
+  const fates = await Promise.all(runs.map((judged) => fatesOf(store, judged)));
   const worstFirst = fates
     .flat()
     .sort((a, b) => ENDINGS.indexOf(a.ending) - ENDINGS.indexOf(b.ending) || a.position - b.position);
@@ -91,7 +91,7 @@ export async function* gridOf(db: Reader, runs: JudgedRun[], group: string): Asy
   const columns = await Promise.all(
     runs.map(async (judged, index) => ({
       fates: new Map(fates[index]?.map((fate) => [fate.caseId, fate])),
-      tellings: await tellCases(db, judged, wanted, TEXT_LENGTH),
+      tellings: await tellCases(store, judged, wanted, TEXT_LENGTH),
     })),
   );
 

@@ -2,7 +2,7 @@ import { comparisonFigures } from "../../../shared/comparison-words.ts";
 import { versionLabel } from "../../../shared/format.ts";
 import type { RunComparison } from "../../../shared/gate.ts";
 import type { JudgedRun } from "../../analysis/gate/judge-runs.ts";
-import type { Reader } from "../../db/types.ts";
+import type { Store } from "../../projects/store.ts";
 import { Markup, markup } from "../markup.ts";
 import type { SuiteReport } from "../report.ts";
 import {
@@ -79,7 +79,10 @@ ${notes.map((note) => markup`<p class="faint">${note}</p>`)}</div>`
 }
 
 /** One file that needs no server, network or script. */
-export async function* htmlReport(db: Reader, reports: SuiteReport[]): AsyncGenerator<string> {
+export async function* htmlReport(
+  storeOf: (project: string) => Store,
+  reports: SuiteReport[],
+): AsyncGenerator<string> {
   const run = reports.flatMap(({ runs }) => runs)[0]?.run;
   const when = `${(run?.createdAt ?? new Date().toISOString()).slice(0, 16).replace("T", " ")} UTC`;
   const about = [when, run?.commit && `commit ${run.commit.slice(0, 7)}`].filter(Boolean).join(" · ");
@@ -94,7 +97,7 @@ export async function* htmlReport(db: Reader, reports: SuiteReport[]): AsyncGene
 <main>\n`.text;
   for (const [index, report] of reports.entries()) {
     yield markup`<section>${summaryOf(report)}`.text;
-    for await (const part of gridOf(db, report.runs, `suite-${index}`)) yield part.text;
+    for await (const part of gridOf(storeOf(report.project), report.runs, `suite-${index}`)) yield part.text;
     yield "</section>\n";
   }
   yield "</main></body></html>\n";

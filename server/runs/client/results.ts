@@ -9,7 +9,7 @@ import { FatalCallError } from "../../base/calls.ts";
 import type { Environment } from "../../base/environment.ts";
 import { isSelected, type StoredCase } from "../../datasets/cases.ts";
 import { datasetTables } from "../../datasets/tables.ts";
-import { type Db, only, type Reader } from "../../db/types.ts";
+import { type Db, only, type Reader, type Tx } from "../../db/types.ts";
 import { withCosts } from "../../models/step-costs.ts";
 import type { Attempt } from "../attempt.ts";
 import { resultOf } from "../results.ts";
@@ -17,7 +17,7 @@ import { databaseRunStore, holdRuns, insertResults, type NewResult } from "../st
 import { runTables, type StoredRun } from "../tables.ts";
 import { scoreOwnChecks } from "./case-checks.ts";
 
-function keyOf({ caseId, repeat }: { caseId: string; repeat: number }): string {
+export function keyOf({ caseId, repeat }: { caseId: string; repeat: number }): string {
   return `${repeat} ${caseId}`;
 }
 
@@ -43,7 +43,7 @@ async function casesById(db: Reader, run: StoredRun, ids: string[]): Promise<Map
   return new Map(rows.map(({ revision, id, content }) => [id, { revision, case: { id, ...content } }]));
 }
 
-async function savedResults(
+export async function savedResults(
   db: Reader,
   run: StoredRun,
   caseIds: string[],
@@ -55,6 +55,12 @@ async function savedResults(
     .from(results)
     .where(and(eq(results.runId, run.id), inArray(caseId, caseIds)));
   return new Map(rows.map((row) => [keyOf(row), row]));
+}
+
+export function holdClientRuns(tx: Tx, runner: string, runIds: string[]): Promise<void> {
+  return holdRuns(tx, runner, runIds).catch((error: unknown) => {
+    throw error instanceof FatalCallError ? new UserError(error.message, "conflict") : error;
+  });
 }
 
 /** Stores a client's results, all or none. The first for each case and repeat stands, so a retry changes nothing. */
@@ -93,9 +99,7 @@ export async function saveClientResults(
   }
 
   return db.tx(async (tx) => {
-    await holdRuns(tx, runner, [run.id]).catch((error: unknown) => {
-      throw error instanceof FatalCallError ? new UserError(error.message, "conflict") : error;
-    });
+    await holdClientRuns(tx, runner, [run.id]);
     // Read again while the run is held, as a retry may have overtaken this request.
     const saved = await savedResults(tx, run, ids);
     await insertResults(

@@ -6,12 +6,13 @@ import { newShortId } from "../../base/identity.ts";
 import { type CheckVersion, ensureCheckVersion } from "../../checks/store.ts";
 import { datasetTables, type StoredDataset } from "../../datasets/tables.ts";
 import { type Db, only, type Reader } from "../../db/types.ts";
+import type { Store } from "../../projects/store.ts";
 import type { Candidate } from "../../suites/compile.ts";
 import type { FrozenModels } from "../frozen-models.ts";
 import { verdictFields } from "../results.ts";
 import { type Execution, execute } from "../runner.ts";
 import { takeRunNumber } from "../runs.ts";
-import { databaseRunStore, type NewResult, type RunStore } from "../store.ts";
+import { type NewResult, type RunStore, runStoreOf } from "../store.ts";
 import { runTables, type StoredRun } from "../tables.ts";
 import { type StoredAnswer, StoredAnswers } from "./stored-answers.ts";
 
@@ -20,11 +21,12 @@ export async function datasetOf(db: Reader, run: StoredRun): Promise<StoredDatas
   return only(await db.select().from(datasets).where(eq(datasets.id, run.datasetId)));
 }
 
-interface NewRescoring {
+export interface NewRescoring {
   checks: Pick<CheckVersion, "definition" | "basis">[];
   settings: StoredRun["settings"];
   models: FrozenModels | null;
   replayed: boolean;
+  runner: string;
 }
 
 /** Stores a run that will hold the answers of `source` with new scores. */
@@ -46,7 +48,6 @@ export function startRescoring(db: Db, source: StoredRun, given: NewRescoring): 
       id: newShortId(),
       number: await takeRunNumber(tx, projectId),
       batchId: newShortId(),
-      runner: newShortId(),
       status: "running" as const,
       knowledge: source.knowledge,
       rescoredFrom: { id: source.id, number: source.number },
@@ -57,7 +58,8 @@ export function startRescoring(db: Db, source: StoredRun, given: NewRescoring): 
   });
 }
 
-export interface Rescoring extends Pick<Execution, "models" | "environment" | "signal" | "onResult"> {
+export interface Rescoring
+  extends Pick<Execution, "models" | "environment" | "names" | "signal" | "onResult"> {
   source: StoredRun;
   run: StoredRun;
   settings: RunSettings;
@@ -85,10 +87,10 @@ function copyOf(old: StoredAnswer, fresh: NewResult, { run, merge }: Rescoring):
 }
 
 /** Scores the stored answers as the runner scores new ones. It gives the fault that stopped it early, if any. */
-export async function scoreAgain(db: Db, rescoring: Rescoring): Promise<{ stoppedBy?: unknown }> {
-  const { source, run, scorer, first, onResult, models, environment, settings, signal } = rescoring;
-  const answers = new StoredAnswers(db, source);
-  const stored = databaseRunStore(db, run.projectId, run.runner);
+export async function scoreAgain(project: Store, rescoring: Rescoring): Promise<{ stoppedBy?: unknown }> {
+  const { source, run, scorer, first, onResult, models, environment, names, settings, signal } = rescoring;
+  const answers = new StoredAnswers(project, source);
+  const stored = await runStoreOf(project, run.projectId, run.runner);
   const store: RunStore = {
     ...stored,
     pending: () => answers.cases(first),
@@ -98,7 +100,6 @@ export async function scoreAgain(db: Db, rescoring: Rescoring): Promise<{ stoppe
       onResult?.(copy);
     },
   };
-  const { names } = await datasetOf(db, source);
   const lanes = [{ run, candidate: { ...scorer, app: answers.app } }];
   return execute({ lanes, store, names, recordedColumns: [], models, environment, settings, signal });
 }

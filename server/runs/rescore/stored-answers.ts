@@ -10,12 +10,14 @@ import { chunksOf, groupBy } from "../../db/queries.ts";
 import type { Reader } from "../../db/types.ts";
 import { scoresOf } from "../../logs/logs.ts";
 import { logTables } from "../../logs/tables.ts";
+import { operation, type Store } from "../../projects/store.ts";
+import { type OfRun, runAt } from "../operations.ts";
 import type { PendingCase } from "../store.ts";
 import { runTables, type StoredResult, type StoredRun } from "../tables.ts";
 
 export interface StoredAnswer {
   result: StoredResult;
-  log: ReturnType<typeof logTables>["logs"]["$inferSelect"];
+  log: Omit<ReturnType<typeof logTables>["logs"]["$inferSelect"], "createdAt">;
   scores: Score[];
   /** The outputs that have not been given again yet: one for each turn. */
   outputs: unknown[];
@@ -47,9 +49,56 @@ function replay({ log, outputs, turns }: StoredAnswer, call: AppCall): Answer {
   return { output: outputs.shift(), latencyMs: turns === 1 ? log.latencyMs : ofTurn };
 }
 
+export const listAnswered = operation("read", "list-answered", async (place, { run }: OfRun) => {
+  const { results } = runTables(place.db);
+  const all = await place.db
+    .select({ caseId: results.caseId })
+    .from(results)
+    .where(and(eq(results.runId, (await runAt(place, run)).id), eq(results.repeat, 0)))
+    .orderBy(results.position);
+  return all.map(({ caseId }) => caseId);
+});
+
+async function answersOf(db: Reader, run: StoredRun, caseIds: string[]) {
+  const { results } = runTables(db);
+  const { logs } = logTables(db);
+  const rows = await db
+    .select({ result: results, log: logs })
+    .from(results)
+    .innerJoin(logs, and(eq(logs.projectId, run.projectId), eq(logs.id, results.logId)))
+    .where(and(eq(results.runId, run.id), inArray(results.caseId, caseIds)));
+  const scores = await scoresOf(
+    db,
+    run.projectId,
+    rows.map(({ log }) => log.id),
+  );
+  const cases = await casesOf(db, [...new Set(rows.map(({ result }) => result.revision))]);
+  const byCase = groupBy(rows, ({ result }) => result.caseId);
+
+  return caseIds.map((caseId) => {
+    const repeats = byCase.get(caseId) ?? [];
+    const { revision = 0, position = 0 } = repeats[0]?.result ?? {};
+    const item = cases.get(revision);
+    if (!item) throw new UserError(`Run ${run.number} was deleted while it was being re-scored.`);
+    const pending = { case: item, revision, position, repeats: repeats.map(({ result }) => result.repeat) };
+    const answers = repeats.map(({ result, log }): StoredAnswer => {
+      const outputs = outputsOf(log, pending);
+      return { result, log, outputs, turns: outputs.length, scores: scores.get(log.id) ?? [] };
+    });
+    return { pending, answers };
+  });
+}
+
+export const readAnswers = operation(
+  "read",
+  "read-answers",
+  async (place, { run, caseIds }: OfRun & { caseIds: string[] }) =>
+    answersOf(place.db, await runAt(place, run), caseIds),
+);
+
 /** A run's answers, read a few at a time, and an app that gives each of them again. */
 export class StoredAnswers {
-  readonly #db: Reader;
+  readonly #store: Store;
   readonly #run: StoredRun;
   readonly #held = new Map<string, StoredAnswer>();
 
@@ -60,8 +109,8 @@ export class StoredAnswers {
     answer: async ({ id }, call) => replay(this.#find(id, call.repeat), call),
   };
 
-  constructor(db: Reader, run: StoredRun) {
-    this.#db = db;
+  constructor(store: Store, run: StoredRun) {
+    this.#store = store;
     this.#run = run;
   }
 
@@ -80,47 +129,14 @@ export class StoredAnswers {
 
   /** Every case, with those of `first` ahead of the others. */
   async *cases(first: Set<string> = new Set()): AsyncGenerator<PendingCase> {
-    const [db, run] = [this.#db, this.#run];
-    const { results } = runTables(db);
-    const all = await db
-      .select({ caseId: results.caseId })
-      .from(results)
-      .where(and(eq(results.runId, run.id), eq(results.repeat, 0)))
-      .orderBy(results.position);
-    const ids = all.map(({ caseId }) => caseId).sort((a, b) => Number(first.has(b)) - Number(first.has(a)));
-    for (const chunk of chunksOf(ids, Math.ceil(RESULTS_PER_READ / run.repeats)))
-      yield* await this.#read(chunk);
-  }
-
-  async #read(caseIds: string[]): Promise<PendingCase[]> {
-    const [db, run] = [this.#db, this.#run];
-    const { results } = runTables(db);
-    const { logs } = logTables(db);
-    const rows = await db
-      .select({ result: results, log: logs })
-      .from(results)
-      .innerJoin(logs, and(eq(logs.projectId, run.projectId), eq(logs.id, results.logId)))
-      .where(and(eq(results.runId, run.id), inArray(results.caseId, caseIds)));
-    const scores = await scoresOf(
-      db,
-      run.projectId,
-      rows.map(({ log }) => log.id),
-    );
-    const cases = await casesOf(db, [...new Set(rows.map(({ result }) => result.revision))]);
-    const byCase = groupBy(rows, ({ result }) => result.caseId);
-
-    return caseIds.map((caseId) => {
-      const repeats = byCase.get(caseId) ?? [];
-      const { revision = 0, position = 0 } = repeats[0]?.result ?? {};
-      const item = cases.get(revision);
-      if (!item) throw new UserError(`Run ${run.number} was deleted while it was being re-scored.`);
-      const pending = { case: item, revision, position, repeats: repeats.map(({ result }) => result.repeat) };
-      for (const { result, log } of repeats) {
-        const outputs = outputsOf(log, pending);
-        const answer = { result, log, outputs, turns: outputs.length, scores: scores.get(log.id) ?? [] };
-        this.#held.set(`${result.repeat} ${caseId}`, answer);
+    const { id: run, repeats } = this.#run;
+    const ids = await this.#store.call(listAnswered, { run });
+    ids.sort((a, b) => Number(first.has(b)) - Number(first.has(a)));
+    for (const caseIds of chunksOf(ids, Math.ceil(RESULTS_PER_READ / repeats))) {
+      for (const { pending, answers } of await this.#store.call(readAnswers, { run, caseIds })) {
+        for (const answer of answers) this.#held.set(`${answer.result.repeat} ${pending.case.id}`, answer);
+        yield pending;
       }
-      return pending;
-    });
+    }
   }
 }

@@ -1,19 +1,20 @@
-import { eq } from "drizzle-orm";
+import type { ColumnNames } from "../../../shared/case.ts";
 import type { JudgeSettings } from "../../../shared/judge.ts";
-import { isRecord } from "../../../shared/values.ts";
-import { appTables } from "../../apps/tables.ts";
-import { type Db, only, type Reader } from "../../db/types.ts";
-import { storedCache } from "../../models/cache.ts";
+import { newShortId } from "../../base/identity.ts";
+import { only } from "../../db/types.ts";
+import { cacheOf } from "../../models/cache.ts";
 import { ModelClient } from "../../models/client.ts";
+import type { Store } from "../../projects/store.ts";
 import { type Candidate, compileSuite } from "../../suites/compile.ts";
 import type { Suite } from "../../suites/suite-file.ts";
+import { checksToStore } from "../batch.ts";
 import { Budget } from "../budget.ts";
 import { freezeModels } from "../frozen-models.ts";
-import { checkGateNames } from "../gate-names.ts";
 import { type Outcome, type RunOptions, recordingsOf } from "../run-suite.ts";
 import type { StoredRun } from "../tables.ts";
 import { withChosenChecks, withChosenOwnChecks } from "../tags.ts";
-import { datasetOf, scoreAgain, startRescoring } from "./rescoring.ts";
+import { outlineAnswers, startSuiteRescoring } from "./operations.ts";
+import { scoreAgain } from "./rescoring.ts";
 
 export type RescoreOptions = Pick<
   RunOptions,
@@ -30,19 +31,8 @@ export type RescoreOptions = Pick<
   | "onResult"
 > & { onStart?: (run: StoredRun) => Promise<void> };
 
-/** A suite that names no judge takes the app's model, which here is the one that gave the answers. */
-async function modelOfApp(db: Reader, run: StoredRun): Promise<JudgeSettings> {
-  const { appVersions } = appTables(db);
-  const { definition } = only(
-    await db.select().from(appVersions).where(eq(appVersions.id, run.appVersionId)),
-  );
-  const { model, provider } = isRecord(definition.chat) ? definition.chat : definition;
-  return { ...(typeof model === "string" && { model }), ...(typeof provider === "string" && { provider }) };
-}
-
 async function scorerOf(
-  db: Reader,
-  source: StoredRun,
+  { names, columns, ofApp }: { names: ColumnNames; columns: string[]; ofApp: JudgeSettings },
   suite: Suite,
   tags: string[],
   options: RescoreOptions,
@@ -52,9 +42,8 @@ async function scorerOf(
     ...suite.definition,
     // This stands in for the suite's apps, so that none is loaded and none needs its key.
     apps: [{ recorded: "id" }],
-    judge: judge?.model ? judge : { ...(await modelOfApp(db, source)), ...judge },
+    judge: judge?.model ? judge : { ...ofApp, ...judge },
   };
-  const { names, columns } = await datasetOf(db, source);
   const chosen = withChosenChecks({ ...suite, definition }, tags);
   const compiled = await compileSuite(chosen, { ...options, names, columns, hasInput: true });
   return only(withChosenOwnChecks(compiled, tags).candidates);
@@ -62,7 +51,7 @@ async function scorerOf(
 
 /** Scores a stored run's answers with a suite's checks, as a new run. The suite's apps and cases play no part. */
 export async function rescoreWithSuite(
-  db: Db,
+  store: Store,
   source: StoredRun,
   suite: Suite,
   options: RescoreOptions,
@@ -70,8 +59,8 @@ export async function rescoreWithSuite(
   const { definition } = suite;
   const { environment, tags = source.settings.tags ?? [], record = false, replay = false } = options;
   const { projectId } = source;
-  const scorer = await scorerOf(db, source, suite, tags, options);
-  await checkGateNames(db, suite, { ...source, tags: null });
+  const outline = await store.call(outlineAnswers, { run: source.id });
+  const scorer = await scorerOf(outline, suite, tags, options);
   const recordings = await recordingsOf(suite, options);
   const settings = {
     concurrency: options.concurrency ?? definition.concurrency,
@@ -79,19 +68,24 @@ export async function rescoreWithSuite(
     timeout: options.timeout ?? definition.timeout,
     retries: options.retries ?? definition.retries,
   };
-  const run = await startRescoring(db, source, {
-    checks: scorer.checks,
+  const started = await store.call(startSuiteRescoring, {
+    run: source.id,
+    runner: newShortId(),
+    names: { gate: definition.gate, checks: definition.checks },
+    checks: checksToStore(scorer),
     settings: { ...settings, ...(tags.length > 0 && { tags }) },
     models: freezeModels(definition, options),
     replayed: source.replayed || replay,
   });
+  if (started.slip) throw suite.locate(started.slip);
+  const { run } = started;
   await options.onStart?.(run);
 
   const budget = new Budget(definition.gate?.max_cost);
-  const cache = options.cache && !replay ? storedCache(db, projectId) : undefined;
+  const cache = options.cache && !replay ? await cacheOf(store, projectId) : undefined;
   const { prices } = definition;
-  const { stoppedBy } = await scoreAgain(db, {
-    ...{ source, run, settings, scorer, environment },
+  const { stoppedBy } = await scoreAgain(store, {
+    ...{ source, run, settings, scorer, environment, names: outline.names },
     models: new ModelClient({ environment, prices, cache, [replay ? "replay" : "record"]: recordings }),
     signal: AbortSignal.any([options.signal, budget.signal]),
     merge: (old, fresh) => [...fresh, ...old.filter(({ source }) => source !== "check")],
@@ -105,7 +99,7 @@ export async function rescoreWithSuite(
   const recorded = record &&
     recordings && { file: recordings.name, replies: await recordings.save({ prune: false }) };
   return {
-    ...{ projectId, runs: [run], lanes: [], stoppedBy, ...(recorded && { recorded }) },
+    ...{ runs: [run], lanes: [], stoppedBy, ...(recorded && { recorded }) },
     overBudget: () => budget.exceeded,
     rerun: async () => [],
   };

@@ -38,6 +38,15 @@ const REQUESTS = {
   "PUT P/runs/{run}": (it) => ofClientRun(it, runStart("ours")),
   "POST P/runs/{run}/results": (it) => ofClientRun(it, { results: [{ caseId: it.case, position: 1 }] }),
   "POST P/runs/{run}/end": (it) => ofClientRun(it, { stopReason: "Enough." }),
+  "POST P/cli/reads/{operation}": (it) => ({
+    path: { operation: "read-results" },
+    body: { run: it.run, first: 0 },
+  }),
+  "POST P/cli/writes/{operation}": (it) => ({
+    path: { operation: "move-label" },
+    body: { app: it.app, label: "ci", version: 1 },
+  }),
+  "POST P/cli/uploads/{operation}": () => ({ path: { operation: "start-runs" } }),
   "GET P/runs/{run}/case": oneCase,
   "POST P/runs/{run}/rescorings": (it) => ({ body: { check: it.check, wording: "Is kind." } }),
   "GET P/comparisons": (it) => ({ query: { base: it.otherRun } }),
