@@ -17,6 +17,7 @@ import { measure } from "./measure.ts";
 const LOGS = Number(process.argv[2] ?? 100_000);
 const BATCH = 500;
 const DAYS = 100;
+const DAYS_KEPT = 80;
 const P = "/api/projects/default";
 
 const build = createBuildFolder();
@@ -78,14 +79,14 @@ try {
   if (postgres)
     await besideWrites("Copy of that into PostgreSQL", () => command("copy", "copy.db", postgres.url));
   await besideWrites("Erasure", async () => {
-    const { logs, wiped } = await api.post(`${P}/erasures`, { userId: "user-7" });
-    assert.ok(wiped);
+    const { logs, warnings } = await api.post(`${P}/erasures`, { userId: "user-7" });
+    assert.deepEqual(warnings, []);
     return `${logs} logs`;
   });
-  await besideWrites("Retention of the newer half", async () => {
-    const { expired } = await api.get(`${P}/retention-preview?days=${DAYS / 2}`);
-    await api.patch(`${P}/settings/data`, { retentionDays: DAYS / 2 });
-    const older = `select 1 from logs where project_id = 1 and run_id is null and created_at < ${now - (DAYS / 2) * 86_400_000} limit 1`;
+  await besideWrites("Retention", async () => {
+    const { expired } = await api.get(`${P}/retention-preview?days=${DAYS_KEPT}`);
+    await api.patch(`${P}/settings/data`, { retentionDays: DAYS_KEPT });
+    const older = `select 1 from logs where project_id = 1 and run_id is null and created_at < ${now - DAYS_KEPT * 86_400_000} limit 1`;
     while ((await query(file, older)).length > 0) await sleep(500);
     return `${expired} logs`;
   });

@@ -180,3 +180,18 @@ test("a wipe that was put off is done by the next server", async () => {
   await expect.poll(() => countOf(workspace, "pending_wipes")).toBe(0);
   expect(bytesMatching(workspace.databaseLocation, THEIRS)).toEqual([]);
 });
+
+test("a wipe finishes while logs pour in", async () => {
+  const { api } = await (await createWorkspace({ database: "sqlite" })).serve();
+  // Large enough for its rewrite to set off a checkpoint in the server.
+  const steps = [{ kind: "other", name: "filler", input: "y".repeat(7e6) }];
+  for (const input of "ab") await api.post(`${P}/logs`, { logs: Array(4).fill({ input, steps }) });
+  let isDone = false;
+  const writing = [1, 2].map(async () => {
+    while (!isDone) await api.post(`${P}/logs`, { logs: [{ input: "Hello" }] });
+  });
+  const erasure = await api.post(`${P}/erasures`, { userId: USER });
+  isDone = true;
+  await Promise.all(writing);
+  expect(erasure).toMatchObject({ wiped: true, warnings: [] });
+});

@@ -16,9 +16,13 @@ try {
   database.exec("insert into log_words (log_words) values ('optimize')");
   if (database.pragma("table_list(sqlite_stat4)").length > 0) database.exec("delete from sqlite_stat4");
   database.exec("vacuum");
-  const [{ busy }] = database.pragma("wal_checkpoint(truncate)");
+  // SQLite waits for readers, but gives up at once while a server is making a checkpoint of its own.
+  const deadline = Date.now() + 30000;
+  while (database.pragma("wal_checkpoint(truncate)")[0].busy) {
+    if (Date.now() > deadline) throw new Error("something else, such as a backup, is reading it");
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
+  }
   database.close();
-  if (busy) throw new Error("something else, such as a backup, is reading it");
 } catch (error) {
   process.stdout.write(error.message);
   process.exitCode = 1;
