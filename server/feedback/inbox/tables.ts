@@ -83,7 +83,8 @@ export const inboxTables = defineTables((kit) => ({
         .index("reactions_verdicts")
         .on(table.projectId, table.loggedAt, table.appVersionId, table.up, table.down)
         .where(sql`up + down > 0`),
-      kit.index("reactions_early").on(table.projectId, table.logId).where(sql`log_seq is null`),
+      // Without `log_seq` in its key, SQLite prefers the primary key and reads every row.
+      kit.index("reactions_early").on(table.projectId, table.logSeq).where(sql`log_seq is null`),
     ],
   ),
 
