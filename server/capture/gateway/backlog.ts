@@ -12,8 +12,8 @@ import { logOf, type PassedCall } from "./call-log.ts";
 
 const MOST_CALLS = 10_000;
 const MOST_TEXT = 128 * MB;
-/** Calls that end within this time share a commit. */
-const GATHER_MS = 50;
+/** Calls that end within this time share a commit, which costs more than relaying several of them. */
+const GATHER_MS = 250;
 /** SQLite writes on the thread that relays, so a long write would hold calls up. */
 const BATCH_SIZE = 200;
 const RETRY_MS = [500, 2000, 8000, 20_000];
