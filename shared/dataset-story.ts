@@ -1,5 +1,6 @@
 import type { Case, Turn } from "./case.ts";
 import type { CheckDefinition } from "./check.ts";
+import { isMessages } from "./messages.ts";
 import { isBlank, textOf } from "./values.ts";
 
 /** A plain case is a conversation of one turn. A case with both an input and turns opens with its input. */
@@ -66,4 +67,12 @@ export function readChecks(checks: CheckDefinition[]): Expectations & { others: 
     behaviour: take("judge", wordsOf),
     others,
   };
+}
+
+/** How many times the user speaks in a case, and at least once. */
+export function countTurns(content: Parameters<typeof turnsOf>[0]): number {
+  const spoken = turnsOf(content).flatMap(({ input }) =>
+    isMessages(input) ? input.filter(({ role }) => role === "user") : [input],
+  );
+  return spoken.length || 1;
 }

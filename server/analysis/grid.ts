@@ -1,13 +1,10 @@
-import { and, eq, inArray, not, or, sql } from "drizzle-orm";
+import { and, eq, inArray, sql } from "drizzle-orm";
 import type { Page, PageQuery } from "../../shared/api.ts";
 import { attachmentsField } from "../../shared/attachment.ts";
-import type { CaseContent } from "../../shared/case.ts";
-import { turnsOf } from "../../shared/dataset-story.ts";
 import type { GridCell, GridFilter, GridResult, GridRow } from "../../shared/grid.ts";
-import { isMessages } from "../../shared/messages.ts";
 import { isSelected } from "../datasets/cases.ts";
 import { datasetTables } from "../datasets/tables.ts";
-import { cursorKey, groupBy, holdsText, pageOf } from "../db/queries.ts";
+import { cursorKey, groupBy, pageOf } from "../db/queries.ts";
 import type { Reader } from "../db/types.ts";
 import { logTables } from "../logs/tables.ts";
 import { standingsOf } from "../review/standing.ts";
@@ -23,36 +20,22 @@ interface Column {
   results: Map<string, GridResult[]>;
 }
 
-function countTurns(content: CaseContent): number {
-  return turnsOf(content).flatMap(({ input }) =>
-    isMessages(input) ? input.filter(({ role }) => role === "user") : [input],
-  ).length;
-}
-
 async function previewsOf(db: Reader, run: StoredRun, caseIds: string[]): Promise<Column["previews"]> {
   const { caseRevisions } = datasetTables(db);
-  const { caseId, hash, inputPreview, expectedPreview, tags, content } = caseRevisions;
+  const { caseId, hash, inputPreview, expectedPreview, tags, turns, content } = caseRevisions;
   const isOnPage = and(isSelected(db, run), inArray(caseId, caseIds));
   const previews = await db
-    .select({ caseId, hash, input: inputPreview, expected: expectedPreview, tags })
+    .select({ caseId, hash, input: inputPreview, expected: expectedPreview, tags, turns })
     .from(caseRevisions)
     .where(isOnPage);
 
-  // A case may be megabytes long, so only those that could be conversations or have attachments are fetched whole.
-  const mayConverse = or(not(holdsText(db, content, '"turns":[]')), holdsText(db, content, '"role":'));
-  const rich = await db
+  // A case may be megabytes long, so only those with attachments are fetched whole.
+  const whole = await db
     .select({ caseId, content })
     .from(caseRevisions)
-    .where(and(isOnPage, or(mayConverse, holdsText(db, content, '"attachments":'))));
-  const details = new Map(
-    rich.map(({ caseId: id, content: whole }) => [
-      id,
-      { turns: countTurns(whole) || 1, ...attachmentsField(whole.attachments) },
-    ]),
-  );
-  return new Map(
-    previews.map(({ caseId: id, ...preview }) => [id, { ...preview, turns: 1, ...details.get(id) }]),
-  );
+    .where(and(isOnPage, caseRevisions.hasAttachments));
+  const attached = new Map(whole.map((row) => [row.caseId, attachmentsField(row.content.attachments)]));
+  return new Map(previews.map(({ caseId: id, ...preview }) => [id, { ...preview, ...attached.get(id) }]));
 }
 
 async function columnOf(db: Reader, run: StoredRun, caseIds: string[]): Promise<Column> {

@@ -81,6 +81,9 @@ export const datasetTables = defineTables((kit) => {
       tags: kit.json().$type<string[]>().notNull(),
       inputPreview: kit.text().notNull(),
       expectedPreview: kit.text(),
+      /** How many times the user speaks. */
+      turns: kit.int().notNull().default(1),
+      hasAttachments: kit.bool().notNull().default(false),
       // Last, as SQLite reads through a long value to reach the columns after it.
       content: kit.json().$type<CaseContent>().notNull(),
     },

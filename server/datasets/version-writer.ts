@@ -1,6 +1,7 @@
 import { and, eq, inArray, isNull, max, sql } from "drizzle-orm";
 import type { Case } from "../../shared/case.ts";
 import { inputPreviewOf } from "../../shared/dataset-changes.ts";
+import { countTurns } from "../../shared/dataset-story.ts";
 import { previewOf } from "../../shared/messages.ts";
 import { isBlank } from "../../shared/values.ts";
 import { chunksOf } from "../db/queries.ts";
@@ -161,6 +162,8 @@ export class VersionWriter {
         tags: content.tags,
         inputPreview: inputPreviewOf(contentOf(content)),
         expectedPreview: isBlank(expected) ? null : previewOf(expected),
+        turns: countTurns(content),
+        hasAttachments: Boolean(content.attachments?.length),
         content: contentOf(content),
       });
     }
