@@ -205,8 +205,15 @@ describe("what a job has stored", () => {
     }
     const edit = { check: "tone", wording: "Is kind." };
     expect(await refusalOf(`${P}/runs/${runs[0].id}/rescorings`, edit)).toContain('no provider "own"');
-    const { id } = await ci.post(`${P}/runs/${runs[3].id}/rescorings`, { check: "tone" });
-    await expect.poll(async () => (await ci.get(`${P}/runs/${id}`)).status).toBe("finished");
+    const finished = async ({ id }) => {
+      await expect.poll(async () => (await ci.get(`${P}/runs/${id}`)).status).toBe("finished");
+      return id;
+    };
+    const onServer = await finished(
+      await ci.post(`${P}/runs`, { app: "worded", dataset: "worded", checks: worded.checks }),
+    );
+    for (const id of [runs[3].id, onServer])
+      await finished(await ci.post(`${P}/runs/${id}/rescorings`, { check: "tone" }));
 
     expect(JSON.stringify(serversModel.requests)).toContain("Is not ${SHARED_TOKEN}.");
     expect(JSON.stringify(serversModel.requests)).not.toContain(SERVER_SECRET);

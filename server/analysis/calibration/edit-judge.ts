@@ -27,6 +27,7 @@ import { Budget } from "../../runs/budget.ts";
 import { frozenProviders } from "../../runs/frozen-models.ts";
 import { datasetOf, scoreAgain, startRescoring } from "../../runs/rescore/rescoring.ts";
 import { getRun } from "../../runs/runs.ts";
+import { isCheckOfRequest } from "../../runs/server/settings.ts";
 import { runTables, type StoredRun } from "../../runs/tables.ts";
 import { checkNamed } from "./calibrate.ts";
 import { reviewedAnswers } from "./reviewed-answers.ts";
@@ -142,8 +143,11 @@ export async function rescoreWithEdit(
   // Whoever holds a key wrote such a run's providers and checks, so it gets only what the operator has listed.
   const sent = given.models?.sent ?? source.models?.sent;
   const environment = sent ? operator.environment : ownEnvironment;
-  const scope = new DefinitionScope(sent ? scoping : { ...scoping, environment });
-  const providers = sent ? listedProviders(operator) : frozenProviders(given.models, scope, environment);
+  const operatorsScope = new DefinitionScope({ ...scoping, environment });
+  const scope = sent || isCheckOfRequest(given, former.name) ? new DefinitionScope(scoping) : operatorsScope;
+  const providers = sent
+    ? listedProviders(operator)
+    : frozenProviders(given.models, operatorsScope, environment);
   const checks = await compileChecks([definition], { scope, providers, judge: former.basis?.judge });
 
   const reviewed = await reviewedAnswers(db, source.projectId, [source.id], former.definition);

@@ -23,3 +23,9 @@ export function isOnServer({ runner }: Pick<StoredRun, "runner">): boolean {
 export function settingsOf(run: StoredRun): ServerRunSettings {
   return run.settings as ServerRunSettings;
 }
+
+/** Whether a request gave this check to a run on the server, or to the one that a re-scoring is of. */
+export function isCheckOfRequest(run: StoredRun, name: string): boolean {
+  const { suiteChecks = [] } = settingsOf(run);
+  return "cache" in run.settings && !suiteChecks.includes(name);
+}
