@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
-import { closeSync, copyFileSync, fsyncSync, mkdirSync, openSync } from "node:fs";
+import { closeSync, copyFileSync, createReadStream, fsyncSync, mkdirSync, openSync } from "node:fs";
 import { join } from "node:path";
+import { finished } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { request } from "undici";
 import { END, LAST_DAY, logAt, seeded } from "./log-data.ts";
@@ -68,7 +69,7 @@ const sum = (values) => values.reduce((total, value) => total + value, 0);
 
 export async function timeOfRead(origin, [path, query]) {
   const start = performance.now();
-  const reply = await request(`${origin}/api/projects/shop/${path}`, { query });
+  const reply = await request(`${origin}/api/projects/shop/${path}`, { query, headersTimeout: 0 });
   const body = await reply.body.text();
   assert.equal(reply.statusCode, 200, body);
   return performance.now() - start;
@@ -112,14 +113,16 @@ async function sideOf(total, { folder, entry }, perSecond) {
 
   async function readAll(origin, round) {
     const reads = Object.values(READS).flat();
-    // The first pass is not counted. It starts a reader and fills the system's cache.
+    // The first pass is not counted. It starts a reader process.
     for (const read of reads) await timeOfRead(origin, read);
     for (let pass = 0; pass < REPEATS; pass++)
       for (const read of reads) times.get(read).push(await timeOfRead(origin, read));
     if (round === 1) for (const read of LONG_READS) times.get(read).push(await timeOfRead(origin, read));
   }
 
-  function measure(round) {
+  async function measure(round) {
+    // Both sides are timed from the system's cache, and neither from the disk.
+    await finished(createReadStream(database, { highWaterMark: 2 ** 22 }).resume());
     return whileServing([entry, "serve", "--port", "0"], { THUMBWHEEL_DB: database }, async (origin) => {
       const work = () => readAll(origin, round);
       const waited = perSecond ? await duringIngest(origin, { perSecond, nextLog }, work) : await work();
