@@ -11,6 +11,7 @@ export function checkResults(db: Reader, projectId: number, condition: SQL | und
   const name = sql<string | null>`case when ${scores.ofCase} then null else ${scores.name} end`;
   return db
     .select({
+      runId: results.runId,
       caseId: results.caseId,
       name: name.as("check_name"),
       failures: countWhere(not(scores.passed)).as("failures"),
@@ -22,6 +23,6 @@ export function checkResults(db: Reader, projectId: number, condition: SQL | und
     .where(
       and(condition, eq(scores.source, "check"), not(sql`(${scores.ofCase} and ${scores.informational})`)),
     )
-    .groupBy(results.caseId, results.repeat, name)
+    .groupBy(results.runId, results.caseId, results.repeat, name)
     .as("per_result");
 }

@@ -11,6 +11,12 @@ const POWER_Z = Z + 0.841621;
 /** Six cases that all move one way are the fewest that the exact test can call significant. */
 const FEWEST_FLIPS = 6;
 
+/** By how much this many cases each changed, from −1 to 1. */
+export interface Change {
+  value: number;
+  cases: number;
+}
+
 export interface PairedTest {
   /** The mean of the per-case differences. */
   difference: number;
@@ -48,23 +54,25 @@ export function tangoInterval(regressed: number, fixed: number, cases: number): 
 }
 
 /**
- * Tests per-case differences, each from −1 to 1. Where each case was scored once as a pass or a fail, the test
+ * Tests per-case differences. Where each case was scored once as a pass or a fail, the test
  * is exact. Otherwise it is a paired t test. Null where there are no cases.
  */
 export function pairedTest(
-  differences: number[],
+  changes: Change[],
   { isPassOrFail }: { isPassOrFail: boolean },
 ): PairedTest | null {
-  const cases = differences.length;
+  const sumOf = (term: (value: number) => number): number =>
+    changes.reduce((sum, change) => sum + change.cases * term(change.value), 0);
+  const cases = sumOf(() => 1);
   if (cases === 0) return null;
-  const difference = differences.reduce((sum, value) => sum + value) / cases;
-  const squares = differences.reduce((sum, value) => sum + (value - difference) ** 2, 0);
+  const difference = sumOf((value) => value) / cases;
+  const squares = sumOf((value) => (value - difference) ** 2);
   const spread = squares < 1e-18 ? 0 : Math.sqrt(squares / (cases - 1));
 
   // With no spread, a t test would claim certainty from as little as one case, so the signs are counted.
   if (isPassOrFail || spread === 0) {
-    const regressed = differences.filter((value) => value < 0).length;
-    const fixed = differences.filter((value) => value > 0).length;
+    const regressed = sumOf((value) => Number(value < 0));
+    const fixed = sumOf((value) => Number(value > 0));
     const size = isPassOrFail ? 1 : Math.abs(difference) || 1;
     const [low, high] = tangoInterval(regressed, fixed, cases);
     return { difference, interval: [low * size, high * size], pValue: mcNemar(regressed, fixed), spread };

@@ -34,14 +34,19 @@ test("Tango's interval mirrors when the runs swap, and has a width when nothing 
 
 test("the paired t test gives the figures of Student's sleep data", () => {
   const tenths = [1.2, 2.4, 1.3, 1.3, 0, 1, 1.8, 0.8, 4.6, 1.4].map((hours) => hours / 10);
-  expect(pairedTest(tenths, { isPassOrFail: false })).toMatchObject({
+  expect(
+    pairedTest(
+      tenths.map((value) => ({ value, cases: 1 })),
+      { isPassOrFail: false },
+    ),
+  ).toMatchObject({
     pValue: expect.closeTo(0.002833, 6),
     interval: closeTo([0.0700114, 0.2459886], 6),
   });
 });
 
 test("cases that all move alike are not taken for certainty", () => {
-  expect(pairedTest([0.5, 0.5], { isPassOrFail: false }).pValue).toBeCloseTo(0.5, 9);
+  expect(pairedTest([{ value: 0.5, cases: 2 }], { isPassOrFail: false }).pValue).toBeCloseTo(0.5, 9);
 });
 
 test("Holm's correction keeps the order of the p-values", () => {

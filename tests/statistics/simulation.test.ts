@@ -40,7 +40,7 @@ test.each([1, 4])(
     const coverage = shareOf("difference", (outcome, random) => {
       const pairs = times(100, () => {
         const chance = 0.5 + 0.4 * random();
-        return [outcome(chance, repeats), outcome(chance + 0.1, repeats)];
+        return { base: outcome(chance, repeats), next: outcome(chance + 0.1, repeats), cases: 1 };
       });
       return covers(verdictsOn([pairs])[0].interval, 0.1);
     });
@@ -58,7 +58,11 @@ test.each([
   "an unchanged app that passes %f of the time is seldom called worse, with %i repeats",
   (chance, repeats) => {
     const alarms = shareOf("unchanged", (outcome) => {
-      const pairs = times(100, () => [outcome(chance, repeats), outcome(chance, repeats)]);
+      const pairs = times(100, () => ({
+        base: outcome(chance, repeats),
+        next: outcome(chance, repeats),
+        cases: 1,
+      }));
       return verdictsOn([pairs])[0].verdict === "worse";
     });
     expect(alarms).toBeLessThanOrEqual(0.05);
@@ -68,7 +72,9 @@ test.each([
 test("a drop from 90% to 75% on 200 cases is caught at least 90% of the time", () => {
   const caught = shareOf(
     "drop",
-    (outcome) => verdictsOn([times(200, () => [outcome(0.9), outcome(0.75)])])[0].verdict === "worse",
+    (outcome) =>
+      verdictsOn([times(200, () => ({ base: outcome(0.9), next: outcome(0.75), cases: 1 }))])[0].verdict ===
+      "worse",
   );
   expect(caught).toBeGreaterThanOrEqual(0.9);
 });

@@ -8,15 +8,15 @@ import type { CheckVersion } from "../../checks/store.ts";
 import { only, type Reader } from "../../db/types.ts";
 import { runTables, type StoredRun } from "../../runs/tables.ts";
 import {
-  type CaseOutcome,
-  type CheckOutcomes,
-  checkOutcomesOf,
-  type Outcome,
-  type Outcomes,
-  outcomesOf,
-} from "./outcomes.ts";
+  type Alike,
+  type CheckMatching,
+  countCases,
+  matchChecks,
+  matchRuns,
+  type SharedCases,
+} from "./matching.ts";
 import { acrossStages } from "./stages.ts";
-import { compareOutcomes, type Pair, pairsOf, verdictsOn } from "./verdict.ts";
+import { compareMatchings, verdictsOn } from "./verdict.ts";
 
 /** By the checks where they scored something in every one of these runs, and otherwise by the reviewers. */
 export async function defaultMeasure(db: Reader, runs: StoredRun[]): Promise<Measure> {
@@ -65,9 +65,9 @@ async function sideOf(
   return { id, number, ...only(version) };
 }
 
-function differencesOf<Row extends { pairs: Pair[] }>(rows: Row[]): (Omit<Row, "pairs"> & Difference)[] {
-  const verdicts = verdictsOn(rows.map(({ pairs }) => pairs));
-  return rows.flatMap(({ pairs: _, ...row }, index) => {
+function differencesOf<Row extends { shared: Alike[] }>(rows: Row[]): (Omit<Row, "shared"> & Difference)[] {
+  const verdicts = verdictsOn(rows.map(({ shared }) => shared));
+  return rows.flatMap(({ shared: _, ...row }, index) => {
     const verdict = verdicts[index];
     if (!verdict?.compared) return [];
     const { test, withheld, detectable, casesNeeded, ...difference } = verdict;
@@ -75,37 +75,31 @@ function differencesOf<Row extends { pairs: Pair[] }>(rows: Row[]): (Omit<Row, "
   });
 }
 
-function perCheck(base: Map<string | null, CheckOutcomes>, next: typeof base): ComparisonDetail["checks"] {
-  const rows = [...next].flatMap(([name, after]) => {
-    const before = base.get(name);
-    if (!before) return [];
-    const graded = before.graded || after.graded;
-    const counted = (side: Outcome & { value: number }): Outcome =>
-      graded ? { ...side, passed: side.value } : side;
-    const pairs = pairsOf(before.cases, after.cases).map(([a, b]): Pair => [counted(a), counted(b)]);
-    return { name: name ?? CASE_CHECKS, graded, pairs };
-  });
+function perCheck(checks: CheckMatching[]): ComparisonDetail["checks"] {
+  const rows = checks.map((check) => ({ ...check, name: check.name ?? CASE_CHECKS }));
   return differencesOf(rows.sort((a, b) => a.name.localeCompare(b.name)));
 }
 
 const MOST_TAGS = 100;
 
-function perTag(shared: Pair<CaseOutcome>[]): ComparisonDetail["tags"] {
-  const tagged = new Map<string, Pair[]>();
-  for (const pair of shared) {
-    for (const tag of pair[1].tags ?? []) if (!tagged.get(tag)?.push(pair)) tagged.set(tag, [pair]);
+function perTag(all: SharedCases[]): ComparisonDetail["tags"] {
+  const tagged = new Map<string, Alike[]>();
+  for (const group of all) {
+    for (const tag of group.tags) if (!tagged.get(tag)?.push(group)) tagged.set(tag, [group]);
   }
-  const largestFirst = [...tagged].sort(
-    ([a, some], [b, others]) => others.length - some.length || a.localeCompare(b),
-  );
-  return differencesOf(largestFirst.slice(0, MOST_TAGS).map(([name, pairs]) => ({ name, pairs })));
+  const largestFirst = [...tagged]
+    .map(([name, shared]) => ({ name, shared, cases: countCases(shared) }))
+    .sort((a, b) => b.cases - a.cases || a.name.localeCompare(b.name));
+  return differencesOf(largestFirst.slice(0, MOST_TAGS).map(({ name, shared }) => ({ name, shared })));
 }
 
-function meansOf(shared: Pair<CaseOutcome>[], field: "cost" | "latencyMs"): ComparisonDetail["meanCost"] {
-  const known = shared.filter((pair) => pair.every((side) => typeof side[field] === "number"));
-  const mean = (side: 0 | 1): number =>
-    known.reduce((sum, pair) => sum + (pair[side][field] ?? 0), 0) / known.length;
-  return known.length > 0 ? { base: mean(0), new: mean(1) } : null;
+function meansOf(shared: SharedCases[], field: "cost" | "latencyMs"): ComparisonDetail["meanCost"] {
+  const known = shared.filter(({ base, next }) =>
+    [base, next].every((side) => typeof side[field] === "number"),
+  );
+  const mean = (side: "base" | "next"): number =>
+    known.reduce((sum, group) => sum + group.cases * (group[side][field] ?? 0), 0) / countCases(known);
+  return known.length > 0 ? { base: mean("base"), new: mean("next") } : null;
 }
 
 /** Compares each of `runs` with `base`. Several take Holm's correction. */
@@ -116,29 +110,31 @@ export async function compareRuns(
   measure?: Measure,
 ): Promise<ComparisonDetail[]> {
   const by = measure ?? (await defaultMeasure(db, [base, ...runs]));
-  const before = await outcomesOf(db, base, by);
-  const baseChecks = by === "checks" ? await checkOutcomesOf(db, base) : undefined;
   const sides = await Promise.all(
     runs.map(async (run) => {
-      const outcomes: Pair<Outcomes> = [before, await outcomesOf(db, run, by)];
-      return { run, outcomes, warnings: undefined, ...(await acrossStages(db, [base, run], outcomes, by)) };
+      const narrowed = await acrossStages(db, [base, run], by);
+      const matching = narrowed?.matching ?? (await matchRuns(db, [base, run], by));
+      return { run, matching, warnings: narrowed?.warnings };
     }),
   );
-  const comparisons = compareOutcomes(
-    sides.map(({ outcomes }) => outcomes),
+  const comparisons = compareMatchings(
+    sides.map(({ matching }) => matching),
     by,
   );
 
   return Promise.all(
     comparisons.map(async (comparison, index) => {
-      const { run, outcomes, warnings } = sides[index] as (typeof sides)[number];
-      const shared = pairsOf(...outcomes);
+      const {
+        run,
+        matching: { shared },
+        warnings,
+      } = sides[index] as (typeof sides)[number];
       const unfinished = [base, run].filter(({ status }) => status !== "finished");
       return {
         ...comparison,
         base: await sideOf(db, base),
         new: await sideOf(db, run),
-        checks: baseChecks ? perCheck(baseChecks, await checkOutcomesOf(db, run)) : [],
+        checks: by === "checks" ? perCheck(await matchChecks(db, [base, run])) : [],
         tags: perTag(shared),
         meanCost: meansOf(shared, "cost"),
         meanLatencyMs: meansOf(shared, "latencyMs"),

@@ -1,12 +1,11 @@
-import { and, eq, inArray, isNull, not, type SQL, type SQLWrapper, sql } from "drizzle-orm";
+import { eq, inArray, isNull, not, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import type { Measure } from "../../../shared/comparison.ts";
 import { isSelected } from "../../datasets/cases.ts";
 import { datasetTables } from "../../datasets/tables.ts";
-import { countWhere, groupBy, sumOf } from "../../db/queries.ts";
+import { countWhere } from "../../db/queries.ts";
 import type { Reader } from "../../db/types.ts";
 import { verdictOf } from "../../review/standing.ts";
 import { runTables, type StoredRun } from "../../runs/tables.ts";
-import { checkResults } from "../check-results.ts";
 
 /** How one case fared in one run, over its repeats. */
 export interface Outcome {
@@ -76,48 +75,5 @@ export async function outcomesOf(db: Reader, run: StoredRun, by: Measure): Promi
       const { passed = 0, scored = 0, errors = 0, cost, latencyMs } = arrived.get(id) ?? {};
       return [id, { hash, tags, passed, scored, errors, cost, latencyMs }];
     }),
-  );
-}
-
-export interface CheckOutcomes {
-  /** Some of its scores lie between 0 and 1. */
-  graded: boolean;
-  /** By case id. `value` is the sum of the scores. */
-  cases: Map<string, Outcome & { value: number }>;
-}
-
-/** By check name. A case's own checks count as one, under the name `null`, which passes where all of them do. */
-export async function checkOutcomesOf(
-  db: Reader,
-  run: StoredRun,
-): Promise<Map<string | null, CheckOutcomes>> {
-  const { results } = runTables(db);
-  const perResult = checkResults(db, run.projectId, eq(results.runId, run.id));
-  const isScored = eq(perResult.faults, 0);
-  const rows = await db
-    .select({
-      caseId: perResult.caseId,
-      name: perResult.name,
-      passed: countWhere(and(isScored, eq(perResult.failures, 0))),
-      scored: countWhere(isScored),
-      errors: countWhere(not(isScored)),
-      value: sumOf(sql`case when ${isScored} then ${perResult.value} end`),
-      fractions: countWhere(sql`${perResult.value} > 0 and ${perResult.value} < 1`),
-    })
-    .from(perResult)
-    .groupBy(perResult.caseId, sql`${perResult.name}`);
-  return new Map(
-    [...groupBy(rows, (row) => row.name)].map(([check, group]) => [
-      check,
-      {
-        graded: check !== null && group.some(({ fractions }) => fractions > 0),
-        cases: new Map(
-          group.map(({ caseId, passed, scored, errors, value }) => [
-            caseId,
-            { passed, scored, errors, value: value ?? 0 },
-          ]),
-        ),
-      },
-    ]),
   );
 }

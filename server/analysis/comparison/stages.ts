@@ -3,22 +3,21 @@ import type { Measure } from "../../../shared/comparison.ts";
 import type { Reader } from "../../db/types.ts";
 import { logTables } from "../../logs/tables.ts";
 import { runTables, type StoredRun } from "../../runs/tables.ts";
-import type { Outcomes } from "./outcomes.ts";
+import { type Matching, matchOutcomes, type Pair } from "./matching.ts";
+import { type Outcomes, outcomesOf } from "./outcomes.ts";
 import { pairUp } from "./pairing.ts";
 import { snapshotOf } from "./snapshot.ts";
-import type { Pair } from "./verdict.ts";
 
 function isOneStage([base, next]: Pair<StoredRun>): boolean {
   return String(base.settings.tags) === String(next.settings.tags);
 }
 
-/** For runs that different tags selected: their outcomes on the cases and checks that both ran. */
+/** For runs that different tags selected: a matching on the cases and checks that both ran. */
 export async function acrossStages(
   db: Reader,
   [base, next]: Pair<StoredRun>,
-  [before, after]: Pair<Outcomes>,
   by: Measure,
-): Promise<{ outcomes: Pair<Outcomes>; warnings: string[] } | undefined> {
+): Promise<{ matching: Matching; warnings: string[] } | undefined> {
   if (isOneStage([base, next])) return undefined;
   const pairing = pairUp(await snapshotOf(db, base), await snapshotOf(db, next));
   const narrowed = (whole: Outcomes, common: Outcomes): Outcomes =>
@@ -28,7 +27,10 @@ export async function acrossStages(
         .map(([id, outcome]) => [id, { ...outcome, ...(by === "checks" && common.get(id)) }]),
     );
   return {
-    outcomes: [narrowed(before, pairing.before), narrowed(after, pairing.after)],
+    matching: matchOutcomes(
+      narrowed(await outcomesOf(db, base, by), pairing.before),
+      narrowed(await outcomesOf(db, next, by), pairing.after),
+    ),
     warnings: pairing.warnings,
   };
 }

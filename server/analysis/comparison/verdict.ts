@@ -7,19 +7,8 @@ import {
   pairedTest,
   SIGNIFICANCE,
 } from "../../../shared/statistics/paired.ts";
-import type { Outcome, Outcomes } from "./outcomes.ts";
-
-export type Pair<Side = Outcome> = [base: Side, next: Side];
-
-/** The cases that both runs hold. */
-export function pairsOf<Side>(base: Map<string, Side>, next: Map<string, Side>): Pair<Side>[] {
-  const pairs: Pair<Side>[] = [];
-  for (const [id, outcome] of next) {
-    const before = base.get(id);
-    if (before) pairs.push([before, outcome]);
-  }
-  return pairs;
-}
+import { type Alike, countCases, type Matching } from "./matching.ts";
+import type { Outcome } from "./outcomes.ts";
 
 function meanOf({ passed, scored }: Outcome): number {
   return passed / scored;
@@ -30,39 +19,41 @@ interface Tested extends Pick<Difference, "compared" | "fixed" | "regressed" | "
   result: PairedTest | null;
 }
 
-function testOf(pairs: Pair[]): Tested {
-  const scored = pairs.filter((pair) => pair.every((side) => side.scored > 0));
-  // Equal means of graded scores may differ in their last digits.
-  const differences = scored
-    .map(([base, next]) => meanOf(next) - meanOf(base))
-    .map((value) => (Math.abs(value) < 1e-12 ? 0 : value));
-  const isPassOrFail = scored.every((pair) =>
-    pair.every((side) => side.scored === 1 && Number.isInteger(side.passed)),
+function testOf(groups: Alike[]): Tested {
+  const scored = groups.filter(({ base, next }) => base.scored > 0 && next.scored > 0);
+  const changes = scored.map(({ base, next, cases }) => {
+    const value = meanOf(next) - meanOf(base);
+    // Equal means of graded scores may differ in their last digits.
+    return { value: Math.abs(value) < 1e-12 ? 0 : value, cases };
+  });
+  const isPassOrFail = scored.every(({ base, next }) =>
+    [base, next].every((side) => side.scored === 1 && Number.isInteger(side.passed)),
   );
-  const rate = (side: 0 | 1): number =>
-    scored.reduce((sum, pair) => sum + meanOf(pair[side]), 0) / scored.length;
+  const compared = countCases(scored);
+  const rate = (side: "base" | "next"): number =>
+    scored.reduce((sum, group) => sum + group.cases * meanOf(group[side]), 0) / compared;
   return {
-    compared: scored.length,
-    fixed: differences.filter((value) => value > 0).length,
-    regressed: differences.filter((value) => value < 0).length,
-    rates: scored.length > 0 ? { base: rate(0), new: rate(1) } : null,
+    compared,
+    fixed: countCases(changes.filter(({ value }) => value > 0)),
+    regressed: countCases(changes.filter(({ value }) => value < 0)),
+    rates: compared > 0 ? { base: rate("base"), new: rate("next") } : null,
     isPassOrFail,
-    result: pairedTest(differences, { isPassOrFail }),
+    result: pairedTest(changes, { isPassOrFail }),
   };
 }
 
 /** An app that times out on the hard cases has not improved. */
-function withErrorsAsFailures([base, next]: Pair): Pair {
-  return [base, { ...next, scored: next.scored + next.errors, errors: 0 }];
+function withErrorsAsFailures({ base, next, cases }: Alike): Alike {
+  return { base, next: { ...next, scored: next.scored + next.errors, errors: 0 }, cases };
 }
 
 type Verdict = Difference & Pick<Comparison, "test" | "withheld" | "detectable" | "casesNeeded">;
 
-/** A verdict on each set of pairs. Together they are as likely to hold a false one as a single one is. */
-export function verdictsOn(sets: Pair[][]): Verdict[] {
+/** A verdict on each set of cases. Together they are as likely to hold a false one as a single one is. */
+export function verdictsOn(sets: Alike[][]): Verdict[] {
   const adjust = (all: Tested[]): number[] => holm(all.map(({ result }) => result?.pValue ?? 1));
   const tests = sets.map(testOf);
-  const strictTests = sets.map((pairs) => testOf(pairs.map(withErrorsAsFailures)));
+  const strictTests = sets.map((groups) => testOf(groups.map(withErrorsAsFailures)));
   const [pValues, strictPValues] = [adjust(tests), adjust(strictTests)];
 
   return tests.map(({ result, isPassOrFail, ...counts }, index): Verdict => {
@@ -99,19 +90,18 @@ export function verdictsOn(sets: Pair[][]): Verdict[] {
 }
 
 /** Compares each pair of runs, case by case. */
-export function compareOutcomes(runs: Pair<Outcomes>[], by: Measure): Comparison[] {
-  const sets = runs.map(([base, next]) => pairsOf(base, next));
-  return verdictsOn(sets).map((verdict, index) => {
-    const pairs = sets[index] ?? [];
-    const [base, next] = runs[index] ?? [];
-    const inError = (side: 0 | 1): number => pairs.filter((pair) => pair[side].errors > 0).length;
+export function compareMatchings(matchings: Matching[], by: Measure): Comparison[] {
+  return verdictsOn(matchings.map(({ shared }) => shared)).map((verdict, index) => {
+    const { shared, added, removed } = matchings[index] as Matching;
+    const inError = (side: "base" | "next"): number =>
+      countCases(shared.filter((group) => group[side].errors > 0));
     return {
       by,
-      shared: pairs.length,
-      added: (next?.size ?? 0) - pairs.length,
-      removed: (base?.size ?? 0) - pairs.length,
-      edited: pairs.filter(([before, after]) => before.hash !== after.hash).length,
-      errors: { base: inError(0), new: inError(1) },
+      shared: countCases(shared),
+      added,
+      removed,
+      edited: countCases(shared.filter(({ edited }) => edited)),
+      errors: { base: inError("base"), new: inError("next") },
       ...verdict,
     };
   });

@@ -1,9 +1,10 @@
 import type { RunComparison } from "../../../shared/gate.ts";
 import type { Run } from "../../../shared/run.ts";
 import type { NewResult } from "../../runs/store.ts";
+import { matchOutcomes } from "../comparison/matching.ts";
 import { type Pairing, pairUp } from "../comparison/pairing.ts";
 import { answerOf, type Snapshot } from "../comparison/snapshot.ts";
-import { compareOutcomes } from "../comparison/verdict.ts";
+import { compareMatchings } from "../comparison/verdict.ts";
 import type { Baseline } from "./baseline.ts";
 
 export interface Compared {
@@ -24,8 +25,8 @@ export function compareAll(
   isBaseline: boolean,
 ): Map<string, Compared> {
   const paired = contests.map((one) => ({ ...one, pairing: pairUp(one.baseline.snapshot, one.snapshot) }));
-  const verdicts = compareOutcomes(
-    paired.map(({ pairing }) => [pairing.before, pairing.after]),
+  const verdicts = compareMatchings(
+    paired.map(({ pairing }) => matchOutcomes(pairing.before, pairing.after)),
     "checks",
   );
   return new Map(
