@@ -82,7 +82,13 @@ const newResultSchema = z.object({
   output: z.unknown().optional(),
   error: z.string().nullish().describe("Why the app gave no answer."),
   steps: z.array(stepSchema).default([]),
-  scores: z.array(scoreSchema.extend({ source: z.literal("check").default("check") })).default([]),
+  scores: z
+    .array(scoreSchema.extend({ source: z.literal("check").default("check") }))
+    .refine(
+      (scores) => new Set(scores.map(({ name }) => name)).size === scores.length,
+      "two scores have the same name",
+    )
+    .default([]),
   latencyMs: z.number().min(0).nullish(),
 });
 export type ClientResult = z.infer<typeof newResultSchema>;

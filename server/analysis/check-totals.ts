@@ -3,6 +3,7 @@ import { CASE_CHECKS, type CheckTotal, type RunDetail } from "../../shared/run.t
 import { rateOf } from "../../shared/statistics/rate.ts";
 import { countWhere, groupBy, sumOf } from "../db/queries.ts";
 import type { Reader } from "../db/types.ts";
+import { logTables } from "../logs/tables.ts";
 import { runTables } from "../runs/tables.ts";
 import { checkResults } from "./check-results.ts";
 
@@ -31,7 +32,42 @@ function tally(db: Reader, projectId: number, runId: string, within?: SQL) {
     .groupBy(sql`${perCase.name}`, ...Object.values(alike));
 }
 
-type Tally = Omit<Awaited<ReturnType<typeof tally>>[number], "name">;
+type NamedTally = Awaited<ReturnType<typeof tally>>[number];
+type Tally = Omit<NamedTally, "name">;
+
+/**
+ * The same, several times as fast, for a run without repeats: each of the suite's checks then scores a case once.
+ * Undefined where cases have checks of their own, which must be taken together.
+ */
+async function tallyScores(
+  db: Reader,
+  projectId: number,
+  runId: string,
+  within?: SQL,
+): Promise<NamedTally[] | undefined> {
+  const { results } = runTables(db);
+  const { scores } = logTables(db);
+  const { ofCase, passed, error } = scores;
+  const name = sql<string | null>`case when ${ofCase} then null else ${scores.name} end`;
+  const rows = await db
+    .select({ name, passed, error, cases: count(), value: sumOf(scores.value) })
+    .from(results)
+    // SQLite keeps the order of a cross join. The other way round, it would read the run once for each score.
+    .crossJoin(scores)
+    .where(
+      and(
+        and(eq(results.runId, runId), within, isNotNull(results.answerKey)),
+        and(eq(scores.projectId, projectId), eq(scores.logId, results.logId), eq(scores.source, "check")),
+      ),
+    )
+    .groupBy(name, passed, error);
+  if (rows.some((row) => row.name === null)) return undefined;
+  return rows.map((row) =>
+    row.error
+      ? { ...row, passed: 0, scored: 0, errors: 1, value: null }
+      : { ...row, passed: Number(row.passed !== false), scored: 1, errors: 0 },
+  );
+}
 
 /** Where the app gave no answer. These count against every check, so that an outage cannot raise a rate. */
 async function unanswered(db: Reader, runId: string, within?: SQL): Promise<Tally[]> {
@@ -64,10 +100,11 @@ function totalFrom(tallies: Tally[], arrived: number): Omit<CheckTotal, "name" |
 export async function checkTotalsOf(
   db: Reader,
   projectId: number,
-  run: Pick<RunDetail, "id" | "checks" | "total" | "remaining" | "errors">,
+  run: Pick<RunDetail, "id" | "checks" | "repeats" | "total" | "remaining" | "errors">,
   within?: SQL,
 ): Promise<CheckTotal[]> {
-  const tallies = groupBy(await tally(db, projectId, run.id, within), ({ name }) => name);
+  const direct = run.repeats === 1 ? await tallyScores(db, projectId, run.id, within) : undefined;
+  const tallies = groupBy(direct ?? (await tally(db, projectId, run.id, within)), ({ name }) => name);
   const missed = run.errors > 0 ? await unanswered(db, run.id, within) : [];
   const totalOf = (name: string | null) =>
     totalFrom([...(tallies.get(name) ?? []), ...missed], run.total - run.remaining);

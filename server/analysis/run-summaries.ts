@@ -5,7 +5,7 @@ import type { Run, RunDetail } from "../../shared/run.ts";
 import { appTables } from "../apps/tables.ts";
 import { shownPath } from "../base/paths.ts";
 import { datasetTables } from "../datasets/tables.ts";
-import { cursorKey, pageOf } from "../db/queries.ts";
+import { cursorKey, pageOf, sumOf } from "../db/queries.ts";
 import type { Reader } from "../db/types.ts";
 import { isOnServer } from "../runs/server/settings.ts";
 import { HEARTBEAT_MS } from "../runs/store.ts";
@@ -55,7 +55,7 @@ async function summariesWhere(
   const totalsOfRun = await totalsOf(
     db,
     projectId,
-    rows.map(({ run }) => run.id),
+    rows.map(({ run }) => run),
   );
 
   return rows.map(({ run, app, version, definition, dataset }) => {
@@ -97,6 +97,16 @@ export async function summariseRuns(db: Reader, projectId: number, ids: string[]
       checkTotals: await withMeasurements(db, projectId, run, await checkTotalsOf(db, projectId, run)),
     })),
   );
+}
+
+/** How many results a project's runs, or those with these ids, have between them, once all have finished. */
+export async function sizeOfRuns(db: Reader, projectId: number, ids?: string[]): Promise<{ total: number }> {
+  const { runs } = runTables(db);
+  const [all] = await db
+    .select({ total: sumOf(runs.total) })
+    .from(runs)
+    .where(and(eq(runs.projectId, projectId), ids && inArray(runs.id, ids)));
+  return { total: all?.total ?? 0 };
 }
 
 export async function listRuns(

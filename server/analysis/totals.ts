@@ -1,11 +1,22 @@
-import { and, count, eq, inArray, isNotNull, isNull, type SQL, type SQLWrapper, sql } from "drizzle-orm";
+import {
+  and,
+  count,
+  eq,
+  getTableColumns,
+  inArray,
+  isNotNull,
+  isNull,
+  type SQL,
+  type SQLWrapper,
+  sql,
+} from "drizzle-orm";
 import type { Run } from "../../shared/run.ts";
 import { rateOf } from "../../shared/statistics/rate.ts";
 import { reliabilityOf } from "../../shared/statistics/reliability.ts";
 import { countWhere, groupBy, sumOf } from "../db/queries.ts";
 import type { Reader } from "../db/types.ts";
 import { verdictOf } from "../review/standing.ts";
-import { runTables } from "../runs/tables.ts";
+import { runTables, type StoredRun } from "../runs/tables.ts";
 
 export type Totals = Pick<
   Run,
@@ -29,90 +40,96 @@ export type Totals = Pick<
   | "meanLatencyMs"
 >;
 
-/** Cases that fared alike are one row, so that a run of any size comes back as a handful. */
-async function tally(db: Reader, projectId: number, runIds: string[], within?: SQL) {
+function judgedResults(db: Reader, projectId: number, runIds: string[], within?: SQL) {
   const { results } = runTables(db);
-  const { runId, caseId, status, answerKey, cached, cost, latencyMs, inputTokens, outputTokens } = results;
-  const judged = db
-    .select({
-      ...{ runId, caseId, status, answerKey, cached, cost, latencyMs, inputTokens, outputTokens },
-      judgeCost: results.judgeCost,
-      judgeTokens: results.judgeTokens,
-      verdict: verdictOf(db, projectId, results).as("verdict"),
-    })
+  return db
+    .select({ ...getTableColumns(results), verdict: verdictOf(db, projectId, results).as("verdict") })
     .from(results)
-    .where(and(inArray(runId, runIds), within))
+    .where(and(inArray(results.runId, runIds), within))
     .as("judged");
-  const isAnswer = isNotNull(judged.answerKey);
+}
+
+type Judged = ReturnType<typeof judgedResults>;
+
+/** A row for each run, status and reviewers' verdict. */
+function sumResults(db: Reader, judged: Judged) {
+  const { runId, status, verdict } = judged;
+  return db
+    .select({
+      ...{ runId, status, verdict },
+      results: count(),
+      answers: count(judged.answerKey),
+      cached: countWhere(judged.cached),
+      unpriced: countWhere(and(isNotNull(judged.answerKey), isNull(judged.cost))),
+      timed: count(judged.latencyMs),
+      cost: sumOf(judged.cost),
+      judgeUnpriced: countWhere(isNull(judged.judgeCost)),
+      judgeCost: sumOf(judged.judgeCost),
+      judgeTokens: sumOf(judged.judgeTokens),
+      latencyMs: sumOf(judged.latencyMs),
+      inputTokens: sumOf(judged.inputTokens),
+      outputTokens: sumOf(judged.outputTokens),
+    })
+    .from(judged)
+    .groupBy(runId, status, sql`${verdict}`);
+}
+
+type Sums = Awaited<ReturnType<typeof sumResults>>[number];
+
+/** Cases that fared alike over their repeats are one row, so that a run of any size comes back as a handful. */
+function tallyRepeats(db: Reader, judged: Judged) {
   const perCase = db
     .select({
       runId: judged.runId,
       passed: countWhere(eq(judged.status, "passed")).as("passed"),
       failed: countWhere(eq(judged.status, "failed")).as("failed"),
       errors: countWhere(eq(judged.status, "error")).as("errors"),
-      unscored: countWhere(eq(judged.status, "unscored")).as("unscored"),
       up: countWhere(eq(judged.verdict, "up")).as("up"),
       down: countWhere(eq(judged.verdict, "down")).as("down"),
-      disputed: countWhere(eq(judged.verdict, "disputed")).as("disputed"),
-      pending: countWhere(and(isAnswer, isNull(judged.verdict))).as("pending"),
-      cached: countWhere(judged.cached).as("cached"),
-      unpriced: countWhere(and(isAnswer, isNull(judged.cost))).as("unpriced"),
-      timed: count(judged.latencyMs).as("timed"),
-      cost: sumOf(judged.cost).as("cost"),
-      judgeUnpriced: countWhere(isNull(judged.judgeCost)).as("judge_unpriced"),
-      judgeCost: sumOf(judged.judgeCost).as("judge_cost"),
-      judgeTokens: sumOf(judged.judgeTokens).as("judge_tokens"),
-      latencyMs: sumOf(judged.latencyMs).as("latency_ms"),
-      inputTokens: sumOf(judged.inputTokens).as("input_tokens"),
-      outputTokens: sumOf(judged.outputTokens).as("output_tokens"),
     })
     .from(judged)
     .groupBy(judged.runId, judged.caseId)
     .as("per_case");
-  const each = (column: SQLWrapper) => sql`${column}`.mapWith(Number);
-  const { passed, failed, errors, up, down } = perCase;
+  const number = (column: SQLWrapper) => sql`${column}`.mapWith(Number);
+  const each = {
+    passed: number(perCase.passed),
+    failed: number(perCase.failed),
+    errors: number(perCase.errors),
+    up: number(perCase.up),
+    down: number(perCase.down),
+  };
   return db
-    .select({
-      runId: perCase.runId,
-      cases: count(),
-      each: {
-        passed: each(passed),
-        failed: each(failed),
-        errors: each(errors),
-        up: each(up),
-        down: each(down),
-      },
-      sum: {
-        unscored: sumOf(perCase.unscored),
-        disputed: sumOf(perCase.disputed),
-        pending: sumOf(perCase.pending),
-        cached: sumOf(perCase.cached),
-        unpriced: sumOf(perCase.unpriced),
-        timed: sumOf(perCase.timed),
-        cost: sumOf(perCase.cost),
-        judgeUnpriced: sumOf(perCase.judgeUnpriced),
-        judgeCost: sumOf(perCase.judgeCost),
-        judgeTokens: sumOf(perCase.judgeTokens),
-        latencyMs: sumOf(perCase.latencyMs),
-        inputTokens: sumOf(perCase.inputTokens),
-        outputTokens: sumOf(perCase.outputTokens),
-      },
-    })
+    .select({ runId: perCase.runId, cases: count(), each })
     .from(perCase)
-    .groupBy(perCase.runId, ...[passed, failed, errors, up, down].map(each));
+    .groupBy(perCase.runId, ...Object.values(each));
 }
 
-type Tally = Awaited<ReturnType<typeof tally>>[number];
+type Tally = Awaited<ReturnType<typeof tallyRepeats>>[number];
 
-function totalsFrom(tallies: Tally[]): Totals {
+/** Without repeats a result is a case, so the sums say it all. */
+function tallyOf({ runId, status, verdict, results }: Sums): Tally {
+  const each = {
+    passed: Number(status === "passed"),
+    failed: Number(status === "failed"),
+    errors: Number(status === "error"),
+    up: Number(verdict === "up"),
+    down: Number(verdict === "down"),
+  };
+  return { runId, cases: results, each };
+}
+
+type Amount = Exclude<keyof Sums, "runId" | "status" | "verdict">;
+
+function totalsFrom(sums: Sums[], tallies: Tally[]): Totals {
   const all = (field: keyof Tally["each"]): number =>
     tallies.reduce((total, { cases, each }) => total + cases * each[field], 0);
-  const known = (field: keyof Tally["sum"]): number | null =>
-    tallies.reduce<number | null>(
-      (total, { sum }) => (sum[field] === null ? total : (total ?? 0) + sum[field]),
+  const known = (field: Amount, among = sums): number | null =>
+    among.reduce<number | null>(
+      (total, sum) => (sum[field] === null ? total : (total ?? 0) + sum[field]),
       null,
     );
-  const summed = (field: keyof Tally["sum"]): number => known(field) ?? 0;
+  const summed = (field: Amount, where: (sum: Sums) => boolean = () => true): number =>
+    known(field, sums.filter(where)) ?? 0;
   const passes = tallies.map(({ cases, each }) => ({
     cases,
     passed: each.passed,
@@ -128,14 +145,18 @@ function totalsFrom(tallies: Tally[]): Totals {
     passed: all("passed"),
     failed: all("failed"),
     errors: all("errors"),
-    unscored: summed("unscored"),
+    unscored: summed("results", ({ status }) => status === "unscored"),
     cached: summed("cached"),
     passRate: pass?.rate ?? null,
     interval: pass?.interval ?? null,
     reliability: repeats > 1 ? reliabilityOf(passes, repeats) : [],
     flaky: mixed.reduce((total, { cases }) => total + cases, 0),
-    review: { up: all("up"), down: all("down"), pending: summed("pending") },
-    disputed: summed("disputed"),
+    review: {
+      up: all("up"),
+      down: all("down"),
+      pending: summed("answers", ({ verdict }) => verdict === null),
+    },
+    disputed: summed("results", ({ verdict }) => verdict === "disputed"),
     approvalRate: approval?.rate ?? null,
     approvalInterval: approval?.interval ?? null,
     usage: { inputTokens: known("inputTokens"), outputTokens: known("outputTokens") },
@@ -150,9 +171,24 @@ function totalsFrom(tallies: Tally[]): Totals {
 export async function totalsOf(
   db: Reader,
   projectId: number,
-  runIds: string[],
+  runs: Pick<StoredRun, "id" | "repeats">[],
   within?: SQL,
 ): Promise<(runId: string) => Totals> {
-  const tallies = groupBy(await tally(db, projectId, runIds, within), ({ runId }) => runId);
-  return (runId) => totalsFrom(tallies.get(runId) ?? []);
+  const resultsOf = (some: typeof runs): Judged =>
+    judgedResults(
+      db,
+      projectId,
+      some.map(({ id }) => id),
+      within,
+    );
+  const repeated = runs.filter(({ repeats }) => repeats > 1);
+  const sums = groupBy(await sumResults(db, resultsOf(runs)), ({ runId }) => runId);
+  const tallies = groupBy(
+    repeated.length > 0 ? await tallyRepeats(db, resultsOf(repeated)) : [],
+    ({ runId }) => runId,
+  );
+  return (runId) => {
+    const own = sums.get(runId) ?? [];
+    return totalsFrom(own, tallies.get(runId) ?? own.map(tallyOf));
+  };
 }

@@ -36,7 +36,9 @@ export function useQueueCounts(
     queryFn: (): Promise<QueueCounts> =>
       bodyOf(projectApi.queue.counts.$get({ param: encoded({ project }), query: { runs, reviewer } })),
     placeholderData: (previous, query) => (query?.queryKey[1] === project ? previous : undefined),
-    refetchInterval: ({ state }) => state.data !== undefined && POLL_MS.idle,
+    // Counting reads every answer, so a long queue is asked for less often.
+    refetchInterval: ({ state: { data } }) =>
+      data !== undefined && POLL_MS.idle * Math.max(1, (data.waiting + data.reviewed) / 10_000),
   });
 }
 

@@ -29,14 +29,15 @@ export function useTrend(
   series: Series,
   cases: TrendCases,
   last: number,
+  figures: "all" | "rates" = "all",
 ): UseQueryResult<Trend> {
   return useQuery({
-    queryKey: ["project", project, "runs", "trend", series, cases, last],
+    queryKey: ["project", project, "runs", "trend", series, cases, last, figures],
     queryFn: (): Promise<Trend> =>
       bodyOf(
         projectApi.trends.runs.$get({
           param: encoded({ project }),
-          query: { ...queryOf(series, last), cases },
+          query: { ...queryOf(series, last), cases, figures },
         }),
       ),
     placeholderData: (shown) => shown,

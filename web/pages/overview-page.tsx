@@ -19,7 +19,7 @@ import { ProjectFault } from "./fault-pages.tsx";
 const SERIES_AT_ONCE = 6;
 
 function LastRun({ series }: { series: Series }): ReactNode {
-  const { data: trend } = useTrend(useProject(), series, "all", RECENT_RUNS);
+  const { data: trend } = useTrend(useProject(), series, "all", RECENT_RUNS, "rates");
   const latest = trend && latestOf(trend.points);
   if (!trend || !latest) return "\u00a0";
   const app = versionLabel(latest);

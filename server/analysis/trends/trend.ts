@@ -53,7 +53,7 @@ export function baseOf(run: SeriesRun, earlier: SeriesRun[]): TrendPoint["base"]
 export async function trendOf(
   db: Reader,
   series: SeriesRun[],
-  { cases, limit }: { cases: TrendCases; limit: number },
+  { cases, limit, figures = "all" }: { cases: TrendCases; limit: number; figures?: "all" | "rates" },
 ): Promise<Trend> {
   const runs = series.slice(-limit);
   const earlier = series.length - runs.length;
@@ -66,9 +66,10 @@ export async function trendOf(
   const common = commonCaseIds(db, last.datasetId, runs);
   const within = cases === "common" ? inArray(runTables(db).results.caseId, common) : undefined;
   const ids = runs.map(({ id }) => id);
-  const totalsOfRun = await totalsOf(db, last.projectId, ids, within);
-  const costs = await meansOf(db, ids, "cost", within);
-  const latencies = await meansOf(db, ids, "latencyMs", within);
+  const totalsOfRun = await totalsOf(db, last.projectId, runs, within);
+  const isWhole = figures === "all";
+  const costs = isWhole ? await meansOf(db, ids, "cost", within) : undefined;
+  const latencies = isWhole ? await meansOf(db, ids, "latencyMs", within) : undefined;
 
   async function pointOf(run: SeriesRun, index: number): Promise<TrendPoint> {
     const { passed, failed, errors, unscored, review, cost, ...totals } = totalsOfRun(run.id);
@@ -83,9 +84,9 @@ export async function trendOf(
       datasetVersion: run.datasetVersion,
       ...{ passed, failed, errors, unscored, passRate, interval },
       ...{ review, approvalRate, approvalInterval },
-      cost: cost === null ? null : (costs.get(run.id) ?? null),
-      latencyMs: latencies.get(run.id) ?? null,
-      checks: await checkTotalsOf(db, run.projectId, { ...run, ...arrived }, within),
+      cost: cost === null ? null : (costs?.get(run.id) ?? null),
+      latencyMs: latencies?.get(run.id) ?? null,
+      checks: isWhole ? await checkTotalsOf(db, run.projectId, { ...run, ...arrived }, within) : [],
       base: baseOf(run, history),
       datasetChange: describeDatasetChange(versions, before.datasetVersion, run.datasetVersion),
       checkChanges: checkChanges(before, run),

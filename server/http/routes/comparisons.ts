@@ -5,6 +5,7 @@ import { comparisonDetailSchema, measureSchema } from "../../../shared/compariso
 import { LIMITS } from "../../../shared/limits.ts";
 import { compareRuns } from "../../analysis/comparison/compare-runs.ts";
 import { getRun } from "../../runs/runs.ts";
+import { readResults } from "../cancellable.ts";
 import { P, projectParams as params, projectOf, replies, routes } from "../routing.ts";
 
 const query = z.object({
@@ -32,9 +33,10 @@ export const comparisonRoutes = routes().openapi(
     const project = await projectOf(c);
     const { base, runs, by } = c.req.valid("query");
     const others = await Promise.all(runs.split(",").map((id) => getRun(db, project.id, id)));
-    return c.json(
-      { items: await compareRuns(db, await getRun(db, project.id, base), others, by), nextCursor: null },
-      200,
+    const before = await getRun(db, project.id, base);
+    const items = await readResults(c, [before, ...others], (reader) =>
+      compareRuns(reader, before, others, by),
     );
+    return c.json({ items, nextCursor: null }, 200);
   },
 );

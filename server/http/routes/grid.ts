@@ -6,6 +6,7 @@ import { measureSchema } from "../../../shared/comparison.ts";
 import { gridCountsSchema, gridFilterSchema, gridRowSchema } from "../../../shared/grid.ts";
 import { gridPage } from "../../analysis/grid.ts";
 import { countGrid, type LineUp, lineUp } from "../../analysis/grid-filters.ts";
+import { readResults } from "../cancellable.ts";
 import { type Env, P, projectParams as params, projectOf, replies, routes } from "../routing.ts";
 
 const gridQuery = z.object({
@@ -42,7 +43,10 @@ export const gridRoutes = routes()
     }),
     async (c) => {
       const query = c.req.valid("query");
-      return c.json(await gridPage(c.var.db, await lineUpOf(c, query), query), 200);
+      const grid = await lineUpOf(c, query);
+      // A filter or a search may pass over every case before it has filled a page.
+      const scanned = query.filter !== "all" || query.q ? grid.runs : [];
+      return c.json(await readResults(c, scanned, (db) => gridPage(db, grid, query)), 200);
     },
   )
   .openapi(
@@ -55,6 +59,7 @@ export const gridRoutes = routes()
     }),
     async (c) => {
       const query = c.req.valid("query");
-      return c.json(await countGrid(c.var.db, await lineUpOf(c, query), query.q), 200);
+      const grid = await lineUpOf(c, query);
+      return c.json(await readResults(c, grid.runs, (db) => countGrid(db, grid, query.q)), 200);
     },
   );

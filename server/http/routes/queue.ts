@@ -17,7 +17,9 @@ import { countQueue } from "../../analysis/queue/counts.ts";
 import { queuePage } from "../../analysis/queue/items.ts";
 import { countTags, reviewedPage } from "../../analysis/queue/reviewed.ts";
 import { type Scope, scopeOf } from "../../analysis/queue/scope.ts";
-import { whileWanted } from "../cancellable.ts";
+import { sizeOfRuns } from "../../analysis/run-summaries.ts";
+import type { Reader } from "../../db/types.ts";
+import { readResults } from "../cancellable.ts";
 import { type Env, P, projectParams as params, projectOf, replies, routes } from "../routing.ts";
 
 const runsQuery = z.object({
@@ -33,6 +35,15 @@ async function scopeIn(c: Context<Env>): Promise<Scope> {
   return scopeOf(c.var.db, (await projectOf(c)).id, ids);
 }
 
+async function readScope<Value>(
+  c: Context<Env>,
+  read: (db: Reader, scope: Scope) => Promise<Value>,
+): Promise<Value> {
+  const scope = await scopeIn(c);
+  const size = await sizeOfRuns(c.var.db, scope.projectId, [...scope.runs.keys()]);
+  return readResults(c, [size], (db) => read(db, scope));
+}
+
 export const queueRoutes = routes()
   .openapi(
     createRoute({
@@ -42,18 +53,8 @@ export const queueRoutes = routes()
       request: { params, query: reviewerQuery },
       responses: replies(queueCountsSchema),
     }),
-    async (c) => {
-      const scope = await scopeIn(c);
-      // Every open page asks again and again, and it reads each result of the latest runs.
-      const counts = await whileWanted(c, (signal) =>
-        countQueue(
-          scope.runs.size > 0 ? c.var.db.cancellable(signal) : c.var.db,
-          scope,
-          c.req.valid("query").reviewer,
-        ),
-      );
-      return c.json(counts, 200);
-    },
+    async (c) =>
+      c.json(await readScope(c, (db, scope) => countQueue(db, scope, c.req.valid("query").reviewer)), 200),
   )
   .openapi(
     createRoute({
@@ -66,7 +67,7 @@ export const queueRoutes = routes()
       },
       responses: replies(countedPageSchema(queueItemSchema)),
     }),
-    async (c) => c.json(await queuePage(c.var.db, await scopeIn(c), c.req.valid("query")), 200),
+    async (c) => c.json(await readScope(c, (db, scope) => queuePage(db, scope, c.req.valid("query"))), 200),
   )
   .openapi(
     createRoute({
@@ -83,7 +84,8 @@ export const queueRoutes = routes()
       },
       responses: replies(countedPageSchema(reviewedAnswerSchema)),
     }),
-    async (c) => c.json(await reviewedPage(c.var.db, await scopeIn(c), c.req.valid("query")), 200),
+    async (c) =>
+      c.json(await readScope(c, (db, scope) => reviewedPage(db, scope, c.req.valid("query"))), 200),
   )
   .openapi(
     createRoute({
@@ -93,7 +95,7 @@ export const queueRoutes = routes()
       request: { params, query: runsQuery },
       responses: replies(tagCountsSchema),
     }),
-    async (c) => c.json(await countTags(c.var.db, await scopeIn(c)), 200),
+    async (c) => c.json(await readScope(c, countTags), 200),
   )
   .openapi(
     createRoute({
@@ -103,5 +105,5 @@ export const queueRoutes = routes()
       request: { params, query: runsQuery },
       responses: replies(auditSchema),
     }),
-    async (c) => c.json(await auditOf(c.var.db, await scopeIn(c)), 200),
+    async (c) => c.json(await readScope(c, auditOf), 200),
   );

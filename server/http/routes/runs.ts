@@ -5,10 +5,11 @@ import { pageQuerySchema, pageSchema } from "../../../shared/api.ts";
 import { caseSchema } from "../../../shared/case.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { type RunDetail, runDetailSchema, runSchema } from "../../../shared/run.ts";
-import { listRuns, summariseRuns, withoutDetail } from "../../analysis/run-summaries.ts";
+import { listRuns, sizeOfRuns, summariseRuns, withoutDetail } from "../../analysis/run-summaries.ts";
 import { findCase } from "../../datasets/cases.ts";
 import { deleteRun, getRun, renameRun } from "../../runs/runs.ts";
 import type { StoredRun } from "../../runs/tables.ts";
+import { readResults } from "../cancellable.ts";
 import { type Env, jsonBody, noReply, P, projectOf, projectParams, replies, routes } from "../routing.ts";
 
 const path = `${P}/runs/{run}` as const;
@@ -18,8 +19,8 @@ export async function runOf(c: Context<Env>): Promise<StoredRun> {
   return getRun(c.var.db, (await projectOf(c)).id, c.req.param("run") ?? "");
 }
 
-export async function detailOf(c: Context<Env>, { projectId, id }: StoredRun): Promise<RunDetail> {
-  const [detail] = await summariseRuns(c.var.db, projectId, [id]);
+export async function detailOf(c: Context<Env>, { projectId, id, total }: StoredRun): Promise<RunDetail> {
+  const [detail] = await readResults(c, [{ total }], (db) => summariseRuns(db, projectId, [id]));
   if (!detail) throw new UserError(`The run "${id}" has been deleted.`, "not_found");
   return detail;
 }
@@ -36,7 +37,11 @@ export const runRoutes = routes()
       },
       responses: replies(pageSchema(runSchema)),
     }),
-    async (c) => c.json(await listRuns(c.var.db, (await projectOf(c)).id, c.req.valid("query")), 200),
+    async (c) => {
+      const { id } = await projectOf(c);
+      const all = await sizeOfRuns(c.var.db, id);
+      return c.json(await readResults(c, [all], (db) => listRuns(db, id, c.req.valid("query"))), 200);
+    },
   )
   .openapi(
     createRoute({

@@ -16,6 +16,7 @@ import { heatMapOf } from "../../analysis/trends/heat-map.ts";
 import { productionTrendOf } from "../../analysis/trends/production.ts";
 import { listSeries, runsOfSeries, type SeriesRun } from "../../analysis/trends/series.ts";
 import { trendOf } from "../../analysis/trends/trend.ts";
+import { readResults } from "../cancellable.ts";
 import { type Env, P, projectParams as params, projectOf, replies, routes } from "../routing.ts";
 
 const seriesQuery = z.object({
@@ -56,12 +57,25 @@ export const trendRoutes = routes()
       method: "get",
       path: `${P}/trends/runs`,
       summary: "Get a series' figures, run by run",
-      request: { params, query: seriesQuery.extend({ cases: trendCasesSchema.default("all") }) },
+      request: {
+        params,
+        query: seriesQuery.extend({
+          cases: trendCasesSchema.default("all"),
+          figures: z
+            .enum(["all", "rates"])
+            .default("all")
+            .describe("`rates` is quicker: it leaves out checks, cost and time."),
+        }),
+      },
       responses: replies(trendSchema),
     }),
     async (c) => {
       const query = c.req.valid("query");
-      return c.json(await trendOf(c.var.db, await seriesOf(c, query), { ...query, limit: query.last }), 200);
+      const series = await seriesOf(c, query);
+      const trend = await readResults(c, series.slice(-query.last), (db) =>
+        trendOf(db, series, { ...query, limit: query.last }),
+      );
+      return c.json(trend, 200);
     },
   )
   .openapi(
@@ -81,7 +95,8 @@ export const trendRoutes = routes()
     }),
     async (c) => {
       const query = c.req.valid("query");
-      return c.json(await heatMapOf(c.var.db, (await seriesOf(c, query)).slice(-query.last), query), 200);
+      const runs = (await seriesOf(c, query)).slice(-query.last);
+      return c.json(await readResults(c, runs, (db) => heatMapOf(db, runs, query)), 200);
     },
   )
   .openapi(

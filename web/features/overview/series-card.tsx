@@ -17,7 +17,7 @@ import styles from "./overview.module.css";
 
 function Standing({ series }: { series: Series }): ReactNode {
   const project = useProject();
-  const { data: trend, error, refetch } = useTrend(project, series, "all", RECENT_RUNS);
+  const { data: trend, error, refetch } = useTrend(project, series, "all", RECENT_RUNS, "rates");
   const latest = trend && latestOf(trend.points);
   if (!trend || !latest)
     return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState rows={3} />;

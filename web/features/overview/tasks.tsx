@@ -49,7 +49,7 @@ function Task({ icon: Icon, to, action, children }: TaskProps): ReactNode {
 
 function SeriesTasks({ series }: { series: Series }): ReactNode {
   const project = useProject();
-  const { data: trend } = useTrend(project, series, "all", RECENT_RUNS);
+  const { data: trend } = useTrend(project, series, "all", RECENT_RUNS, "rates");
   const latest = trend && latestOf(trend.points);
   const pair = latest?.base && latest.status !== "running" ? ([latest.base, latest] as const) : undefined;
   const regressed = useComparison(project, pair, trend?.by).data?.regressed ?? 0;
