@@ -17,7 +17,7 @@ export function dashboard(): Hono {
       const isAsset = c.res.ok && c.req.path.startsWith("/assets/");
       c.header("cache-control", isAsset ? "public, max-age=31536000, immutable" : "no-cache");
     })
-    .get("*", serveStatic({ root }))
+    .get("*", serveStatic({ root, precompressed: true }))
     .get("/assets/*", (c) => c.notFound())
     .get("*", serveStatic({ root, path: "index.html" }));
 }
