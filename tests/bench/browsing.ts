@@ -29,6 +29,8 @@ export async function startBrowser(entry) {
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
     page.setDefaultTimeout(PATIENCE_MS);
     try {
+      // tsx wraps inner functions in a helper of its own, also those that are sent to the page.
+      await page.addInitScript("window.__name = (value) => value");
       await page.addInitScript(watchForRow, FIRST_CASE);
       await page.goto(url, { waitUntil: "commit" });
       const shown = await page.waitForFunction(() => window.firstRows);
