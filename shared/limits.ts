@@ -6,6 +6,7 @@ export const LIMITS = {
   attachmentBytes: 25 * MB,
   importBytes: 500 * MB,
   importRows: 1_000_000,
+  rowBytes: 32 * MB,
   jsonDepth: 100,
   pageSize: 1000,
   idLength: 128,

@@ -1,6 +1,7 @@
 import { createReadStream } from "node:fs";
 import { TextDecoder } from "@exodus/bytes/encoding.js";
 import { codeOf, messageOf, UserError } from "../../shared/errors.ts";
+import { LIMITS, MB } from "../../shared/limits.ts";
 import { shownPath } from "./paths.ts";
 
 export interface TextOptions {
@@ -19,6 +20,13 @@ const CAUSES: Record<string, string> = {
 
 export function unreadable(name: string, error: unknown): UserError {
   return new UserError(`Cannot read ${name}: ${CAUSES[codeOf(error) ?? ""] ?? messageOf(error)}.`);
+}
+
+/** A streamed file is held a row at a time, so a row needs a limit of its own. */
+export function refuseLongRow(place: string, length: number, remedy = "Shorten it"): void {
+  if (length <= LIMITS.rowBytes) return;
+  const limit = `${LIMITS.rowBytes / MB} MB`;
+  throw new UserError(`${place} is longer than the limit of ${limit} a row. ${remedy}.`, "too_large");
 }
 
 function decoderFor(encoding: string): InstanceType<typeof TextDecoder> {
@@ -56,6 +64,7 @@ export async function* readLines(
   path: string,
   options?: TextOptions,
 ): AsyncGenerator<{ text: string; line: number }> {
+  const name = options?.name ?? shownPath(path);
   let rest = "";
   let line = 0;
   for await (const piece of readTextPieces(path, options)) {
@@ -66,6 +75,7 @@ export async function* readLines(
       line++;
       if (text.trim()) yield { text, line };
     }
+    refuseLongRow(`${name} line ${line + 1}`, rest.length);
   }
   if (rest.trim()) yield { text: rest, line: line + 1 };
 }

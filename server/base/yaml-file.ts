@@ -1,16 +1,19 @@
 import {
+  CST,
   type Document,
   isCollection,
   isMap,
   isNode,
   isPair,
   isScalar,
+  Lexer,
   LineCounter,
   parseDocument,
   visit,
 } from "yaml";
 import type { z } from "zod";
 import { messageOf, UserError } from "../../shared/errors.ts";
+import { formatCount } from "../../shared/format.ts";
 import { LIMITS } from "../../shared/limits.ts";
 import { isDeeperThan, type Path } from "../../shared/values.ts";
 import { shownPath } from "./paths.ts";
@@ -20,6 +23,25 @@ import { readText, type TextOptions } from "./text-files.ts";
 export interface YamlOptions extends TextOptions {
   /** Says, from the keys that lead to it, where a number such as `00501` or `1.50` must stay as typed. */
   keepsDigits?: (keys: string[]) => boolean;
+  /** It is read by a server, whose memory others need too. */
+  isUpload?: boolean;
+}
+
+/** The parser takes about a kilobyte for each. */
+const MOST_UPLOADED_VALUES = 500_000;
+const STARTS_A_VALUE = /^(scalar|\w+-quoted-scalar|alias|flow-\w+-start|seq-item-ind)$/;
+
+function refuseManyValues(name: string, text: string): void {
+  let count = 0;
+  for (const token of new Lexer().lex(text)) {
+    if (!STARTS_A_VALUE.test(CST.tokenType(token) ?? "") || ++count <= MOST_UPLOADED_VALUES) continue;
+    const limit = `the limit of ${formatCount(MOST_UPLOADED_VALUES)} keys and values for YAML`;
+    throw new UserError(`${name} has more than ${limit}. Split it into smaller files.`, "too_large");
+  }
+}
+
+function tooDeep(name: string): UserError {
+  return new UserError(`${name} is nested deeper than the limit of ${LIMITS.jsonDepth} levels.`);
 }
 
 function remedyFor(line: string): string {
@@ -40,12 +62,14 @@ export class YamlFile {
     return new YamlFile(options.name ?? shownPath(path), await readText(path, options), options);
   }
 
-  constructor(name: string, source: string, { keepsDigits }: YamlOptions = {}) {
+  constructor(name: string, source: string, { keepsDigits, isUpload }: YamlOptions = {}) {
     // YAML counts a lone carriage return as a line end, but the parser does not.
     const text = source.replace(/\r(?!\n)/g, "\n");
     this.name = name;
+    if (isUpload) refuseManyValues(name, text);
     this.#document = parseDocument(text, { lineCounter: this.#lines, prettyErrors: false, merge: true });
     const [fault] = this.#document.errors;
+    if (this.#document.errors.some(({ code }) => code === "RESOURCE_EXHAUSTION")) throw tooDeep(name);
     if (fault?.code === "MULTIPLE_DOCS") {
       const { line } = this.#lines.linePos(fault.pos[0]);
       throw new UserError(`${name} line ${line}: a second document begins at "---". Give each its own file.`);
@@ -53,6 +77,10 @@ export class YamlFile {
     if (fault) throw this.#syntaxError(fault.pos[0], fault.message, text);
 
     visit(this.#document, {
+      // Stops long before this walk would exhaust the stack. The parents of a map's value include its pair.
+      Collection: (_, __, parents) => {
+        if (parents.length > 2 * LIMITS.jsonDepth + 1) throw tooDeep(name);
+      },
       Pair: (_, { key }) => {
         // A bare {{ name }} is valid YAML, a map with a map for its key, but never what was meant.
         if (isCollection(key)) throw this.#syntaxError(key.range?.[0] ?? 0, "this is not a valid key", text);
@@ -67,9 +95,7 @@ export class YamlFile {
     } catch (error) {
       throw new UserError(`${name}: ${messageOf(error)}.`);
     }
-    if (isDeeperThan(this.value, LIMITS.jsonDepth)) {
-      throw new UserError(`${name} is nested deeper than the limit of ${LIMITS.jsonDepth} levels.`);
-    }
+    if (isDeeperThan(this.value, LIMITS.jsonDepth)) throw tooDeep(name);
   }
 
   /** The line of a value, or of the nearest thing around it that the file has. */

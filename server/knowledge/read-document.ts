@@ -1,5 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { UserError } from "../../shared/errors.ts";
+import { formatCount } from "../../shared/format.ts";
 import type { KnowledgeDocument } from "../../shared/knowledge.ts";
 import { MB } from "../../shared/limits.ts";
 import { pagesOfPdf } from "../datasets/attachments/pdf.ts";
@@ -10,6 +11,8 @@ export class NoTextError extends UserError {}
 
 const REMEDY = "Save it as a PDF, as a Word file (.docx) or as text in UTF-8";
 const MOST_UNPACKED_BYTES = 50 * MB;
+/** A Word file is read whole, at over 2 KB of memory for each element of its XML. */
+const MOST_ELEMENTS = 300_000;
 
 /** Git changes line ends between systems, and that is no new content. */
 function tidy(text: string): string {
@@ -31,20 +34,29 @@ export function refuseLargeFile(bytes: number): void {
     throw new NoTextError(`is larger than the limit of ${KNOWLEDGE_LIMITS.fileBytes / MB} MB`, "too_large");
 }
 
-async function unpackedTextBytes(zip: Buffer): Promise<number> {
+async function refuseLargeWordFile(bytes: Buffer): Promise<void> {
   const { fromBufferPromise } = await import("yauzl");
-  let bytes = 0;
-  for await (const entry of (await fromBufferPromise(zip)).eachEntry())
-    if (/\.(xml|rels)$/.test(entry.fileName)) bytes += entry.uncompressedSize;
-  return bytes;
+  const zip = await fromBufferPromise(bytes);
+  let [unpacked, elements] = [0, 0];
+  for await (const entry of zip.eachEntry()) {
+    if (/\.(xml|rels)$/.test(entry.fileName)) unpacked += entry.uncompressedSize;
+    if (unpacked > MOST_UNPACKED_BYTES)
+      throw new NoTextError(`unpacks to more than the limit of ${MOST_UNPACKED_BYTES / MB} MB`, "too_large");
+    if (!/^word\/[^/]+\.xml$/.test(entry.fileName)) continue;
+    for await (const piece of await zip.openReadStreamPromise(entry)) {
+      elements += String(piece).match(/<\w/g)?.length ?? 0;
+      if (elements <= MOST_ELEMENTS) continue;
+      const limit = `the limit of ${formatCount(MOST_ELEMENTS)} pieces of text and formatting`;
+      throw new NoTextError(`has more than ${limit}. Split it, or save it as a PDF`, "too_large");
+    }
+  }
 }
 
 async function textOfWord(bytes: Buffer): Promise<string> {
-  const damaged = (): never => {
-    throw new NoTextError("is damaged");
+  const damaged = (error: unknown): never => {
+    throw error instanceof NoTextError ? error : new NoTextError("is damaged");
   };
-  if ((await unpackedTextBytes(bytes).catch(damaged)) > MOST_UNPACKED_BYTES)
-    throw new NoTextError(`unpacks to more than the limit of ${MOST_UNPACKED_BYTES / MB} MB`, "too_large");
+  await refuseLargeWordFile(bytes).catch(damaged);
   const [{ default: mammoth }, { textOfHtml }] = await Promise.all([import("mammoth"), import("./html.ts")]);
   const convertImage = mammoth.images.imgElement(async () => ({ src: "" }));
   const { value } = await mammoth.convertToHtml({ buffer: bytes }, { convertImage }).catch(damaged);

@@ -50,7 +50,9 @@ async function textFrom(source: string, reach: Reach, folder: string): Promise<s
 export async function loadDocument(source: string | Fields, reach: Reach, folder = "."): Promise<Fields> {
   const text = typeof source === "string" ? await textFrom(source, reach, folder) : JSON.stringify(source);
   // JSON is YAML too, but its own parser is a hundred times faster on a large document.
-  const document = fieldsOf(tryParseJson(text) ?? new YamlFile("The OpenAPI document", text).value);
+  const document = fieldsOf(
+    tryParseJson(text) ?? new YamlFile("The OpenAPI document", text, { isUpload: !reach.files }).value,
+  );
   if ("swagger" in document) throw new UserError("This is a Swagger 2 document. Convert it to OpenAPI 3.");
   if (!isRecord(document.paths)) throw new UserError('This is not an OpenAPI document: it has no "paths".');
   return document;

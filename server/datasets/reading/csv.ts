@@ -1,6 +1,7 @@
 import Papa from "papaparse";
 import { UserError } from "../../../shared/errors.ts";
-import { readTextPieces, type TextOptions } from "../../base/text-files.ts";
+import { LIMITS } from "../../../shared/limits.ts";
+import { readTextPieces, refuseLongRow, type TextOptions } from "../../base/text-files.ts";
 import { unguardFormula } from "./cells.ts";
 import { firstRows, type Grid } from "./table.ts";
 import { findHeader, knownCount } from "./table-edges.ts";
@@ -65,9 +66,10 @@ async function* readCells(path: string, name: string, dialect: Dialect, options:
   for await (const piece of readTextPieces(path, options)) {
     pending += piece;
     // An unfinished row is parsed again from its start, so wait until there is much more of it.
-    if (pending.length < 2 * unfinished) continue;
+    if (pending.length < Math.min(2 * unfinished, LIMITS.rowBytes)) continue;
     yield* take(false);
     unfinished = pending.length;
+    refuseLongRow(`${name} line ${line}`, unfinished, "Shorten it, or close the double quote that it opens");
   }
   yield* take(true);
 }

@@ -3,7 +3,7 @@ import { UserError } from "../../../shared/errors.ts";
 import { LIMITS } from "../../../shared/limits.ts";
 import { clip, isRecord } from "../../../shared/values.ts";
 import { parseJson } from "../../base/json.ts";
-import { readTextPieces, type TextOptions } from "../../base/text-files.ts";
+import { readTextPieces, refuseLongRow, type TextOptions } from "../../base/text-files.ts";
 import type { IsKnownColumn, Row } from "./types.ts";
 import { listKeyOf } from "./wrapper.ts";
 
@@ -52,9 +52,11 @@ export async function* readJson(
   }
 
   let parser: TokenParser | undefined;
+  let sinceToken = 0;
   const tokenizer = new ExactTokenizer();
   tokenizer.onToken = (parsed) => {
     const { token } = parsed;
+    sinceToken = 0;
     parser ??= parserFor(token === TokenType.LEFT_BRACKET);
     if (token === TokenType.RIGHT_BRACE || token === TokenType.RIGHT_BRACKET) depth--;
     else starts[depth] = line;
@@ -83,6 +85,8 @@ export async function* readJson(
       feed(text);
       if (text.endsWith("\n")) line++;
     }
+    refuseLongRow(`${name} line ${line}`, sinceToken);
+    sinceToken += piece.length;
     yield* ready.splice(0);
   }
   if (depth > 0 || !endsCleanly(tokenizer)) {

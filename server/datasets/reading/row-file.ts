@@ -78,7 +78,7 @@ export async function openRowFile(
   const source = { name, notes: new Set<string>(), placeOf: (line: number) => `${name} line ${line}` };
   if (format === "yaml") {
     const { readYaml } = await import("./yaml.ts");
-    const rows = await readYaml(path, text, isKnown);
+    const rows = await readYaml(path, { ...text, isUpload: options.remedies === "screen" }, isKnown);
     return { ...source, rows: () => rows };
   }
   if (format === "jsonl" && !(await spansLines(path, text))) {

@@ -1,8 +1,7 @@
 import { takesText } from "../../../shared/check.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { valueAt } from "../../../shared/values.ts";
-import type { TextOptions } from "../../base/text-files.ts";
-import { YamlFile } from "../../base/yaml-file.ts";
+import { YamlFile, type YamlOptions } from "../../base/yaml-file.ts";
 import type { IsKnownColumn, Row } from "./types.ts";
 import { listKeyOf } from "./wrapper.ts";
 
@@ -11,7 +10,7 @@ function keepsDigits(keys: string[]): boolean {
   return !keys.includes("checks") || takesText(keys.at(-1));
 }
 
-export async function readYaml(path: string, options: TextOptions, isKnown: IsKnownColumn): Promise<Row[]> {
+export async function readYaml(path: string, options: YamlOptions, isKnown: IsKnownColumn): Promise<Row[]> {
   const file = await YamlFile.read(path, { ...options, keepsDigits });
   if (typeof file.value === "string") {
     throw new UserError(`${file.name} holds text, not a list. Start each case on a new line with "- ".`);

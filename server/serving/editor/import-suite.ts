@@ -157,7 +157,7 @@ function notesOn({ project, providers }: SuiteDefinition, into: string): string[
 
 /** Stores a suite's or an AI Spec's apps as versions and its cases in datasets, all or nothing. */
 export async function importSuite(db: Db, operator: Operator, upload: SuiteUpload): Promise<AppImport> {
-  const file = new YamlFile(upload.name, upload.text, { keepsDigits });
+  const file = new YamlFile(upload.name, upload.text, { keepsDigits, isUpload: true });
   if (!isRecord(file.value))
     throw new UserError(
       `${file.name} is not a suite, which has "apps", nor an AI Spec, which has "assistants".`,

@@ -5,6 +5,7 @@ import { SaxesParser } from "saxes";
 import yauzl from "yauzl";
 import { messageOf, UserError } from "../../../../shared/errors.ts";
 import { LIMITS, MB } from "../../../../shared/limits.ts";
+import { refuseLongRow } from "../../../base/text-files.ts";
 
 export type Attributes = Record<string, string | undefined>;
 
@@ -24,6 +25,12 @@ export interface Archive {
 }
 
 const openZip = promisify<string, yauzl.Options, yauzl.ZipFile>(yauzl.open);
+
+export function refuseLargeWorkbook(name: string, bytes: number): void {
+  if (bytes <= LIMITS.importBytes) return;
+  const message = `${name} unpacks to more than the limit of ${LIMITS.importBytes / MB} MB.`;
+  throw new UserError(`${message} Split it into smaller files.`, "too_large");
+}
 
 /** Only the parts that are read count towards the limit. The zip reader stops at a part's declared size. */
 export async function openArchive(path: string, name: string): Promise<Archive> {
@@ -49,10 +56,8 @@ export async function openArchive(path: string, name: string): Promise<Archive> 
     const entry = entries.get(part.toLowerCase());
     if (!entry) return;
     sizes.set(part, entry.uncompressedSize);
-    if ([...sizes.values()].reduce((sum, size) => sum + size) > LIMITS.importBytes) {
-      const message = `${name} unpacks to more than the limit of ${LIMITS.importBytes / MB} MB.`;
-      throw new UserError(`${message} Split it into smaller files.`, "too_large");
-    }
+    const unpacked = [...sizes.values()].reduce((sum, size) => sum + size);
+    refuseLargeWorkbook(name, unpacked);
     const zip = await openZip(path, { lazyEntries: true, autoClose: false });
     try {
       const stream = await promisify<yauzl.Entry, Readable>(zip.openReadStream).call(zip, entry);
@@ -68,21 +73,31 @@ export async function openArchive(path: string, name: string): Promise<Archive> 
     const parser = new SaxesParser({ position: false, xmlns: false } as const);
     const localName = (tag: string): string => tag.slice(tag.indexOf(":") + 1);
     let text = "";
+    let depth = 0;
+    let sinceTag = 0;
     const addText = (more: string): void => {
       text += more;
     };
     parser.on("text", addText);
     parser.on("cdata", addText);
     parser.on("opentag", (tag) => {
+      if (++depth > LIMITS.jsonDepth)
+        throw damaged(`it is nested deeper than the limit of ${LIMITS.jsonDepth} levels`);
       text = "";
+      sinceTag = 0;
       visitor.open?.(localName(tag.name), tag.attributes);
     });
-    parser.on("closetag", (tag) => visitor.close?.(localName(tag.name), text));
+    parser.on("closetag", (tag) => {
+      depth--;
+      visitor.close?.(localName(tag.name), text);
+    });
     parser.on("error", (error) => {
       throw damaged(error);
     });
     for await (const piece of read(part)) {
+      sinceTag += piece.length;
       parser.write(piece);
+      refuseLongRow(`A cell of ${name}`, sinceTag);
       yield;
     }
   }

@@ -1,6 +1,7 @@
 import { UserError } from "../../../../shared/errors.ts";
+import { refuseLongRow } from "../../../base/text-files.ts";
 import type { CellRow } from "../types.ts";
-import type { Archive, Attributes } from "./archive.ts";
+import { type Archive, type Attributes, refuseLargeWorkbook } from "./archive.ts";
 import { unescapeText } from "./cell-text.ts";
 
 export interface Workbook {
@@ -68,6 +69,7 @@ export async function readSheet(
     let row: CellRow = { cells: [], line: 0 };
     let cell: { attributes: Attributes; stored?: string; hasFormula?: boolean } = { attributes: {} };
     let column = -1;
+    let written = 0;
 
     function textOfCell(): string {
       const { attributes, stored = "", hasFormula } = cell;
@@ -93,7 +95,13 @@ export async function readSheet(
       for (const [index, bottom] of merges.get(row.line) ?? []) {
         mergedDown.set(index, { text: row.cells[index] ?? "", bottom });
       }
-      ready.push({ cells: Array.from(row.cells, (text) => text ?? ""), line: row.line });
+      const cells = Array.from(row.cells, (text) => text ?? "");
+      // Shared texts and merged cells are stored once, so a small sheet can stand for any amount of text.
+      const length = cells.reduce((sum, text) => sum + text.length, 0);
+      written += length;
+      refuseLongRow(`${name} row ${row.line}`, length);
+      refuseLargeWorkbook(name, written);
+      ready.push({ cells, line: row.line });
     }
 
     function open(tag: string, attributes: Attributes): void {
