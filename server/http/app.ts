@@ -8,6 +8,7 @@ import { dashboard } from "./dashboard.ts";
 import { withAccess } from "./documented-access.ts";
 import { errorReplies } from "./error-reply.ts";
 import { localUnlessSignIn, ownSiteOnly, requestSizeLimit, strangersSizeLimit } from "./guards.ts";
+import { nestingLimit } from "./nesting.ts";
 import { Load } from "./operating/load.ts";
 import type { Metrics } from "./operating/metrics.ts";
 import { sandboxed } from "./routes/attachments.ts";
@@ -70,7 +71,8 @@ export function createApp({ db, operator, jobs, gate }: Services, metrics: Metri
     .use("/api/*", uncached, authorise)
     .use("/v1/*", authorise)
     .use(load.admitCallers, requestSizeLimit)
-    .use("/v1/*", refuseLoops)
+    .use("/api/*", nestingLimit)
+    .use("/v1/*", refuseLoops, nestingLimit)
     .route("/", api)
     .route("/", chatRoutes)
     .route("/", modelRoutes)

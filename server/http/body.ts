@@ -3,6 +3,7 @@ import type { HonoRequest } from "hono";
 import { messageOf, UserError } from "../../shared/errors.ts";
 import { LIMITS, MB } from "../../shared/limits.ts";
 import { tryParseJson } from "../base/json.ts";
+import { refuseDeepJson } from "./nesting.ts";
 import { holdBytes } from "./operating/load.ts";
 
 async function unpacked(request: HonoRequest, sent: Buffer): Promise<Buffer> {
@@ -40,6 +41,7 @@ const LONG_INTEGER = /[:,[]\s*-?\d{16,}\s*[,\]}]/;
 
 export function readJsonBatch(request: HonoRequest): Promise<unknown> {
   return readBody(request, "JSON", (bytes) => {
+    if (request.header("content-encoding")) refuseDeepJson(bytes);
     const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
     // The exact parser is slower, and would refuse a whole batch for one item that is nested too deep.
     return (LONG_INTEGER.test(text) ? tryParseJson(text) : undefined) ?? JSON.parse(text);

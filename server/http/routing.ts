@@ -13,6 +13,7 @@ import type { JobQueue } from "../jobs/types.ts";
 import type { Operator } from "../operator/operator.ts";
 import type { Actor } from "../projects/actor.ts";
 import { getProject, type StoredProject } from "../projects/projects.ts";
+import { refuseDeepValue } from "./nesting.ts";
 
 export interface Env {
   Variables: Services & { needsSignIn: boolean; caller: Caller; projectInPath: string | undefined };
@@ -37,7 +38,10 @@ function signAs({ sign }: Actor, request: unknown): void {
 export function routes(): OpenAPIHono<Env> {
   return new OpenAPIHono<Env>({
     defaultHook(result, c) {
-      if (result.success) return signAs(actorOf(c.var.caller), result.data);
+      if (result.success) {
+        refuseDeepValue(result.data);
+        return signAs(actorOf(c.var.caller), result.data);
+      }
       const problems = result.error.issues
         .slice(0, 5)
         .map(({ path, message }) => ({ path: path as Path, message }));

@@ -2,16 +2,15 @@ import { createReadStream } from "node:fs";
 import { type Case, caseSchema } from "../../../shared/case.ts";
 import { messageOf, UserError } from "../../../shared/errors.ts";
 import { LIMITS, MB } from "../../../shared/limits.ts";
-import { isDeeperThan, isRecord } from "../../../shared/values.ts";
+import { isRecord } from "../../../shared/values.ts";
 import { describeProblem, validate } from "../../base/schema-problems.ts";
 import { refuseTooManyRows } from "../../datasets/reading/records.ts";
 import type { CaseSource } from "../../datasets/reading/types.ts";
+import { refuseDeepValue } from "../nesting.ts";
 import { sourceOutlineSchema } from "./schemas.ts";
 
 const BATCH = { cases: 250, bytes: 8 * MB };
 const NEWLINE = 10;
-/** The levels that an operation's input puts around a value. */
-const ENVELOPE = 10;
 
 const sentCaseSchema = caseSchema.strict();
 
@@ -22,8 +21,8 @@ export function inputIn(json: Buffer): unknown {
   } catch (error) {
     throw new UserError(`The body cannot be read as JSON: ${messageOf(error)}.`);
   }
-  if (!isDeeperThan(value, LIMITS.jsonDepth + ENVELOPE)) return value;
-  throw new UserError(`The body is nested deeper than the limit of ${LIMITS.jsonDepth} levels.`);
+  refuseDeepValue(value);
+  return value;
 }
 
 /** Unlike `readline`, it never holds more than a request's worth. */
