@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
+import type { AddressInfo, Socket } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { codeOf, messageOf, UserError } from "../../shared/errors.ts";
 import { tell } from "../base/output.ts";
@@ -15,6 +15,12 @@ const SWEEP_MS = 100;
 /** Longer than proxies keep an idle connection, or one would send on it just as it closes, and give a 502. */
 const KEEP_ALIVE_MS = 130_000;
 
+/** After a stall, timers run before sockets are read. To close at once would reset a request that came meanwhile. */
+function closeIfStillIdle(socket: Socket): void {
+  const { bytesRead } = socket;
+  setImmediate(() => socket.bytesRead === bytesRead && socket.destroy());
+}
+
 export async function listen(
   fetch: Parameters<typeof getRequestListener>[0],
   host: string,
@@ -26,6 +32,7 @@ export async function listen(
     if (!server.listening) outgoing.shouldKeepAlive = false;
     void answer(incoming, outgoing);
   });
+  server.on("timeout", closeIfStillIdle);
   await once(server.listen(port, host), "listening").catch((error: unknown) => {
     const cause =
       codeOf(error) === "EADDRINUSE" ? "it is in use, perhaps by Thumbwheel itself" : messageOf(error);
