@@ -2,6 +2,7 @@ import { getTableColumns, sql } from "drizzle-orm";
 import { drizzle, type NodePgDatabase } from "drizzle-orm/node-postgres";
 import pg from "pg";
 import { messageOf, UserError } from "../../shared/errors.ts";
+import { storable } from "./kit.ts";
 import { CREATE_JOURNAL, pendingStatements, READ_JOURNAL } from "./migrations.ts";
 import { isOutage } from "./outage.ts";
 import { Places } from "./places.ts";
@@ -53,8 +54,18 @@ async function transact<Value>(pool: pg.Pool, work: (orm: NodePgDatabase) => Pro
   }
 }
 
+const storableValue = (value: unknown): unknown => (typeof value === "string" ? storable(value) : value);
+
+/** Text that is compared with an expression passes through no column's type, and its NUL would fail the query. */
+class Client extends pg.Client {
+  override query = ((query: unknown, values: unknown, ...rest: unknown[]): unknown => {
+    const given = [query, Array.isArray(values) ? values.map(storableValue) : values, ...rest];
+    return Reflect.apply(super.query, this, given);
+  }) as pg.Client["query"];
+}
+
 function poolOf(config: pg.ClientConfig, max = POOL_SIZE): pg.Pool {
-  const pool = new pg.Pool({ ...config, max });
+  const pool = new pg.Pool({ ...config, max, Client });
   // A lost connection must not end the process: its query fails, and the pool makes a new one.
   return pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
 }

@@ -6,6 +6,7 @@ import { parseHTML } from "linkedom";
 
 const SKIPPED = ["img", "nav", "noscript", "script", "style", "svg", "template", "title", "hr"];
 const HEADINGS = ["h1", "h2", "h3", "h4", "h5", "h6"];
+const LAST_ROMAN = 3999;
 
 export const textOfHtml = compile({
   wordwrap: false,
@@ -16,9 +17,21 @@ export const textOfHtml = compile({
       walk(element.children, builder);
       builder.addInline(" | ");
     },
+    // The library throws on a number that Roman numerals cannot spell.
+    romanList(element, walk, builder, options) {
+      const start = Number(element.attribs.start || 1);
+      const fits = Number.isInteger(start) && start > 0 && start + element.children.length <= LAST_ROMAN;
+      if (!fits) element.attribs.type = "1";
+      builder.options.formatters?.orderedList?.(element, walk, builder, options);
+    },
   },
   selectors: [
     { selector: "a", options: { ignoreHref: true } },
+    {
+      selector: "ol[type=i i]",
+      format: "romanList",
+      options: { leadingLineBreaks: 2, trailingLineBreaks: 2 },
+    },
     { selector: "tr", format: "block", options: { leadingLineBreaks: 1, trailingLineBreaks: 1 } },
     ...["td", "th"].flatMap((selector) => [
       { selector, format: "cell" },

@@ -78,17 +78,17 @@ export class AgentSteps {
 
   #beginModelCall(stage: string | undefined, { traceId, text, foundationModel }: Fields, place: Place): void {
     const id = `${textOf(traceId)}:${this.steps.length}`;
-    if (stage) this.#begin(`stage ${traceId}`, { kind: "other", name: stage, id, ...place });
+    if (stage) this.#begin(`stage ${textOf(traceId)}`, { kind: "other", name: stage, id, ...place });
     const name = textOf(foundationModel) || "model";
     const parentId = stage ? id : place.parentId;
-    this.#begin(`model ${traceId}`, { kind: "model", name, ...place, parentId, input: parsed(text) });
+    this.#begin(`model ${textOf(traceId)}`, { kind: "model", name, ...place, parentId, input: parsed(text) });
   }
 
   #endModelCall(stage: string | undefined, reply: Fields, place: Place): void {
-    const key = `model ${reply.traceId}`;
+    const key = `model ${textOf(reply.traceId)}`;
     if (!this.#open.get(key)?.length) this.#beginModelCall(stage, { traceId: reply.traceId }, place);
     const call = this.#end(key, reply, parsed(valueAt(reply, "rawResponse.content")));
-    this.#end(`stage ${reply.traceId}`, reply, reply.parsedResponse);
+    this.#end(`stage ${textOf(reply.traceId)}`, reply, reply.parsedResponse);
     if (!call) return;
     if (call.name === "model") call.name = textOf(valueAt(call.output, "model")) || call.name;
     const count = (name: string): number | null => {
@@ -104,12 +104,17 @@ export class AgentSteps {
     const { agentCollaboratorInvocationInput: agent, codeInterpreterInvocationInput: code } = given;
     if (isRecord(action)) {
       const attributes = { actionGroup: action.actionGroupName };
-      this.#begin(`action ${traceId}`, { kind: "tool", ...actionOf(action), ...place, attributes });
+      this.#begin(`action ${textOf(traceId)}`, { kind: "tool", ...actionOf(action), ...place, attributes });
     } else if (isRecord(lookup)) {
       const name = `knowledge base ${textOf(lookup.knowledgeBaseId)}`.trim();
-      this.#begin(`lookup ${traceId}`, { kind: "retrieval", name, ...place, input: lookup.text });
+      this.#begin(`lookup ${textOf(traceId)}`, { kind: "retrieval", name, ...place, input: lookup.text });
     } else if (isRecord(code)) {
-      this.#begin(`code ${traceId}`, { kind: "tool", name: "code interpreter", ...place, input: code });
+      this.#begin(`code ${textOf(traceId)}`, {
+        kind: "tool",
+        name: "code interpreter",
+        ...place,
+        input: code,
+      });
     } else if (isRecord(agent)) {
       const name = textOf(agent.agentCollaboratorName) || "collaborator";
       const id = `${textOf(traceId)}:${this.steps.length}`;
@@ -120,7 +125,7 @@ export class AgentSteps {
         ...place,
         input: valueAt(agent, "input.text") ?? agent.input,
       };
-      this.#begin(`agent ${traceId} ${agent.agentCollaboratorName}`, step);
+      this.#begin(`agent ${textOf(traceId)} ${textOf(agent.agentCollaboratorName)}`, step);
       this.#collaborators.set(agent.agentCollaboratorAliasArn, step);
     }
   }
@@ -132,16 +137,16 @@ export class AgentSteps {
   ): void {
     const { actionGroupInvocationOutput: action, knowledgeBaseLookupOutput: lookup } = given;
     const { agentCollaboratorInvocationOutput: agent, codeInterpreterInvocationOutput: code } = given;
-    if (isRecord(action)) this.#end(`action ${traceId}`, action, parsed(action.text));
+    if (isRecord(action)) this.#end(`action ${textOf(traceId)}`, action, parsed(action.text));
     if (isRecord(lookup))
-      this.#end(`lookup ${traceId}`, lookup, listIn(lookup.retrievedReferences).map(documentOf));
+      this.#end(`lookup ${textOf(traceId)}`, lookup, listIn(lookup.retrievedReferences).map(documentOf));
     if (isRecord(code)) {
-      const step = this.#end(`code ${traceId}`, code, code.executionOutput);
+      const step = this.#end(`code ${textOf(traceId)}`, code, code.executionOutput);
       if (step && code.executionError) step.error = textOf(code.executionError);
     }
     if (isRecord(agent))
       this.#end(
-        `agent ${traceId} ${agent.agentCollaboratorName}`,
+        `agent ${textOf(traceId)} ${textOf(agent.agentCollaboratorName)}`,
         agent,
         valueAt(agent, "output.text") ?? agent.output,
       );
