@@ -58,6 +58,7 @@ const DEEP_FILES = {
   "cases.json": (value) => `[{"input":${value}}]`,
   "cases.yaml": (value) => `- input: ${value}`,
 };
+const yamlCase = (at) => `- input: q${at}\n  expected: a\n`;
 const kilobyteRow = (at) => `${at},${words(1000)}\n`;
 
 /** By limit: what is tried, how, and the words that its refusal must hold. One without them must be accepted. */
@@ -152,8 +153,17 @@ export const TRIALS = {
   ],
   "Word file": [
     ["one that unpacks to 512 MB", word(paragraph("Nine to five."), 512 * MB), /unpacks to more/],
-    ["5 MB of paragraphs", word(paragraph(words(120)), 5 * MB)],
+    ["98,000 paragraphs", word(paragraph("Nine to five."), 98_000 * paragraph("Nine to five.").length)],
     ["49 MB of empty paragraphs", word("<w:p/>", 49 * MB), /limit/],
+  ],
+  YAML: [
+    ["95,000 cases", upload("cases.yaml", () => numbered("", 95_000, yamlCase))],
+    ["19 MB of cases", upload("cases.yaml", () => numbered("", 600_000, yamlCase)), /500,000/],
+    [
+      "a suite of 30 MB",
+      post("app-imports", () => JSON.stringify({ name: "a.yaml", text: "- a\n".repeat(6e6) })),
+      /limit|at most|too big/i,
+    ],
   ],
   "import, under": [
     ["499 MB", command("cases", "cases.csv", () => numbered("id,input\n", (499 * MB) / 1004, kilobyteRow))],

@@ -1,0 +1,28 @@
+import { expect, test } from "vitest";
+import { textOfHtml } from "../../server/knowledge/html.ts";
+import { readAgentLog } from "../../shared/bedrock/agent-log.ts";
+import { fuzzParser, withPlace } from "../stress/fuzzing.ts";
+import { PARSERS } from "../stress/parsers.ts";
+
+const ROUNDS = 20;
+
+test("every parser reads spoilt input or refuses it clearly", { timeout: 600_000 }, () =>
+  withPlace(undefined, async (place) => {
+    for (const name of Object.keys(PARSERS)) {
+      const { accepted, faults } = await fuzzParser(name, place, { seed: 1, rounds: ROUNDS });
+      expect(faults).toEqual([]);
+      expect(accepted, name).toBeGreaterThan(0);
+    }
+  }),
+);
+
+test("a list that Roman numerals cannot number gets digits", () => {
+  expect(textOfHtml('<ol type="I" start="4"><li>a</li></ol>')).toBe(" IV. a");
+  expect(textOfHtml('<ol type="i" start="10000"><li>a</li></ol>')).toBe(" 10000. a");
+});
+
+test("a Bedrock trace id may be any JSON", async () => {
+  const orchestrationTrace = { modelInvocationOutput: { traceId: { toString: 1 } } };
+  const { steps } = await readAgentLog([{ trace: { trace: { orchestrationTrace } } }]);
+  expect(steps).toMatchObject([{ kind: "model" }]);
+});
