@@ -9,7 +9,7 @@ const P = "/api/projects/default";
 
 describeOnBothDatabases("requests generated from the OpenAPI document", (database) => {
   test("get an answer or a refusal, and never a 500", { timeout: 600_000 }, async () => {
-    const model = await startModelServer();
+    const model = await startModelServer(() => "Fine.");
     const workspace = await createWorkspace({
       database,
       env: model.env,

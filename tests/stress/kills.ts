@@ -103,14 +103,15 @@ export function kills({ rounds = 50, seed, ...options }) {
         try {
           while (!isKilled) {
             acknowledged.get(name).push(...(await write(api, `w${sent++}`)));
-            receipts.emit("receipt");
+            receipts.emit(name);
           }
         } catch (error) {
           if (isKilled) cutOff++;
           else faults.push(`${name}: ${error.cause ?? error.message}`);
         }
       });
-      await Promise.race([once(receipts, "receipt"), Promise.all(writing)]);
+      // From a receipt of each kind, so that every kill has all of them to lose, however slow the machine.
+      await Promise.race([Promise.all(writes.map(([name]) => once(receipts, name))), ...writing]);
       await sleep(random() * LONGEST_LIFE_MS);
       isKilled = true;
       await Promise.all([kill("SIGKILL"), round % 5 === 4 && site.crashDatabase(), ...writing]);

@@ -38,7 +38,9 @@ async function freePort() {
 async function launchServer(program, settings, options) {
   const server = spawn(program, settings, options);
   const exited = once(server, "exit");
-  process.once("exit", () => server.kill("SIGQUIT"));
+  const quit = () => server.kill("SIGQUIT");
+  process.once("exit", quit);
+  exited.then(() => process.off("exit", quit));
   await new Promise((resolve, reject) => {
     let said = "";
     const listen = (text) => {
