@@ -1,4 +1,5 @@
 import { UserError } from "../../shared/errors.ts";
+import { DEFAULT_PROJECT } from "../../shared/project.ts";
 import { may, PERMISSIONS, type Permission } from "../../shared/roles.ts";
 import { clip } from "../../shared/values.ts";
 import type { Actor } from "../projects/actor.ts";
@@ -29,7 +30,10 @@ function refusalOf(caller: Caller, project: string, permission: Permission): str
   if (isAdministrator(caller)) return undefined;
   if (caller.kind === "key") {
     const { scope, project: own } = caller.key;
-    if (own !== project) return `This key is for the project "${own}", not "${project}".`;
+    if (own !== project) {
+      const hint = project === DEFAULT_PROJECT ? ` Name it: a suite needs the line "project: ${own}".` : "";
+      return `This key is for the project "${own}", not "${project}".${hint}`;
+    }
     if (may(scope, permission)) return undefined;
     return `A key with the scope ${scope} cannot ${PERMISSIONS[permission]}.`;
   }

@@ -1,4 +1,4 @@
-import { mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { Database } from "better-sqlite3";
 import { messageOf, UserError } from "../../shared/errors.ts";
@@ -71,6 +71,8 @@ export async function openSqlite(path: string): Promise<Db> {
   let writing: SqliteConnection | undefined;
   try {
     mkdirSync(dirname(path), { recursive: true });
+    // It will hold private chats. SQLite gives its -wal and -shm files the same permissions.
+    if (!existsSync(path)) writeFileSync(path, "", { flag: "a", mode: 0o600 });
     writing = new SqliteConnection(path, { timeout: 0 });
     const { raw } = writing;
     await whenUnlocked(() => prepareForUse(raw, path));

@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { expect, test } from "vitest";
 import { apiAt } from "../support/api.ts";
 import { createKey, PASSWORD, signIn, withKey } from "../support/sign-in.ts";
@@ -34,6 +35,22 @@ test("loopback needs no sign-in until the command line makes an account, and the
 
   await workspace.run(["users", "turn-off"]);
   expect(await statusOf((await workspace.serve()).api, "GET", "/api/projects")).toBe(200);
+});
+
+test("the command line says which database and project it made, and others cannot read the file", async () => {
+  const workspace = await createWorkspace({ database: "sqlite" });
+  const file = workspace.path(".thumbwheel", "thumbwheel.db");
+  const add = (email, ...flags) => workspace.run(["users", "add", email, "--link", ...flags]);
+  const first = await add(ada.email, "--project", "shop", "--role", "admin");
+  expect(first.stderr).toContain(`It is the first in ${file}.`);
+  expect(first.stderr).toContain("If the server is not at http://127.0.0.1:4700");
+  expect(statSync(file).mode & 0o777).toBe(0o600);
+
+  const second = await add("bo@example.com", "--project", "shop", "--role", "viewer", "--port", "8123");
+  expect(second.stdout).toMatch(/^http:\/\/127.0.0.1:8123\/invitation#/);
+  expect(second.stderr).not.toMatch(/is new|the first|is not at/);
+  const slip = await workspace.run(["keys", "create", "--project", "shpo", "--scope", "read"]);
+  expect(slip.stderr).toContain(`The project "shpo" is new in ${file}. Did you mean "shop"?`);
 });
 
 test.each([

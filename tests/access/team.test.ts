@@ -27,6 +27,8 @@ describeOnBothDatabases("a team", (database) => {
     const [, id, secret] = stdout.match(/^(tw_[a-z\d]+)_([\w-]{43})\n$/i);
     const client = withKey(team.url, stdout.trim());
     expect((await client.get("/api/session")).key).toEqual({ project: "maths", scope: "read" });
+    const unnamed = await client.request("GET", "/api/projects/default");
+    expect(unnamed.body.error.message).toContain('a suite needs the line "project: maths"');
     expect((await withKey(team.url, `${id}_wrong`).request("GET", P)).status).toBe(401);
 
     const listed = (await keys("list", "--json")).json;

@@ -8,6 +8,7 @@ import { withDatabase } from "../database.ts";
 import { projectNamed } from "../lookup.ts";
 import { ink, note, print, printJson, say, table } from "../terminal.ts";
 import { checked } from "./input.ts";
+import { tellingOfNewProject } from "./new-project.ts";
 
 export interface KeyFlags {
   project?: string;
@@ -20,7 +21,9 @@ export async function create({ project = DEFAULT_PROJECT, scope, name, json }: K
   const projectName = checked("--project", nameSchema, project);
   const given = checked("--name", newKeySchema, { scope, name });
   const key = await withDatabase((db) =>
-    db.tx(async (tx) => createKey(tx, (await ensureProject(tx, projectName)).id, given)),
+    tellingOfNewProject(db, () =>
+      db.tx(async (tx) => createKey(tx, (await ensureProject(tx, projectName)).id, given)),
+    ),
   );
   if (json) return printJson(key);
   print(key.key);

@@ -22,10 +22,11 @@ import {
 import type { Db, Tx } from "../../db/types.ts";
 import { audit } from "../../projects/audit.ts";
 import { ensureProject, getProject } from "../../projects/projects.ts";
-import { withDatabase } from "../database.ts";
+import { nameOf, withDatabase } from "../database.ts";
 import { operatorOf } from "../operator.ts";
 import { ink, print, printJson, say, table } from "../terminal.ts";
 import { checked, readPassword } from "./input.ts";
+import { tellingOfNewProject } from "./new-project.ts";
 
 export interface UserFlags {
   name?: string;
@@ -33,6 +34,7 @@ export interface UserFlags {
   project?: string;
   role?: Role | "none";
   link?: boolean;
+  port?: number;
   config?: string;
   json?: boolean;
 }
@@ -60,9 +62,12 @@ async function withPassword(
     return db.tx(async (tx) => replacePassword(tx, await userIn(tx), hash));
   }
   const operator = await operatorOf({ config: flags.config });
-  const origin = publicOriginOf(operator, process.env) ?? `http://127.0.0.1:${DEFAULT_PORT}`;
+  const publicOrigin = publicOriginOf(operator, process.env);
+  const origin = publicOrigin ?? `http://127.0.0.1:${flags.port ?? DEFAULT_PORT}`;
   print((await db.tx(async (tx) => passwordLink(tx, await userIn(tx), origin))).url);
   say("This link sets the password. It works once, for a day.");
+  if (!publicOrigin && !flags.port)
+    say(`No public_url is set. If the server is not at ${origin}, put its address in that place.`);
 }
 
 export function add(given: string, flags: UserFlags): Promise<void> {
@@ -73,13 +78,18 @@ export function add(given: string, flags: UserFlags): Promise<void> {
     if (await findUser(db, email))
       throw new UserError(`${email} has an account already. See "users set" and "users reset-password".`);
     const isFirst = !(await hasAccounts(db));
-    await withPassword(db, flags, async (tx) => {
-      const user = await createUser(tx, { email, name, admin: flags.admin, emailVerified: true });
-      await giveRole(tx, user);
-      return user;
-    });
+    await tellingOfNewProject(db, () =>
+      withPassword(db, flags, async (tx) => {
+        const user = await createUser(tx, { email, name, admin: flags.admin, emailVerified: true });
+        await giveRole(tx, user);
+        return user;
+      }),
+    );
     say(`${email} has an account${flags.admin ? ", as a server administrator" : ""}.`);
-    if (isFirst) say("From now on, people need to sign in, and apps need a key: thumbwheel keys create");
+    if (isFirst) {
+      say(`It is the first in ${nameOf(db)}. Check that this is the one that your server uses.`);
+      say("From now on, people need to sign in, and apps need a key: thumbwheel keys create");
+    }
     if (!flags.admin && !flags.role)
       say(`It sees no project yet: thumbwheel users set ${email} --project NAME --role editor`);
   });
@@ -91,7 +101,9 @@ export function set(given: string, flags: UserFlags): Promise<void> {
     throw new UserError("Give --admin, --no-admin, or --project and --role.");
   return withDatabase(async (db) => {
     const user = await getUser(db, emailOf(given));
-    await db.tx(async (tx) => changeRole(tx, await setAdmin(tx, user, flags.admin ?? user.admin)));
+    await tellingOfNewProject(db, () =>
+      db.tx(async (tx) => changeRole(tx, await setAdmin(tx, user, flags.admin ?? user.admin))),
+    );
     say(`${user.email} has been changed.`);
   });
 }
@@ -128,7 +140,8 @@ export function list({ json }: UserFlags): Promise<void> {
   return withDatabase(async (db) => {
     const users = await listUsers(db);
     if (json) return printJson(users);
-    if (users.length === 0) return say(`There are no accounts. To add one: ${FIRST_ACCOUNT}`);
+    if (users.length === 0)
+      return say(`There are no accounts in ${nameOf(db)}. To add one: ${FIRST_ACCOUNT}`);
     const rows = users.map(({ email, name, admin, roles }) => [
       email,
       name,

@@ -1,12 +1,18 @@
 import { type Command, Option } from "commander";
 import { ROLES } from "../../../shared/roles.ts";
 import type { UserFlags } from "../access/users.ts";
+import { wholeNumber } from "../flags.ts";
 
 const load = () => import("../access/users.ts");
 
 function withLinkFlags(command: Command): Command {
   return command
     .option("--link", "print a one-time link that sets the password, instead of asking for one")
+    .option(
+      "--port <number>",
+      "the server's port, for a link where there is no public_url",
+      wholeNumber(1, 65_535),
+    )
     .option("--config <file>", "has the link's public_url (default: thumbwheel.yaml, if there is one)");
 }
 
