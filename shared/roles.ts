@@ -57,6 +57,10 @@ export const SIGN_IN_PAGE = "/sign-in";
 /** A link is this page with its token after a `#`, which keeps the token out of a proxy's logs. */
 export const INVITATION_PAGE = "/invitation";
 
+export function signInPath(next: string): string {
+  return next === "/" ? SIGN_IN_PAGE : `${SIGN_IN_PAGE}?${new URLSearchParams({ next })}`;
+}
+
 export function signInProblem(code: string): string {
   if (code === "signup_disabled")
     return "You have not been invited, or your provider has not verified your email. Ask an admin for an invitation.";

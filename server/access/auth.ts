@@ -5,7 +5,7 @@ import { genericOAuth } from "better-auth/plugins/generic-oauth";
 import type { BetterAuthPlugin } from "better-auth/types";
 import { emailSchema, type OidcSettings } from "../../shared/access.ts";
 import { UserError } from "../../shared/errors.ts";
-import { PASSWORD_LENGTH, SIGN_IN_PAGE } from "../../shared/roles.ts";
+import { PASSWORD_LENGTH, SIGN_IN_PAGE, signInPath } from "../../shared/roles.ts";
 import { tell } from "../base/output.ts";
 import type { Db } from "../db/types.ts";
 import { actingAs } from "../projects/actor.ts";
@@ -116,7 +116,7 @@ export async function createAuth(db: Db, { publicOrigin, isSecure, oidc }: Acces
         throw new UserError("The current password is wrong.", "forbidden");
     },
     async startOidc(next) {
-      const body = { provider: PROVIDER, callbackURL: next, errorCallbackURL: SIGN_IN_PAGE };
+      const body = { provider: PROVIDER, callbackURL: next, errorCallbackURL: signInPath(next) };
       const { headers, response } = await withOidc()
         .api.signInSocial({ body: { ...body, disableRedirect: true }, returnHeaders: true })
         .catch((error: unknown) => {

@@ -136,7 +136,9 @@ describeOnBothDatabases("behind a TLS proxy", (database) => {
         { sub: "another", email: "root@example.com", email_verified: false },
       ]) {
         expect(await signOn(person)).toEqual({
-          page: expect.stringMatching(/^\/sign-in\?error=(signup_disabled|account_not_linked)/),
+          page: expect.stringMatching(
+            /^\/sign-in\?next=%2Fmaths%2Fruns%3Fa%3D1&error=(signup_disabled|account_not_linked)/,
+          ),
           user: null,
         });
       }

@@ -1,11 +1,12 @@
 import { type ReactNode, useEffect } from "react";
 import type { Session } from "../../../shared/access.ts";
+import { signInPath } from "../../../shared/roles.ts";
 import { endLapse } from "../../api/lapse.ts";
 import { queryClient, SESSION_KEY } from "../../api/query-client.ts";
 import { isSamePerson, mustSignIn, startSingleSignOn, useWatchedSession } from "../../api/session.ts";
 import { Dialog } from "../../ui/dialog.tsx";
 import styles from "./access.module.css";
-import { SIGNED_IN_PATH, signInPath } from "./paths.ts";
+import { SIGNED_IN_PATH } from "./paths.ts";
 import { SignInForm, SingleSignOn } from "./sign-in-form.tsx";
 
 /** Leaving for the provider would lose what the page holds. The tab opens first, while the click still counts. */

@@ -1,10 +1,10 @@
 import { type ReactNode, useSyncExternalStore } from "react";
 import { Navigate, useLocation } from "react-router";
+import { signInPath } from "../../../shared/roles.ts";
 import { isLapsed, onLapse } from "../../api/lapse.ts";
 import { mustSignIn, useOwnSession } from "../../api/session.ts";
 import { ErrorState } from "../../ui/states.tsx";
 import { LapseDialog } from "./lapse-dialog.tsx";
-import { signInPath } from "./paths.ts";
 import { SessionContext } from "./session.tsx";
 
 function ToSignIn(): ReactNode {

@@ -47,7 +47,7 @@ function MemberRow({ member: { id, name, email, role } }: { member: Member }): R
           {name} {isMe && <Badge>You</Badge>}
         </>
       }
-      detail={email}
+      detail={name === email ? undefined : email}
     >
       <span className={styles.soft}>{capitalised(role)}</span>
       <Menu trigger={<IconButton icon={Ellipsis} label={`Actions for ${name}`} />}>

@@ -38,7 +38,7 @@ export function UserRow({ user }: { user: ListedUser }): ReactNode {
           {name} {isMe && <Badge>You</Badge>} {admin && <Badge>{ADMINISTRATOR}</Badge>}
         </>
       }
-      detail={`${email} · ${describeRoles(user)}`}
+      detail={name === email ? describeRoles(user) : `${email} · ${describeRoles(user)}`}
     >
       {!isMe && (
         <Menu trigger={<IconButton icon={Ellipsis} label={`Actions for ${name}`} />}>
