@@ -15,6 +15,8 @@ function answer({ sql, values }: Question): Answer {
   try {
     if (!database) {
       database = new Database(process.argv[2], { readonly: true });
+      // Reads that outgrow SQLite's own cache would otherwise make a system call for nearly every row.
+      database.pragma("mmap_size = 2000000000");
       addFunctions(database);
     }
     return { rows: database.prepare(sql).raw().all(values.map(bindable)) };
