@@ -1,12 +1,13 @@
-import { type MouseEvent, type ReactNode, use } from "react";
+import { type MouseEvent, memo, type ReactNode, use, useMemo } from "react";
 import { leadPage } from "../../../shared/attachment-types.ts";
 import type { Run } from "../../../shared/run.ts";
 import type { GroupedResult } from "../../api/grid.ts";
 import { Clamp } from "../../ui/clamp.tsx";
 import { Badge } from "../../ui/text.tsx";
 import { StatusMark } from "../logs/status-mark.tsx";
+import type { Answer } from "../review/edits.ts";
 import { ReviewControls } from "../review/review-controls.tsx";
-import { useReviewing } from "../review/reviewing.tsx";
+import { useGiving, useReviewing } from "../review/reviewing.tsx";
 import { Comments, StandingNote } from "../review/standing.tsx";
 import { AnswerOutput } from "./answer-output.tsx";
 import styles from "./cells.module.css";
@@ -21,12 +22,22 @@ function isPlainClick({ target, currentTarget }: MouseEvent): boolean {
   return !target.closest("a, button") && getSelection()?.isCollapsed !== false;
 }
 
-export function AnswerView({ row, run, result }: { row: Row; run: Run; result: GroupedResult }): ReactNode {
+interface AnswerProps {
+  row: Row;
+  run: Run;
+  result: GroupedResult;
+}
+
+const ReviewedAnswer = memo(function ReviewedAnswer({
+  row,
+  run,
+  result,
+  answer,
+}: AnswerProps & { answer: Answer }): ReactNode {
   const { select, openDrawer, reveal, toggleExpanded } = useGridActions();
   const { cursorLogId, expanded, isDrawerOpen } = use(RowContext);
-  const { reviewer, current } = useReviewing();
-  const { logId, answerKey, review, reason, truncated, times } = result;
-  const answer = current({ logId, answerKey, review, runNumber: run.number }, row.askedAt);
+  const { reviewer } = useGiving();
+  const { logId, answerKey, reason, truncated, times } = result;
   const spot = { caseId: row.caseId, logId };
   const isCursor = cursorLogId === logId;
   const hasAnswer = answerKey !== null;
@@ -69,5 +80,17 @@ export function AnswerView({ row, run, result }: { row: Row; run: Run; result: G
         </div>
       )}
     </article>
+  );
+});
+
+/** Every verdict renders this again, and it goes further only for the answers that have been edited. */
+export function AnswerView({ row, run, result }: AnswerProps): ReactNode {
+  const { logId, answerKey, review } = result;
+  const given = useMemo(
+    () => ({ logId, answerKey, review, runNumber: run.number }),
+    [logId, answerKey, review, run.number],
+  );
+  return (
+    <ReviewedAnswer row={row} run={run} result={result} answer={useReviewing().current(given, row.askedAt)} />
   );
 }

@@ -1,5 +1,5 @@
 import { ListChecks, SearchX } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useCallback, useRef, useState } from "react";
 import type { RunDetail } from "../../../shared/run.ts";
 import { type GridQuery, refreshGrid } from "../../api/grid.ts";
 import { isRunning } from "../../api/runs.ts";
@@ -30,6 +30,9 @@ function NoRows({ query: { filter, q } }: { query: GridQuery }): ReactNode {
   );
 }
 
+/** The rows on screen are rounded outwards to this, so that scrolling seldom renders more than the table. */
+const RANGE_STEP = 10;
+
 interface GridBodyProps {
   query: GridQuery;
   runs: RunDetail[];
@@ -40,8 +43,14 @@ interface GridBodyProps {
 /** The rows of one query, with the cursor and the drawer that move over them. */
 export function GridBody({ query, runs, total }: GridBodyProps): ReactNode {
   const [range, setRange] = useState<RowRange>([0, 0]);
+  const topRow = useRef(0);
+  const followScroll = useCallback(([first, last]: RowRange) => {
+    topRow.current = first;
+    const [from, to] = [first - (first % RANGE_STEP), last - (last % RANGE_STEP) + RANGE_STEP];
+    setRange((known) => (known[0] === from && known[1] === to ? known : [from, to]));
+  }, []);
   const { rows, complete, error } = useGridRows(query, range, runs.some(isRunning));
-  const [state, actions] = useGridControls(rows, range[0]);
+  const [state, actions] = useGridControls(rows, topRow);
 
   function belowRows(): ReactNode {
     if (complete) return rows.length === 0 && <NoRows query={query} />;
@@ -56,7 +65,7 @@ export function GridBody({ query, runs, total }: GridBodyProps): ReactNode {
         runs={runs}
         rows={rows}
         total={Math.max(total ?? 0, rows.length)}
-        onRangeChange={setRange}
+        onRangeChange={followScroll}
       >
         {belowRows()}
       </GridTable>

@@ -1,4 +1,4 @@
-import { useLayoutEffect, useRef, useState } from "react";
+import { type RefObject, useLayoutEffect, useRef, useState } from "react";
 import type { GridRow } from "../../../shared/grid.ts";
 import { useShortcut } from "../../ui/use-shortcut.ts";
 import { useReviewing } from "../review/reviewing.tsx";
@@ -43,7 +43,7 @@ function useStable(actions: GridActions): GridActions {
 }
 
 /** The grid's cursor and its keys. With the drawer open, the cursor is the answer in the URL. */
-export function useGridControls(rows: GridRow[], topRow: number): [GridState, GridActions] {
+export function useGridControls(rows: GridRow[], topRow: RefObject<number>): [GridState, GridActions] {
   const [{ open }, changeView] = useGridView();
   const reviewing = useReviewing();
   const [selected, setSelected] = useState<Spot>();
@@ -76,7 +76,7 @@ export function useGridControls(rows: GridRow[], topRow: number): [GridState, Gr
       changeView({ open: null }, { replace: true });
       reveal();
     },
-    move: (direction) => goTo(place ? nextSpot(rows, place, direction) : firstSpot(rows, topRow)),
+    move: (direction) => goTo(place ? nextSpot(rows, place, direction) : firstSpot(rows, topRow.current)),
     undo() {
       const undone = placeOf(rows, reviewing.last?.answer.logId);
       reviewing.undo();

@@ -7,7 +7,7 @@ import { useMay } from "../access/session.tsx";
 import { CommentForm } from "./comment-form.tsx";
 import { type Answer, reviewBy, reviewToJoin } from "./edits.ts";
 import styles from "./review.module.css";
-import { useReviewing } from "./reviewing.tsx";
+import { useGiving } from "./reviewing.tsx";
 
 const THUMBS = [
   { verdict: "up", label: "Approve", key: "U", icon: ThumbsUp },
@@ -37,7 +37,7 @@ interface ReviewControlsProps {
 
 /** Plain buttons, with a popover only once it is open: the grid shows hundreds of these at a time. */
 export function ReviewControls({ answer, hasKeys, onReviewed }: ReviewControlsProps): ReactNode {
-  const { reviewer, give } = useReviewing();
+  const { reviewer, give } = useGiving();
   const [commenting, setCommenting] = useState(false);
   const mine = reviewBy(reviewer, answer.review);
   const isCarried = answer.review?.carried === true && !reviewToJoin(reviewer, answer.review);

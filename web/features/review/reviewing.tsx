@@ -1,5 +1,5 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
-import { createContext, type ReactNode, use, useRef, useState } from "react";
+import { createContext, type ReactNode, use, useMemo, useRef, useState } from "react";
 import { useBeforeUnload } from "react-router";
 import { toast } from "sonner";
 import { retryOnce } from "../../api/query-client.ts";
@@ -35,6 +35,16 @@ export function useReviewing(): Reviewing {
   const reviewing = use(ReviewingContext);
   if (!reviewing) throw new Error("useReviewing was called outside a ReviewingProvider.");
   return reviewing;
+}
+
+type Giving = Pick<Reviewing, "reviewer" | "give">;
+const GivingContext = createContext<Giving | null>(null);
+
+/** The part that no verdict changes, so that one thumb does not render every other on screen again. */
+export function useGiving(): Giving {
+  const giving = use(GivingContext);
+  if (!giving) throw new Error("useGiving was called outside a ReviewingProvider.");
+  return giving;
 }
 
 /** Totals are fetched again only in a pause, so that their queries do not hold up a quick run of verdicts. */
@@ -101,18 +111,26 @@ export function ReviewingProvider({ children }: { children: ReactNode }): ReactN
     });
   }
 
+  // `send` and `remember` read no state, so those of any render will do.
+  const giving = useMemo<Giving>(
+    () => ({
+      reviewer,
+      give(answer, opinion) {
+        const edit = opinion ? reviewEdit(answer, reviewer, opinion) : retractionEdit(answer, reviewer);
+        send(edit);
+        remember(edit, true);
+      },
+    }),
+    [reviewer],
+  );
+
   const last = history.at(-1);
   const reviewing: Reviewing = {
-    reviewer,
+    ...giving,
     current: (answer, askedAt) =>
       sent
         .filter(({ edit, savedAt = Infinity }) => savedAt >= askedAt && isSameAnswer(edit.answer, answer))
         .reduce((edited, { edit }) => applyEdit(edited, edit), answer),
-    give(answer, opinion) {
-      const edit = opinion ? reviewEdit(answer, reviewer, opinion) : retractionEdit(answer, reviewer);
-      send(edit);
-      remember(edit, true);
-    },
     last: last?.edit,
     undo() {
       if (!last) return;
@@ -123,7 +141,11 @@ export function ReviewingProvider({ children }: { children: ReactNode }): ReactN
   };
 
   useLeaveWarning(sent.some(({ savedAt }) => savedAt === undefined));
-  return <ReviewingContext value={reviewing}>{children}</ReviewingContext>;
+  return (
+    <GivingContext value={giving}>
+      <ReviewingContext value={reviewing}>{children}</ReviewingContext>
+    </GivingContext>
+  );
 }
 
 function holdsReviews({ queryKey }: { queryKey: readonly unknown[] }): boolean {
