@@ -67,7 +67,12 @@ export class YamlFile {
     const text = source.replace(/\r(?!\n)/g, "\n");
     this.name = name;
     if (isUpload) refuseManyValues(name, text);
-    this.#document = parseDocument(text, { lineCounter: this.#lines, prettyErrors: false, merge: true });
+    try {
+      this.#document = parseDocument(text, { lineCounter: this.#lines, prettyErrors: false, merge: true });
+    } catch (error) {
+      // The parser runs out of stack in two ways: it throws, or it notes an error.
+      throw error instanceof RangeError ? tooDeep(name) : error;
+    }
     const [fault] = this.#document.errors;
     if (this.#document.errors.some(({ code }) => code === "RESOURCE_EXHAUSTION")) throw tooDeep(name);
     if (fault?.code === "MULTIPLE_DOCS") {

@@ -19,7 +19,14 @@ const sandbox = createContext();
 async function compile(schema: Fields, coerceTypes: "array" | false): Promise<ValidateFunction> {
   const [{ Ajv }, formats] = await Promise.all([import("ajv"), import("ajv-formats")]);
   const lenient = { strict: false, logger: false, meta: false, validateSchema: false } as const;
-  const ajv = new Ajv({ ...lenient, allErrors: true, coerceTypes, code: { optimize: false } });
+  // To decide whether to inline a $ref, Ajv takes twice as long for each level of lists within it.
+  const ajv = new Ajv({
+    ...lenient,
+    allErrors: true,
+    inlineRefs: false,
+    coerceTypes,
+    code: { optimize: false },
+  });
   formats.default(ajv);
   return ajv.compile(schema);
 }

@@ -38,6 +38,7 @@ test("YAML past a limit is refused with that limit", () => {
   const nested = (depth) => new YamlFile("a.yaml", `${"{a: ".repeat(depth)}1${"}".repeat(depth)}`);
   expect(nested(100).value).toHaveProperty("a.a");
   for (const depth of [101, 500, 5000]) expect(() => nested(depth)).toThrow("limit of 100 levels");
+  expect(() => new YamlFile("a.yaml", `a: ${"b: ".repeat(5000)}c\nd: e`)).toThrow("limit of 100 levels");
   expect(() => new YamlFile("a.yaml", "[".repeat(500_001), { isUpload: true })).toThrow("limit of 500,000");
 });
 

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { textOfHtml } from "../../server/knowledge/html.ts";
+import { validatorFor } from "../../server/tools/validation.ts";
 import { readAgentLog } from "../../shared/bedrock/agent-log.ts";
 import { fuzzParser, withPlace } from "../stress/fuzzing.ts";
 import { PARSERS } from "../stress/parsers.ts";
@@ -25,4 +26,10 @@ test("a Bedrock trace id may be any JSON", async () => {
   const orchestrationTrace = { modelInvocationOutput: { traceId: { toString: 1 } } };
   const { steps } = await readAgentLog([{ trace: { trace: { orchestrationTrace } } }]);
   expect(steps).toMatchObject([{ kind: "model" }]);
+});
+
+test("a schema behind a $ref may hold deep lists", async () => {
+  const deep = JSON.parse(`${"[".repeat(60)}${"]".repeat(60)}`);
+  const inputs = [{ key: "a", name: "a", place: "body", schema: { $ref: "#/Deep" } }];
+  expect(await validatorFor({ Deep: { const: deep } }, inputs)({ a: 1 })).toContain("a must be [[[");
 });

@@ -29,7 +29,7 @@ export async function fuzzParser(name, place, { seed, rounds, onRound }) {
   let accepted = 0;
   for (let round = 0; round < rounds; round++) {
     const input = await make(new Dice(`${seed} ${name} ${round}`));
-    onRound?.(round);
+    await onRound?.(round);
     try {
       await read(input, { ...place, round });
       accepted++;

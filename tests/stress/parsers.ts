@@ -243,5 +243,7 @@ export const PARSERS = {
 const UNCLEAR = /is not a function|Cannot read properties|is not iterable|Maximum call stack|Cannot convert/;
 
 export function isClear(error) {
-  return (error instanceof UserError || error instanceof CallError) && !UNCLEAR.test(error.message);
+  // A user's own template is a program too, and its fault is passed on in the engine's words.
+  const own = error.message.replace(/the Nunjucks template failed: .*/g, "");
+  return (error instanceof UserError || error instanceof CallError) && !UNCLEAR.test(own);
 }

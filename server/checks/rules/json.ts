@@ -20,7 +20,8 @@ async function validatorOf({ $schema, ...schema }: Schema): Promise<ValidateFunc
   if (known) return known;
   const isOlderDraft = /draft-0\d/.test(textOf($schema));
   const Ajv = isOlderDraft ? (await import("ajv")).Ajv : (await import("ajv/dist/2020.js")).Ajv2020;
-  const ajv = new Ajv({ logger: false });
+  // To decide whether to inline a $ref, Ajv takes twice as long for each level of lists within it.
+  const ajv = new Ajv({ logger: false, inlineRefs: false });
   (await import("ajv-formats")).default(ajv);
   // An asynchronous validator would answer with a promise, which reads as a pass.
   const validate = ajv.compile({ ...schema, $async: false });

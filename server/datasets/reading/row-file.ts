@@ -1,3 +1,4 @@
+import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import { extname } from "node:path";
 import { UserError } from "../../../shared/errors.ts";
@@ -5,6 +6,7 @@ import { LIMITS, MB } from "../../../shared/limits.ts";
 import { shownPath } from "../../base/paths.ts";
 import { unreadable } from "../../base/text-files.ts";
 import { readJsonLines, spansLines } from "./json-lines.ts";
+import { refuseTooManyRows } from "./records.ts";
 import { howToSet } from "./remedies.ts";
 import { openTable } from "./table.ts";
 import type { FileFormat, FileOptions, IsKnownColumn, RowSource } from "./types.ts";
@@ -25,6 +27,7 @@ const FORMATS: Record<string, FileFormat> = {
 
 /** YAML is parsed whole, which takes many times the file's size in memory. */
 const YAML_BYTES = 20 * MB;
+const NEWLINE = 10;
 
 export function formatOf(name: string): FileFormat {
   const format = FORMATS[extname(name).toLowerCase()];
@@ -32,6 +35,15 @@ export function formatOf(name: string): FileFormat {
   throw new UserError(
     `Cannot tell the format of ${name} from its name. Save it as .csv, .tsv, .xlsx, .json, .jsonl or .yaml.`,
   );
+}
+
+async function hasTooManyLines(path: string): Promise<boolean> {
+  let lines = 0;
+  for await (const bytes of createReadStream(path) as AsyncIterable<Buffer>) {
+    for (let at = bytes.indexOf(NEWLINE); at >= 0; at = bytes.indexOf(NEWLINE, at + 1)) lines++;
+    if (lines > LIMITS.importRows + 1) return true;
+  }
+  return false;
 }
 
 export interface RowFile extends RowSource {
@@ -65,10 +77,14 @@ export async function openRowFile(
 
   if (format === "csv" || format === "tsv") {
     const { openCsv } = await import("./csv.ts");
-    return openTable(
-      await openCsv(path, { ...text, header, prefersTabs: format === "tsv" }, isKnown),
-      isKnown,
-    );
+    const grid = await openCsv(path, { ...text, header, prefersTabs: format === "tsv" }, isKnown);
+    const table = await openTable(grid, isKnown);
+    // Counting is several times as fast as reading cases, so a file that may be too long is counted first.
+    if (size > LIMITS.importRows && (await hasTooManyLines(path))) {
+      let count = 0;
+      for await (const _ of table.rows()) refuseTooManyRows(name, ++count);
+    }
+    return table;
   }
   if (format === "xlsx") {
     const { openSheet } = await import("./xlsx/workbook.ts");
