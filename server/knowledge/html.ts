@@ -39,6 +39,8 @@ export const textOfHtml = compile({
     ]),
     ...["dt", "dd", "summary", "figcaption"].map((selector) => ({ selector, format: "block" })),
     ...HEADINGS.map((selector) => ({ selector, options: { uppercase: false } })),
+    // The library looks a tag up in a plain object, where it would find Object's own constructor.
+    { selector: "constructor", format: "inline" },
     ...SKIPPED.map((selector) => ({ selector, format: "skip" })),
   ],
 });
@@ -48,6 +50,16 @@ export function decodeHtml(bytes: Buffer, charset?: string): string {
   return legacyHookDecode(bytes, sniffEncoding(bytes, options));
 }
 
+/** Null also where tags are left open so often that the search runs out of stack. */
+function articleOf(document: Document): ReturnType<Readability["parse"]> {
+  try {
+    return new Readability(document).parse();
+  } catch (error) {
+    if (error instanceof RangeError) return null;
+    throw error;
+  }
+}
+
 /** With `readability`, the text is that of the main article. The links are the whole page's all the same. */
 export function readPage(html: string, url: URL, readability: boolean): { text: string; links: URL[] } {
   const { document } = parseHTML(html);
@@ -55,7 +67,7 @@ export function readPage(html: string, url: URL, readability: boolean): { text: 
   const links = [...document.querySelectorAll("a[href]")].flatMap(
     (link) => URL.parse(link.getAttribute("href") ?? "", base.href) ?? [],
   );
-  const article = readability && document.querySelector("body") ? new Readability(document).parse() : null;
+  const article = readability && document.querySelector("body") ? articleOf(document) : null;
   const text = article?.content
     ? `${article.title ?? ""}\n\n${textOfHtml(article.content)}`
     : textOfHtml(html);

@@ -48,7 +48,7 @@ function parametersOf(document: Fields, { fields, path }: Operation): Fields[] {
     schema: { type: "string" },
   }));
   const all = [...undeclared, ...listOf(fields.parameters)].map((one) => resolved(document, one));
-  return [...new Map(all.map((one) => [`${one.in} ${one.name}`, one])).values()];
+  return [...new Map(all.map((one) => [JSON.stringify([one.in, one.name]), one])).values()];
 }
 
 export function inputsOf(document: Fields, operation: Operation, fixed: FixedValues): Input[] {

@@ -18,7 +18,7 @@ function queryPairs({ name, style = "form", explode, mediaType }: Input, value: 
   if (mediaType) return [[name, textOf(value)]];
   const entries = Object.entries(fieldsOf(value));
   if (style === "deepObject") return entries.map(([key, item]) => [`${name}[${key}]`, textOf(item)]);
-  if (!(explode ?? style === "form")) return [[name, itemsOf(value).join(SEPARATORS[String(style)] ?? ",")]];
+  if (!(explode ?? style === "form")) return [[name, itemsOf(value).join(SEPARATORS[textOf(style)] ?? ",")]];
   if (isRecord(value)) return entries.map(([key, item]) => [key, textOf(item)]);
   return itemsOf(value).map((item) => [name, item]);
 }

@@ -1,4 +1,4 @@
-import { isRecord } from "../../shared/values.ts";
+import { isRecord, textOf } from "../../shared/values.ts";
 import { type Fields, fieldsOf, listOf } from "./document.ts";
 import { plainWords } from "./operations.ts";
 import { resolved, targetOf } from "./references.ts";
@@ -22,7 +22,7 @@ const only = (schema: Fields, keys: string[]): Fields =>
 /** The properties that a request may hold, and those of them that it must. */
 function writable(document: Fields, schema: Fields): { properties: [string, unknown][]; required: string[] } {
   const declared = fieldsOf(schema.properties);
-  const required = [...new Set(listOf(schema.required).map(String))];
+  const required = [...new Set(listOf(schema.required).map(textOf))];
   // Some documents require a property that they also forbid, which no request could satisfy.
   const undeclared = required.filter(
     (name) => !Object.hasOwn(declared, name) && schema.additionalProperties !== false,

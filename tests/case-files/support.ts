@@ -2,18 +2,16 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
-import { afterAll } from "vitest";
 import { ZipFile } from "yazl";
 import { inlineCases, openCaseFile } from "../../server/datasets/reading/source.ts";
 import { UserError } from "../../shared/errors.ts";
-
-const folder = mkdtempSync(join(tmpdir(), "thumbwheel-"));
-afterAll(() => rmSync(folder, { recursive: true, force: true }));
-let files = 0;
+import { cleanUp } from "../support/cleanup.ts";
 
 /** Like an upload, the file has no extension of its own. */
 export function saved(content) {
-  const path = join(folder, `upload-${++files}`);
+  const folder = mkdtempSync(join(tmpdir(), "thumbwheel-"));
+  cleanUp(() => rmSync(folder, { recursive: true, force: true }));
+  const path = join(folder, "upload");
   writeFileSync(path, content);
   return path;
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { textOfHtml } from "../../server/knowledge/html.ts";
+import { readPage, textOfHtml } from "../../server/knowledge/html.ts";
 import { validatorFor } from "../../server/tools/validation.ts";
 import { readAgentLog } from "../../shared/bedrock/agent-log.ts";
 import { fuzzParser, withPlace } from "../stress/fuzzing.ts";
@@ -20,6 +20,12 @@ test("every parser reads spoilt input or refuses it clearly", { timeout: 600_000
 test("a list that Roman numerals cannot number gets digits", () => {
   expect(textOfHtml('<ol type="I" start="4"><li>a</li></ol>')).toBe(" IV. a");
   expect(textOfHtml('<ol type="i" start="10000"><li>a</li></ol>')).toBe(" 10000. a");
+});
+
+test("a page is read whatever its tags are named, and however many are left open", () => {
+  expect(textOfHtml("new <constructor>(a)")).toBe("new (a)");
+  const page = `<html><body><h1>Hours</h1>${"<a<b>".repeat(4000)}</body></html>`;
+  expect(readPage(page, new URL("http://127.0.0.1/"), true).text).toContain("Hours");
 });
 
 test("a Bedrock trace id may be any JSON", async () => {

@@ -82,7 +82,9 @@ async function readCases(file, place) {
 }
 
 async function store(logs, { db, projectId }) {
-  for await (const log of logs) await db.tx((tx) => storeLogs(tx, projectId, [log]));
+  const all = [];
+  for await (const log of logs) all.push(log);
+  await db.tx((tx) => storeLogs(tx, projectId, all));
 }
 
 /** Spans keep messages as JSON within their text. */
