@@ -8,7 +8,7 @@ const SKIPPED = ["img", "nav", "noscript", "script", "style", "svg", "template",
 const HEADINGS = ["h1", "h2", "h3", "h4", "h5", "h6"];
 const LAST_ROMAN = 3999;
 
-export const textOfHtml = compile({
+const convert = compile({
   wordwrap: false,
   limits: { maxDepth: 200, maxInputLength: Number.POSITIVE_INFINITY },
   // Old pages lay everything out in tables, which aligned columns would fill with spaces.
@@ -39,11 +39,14 @@ export const textOfHtml = compile({
     ]),
     ...["dt", "dd", "summary", "figcaption"].map((selector) => ({ selector, format: "block" })),
     ...HEADINGS.map((selector) => ({ selector, options: { uppercase: false } })),
-    // The library looks a tag up in a plain object, where it would find Object's own constructor.
-    { selector: "constructor", format: "inline" },
     ...SKIPPED.map((selector) => ({ selector, format: "skip" })),
   ],
 });
+
+export function textOfHtml(html: string): string {
+  // The library looks a tag up in a plain object, where this one would find Object's own constructor.
+  return convert(html.replace(/(<\/?)constructor(?=[\s/>])/gi, "$1span"));
+}
 
 export function decodeHtml(bytes: Buffer, charset?: string): string {
   const options = { transportLayerEncodingLabel: charset, defaultEncoding: "UTF-8" };
