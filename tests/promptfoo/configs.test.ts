@@ -87,14 +87,17 @@ test("every form of prompt is sent as promptfoo sends it", async () => {
     "gpt-4o-mini, prompt 5",
     "gpt-4o-mini, history",
   ]);
-  expect(model.requests.map(({ messages }) => messages)).toEqual([
+  const sent = [
     [user(`One ${q}`)],
     [user(`Two --- ${q} \${HOME}`)],
     [{ role: "system", content: "Be brief." }, user(q)],
     [user(`Yaml ${q}`)],
     [user(q), user(q)],
     [user("Earlier")],
-  ]);
+  ];
+  // Apps run side by side, so their calls have no order.
+  expect(model.requests.map(({ messages }) => messages)).toEqual(expect.arrayContaining(sent));
+  expect(model.requests).toHaveLength(sent.length);
 });
 
 test("each provider gets its own server, key and settings, and no key is stored", async () => {
