@@ -95,7 +95,7 @@ describeOnBothDatabases("knowledge", (database) => {
     const suite = {
       cases: [{ input: "When do you open?" }],
       apps: [{ name: "help", model: "any", knowledge }],
-      checks: [{ contains: "9" }],
+      checks: [{ contains: "open at 9" }],
     };
     const workspace = await createWorkspace({ database, env: model.env, files: { "help.eval.yaml": suite } });
     const [before] = (await workspace.run(RUN)).json.runs;
