@@ -53,7 +53,10 @@ export class Template {
         .globalVariablesSync(this.#parsed, { partials: false })
         .filter((name) => name !== ENV_SLOT);
     } catch (error) {
-      const cause = messageOf(error).replace(/, line:\d+, col:\d+$/, "");
+      const cause = messageOf(error)
+        .replace(/, line:\d+, col:\d+$/, "")
+        // Liquid reads past the end of a template that stops within an escape.
+        .replace(/^Cannot read properties.*/, "a quote is not closed");
       throw new UserError(`${cause}. Wrap braces that are plain text in {% raw %} and {% endraw %}`);
     }
   }
