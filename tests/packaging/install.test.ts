@@ -79,7 +79,10 @@ test("the tarball, installed elsewhere, runs the example and serves the dashboar
     `npm install --ignore-scripts --prefer-offline --no-audit "${tarball}" better-sqlite3@${version}`,
     home.folder,
   );
-  const user = await createWorkspace({ entry: home.path("node_modules/thumbwheel/bin/thumbwheel.js") });
+  const user = await createWorkspace({
+    database: "sqlite",
+    entry: home.path("node_modules/thumbwheel/bin/thumbwheel.js"),
+  });
   const suite = home.path("node_modules/thumbwheel/datasets/maths-assistant/suite.eval.yaml");
 
   const withoutBinding = await user.run(["run", suite, "--replay"]);

@@ -146,6 +146,6 @@ describeOnBothDatabases("runs started on the server", (database) => {
 });
 
 test("a worker needs PostgreSQL", async () => {
-  const { status, stderr } = await (await createWorkspace()).run(["worker"]);
+  const { status, stderr } = await (await createWorkspace({ database: "sqlite" })).run(["worker"]);
   expect([status, stderr]).toEqual([2, expect.stringContaining("postgres://")]);
 });
