@@ -31,7 +31,9 @@ test("a module app may return the response or its log, and the step checks read 
   const { json } = await workspace.run(["run", "a.eval.yaml", "--json"]);
 
   expect(json.runs[0]).toMatchObject({ passed: 2, failed: 1, errors: 1 });
-  const [failure] = await workspace.query("select error, input_tokens from logs where error is not null");
+  const [failure] = await workspace.query(
+    "select error, cast(input_tokens as integer) as input_tokens from logs where error is not null",
+  );
   expect(failure).toEqual({ error: "The Bedrock agent failed: The Lambda timed out.", input_tokens: 30 });
 });
 

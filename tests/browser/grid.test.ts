@@ -23,7 +23,11 @@ test("filters, search, the runs and the open answer are all in the URL", async (
   await page.getByRole("dialog").getByText("12 + 1").waitFor();
 
   await page.reload();
-  await page.getByRole("dialog", { name: "new v1 run 2" }).getByText("It is 13.").waitFor();
+  await page
+    .getByRole("dialog", { name: "new v1 run 2" })
+    .getByRole("region", { name: "Answer" })
+    .getByText("It is 13.")
+    .waitFor();
   await eventually(() => inputsOnScreen(page)).toEqual(found);
   await eventually(() => filterNamed(page, "Failed 5").isChecked()).toBe(true);
   expect(await search.inputValue()).toBe("2");

@@ -7,6 +7,8 @@ const OWN_EVENTS = ["SIGINT", "SIGTERM", "unhandledRejection"];
 const exit = process.exit.bind(process);
 const writeOut = process.stdout.write.bind(process.stdout);
 let count = 0;
+// Each export leaves its listeners on stdout, which a process that runs one command never notices.
+process.stdout.setMaxListeners(0);
 
 function begin({ entry, args, cwd, env }) {
   for (const name of Object.keys(process.env)) delete process.env[name];
