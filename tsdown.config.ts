@@ -36,7 +36,17 @@ const server = defineConfig({
   dts: false,
   deps: { alwaysBundle: BUNDLED, onlyBundle: false },
   plugins: [englishZod],
-  outputOptions: { comments: false },
+  outputOptions: {
+    comments: false,
+    // Left to itself, the bundler cuts what a run needs into 140 files, each of which Node must find and read.
+    codeSplitting: {
+      groups: [
+        // The entry stays apart. It awaits the command, whose chunk would wait for it in turn.
+        { name: "start", tags: ["$initial"], test: (path) => !/cli.main\.ts$/.test(path), priority: 1 },
+        { name: "running", test: /server.cli.run.run\.ts$/ },
+      ],
+    },
+  },
   report: false,
 });
 

@@ -120,6 +120,8 @@ for (const row of ROWS.filter(({ name }) => positionals.length === 0 || position
   }
   const measured = await measureRow(row, join(build, "server", "main.mjs"), rounds ?? row.rounds ?? 5);
   summaries.push(summarise(row, measured));
+  // So that a later row that fails loses none of this.
+  console.error(summaries.at(-1).line);
 }
 
 console.log(
