@@ -63,28 +63,21 @@ export async function execute(execution: Execution): Promise<{ stoppedBy?: unkno
   }
   const policy = { signal, timeoutMs: settings.timeout * 1000, retries: settings.retries, pause, models };
 
-  async function answer({ run, candidate }: Lane, pending: PendingCase, repeat: number): Promise<NewResult> {
+  async function runOne(
+    { run, candidate }: Lane,
+    pending: PendingCase,
+    repeat: number,
+    leaveEarly: () => void,
+  ): Promise<void> {
     signal.throwIfAborted();
     const { attachments } = store;
     const item = await attachments.withTexts(pending.case);
     const attempt = await attemptCase(candidate, item, execution.names, { ...policy, repeat, attachments });
-    return resultOf(run, pending, repeat, environment.mask(attempt), execution.recordedColumns);
-  }
-
-  /** Gives back the place among `calls` that was taken for it. */
-  async function runOne(lane: Lane, pending: PendingCase, repeat: number): Promise<void> {
-    let result: NewResult;
-    let saved: Promise<void>;
-    try {
-      result = await answer(lane, pending, repeat);
-      saved = store.save(result);
-      // The place is held until then, so a crash loses no more than the calls in flight. What came from the cache
-      // is no loss, and many such results can share one sync to disk.
-      if (!isFromCache(result)) await saved;
-    } finally {
-      calls.giveBack();
-    }
-    await saved;
+    const result = resultOf(run, pending, repeat, environment.mask(attempt), execution.recordedColumns);
+    // The place is held until the result is saved, so a crash loses no more than the calls in flight. What came
+    // from the cache is no loss, and many such results can share one sync to disk.
+    if (isFromCache(result)) leaveEarly();
+    await store.save(result);
     execution.onResult?.(result);
   }
 
@@ -106,10 +99,16 @@ export async function execute(execution: Execution): Promise<{ stoppedBy?: unkno
           signal.throwIfAborted();
           await own.take();
           await calls.take();
-          const work = runOne(lane, pending, repeat)
+          let hasPlace = true;
+          const leave = (): void => {
+            if (hasPlace) calls.giveBack();
+            hasPlace = false;
+          };
+          const work = runOne(lane, pending, repeat, leave)
             .catch(miss)
             .finally(() => {
               inFlight.delete(work);
+              leave();
               own.giveBack();
             });
           inFlight.add(work);
