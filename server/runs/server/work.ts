@@ -104,11 +104,12 @@ export async function workOn(run: StoredRun, chunk: Chunk, turn: Turn): Promise<
     if (stoppedBy) throw stoppedBy;
   } catch (error) {
     share.ending.abort(error);
-    forget();
     const isOver = error instanceof NoLongerRunning;
     const willPass = signal.aborted || error instanceof DatabaseAway || isOutage(error);
     const reason = (prepared ?? operator).environment.mask(messageOf(causeOf(error)));
-    if (!isOver && !willPass) await db.tx((tx) => stopRun(tx, run.id, reason));
+    // A run that is being stopped keeps its ended share, or a chunk claimed meanwhile would call again.
+    if (isOver || willPass) forget();
+    else await db.tx((tx) => stopRun(tx, run.id, reason));
   } finally {
     clearInterval(watch);
     if (--share.chunks === 0) share.forgetting = setTimeout(forget, SHARE_KEPT_MS).unref();
