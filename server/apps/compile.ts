@@ -1,18 +1,18 @@
 import type { AppDefinition, AppOf } from "../../shared/app.ts";
 import { withFiles } from "./attachments.ts";
-import { commandApp } from "./command-app.ts";
-import { modelApp } from "./model-app.ts";
-import { moduleApp } from "./module-app.ts";
-import { withOriginalTime } from "./module-chat.ts";
-import { recordedApp } from "./recorded-app.ts";
+import { commandApp } from "./command.ts";
+import { modelApp } from "./model/app.ts";
+import { withTransform } from "./model/transform.ts";
+import { moduleApp } from "./module/app.ts";
+import { withOriginalTime } from "./module/chat.ts";
+import { recordedApp } from "./recorded.ts";
 import { hashSources } from "./sources.ts";
 import { withTranscript } from "./transcript.ts";
-import { withTransform } from "./transform.ts";
 import type { Answerer, App, AppSetup } from "./types.ts";
 
 async function answererFor(definition: AppDefinition, setup: AppSetup): Promise<Answerer> {
   if ("model" in definition) return withTransform(await modelApp(definition, setup), definition, setup);
-  if ("http" in definition) return (await import("./http-app.ts")).httpApp(definition, setup);
+  if ("http" in definition) return (await import("./http/app.ts")).httpApp(definition, setup);
   if ("module" in definition) return withFiles(withOriginalTime(await moduleApp(definition, setup)));
   if ("command" in definition) return withFiles(commandApp(definition, setup));
   return recordedApp(definition, setup);

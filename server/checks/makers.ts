@@ -1,5 +1,6 @@
 import type { CheckKind } from "../../shared/check-kinds.ts";
 import { judging } from "./judges/judge.ts";
+import { rubric } from "./judges/rubric.ts";
 import type { RuleMaker } from "./rule.ts";
 import { bleu, rouge } from "./rules/bleu.ts";
 import { BUDGETS } from "./rules/budgets.ts";
@@ -10,7 +11,6 @@ import { containsJson, isJson, jsonSchema } from "./rules/json.ts";
 import { number } from "./rules/number.ts";
 import { hasPart } from "./rules/parts.ts";
 import { refusal } from "./rules/refusal.ts";
-import { rubric } from "./rules/rubric.ts";
 import { promptfooCode } from "./rules/scripts.ts";
 import { cites, retrieved } from "./rules/sources.ts";
 import { contains, containsAll, containsAny, endsWith, equals, regex, startsWith } from "./rules/text.ts";

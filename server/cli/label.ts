@@ -1,7 +1,7 @@
 import { UserError } from "../../shared/errors.ts";
 import { versionLabel } from "../../shared/format.ts";
-import { dropLabel, moveLabel, moveLabelBack, readLabelMoves, readLabels } from "../apps/label-operations.ts";
 import { rollbackTarget } from "../apps/labels.ts";
+import { dropLabel, moveLabel, moveLabelBack, readLabelMoves, readLabels } from "../apps/operations.ts";
 import { withProject } from "./lookup.ts";
 import { ink, print, printJson, say, table } from "./terminal.ts";
 

@@ -13,7 +13,7 @@ import { getAttachment, storedTypes } from "./attachments/store.ts";
 import { systemUser } from "./author.ts";
 import { CASES_PER_READ, columnsBeyondFile, readRevisions, type StoredCase } from "./cases.ts";
 import { findDataset, getDataset } from "./datasets.ts";
-import type { Sync } from "./sync.ts";
+import type { Sync } from "./sync/sync.ts";
 import { datasetTables, type StoredDataset } from "./tables.ts";
 
 export interface WantedDataset {

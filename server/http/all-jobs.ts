@@ -1,4 +1,4 @@
-import { crawlKnowledge, refreshDueKnowledge } from "../apps/knowledge-refresh.ts";
+import { crawlKnowledge, refreshDueKnowledge } from "../apps/stored/knowledge-refresh.ts";
 import { waitingSpansJob } from "../capture/otel/store.ts";
 import { reactionsJob } from "../feedback/inbox/reactions.ts";
 import type { Job } from "../jobs/types.ts";

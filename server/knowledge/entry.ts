@@ -5,13 +5,20 @@ import { HIDDEN, isTypedSecret } from "../base/environment.ts";
 import { hashOf } from "../base/identity.ts";
 import type { ProviderLookup } from "../models/providers.ts";
 import { KNOWLEDGE_LIMITS, requireAtMost } from "./collection.ts";
-import { customSearch } from "./custom-search.ts";
-import type { SearchCall } from "./embeddings.ts";
 import type { Passage } from "./passages.ts";
 import { scheduleOfEntry } from "./schedule.ts";
-import { builtInSearch, type Corpus, type Search, type SearchSettings } from "./search.ts";
-import { addressAt, siteOf } from "./site.ts";
-import { filesPart, inlinePart, type Part, type SourceSetup, storedWebPart, webPart } from "./sources.ts";
+import { builtInSearch, type Corpus, type Search, type SearchSettings } from "./search/built-in.ts";
+import { customSearch } from "./search/custom.ts";
+import type { SearchCall } from "./search/embeddings.ts";
+import {
+  filesPart,
+  inlinePart,
+  type Part,
+  type SourceSetup,
+  storedWebPart,
+  webPart,
+} from "./sources/parts.ts";
+import { addressAt, siteOf } from "./sources/site.ts";
 import type { KnowledgeToSave } from "./store.ts";
 
 const DEFAULTS = { count: 3, size: 2000, overlap: 20 };

@@ -3,8 +3,8 @@ import type { KnowledgeStatus } from "../../shared/knowledge.ts";
 import type { Reach } from "../base/reach.ts";
 import type { Db } from "../db/types.ts";
 import type { Schedule } from "./schedule.ts";
-import type { Site } from "./site.ts";
-import { crawlAnew } from "./sources.ts";
+import { crawlAnew } from "./sources/parts.ts";
+import type { Site } from "./sources/site.ts";
 import { findCrawl, isCrawl, storedKnowledge } from "./store.ts";
 import { knowledgeTables, type StoredCrawl } from "./tables.ts";
 

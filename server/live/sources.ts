@@ -1,7 +1,7 @@
 import { desc, eq } from "drizzle-orm";
 import type { CheckDefinition } from "../../shared/check.ts";
 import { UserError } from "../../shared/errors.ts";
-import { listedProviders } from "../apps/listed.ts";
+import { listedProviders } from "../apps/stored/listed.ts";
 import { type CheckVersion, hashOfCheck } from "../checks/store.ts";
 import type { Check } from "../checks/types.ts";
 import { datasetTables } from "../datasets/tables.ts";

@@ -4,7 +4,7 @@ import type { RunSettings } from "../../shared/suite.ts";
 import type { Environment } from "../base/environment.ts";
 import { newShortId } from "../base/identity.ts";
 import { type DatasetOutline, outlineDataset } from "../datasets/operations.ts";
-import type { Side } from "../datasets/sync.ts";
+import type { Side } from "../datasets/sync/sync.ts";
 import { only } from "../db/types.ts";
 import { recordedKnowledge, withoutKept } from "../knowledge/run-store.ts";
 import { type KnowledgeStore, storedKnowledge } from "../knowledge/store.ts";
@@ -77,7 +77,7 @@ export function columnsOf(
 
 export async function knowledgeIn(store: Store): Promise<KnowledgeStore> {
   if (store.db) return storedKnowledge(store.db, store.project);
-  return (await import("../knowledge/remote.ts")).remoteKnowledge(store);
+  return (await import("../knowledge/remote-store.ts")).remoteKnowledge(store);
 }
 
 export async function recordingsOf(

@@ -9,7 +9,7 @@ import { listRevisions, newestOf } from "../datasets/cases.ts";
 import { getDataset } from "../datasets/datasets.ts";
 import type { Claim } from "../datasets/operations.ts";
 import type { CaseSource } from "../datasets/reading/types.ts";
-import { type Side, type Synced, syncCases } from "../datasets/sync.ts";
+import { type Side, type Synced, syncCases } from "../datasets/sync/sync.ts";
 import { only, type Tx } from "../db/types.ts";
 import { type KnowledgeToSave, saveKnowledge } from "../knowledge/store.ts";
 import { ensureProject } from "../projects/projects.ts";

@@ -4,7 +4,7 @@ import { LIMITS, MB } from "../../shared/limits.ts";
 import { contentText, type Message } from "../../shared/messages.ts";
 import type { Step, Usage } from "../../shared/step.ts";
 import { isRecord, textOf } from "../../shared/values.ts";
-import type { CompiledApp } from "../apps/stored.ts";
+import type { CompiledApp } from "../apps/stored/compile.ts";
 import type { AppCall } from "../apps/types.ts";
 import { CallError } from "../base/calls.ts";
 import { attachmentContents } from "../datasets/attachments/for-runs.ts";

@@ -3,8 +3,8 @@ import { type AppOf, modelSettingsSchema } from "../../shared/app.ts";
 import { UserError } from "../../shared/errors.ts";
 import type { PromptData, PromptMessage, PromptPart } from "../../shared/prompt.ts";
 import { clip, isRecord, textOf } from "../../shared/values.ts";
-import type { StoredVersion } from "../apps/stored.ts";
-import { codeIn } from "../apps/suite-code.ts";
+import type { StoredVersion } from "../apps/references.ts";
+import { codeIn } from "../apps/stored/suite-code.ts";
 import { ENV_REFERENCE } from "../base/environment.ts";
 import { inputNamesOf } from "./answer.ts";
 

@@ -3,7 +3,7 @@ import { UserError } from "../../shared/errors.ts";
 import { labelNameSchema } from "../../shared/label.ts";
 import { canonicalJson } from "../../shared/values.ts";
 import { findLabel, setLabel } from "../apps/labels.ts";
-import { hasDefinition } from "../apps/stored.ts";
+import { hasDefinition } from "../apps/references.ts";
 import { appTables, type SuiteSetting } from "../apps/tables.ts";
 import { ensureAppVersion, trustVersion } from "../apps/versions.ts";
 import { hashOf } from "../base/identity.ts";

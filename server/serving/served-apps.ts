@@ -1,14 +1,9 @@
 import { eq } from "drizzle-orm";
 import { UserError } from "../../shared/errors.ts";
 import { listLabels } from "../apps/labels.ts";
-import {
-  type CompiledApp,
-  compileStored,
-  hasDefinition,
-  PRODUCTION,
-  type StoredVersion,
-} from "../apps/stored.ts";
-import { codeIn } from "../apps/suite-code.ts";
+import { hasDefinition, PRODUCTION, type StoredVersion } from "../apps/references.ts";
+import { type CompiledApp, compileStored } from "../apps/stored/compile.ts";
+import { codeIn } from "../apps/stored/suite-code.ts";
 import { appTables } from "../apps/tables.ts";
 import { hashOf } from "../base/identity.ts";
 import { groupBy } from "../db/queries.ts";

@@ -7,7 +7,7 @@ import { UserError } from "../../shared/errors.ts";
 import { previewOf } from "../../shared/messages.ts";
 import { canonicalJson, clip, type Path } from "../../shared/values.ts";
 import { compileApp } from "../apps/compile.ts";
-import { recordedColumn } from "../apps/recorded-app.ts";
+import { recordedColumn } from "../apps/recorded.ts";
 import type { App } from "../apps/types.ts";
 import { DefinitionScope } from "../base/definition-scope.ts";
 import type { Environment } from "../base/environment.ts";

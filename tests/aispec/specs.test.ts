@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
 import { YamlFile } from "../../server/base/yaml-file.ts";
-import { suitesOfYaml } from "../../server/suites/definition.ts";
+import { suitesOfYaml } from "../../server/suites/upload.ts";
 import { startModelServer } from "../support/model-server.ts";
 import { createWorkspace, parseLines } from "../support/workspace.ts";
 

@@ -1,7 +1,7 @@
 import { buffer, text } from "node:stream/consumers";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { openArchive } from "../../server/datasets/reading/xlsx/archive.ts";
+import { openArchive } from "../../server/datasets/reading/formats/xlsx/archive.ts";
 import { exportCases } from "../../server/datasets/writing/export-cases.ts";
 import { EXPORT_FORMATS, writeRows } from "../../server/datasets/writing/write-rows.ts";
 import { jsonl, read, readInline, saved } from "./support.ts";

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { openArchive } from "../../server/datasets/reading/xlsx/archive.ts";
+import { openArchive } from "../../server/datasets/reading/formats/xlsx/archive.ts";
 import { workbook } from "../case-files/support.ts";
 import { describeOnBothDatabases, parseLines } from "../support/workspace.ts";
 import { servedWorkspace, suiteOf } from "./support.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { YamlFile } from "../../server/base/yaml-file.ts";
 import { refuseDeepJson } from "../../server/http/nesting.ts";
-import { readDocument } from "../../server/knowledge/read-document.ts";
+import { readDocument } from "../../server/knowledge/sources/read-document.ts";
 import { LIMITS, MB } from "../../shared/limits.ts";
 import { refusal } from "../case-files/support.ts";
 import {

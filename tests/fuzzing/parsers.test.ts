@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readPage, textOfHtml } from "../../server/knowledge/html.ts";
+import { readPage, textOfHtml } from "../../server/knowledge/sources/html.ts";
 import { validatorFor } from "../../server/tools/validation.ts";
 import { readAgentLog } from "../../shared/bedrock/agent-log.ts";
 import { fuzzParser, withPlace } from "../stress/fuzzing.ts";

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { DefinitionScope } from "../../server/base/definition-scope.ts";
 import { listedReach } from "../../server/base/reach.ts";
-import { crawlSite } from "../../server/knowledge/crawl.ts";
-import { siteOf } from "../../server/knowledge/site.ts";
+import { crawlSite } from "../../server/knowledge/sources/crawl.ts";
+import { siteOf } from "../../server/knowledge/sources/site.ts";
 import { UserError } from "../../shared/errors.ts";
 import { startSite } from "./support.ts";
 

@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { chunkDocuments, splitText } from "../../server/knowledge/chunks.ts";
-import { readFiles } from "../../server/knowledge/files.ts";
 import { sourceList } from "../../server/knowledge/passages.ts";
-import { readDocument } from "../../server/knowledge/read-document.ts";
 import { scheduleOfEntry } from "../../server/knowledge/schedule.ts";
-import { builtInSearch } from "../../server/knowledge/search.ts";
-import { selectDocuments } from "../../server/knowledge/selection.ts";
+import { builtInSearch } from "../../server/knowledge/search/built-in.ts";
+import { chunkDocuments, splitText } from "../../server/knowledge/search/chunks.ts";
+import { selectDocuments } from "../../server/knowledge/search/selection.ts";
+import { readFiles } from "../../server/knowledge/sources/files.ts";
+import { readDocument } from "../../server/knowledge/sources/read-document.ts";
 import { describeWithReferenceData, referencePath } from "../support/reference-data.ts";
 import { paragraph, wordFile } from "./support.ts";
 

@@ -8,7 +8,7 @@ import { UserError } from "../../../shared/errors.ts";
 import type { JudgeExample } from "../../../shared/judge.ts";
 import type { Score } from "../../../shared/score.ts";
 import { runSettingsSchema } from "../../../shared/suite.ts";
-import { listedProviders } from "../../apps/listed.ts";
+import { listedProviders } from "../../apps/stored/listed.ts";
 import { DefinitionScope } from "../../base/definition-scope.ts";
 import { ENV_REFERENCE, type Environment } from "../../base/environment.ts";
 import { newShortId } from "../../base/identity.ts";

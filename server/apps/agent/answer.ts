@@ -1,6 +1,6 @@
 import type { CaseVariables } from "../../../shared/case.ts";
 import { CallError } from "../../base/calls.ts";
-import { around, type Conversation, withSources } from "../conversation.ts";
+import { around, type Conversation, withSources } from "../model/conversation.ts";
 import type { Answer, AppCall } from "../types.ts";
 import { useNativeTools } from "./native.ts";
 import { usePromptedTools } from "./prompted.ts";

@@ -2,7 +2,7 @@ import type { Message } from "../../../shared/messages.ts";
 import { clip } from "../../../shared/values.ts";
 import { CallError } from "../../base/calls.ts";
 import type { Fields } from "../../tools/document.ts";
-import { around } from "../conversation.ts";
+import { around } from "../model/conversation.ts";
 import {
   IS_ENOUGH,
   instructed,

@@ -7,7 +7,7 @@ import { wordPassages } from "../../knowledge/passages.ts";
 import type { ApiTool } from "../../tools/api-tool.ts";
 import { plainWords } from "../../tools/operations.ts";
 import { shorten } from "../../tools/shorten.ts";
-import type { Knowledge } from "../knowledge.ts";
+import type { Knowledge } from "../model/knowledge.ts";
 import { goTemplate } from "./go-template.ts";
 import type { Tool } from "./types.ts";
 

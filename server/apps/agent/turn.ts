@@ -8,7 +8,7 @@ import type { Passage } from "../../knowledge/passages.ts";
 import type { Chat } from "../../models/client.ts";
 import type { ChatAnswer } from "../../models/types.ts";
 import type { Fields } from "../../tools/document.ts";
-import type { Conversation, Words } from "../conversation.ts";
+import type { Conversation, Words } from "../model/conversation.ts";
 import type { AppCall } from "../types.ts";
 import type { Ending, Plan, Tool, Use } from "./types.ts";
 

@@ -3,7 +3,7 @@ import type { SentLog } from "../../../shared/log-batch.ts";
 import { assistantMessageOf } from "../../../shared/replies.ts";
 import type { Step } from "../../../shared/step.ts";
 import { clip, isRecord, mapStrings, textOf } from "../../../shared/values.ts";
-import { withoutFileData } from "../../apps/model-attachments.ts";
+import { withoutFileData } from "../../apps/model/attachments.ts";
 import type { AcceptedLog } from "../../logs/ingest.ts";
 import { answerOf } from "../../models/answer.ts";
 import type { Pricer } from "../../models/prices.ts";

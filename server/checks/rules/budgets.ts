@@ -3,8 +3,8 @@ import { formatCount, plural } from "../../../shared/format.ts";
 import { textOf } from "../../../shared/values.ts";
 import { compileValue, isTemplated } from "../check-value.ts";
 import { quote, type Rule, type RuleSetup } from "../rule.ts";
+import { countWords } from "../text/words.ts";
 import type { Subject } from "../types.ts";
-import { countWords } from "../words.ts";
 import { toolCallsIn } from "./tools.ts";
 
 interface Measure {

@@ -4,7 +4,7 @@ import { formatCount, plural } from "../../../shared/format.ts";
 import { textOf } from "../../../shared/values.ts";
 import { compileTexts } from "../check-value.ts";
 import { graded, quote, type RuleMaker } from "../rule.ts";
-import { fold, looseWords } from "../words.ts";
+import { fold, looseWords } from "../text/words.ts";
 
 function f1(answer: string, reference: string): number {
   const [found, wanted] = [looseWords(answer), looseWords(reference)];

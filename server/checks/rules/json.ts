@@ -5,8 +5,8 @@ import { canonicalJson, isRecord, textOf } from "../../../shared/values.ts";
 import { embeddedJson, unfenced } from "../../base/embedded-json.ts";
 import { tryParseJson } from "../../base/json.ts";
 import { YamlFile } from "../../base/yaml-file.ts";
-import { withinTimeLimit } from "../patterns.ts";
 import { brief, type Finding, quote, type RuleMaker, type RuleSetup } from "../rule.ts";
+import { withinTimeLimit } from "../text/patterns.ts";
 
 type Schema = Record<string, unknown>;
 

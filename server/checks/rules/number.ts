@@ -1,8 +1,8 @@
 import { UserError } from "../../../shared/errors.ts";
 import { textOf } from "../../../shared/values.ts";
 import { compileTexts, isTemplated } from "../check-value.ts";
-import { isSameNumber, lastNumber, type WrittenNumber } from "../numbers.ts";
 import { brief, compared, quote, type RuleMaker } from "../rule.ts";
+import { isSameNumber, lastNumber, type WrittenNumber } from "../text/numbers.ts";
 
 function expectedNumber(text: string): WrittenNumber {
   const number = lastNumber(text);

@@ -6,8 +6,8 @@ import { isRecord, textOf, valueAt } from "../../../shared/values.ts";
 import type { DefinitionScope } from "../../base/definition-scope.ts";
 import { embeddedJson } from "../../base/embedded-json.ts";
 import { compileTexts } from "../check-value.ts";
-import { compilePatterns, lastCapture, noMatch } from "../patterns.ts";
 import { quote, type Rule, type RuleMaker, type RuleSetup } from "../rule.ts";
+import { compilePatterns, lastCapture, noMatch } from "../text/patterns.ts";
 import type { Subject } from "../types.ts";
 
 /** The part to check, or why there is none. Undefined where the case is skipped. */

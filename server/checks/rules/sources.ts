@@ -2,7 +2,7 @@ import { textOf } from "../../../shared/values.ts";
 import { compileTexts } from "../check-value.ts";
 import { documentsIn, type RetrievedDocument, retrievedDocuments } from "../documents.ts";
 import { everyOf, type Finding, listed, quote, type RuleMaker } from "../rule.ts";
-import { fold, holdsPhrase } from "../words.ts";
+import { fold, holdsPhrase } from "../text/words.ts";
 
 const isNumber = (text: string): boolean => /^\d+$/.test(text);
 

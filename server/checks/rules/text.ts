@@ -9,9 +9,9 @@ import {
   type Filled,
   isStructured,
 } from "../check-value.ts";
-import { compilePatterns, noMatch, withinTimeLimit } from "../patterns.ts";
 import { brief, compared, listed, quote, type Rule, type RuleMaker, type RuleSetup } from "../rule.ts";
-import { fold, looseWords } from "../words.ts";
+import { compilePatterns, noMatch, withinTimeLimit } from "../text/patterns.ts";
+import { fold, looseWords } from "../text/words.ts";
 
 function trimmed(value: unknown, { trim = true, path }: NamedCheck): string {
   const text = value === null && path !== undefined ? "null" : textOf(value);

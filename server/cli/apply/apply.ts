@@ -2,7 +2,7 @@ import { stringify } from "yaml";
 import { versionLabel } from "../../../shared/format.ts";
 import { shellWord } from "../../../shared/shell-words.ts";
 import { textOf } from "../../../shared/values.ts";
-import { codeIn } from "../../apps/suite-code.ts";
+import { codeIn } from "../../apps/stored/suite-code.ts";
 import type { SuiteSetting } from "../../apps/tables.ts";
 import { ENV_REFERENCE, HIDDEN } from "../../base/environment.ts";
 import { type AppliedApp, applyRelease, planRelease, type ReleasedApp } from "../../serving/release.ts";

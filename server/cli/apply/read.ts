@@ -2,7 +2,7 @@ import { UserError } from "../../../shared/errors.ts";
 import { knowledgeWarnings } from "../../apps/knowledge.ts";
 import { Environment } from "../../base/environment.ts";
 import { suggest } from "../../base/suggest.ts";
-import { caseHashesIn } from "../../datasets/case-hashes.ts";
+import { caseHashesIn } from "../../datasets/sync/hashes.ts";
 import { freezeProviders } from "../../models/frozen-providers.ts";
 import type { Store } from "../../projects/store.ts";
 import { gateBasisOf } from "../../runs/gate-outcomes.ts";

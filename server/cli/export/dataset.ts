@@ -1,8 +1,8 @@
 import { dirname, resolve } from "node:path";
 import { AttachmentFolder } from "../../datasets/attachments/folder.ts";
-import { casesOfStore } from "../../datasets/export-dataset.ts";
 import { attachmentBytes } from "../../datasets/operations.ts";
 import { exportCases } from "../../datasets/writing/export-cases.ts";
+import { casesOfStore } from "../../datasets/writing/export-dataset.ts";
 import { withProject } from "../lookup.ts";
 import { type ExportFlags, writeExport } from "./output.ts";
 

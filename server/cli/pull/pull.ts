@@ -7,7 +7,7 @@ import { shownPath } from "../../base/paths.ts";
 import { type Pull, pullCases } from "../../datasets/pull/pull.ts";
 import { openCaseFile } from "../../datasets/reading/source.ts";
 import type { CaseSource } from "../../datasets/reading/types.ts";
-import type { Side } from "../../datasets/sync.ts";
+import type { Side } from "../../datasets/sync/sync.ts";
 import { readSuite, type Suite } from "../../suites/suite-file.ts";
 import { withProject } from "../lookup.ts";
 import { print, printJson } from "../terminal.ts";

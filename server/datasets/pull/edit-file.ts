@@ -2,12 +2,12 @@ import type { Case } from "../../../shared/case.ts";
 import { isRecord } from "../../../shared/values.ts";
 import type { PathOf } from "../attachments/entries.ts";
 import { knownColumns } from "../reading/columns.ts";
-import { openCsv } from "../reading/csv.ts";
-import { spansLines } from "../reading/json-lines.ts";
+import { openCsv } from "../reading/formats/csv.ts";
+import { spansLines } from "../reading/formats/json-lines.ts";
+import { listKeyOf } from "../reading/formats/wrapper.ts";
 import { formatOf, openRowFile } from "../reading/row-file.ts";
 import { columnsOf, isReshaped } from "../reading/shapes.ts";
 import type { CaseFileOptions, CaseSource, RowSource } from "../reading/types.ts";
-import { listKeyOf } from "../reading/wrapper.ts";
 import { editCsv } from "./csv.ts";
 import { type Plan, planPull } from "./plan.ts";
 import { editJsonLines, editList } from "./records.ts";
@@ -51,7 +51,7 @@ async function editedBytes(
   const isKnown = knownColumns(options);
   const format = inline ? (/\.json$/i.test(file) ? "json" : "yaml") : formatOf(file);
   if (format === "xlsx") {
-    const { grid, part } = await (await import("../reading/xlsx/workbook.ts")).openSheet(file, {
+    const { grid, part } = await (await import("../reading/formats/xlsx/workbook.ts")).openSheet(file, {
       name,
       ...options,
     });

@@ -3,7 +3,7 @@ import { UserError } from "../../../shared/errors.ts";
 import { operation, projectIdAt } from "../../projects/store.ts";
 import { heldCases, matchingIds } from "../case-list.ts";
 import { getDataset, relock } from "../datasets.ts";
-import { type Sync, syncCases } from "../sync.ts";
+import { type Sync, syncCases } from "../sync/sync.ts";
 
 type FileSync = Omit<Sync, "projectId" | "inspect">;
 

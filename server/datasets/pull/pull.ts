@@ -10,7 +10,7 @@ import { AttachmentFolder } from "../attachments/folder.ts";
 import { hashOfCase } from "../cases.ts";
 import { attachmentBytes, claimOf, outlineDataset } from "../operations.ts";
 import type { CaseSource } from "../reading/types.ts";
-import type { Sync } from "../sync.ts";
+import type { Sync } from "../sync/sync.ts";
 import { editFile, type SuiteCases } from "./edit-file.ts";
 import { findUnpulled, syncPulled } from "./operations.ts";
 import type { Plan } from "./plan.ts";

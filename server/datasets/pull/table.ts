@@ -1,7 +1,7 @@
 import { textOf } from "../../../shared/values.ts";
 import { JSON_MARK } from "../reading/cells.ts";
-import { firstRows, type Grid } from "../reading/table.ts";
-import { findHeader } from "../reading/table-edges.ts";
+import { firstRows, type Grid } from "../reading/formats/table.ts";
+import { findHeader } from "../reading/formats/table-edges.ts";
 import type { IsKnownColumn } from "../reading/types.ts";
 import { jsonCellOf, tagsCellOf } from "../writing/export-cases.ts";
 import type { Plan, Values } from "./plan.ts";

@@ -5,7 +5,7 @@ import { promisify } from "node:util";
 import yauzl from "yauzl";
 import { ZipFile } from "yazl";
 import { formatCount } from "../../../shared/format.ts";
-import { columnOf } from "../reading/xlsx/sheet.ts";
+import { columnOf } from "../reading/formats/xlsx/sheet.ts";
 import { escapeText, lettersOf, MAX_CELL_LENGTH } from "../writing/xlsx.ts";
 import { CannotKeep, insertion, type Splice, spliced } from "./splices.ts";
 import type { Cells, TablePlan } from "./table.ts";

@@ -5,10 +5,10 @@ import { UserError } from "../../../shared/errors.ts";
 import { LIMITS, MB } from "../../../shared/limits.ts";
 import { shownPath } from "../../base/paths.ts";
 import { unreadable } from "../../base/text-files.ts";
-import { readJsonLines, spansLines } from "./json-lines.ts";
+import { readJsonLines, spansLines } from "./formats/json-lines.ts";
+import { openTable } from "./formats/table.ts";
 import { refuseTooManyRows } from "./records.ts";
 import { howToSet } from "./remedies.ts";
-import { openTable } from "./table.ts";
 import type { FileFormat, FileOptions, IsKnownColumn, RowSource } from "./types.ts";
 
 const FORMATS: Record<string, FileFormat> = {
@@ -76,7 +76,7 @@ export async function openRowFile(
   const text = { name, encoding, ...(options.remedies !== "promptfoo" && { encodingRemedy }) };
 
   if (format === "csv" || format === "tsv") {
-    const { openCsv } = await import("./csv.ts");
+    const { openCsv } = await import("./formats/csv.ts");
     const grid = await openCsv(path, { ...text, header, prefersTabs: format === "tsv" }, isKnown);
     const table = await openTable(grid, isKnown);
     // Counting is several times as fast as reading cases, so a file that may be too long is counted first.
@@ -87,19 +87,19 @@ export async function openRowFile(
     return table;
   }
   if (format === "xlsx") {
-    const { openSheet } = await import("./xlsx/workbook.ts");
+    const { openSheet } = await import("./formats/xlsx/workbook.ts");
     const { grid, sheets, sheet } = await openSheet(path, { ...options, name });
     return { ...(await openTable(grid, isKnown)), sheets, sheet };
   }
   const source = { name, notes: new Set<string>(), placeOf: (line: number) => `${name} line ${line}` };
   if (format === "yaml") {
-    const { readYaml } = await import("./yaml.ts");
+    const { readYaml } = await import("./formats/yaml.ts");
     const rows = await readYaml(path, { ...text, isUpload: options.remedies === "screen" }, isKnown);
     return { ...source, rows: () => rows };
   }
   if (format === "jsonl" && !(await spansLines(path, text))) {
     return { ...source, rows: () => readJsonLines(path, text) };
   }
-  const { readJson } = await import("./json.ts");
+  const { readJson } = await import("./formats/json.ts");
   return { ...source, rows: () => readJson(path, text, isKnown) };
 }

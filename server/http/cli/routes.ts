@@ -3,7 +3,7 @@ import type { Context } from "hono";
 import { z } from "zod";
 import manifest from "../../../package.json" with { type: "json" };
 import { UserError } from "../../../shared/errors.ts";
-import { discardUpload, receiveUpload, refuseLargeUpload } from "../../datasets/uploads.ts";
+import { discardUpload, receiveUpload, refuseLargeUpload } from "../../datasets/import/uploads.ts";
 import { newNameOf } from "../routes/datasets.ts";
 import { type Env, jsonBody, P, projectParams, replies, routes } from "../routing.ts";
 import { inputIn, inputOfUpload } from "./sent-cases.ts";

@@ -10,7 +10,7 @@ import {
   definitionSchema,
 } from "../../../shared/app-editor.ts";
 import { aboutSchema } from "../../../shared/dataset.ts";
-import { findVersion } from "../../apps/stored.ts";
+import { findVersion } from "../../apps/references.ts";
 import { ensureProject } from "../../projects/projects.ts";
 import { describeApp, getApp, listApps, type StoredApp } from "../../serving/editor/apps.ts";
 import { exportSuite } from "../../serving/editor/export-suite.ts";

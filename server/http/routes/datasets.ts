@@ -13,11 +13,11 @@ import {
 } from "../../../shared/dataset.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { createDataset, getDataset, relock, renameDataset, updateDataset } from "../../datasets/datasets.ts";
-import { casesToExport } from "../../datasets/export-dataset.ts";
 import { diffVersions, listVersions, restoreVersion } from "../../datasets/history.ts";
 import { describeDataset, listDatasets } from "../../datasets/summaries.ts";
 import type { StoredDataset } from "../../datasets/tables.ts";
 import { exportCases } from "../../datasets/writing/export-cases.ts";
+import { casesToExport } from "../../datasets/writing/export-dataset.ts";
 import { EXPORT_FORMATS } from "../../datasets/writing/write-rows.ts";
 import { audit } from "../../projects/audit.ts";
 import { ensureProject } from "../../projects/projects.ts";

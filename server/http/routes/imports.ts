@@ -11,16 +11,16 @@ import {
   importProgressSchema,
 } from "../../../shared/dataset-import.ts";
 import { validateCaseChecks } from "../../checks/case-checks.ts";
-import { type Import, importCases } from "../../datasets/import-cases.ts";
-import { previewImport } from "../../datasets/import-preview.ts";
-import { formatOf } from "../../datasets/reading/row-file.ts";
+import { type Import, importCases } from "../../datasets/import/import.ts";
+import { previewImport } from "../../datasets/import/preview.ts";
 import {
   discardUpload,
   getUpload,
   receiveUpload,
   refuseLargeUpload,
   type Upload,
-} from "../../datasets/uploads.ts";
+} from "../../datasets/import/uploads.ts";
+import { formatOf } from "../../datasets/reading/row-file.ts";
 import { type Env, jsonBody, noReply, P, projectParams, replies, routes } from "../routing.ts";
 import { newNameOf } from "./datasets.ts";
 

@@ -10,10 +10,10 @@ import {
   knowledgeDocumentSchema,
   knowledgeStatusSchema,
 } from "../../../shared/knowledge.ts";
-import { knowledgeStatus, refreshKnowledge } from "../../apps/knowledge-refresh.ts";
-import { findVersion, type StoredVersion } from "../../apps/stored.ts";
+import { findVersion, type StoredVersion } from "../../apps/references.ts";
+import { knowledgeStatus, refreshKnowledge } from "../../apps/stored/knowledge-refresh.ts";
 import { KNOWLEDGE_LIMITS, lengthOf } from "../../knowledge/collection.ts";
-import { NoTextError, readDocument } from "../../knowledge/read-document.ts";
+import { NoTextError, readDocument } from "../../knowledge/sources/read-document.ts";
 import { type Env, P, projectOf, projectParams, replies, routes } from "../routing.ts";
 
 const binary = { "application/octet-stream": { schema: { type: "string", format: "binary" } } } as const;

@@ -5,7 +5,7 @@ import { UserError } from "../../../shared/errors.ts";
 import { LIMITS, MB } from "../../../shared/limits.ts";
 import { type ServedChat, servedChatSchema } from "../../../shared/served-chat.ts";
 import { isDeeperThan, textOf, valueAt } from "../../../shared/values.ts";
-import type { StoredVersion } from "../../apps/stored.ts";
+import type { StoredVersion } from "../../apps/references.ts";
 import { newId } from "../../base/identity.ts";
 import { tell } from "../../base/output.ts";
 import { describeProblem, validate } from "../../base/schema-problems.ts";

@@ -1,7 +1,7 @@
 import { type Context, Hono } from "hono";
 import { messageOf, UserError } from "../../../shared/errors.ts";
 import { isRecord } from "../../../shared/values.ts";
-import { findApp, findVersion } from "../../apps/stored.ts";
+import { findApp, findVersion } from "../../apps/references.ts";
 import { markingCalls, VIA_HEADER } from "../../base/loops.ts";
 import { suggest } from "../../base/suggest.ts";
 import { mayNameApp } from "../../capture/gateway/app-names.ts";

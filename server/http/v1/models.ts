@@ -1,5 +1,5 @@
 import { type Context, Hono } from "hono";
-import { findVersion } from "../../apps/stored.ts";
+import { findVersion } from "../../apps/references.ts";
 import { findProject, getProject } from "../../projects/projects.ts";
 import { type ServedName, servedNames } from "../../serving/served-apps.ts";
 import type { Env } from "../routing.ts";

@@ -13,7 +13,7 @@ export async function* valuesIn(path: string, options: CaptureOptions): AsyncGen
     const limit = `the limit of ${LIMITS.importBytes / MB} MB`;
     throw new UserError(`${options.name} is larger than ${limit}. Split it into smaller files.`, "too_large");
   }
-  const { readJson } = await import("../../datasets/reading/json.ts");
+  const { readJson } = await import("../../datasets/reading/formats/json.ts");
   yield* readJson(path, options, () => true);
 }
 

@@ -9,7 +9,7 @@ import { countCases, newestOf, variableNames } from "../../datasets/cases.ts";
 import { getDataset, lockDataset } from "../../datasets/datasets.ts";
 import { inlineCases } from "../../datasets/reading/source.ts";
 import type { CaseSource } from "../../datasets/reading/types.ts";
-import { syncCases } from "../../datasets/sync.ts";
+import { syncCases } from "../../datasets/sync/sync.ts";
 import type { StoredDataset } from "../../datasets/tables.ts";
 import { type Db, only, type Tx } from "../../db/types.ts";
 import { ensureProject } from "../../projects/projects.ts";

@@ -6,7 +6,7 @@ import { UserError } from "../../../shared/errors.ts";
 import type { JudgeSettings } from "../../../shared/judge.ts";
 import { previewOf } from "../../../shared/messages.ts";
 import { canonicalJson, clip, isRecord, type Path } from "../../../shared/values.ts";
-import { listedProviders } from "../../apps/listed.ts";
+import { listedProviders } from "../../apps/stored/listed.ts";
 import { DefinitionScope } from "../../base/definition-scope.ts";
 import { describeProblem } from "../../base/schema-problems.ts";
 import { compileChecks } from "../../checks/compile.ts";

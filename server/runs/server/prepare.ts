@@ -1,8 +1,8 @@
 import { eq } from "drizzle-orm";
 import { messageOf, UserError } from "../../../shared/errors.ts";
 import { keepToKnowledge } from "../../apps/knowledge.ts";
-import { recordedColumn } from "../../apps/recorded-app.ts";
-import { compileStored } from "../../apps/stored.ts";
+import { recordedColumn } from "../../apps/recorded.ts";
+import { compileStored } from "../../apps/stored/compile.ts";
 import { appTables } from "../../apps/tables.ts";
 import type { App } from "../../apps/types.ts";
 import { FatalCallError } from "../../base/calls.ts";

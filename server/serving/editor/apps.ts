@@ -4,7 +4,7 @@ import { kindOfApp } from "../../../shared/app.ts";
 import type { AppDetail, AppSummary } from "../../../shared/app-editor.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { listLabels, shownLabel } from "../../apps/labels.ts";
-import { hasDefinition } from "../../apps/stored.ts";
+import { hasDefinition } from "../../apps/references.ts";
 import { appTables } from "../../apps/tables.ts";
 import { datasetTables, type StoredDataset } from "../../datasets/tables.ts";
 import { cursorKey, pageOf } from "../../db/queries.ts";

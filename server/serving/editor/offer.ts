@@ -1,7 +1,7 @@
 import type { Offer } from "../../../shared/app-editor.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { isRecord } from "../../../shared/values.ts";
-import { listedProviders, originsOf } from "../../apps/listed.ts";
+import { listedProviders, originsOf } from "../../apps/stored/listed.ts";
 import { DefinitionScope } from "../../base/definition-scope.ts";
 import { tryParseJson } from "../../base/json.ts";
 import { describeProblem } from "../../base/schema-problems.ts";

@@ -1,5 +1,6 @@
 import type { PlaygroundChat, PlaygroundEvent } from "../../../shared/app-editor.ts";
-import { compileDraft, compileStored, findVersion } from "../../apps/stored.ts";
+import { findVersion } from "../../apps/references.ts";
+import { compileDraft, compileStored } from "../../apps/stored/compile.ts";
 import type { Db } from "../../db/types.ts";
 import type { Operator } from "../../operator/operator.ts";
 import { answerChat } from "../answer.ts";

@@ -1,7 +1,7 @@
 import type { AppDefinition } from "../../../shared/app.ts";
 import type { SuiteDefinition } from "../../../shared/suite.ts";
 import { isRecord, mapStrings, type Path } from "../../../shared/values.ts";
-import { codeIn } from "../../apps/suite-code.ts";
+import { codeIn } from "../../apps/stored/suite-code.ts";
 import { isTypedSecret } from "../../base/environment.ts";
 import type { Problem } from "../../base/schema-problems.ts";
 

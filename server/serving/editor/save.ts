@@ -1,7 +1,7 @@
 import { UserError } from "../../../shared/errors.ts";
 import { clip } from "../../../shared/values.ts";
 import { storeKnowledge } from "../../apps/knowledge.ts";
-import { compileDraft } from "../../apps/stored.ts";
+import { compileDraft } from "../../apps/stored/compile.ts";
 import { appTables } from "../../apps/tables.ts";
 import { ensureAppVersion } from "../../apps/versions.ts";
 import { describeProblem } from "../../base/schema-problems.ts";

@@ -3,7 +3,7 @@ import type { Page, PageQuery } from "../../../shared/api.ts";
 import { kindOfApp } from "../../../shared/app.ts";
 import type { AppVersionSummary } from "../../../shared/app-editor.ts";
 import { summariseRuns, withoutDetail } from "../../analysis/run-summaries.ts";
-import { hasDefinition } from "../../apps/stored.ts";
+import { hasDefinition } from "../../apps/references.ts";
 import { appTables } from "../../apps/tables.ts";
 import { cursorKey, pageOf } from "../../db/queries.ts";
 import type { Reader } from "../../db/types.ts";

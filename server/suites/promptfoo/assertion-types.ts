@@ -2,7 +2,7 @@ import Papa from "papaparse";
 import { UserError } from "../../../shared/errors.ts";
 import { isBlank, isRecord, mapStrings, textOf } from "../../../shared/values.ts";
 import { YamlFile } from "../../base/yaml-file.ts";
-import { escapePattern } from "../../checks/patterns.ts";
+import { escapePattern } from "../../checks/text/patterns.ts";
 import { literal } from "./templates.ts";
 
 /** An assertion of one test. */
