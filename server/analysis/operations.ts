@@ -7,7 +7,6 @@ import { outcomesOf } from "./comparison/outcomes.ts";
 import { snapshotOf } from "./comparison/snapshot.ts";
 import { firstFailures } from "./run-results.ts";
 import { summariseRuns } from "./run-summaries.ts";
-import { againstVersionBefore } from "./trends/version-before.ts";
 
 // What a command reads to hold a run to its gate, and to sum it up.
 
@@ -51,6 +50,8 @@ export const readFailures = operation(
 export const compareWithVersionBefore = operation(
   "read",
   "compare-with-version-before",
-  async (place, { run, ...key }: OfRun & SeriesKey) =>
-    againstVersionBefore(place.db, await runAt(place, run), key),
+  async (place, { run, ...key }: OfRun & SeriesKey) => {
+    const { againstVersionBefore } = await import("./trends/version-before.ts");
+    return againstVersionBefore(place.db, await runAt(place, run), key);
+  },
 );

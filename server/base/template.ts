@@ -6,6 +6,8 @@ import { ENV_REFERENCE, type Environment } from "./environment.ts";
 const liquid = new Liquid({
   // With no templates to find, {% include %} cannot read local files.
   templates: {},
+  // So that a prompt is the same on every machine.
+  locale: "en-US",
   strictVariables: true,
   strictFilters: true,
   lenientIf: true,

@@ -1,5 +1,5 @@
 import { createReadStream } from "node:fs";
-import { TextDecoder } from "@exodus/bytes/encoding.js";
+import { TextDecoder } from "@exodus/bytes/encoding-lite.js";
 import { codeOf, messageOf, UserError } from "../../shared/errors.ts";
 import { LIMITS, MB } from "../../shared/limits.ts";
 import { shownPath } from "./paths.ts";
@@ -29,7 +29,9 @@ export function refuseLongRow(place: string, length: number, remedy = "Shorten i
   throw new UserError(`${place} is longer than the limit of ${limit} a row. ${remedy}.`, "too_large");
 }
 
-function decoderFor(encoding: string): InstanceType<typeof TextDecoder> {
+async function decoderFor(encoding: string): Promise<InstanceType<typeof TextDecoder>> {
+  // This adds the tables of the East Asian encodings, which are large.
+  if (encoding !== "utf-8") await import("@exodus/bytes/encoding.js");
   try {
     return new TextDecoder(encoding, { fatal: true });
   } catch {
@@ -42,7 +44,7 @@ function decoderFor(encoding: string): InstanceType<typeof TextDecoder> {
 /** A file's text, piece by piece. Bytes that are not valid in the encoding are an error, never garbled text. */
 export async function* readTextPieces(path: string, options: TextOptions = {}): AsyncGenerator<string> {
   const { encoding = "utf-8", name = shownPath(path), encodingRemedy } = options;
-  const decoder = decoderFor(encoding);
+  const decoder = await decoderFor(encoding);
   try {
     for await (const bytes of createReadStream(path)) yield decoder.decode(bytes, { stream: true });
     yield decoder.decode();

@@ -12,7 +12,7 @@ import {
 } from "../../shared/format.ts";
 import type { GateFailure, RunComparison } from "../../shared/gate.ts";
 import type { CheckTotal, Run, RunDetail } from "../../shared/run.ts";
-import { SIGNIFICANCE } from "../../shared/statistics/paired.ts";
+import { SIGNIFICANCE } from "../../shared/statistics/rate.ts";
 import type { JudgedRun } from "../analysis/gate/judge-runs.ts";
 import { groupBy } from "../db/queries.ts";
 import { holds, type SuiteReport } from "./report.ts";

@@ -3,8 +3,6 @@ import tCdf from "@stdlib/stats-base-dists-t-cdf";
 import tQuantile from "@stdlib/stats-base-dists-t-quantile";
 import { type Interval, Z } from "./rate.ts";
 
-export const SIGNIFICANCE = 0.05;
-
 /** The z for 80% power, added to the one for 95% confidence: about 2.8. */
 const POWER_Z = Z + 0.841621;
 

@@ -2,6 +2,7 @@ export type Interval = [low: number, high: number];
 
 /** Every interval in Thumbwheel is two-sided at 95%. */
 export const Z = 1.959964;
+export const SIGNIFICANCE = 0.05;
 
 /** Wilson's interval, which keeps its coverage on small samples and near 0 or 1, where the normal one fails. */
 export function wilsonInterval(rate: number, size: number): Interval {

@@ -5,8 +5,8 @@ import {
   holm,
   type PairedTest,
   pairedTest,
-  SIGNIFICANCE,
 } from "../../../shared/statistics/paired.ts";
+import { SIGNIFICANCE } from "../../../shared/statistics/rate.ts";
 import { type Alike, countCases, type Matching } from "./matching.ts";
 import type { Outcome } from "./outcomes.ts";
 

@@ -4,7 +4,6 @@ import type { NewResult } from "../../runs/store.ts";
 import { matchOutcomes } from "../comparison/matching.ts";
 import { type Pairing, pairUp } from "../comparison/pairing.ts";
 import { answerOf, type Snapshot } from "../comparison/snapshot.ts";
-import { compareMatchings } from "../comparison/verdict.ts";
 import type { Baseline } from "./baseline.ts";
 
 export interface Compared {
@@ -20,10 +19,13 @@ function regressionsIn({ before, after }: Pairing): string[] {
 }
 
 /** Compares each run with its baseline, by run id. Several take Holm's correction. */
-export function compareAll(
+export async function compareAll(
   contests: { run: Run; snapshot: Snapshot; baseline: Baseline }[],
   isBaseline: boolean,
-): Map<string, Compared> {
+): Promise<Map<string, Compared>> {
+  if (contests.length === 0) return new Map();
+  // The distributions are large, and a run should not wait for them before its first call.
+  const { compareMatchings } = await import("../comparison/verdict.ts");
   const paired = contests.map((one) => ({ ...one, pairing: pairUp(one.baseline.snapshot, one.snapshot) }));
   const verdicts = compareMatchings(
     paired.map(({ pairing }) => matchOutcomes(pairing.before, pairing.after)),
