@@ -1,7 +1,7 @@
 import binomialCdf from "@stdlib/stats-base-dists-binomial-cdf";
 import tCdf from "@stdlib/stats-base-dists-t-cdf";
 import tQuantile from "@stdlib/stats-base-dists-t-quantile";
-import { type Interval, Z } from "./rate.ts";
+import { type Interval, SIGNIFICANCE, Z } from "./rate.ts";
 
 /** The z for 80% power, added to the one for 95% confidence: about 2.8. */
 const POWER_Z = Z + 0.841621;
