@@ -1,5 +1,5 @@
 import { createBrowserRouter } from "react-router";
-import { INVITATION_PAGE, SIGN_IN_PAGE } from "../shared/roles.ts";
+import { INVITATION_PAGE, SIGN_IN_PAGE } from "../shared/access/roles.ts";
 import { Shell } from "./features/shell/shell.tsx";
 import { CrashPage, NotFoundPage } from "./pages/fault-pages.tsx";
 import { LoadingState } from "./ui/states.tsx";

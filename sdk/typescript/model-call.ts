@@ -1,4 +1,4 @@
-import { assistantMessageOf, listAt, type Reply, textAt } from "../../shared/replies.ts";
+import { assistantMessageOf, listAt, type Reply, textAt } from "../../shared/apps/replies.ts";
 import { parsed } from "./json.ts";
 import type { Place } from "./steps.ts";
 import type { Step } from "./types.ts";

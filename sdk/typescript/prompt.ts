@@ -1,5 +1,5 @@
+import type { PromptData, PromptMessage, PromptPart } from "../../shared/apps/prompt.ts";
 import { isMessages } from "../../shared/messages.ts";
-import type { PromptData, PromptMessage, PromptPart } from "../../shared/prompt.ts";
 import { valueAt } from "../../shared/values.ts";
 import { type Api, ThumbwheelError } from "./api.ts";
 import { toJson } from "./json.ts";

@@ -1,5 +1,5 @@
+import { type Reply, ReplyReader } from "../../shared/apps/replies.ts";
 import { messageOf } from "../../shared/errors.ts";
-import { type Reply, ReplyReader } from "../../shared/replies.ts";
 import { clip, isRecord } from "../../shared/values.ts";
 import { cacheFile, readCached, writeCached } from "./cache.ts";
 import { parsed } from "./json.ts";

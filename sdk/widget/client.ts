@@ -1,4 +1,4 @@
-import type { NewFeedback } from "../../shared/feedback.ts";
+import type { NewFeedback } from "../../shared/feedback/feedback.ts";
 
 export type Opinion = Pick<NewFeedback, "verdict" | "comment" | "correction">;
 

@@ -1,4 +1,4 @@
-import type { Verdict } from "../../shared/review.ts";
+import type { Verdict } from "../../shared/review/review.ts";
 import { type Opinion, type Outcome, projectOf, send } from "./client.ts";
 import { MARKUP, STYLES } from "./look.ts";
 

@@ -1,5 +1,5 @@
 import { eq } from "drizzle-orm";
-import { type OidcSettings, personNameSchema } from "../../shared/access.ts";
+import { type OidcSettings, personNameSchema } from "../../shared/access/access.ts";
 import type { Tx } from "../db/types.ts";
 import { audit } from "../projects/audit.ts";
 import { findProject } from "../projects/projects.ts";

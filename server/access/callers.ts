@@ -1,6 +1,6 @@
+import { may, PERMISSIONS, type Permission } from "../../shared/access/roles.ts";
 import { UserError } from "../../shared/errors.ts";
-import { DEFAULT_PROJECT } from "../../shared/project.ts";
-import { may, PERMISSIONS, type Permission } from "../../shared/roles.ts";
+import { DEFAULT_PROJECT } from "../../shared/projects/project.ts";
 import { clip } from "../../shared/values.ts";
 import type { Actor } from "../projects/actor.ts";
 import type { PresentedKey } from "./keys.ts";

@@ -1,7 +1,7 @@
 import { and, eq, gt, isNotNull, lte } from "drizzle-orm";
-import type { Invitation, InvitationPreview, Link } from "../../shared/access.ts";
+import type { Invitation, InvitationPreview, Link } from "../../shared/access/access.ts";
+import { INVITATION_PAGE, type Role } from "../../shared/access/roles.ts";
 import { UserError } from "../../shared/errors.ts";
-import { INVITATION_PAGE, type Role } from "../../shared/roles.ts";
 import { newShortId } from "../base/identity.ts";
 import type { Reader, Tx } from "../db/types.ts";
 import { actingAs } from "../projects/actor.ts";

@@ -1,7 +1,7 @@
 import { and, desc, eq, sql } from "drizzle-orm";
-import type { CreatedKey, Key, NewKey } from "../../shared/access.ts";
+import type { CreatedKey, Key, NewKey } from "../../shared/access/access.ts";
+import type { Scope } from "../../shared/access/roles.ts";
 import { UserError } from "../../shared/errors.ts";
-import type { Scope } from "../../shared/roles.ts";
 import { newShortId } from "../base/identity.ts";
 import { type Db, only, type Reader, type Tx } from "../db/types.ts";
 import { currentActor } from "../projects/actor.ts";

@@ -1,7 +1,7 @@
 import { and, eq } from "drizzle-orm";
-import type { Member, User } from "../../shared/access.ts";
+import type { Member, User } from "../../shared/access/access.ts";
+import type { Role } from "../../shared/access/roles.ts";
 import { UserError } from "../../shared/errors.ts";
-import type { Role } from "../../shared/roles.ts";
 import type { Reader, Tx } from "../db/types.ts";
 import { audit } from "../projects/audit.ts";
 import { projectTables } from "../projects/tables.ts";

@@ -1,5 +1,5 @@
 import { BlockList, isIPv6 } from "node:net";
-import { type OidcSettings, publicUrlSchema } from "../../shared/access.ts";
+import { type OidcSettings, publicUrlSchema } from "../../shared/access/access.ts";
 import { messageOf, UserError } from "../../shared/errors.ts";
 import type { Operator } from "../operator/operator.ts";
 

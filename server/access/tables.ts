@@ -1,4 +1,4 @@
-import type { Role, Scope } from "../../shared/roles.ts";
+import type { Role, Scope } from "../../shared/access/roles.ts";
 import { CASCADE, defineTables } from "../db/kit.ts";
 import { projectColumn, projectTables } from "../projects/tables.ts";
 

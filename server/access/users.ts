@@ -1,5 +1,5 @@
 import { and, eq, ne, type SQL, sql } from "drizzle-orm";
-import type { ListedUser, User } from "../../shared/access.ts";
+import type { ListedUser, User } from "../../shared/access/access.ts";
 import { UserError } from "../../shared/errors.ts";
 import { newId } from "../base/identity.ts";
 import { groupBy } from "../db/queries.ts";

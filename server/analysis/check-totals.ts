@@ -1,5 +1,5 @@
 import { and, count, eq, isNotNull, isNull, not, type SQL, type SQLWrapper, sql } from "drizzle-orm";
-import { CASE_CHECKS, type CheckTotal, type RunDetail } from "../../shared/run.ts";
+import { CASE_CHECKS, type CheckTotal, type RunDetail } from "../../shared/runs/run.ts";
 import { rateOf } from "../../shared/statistics/rate.ts";
 import { countWhere, groupBy, sumOf } from "../db/queries.ts";
 import type { Reader } from "../db/types.ts";

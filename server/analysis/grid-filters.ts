@@ -13,9 +13,9 @@ import {
   type SQL,
   sql,
 } from "drizzle-orm";
-import type { Measure } from "../../shared/comparison.ts";
+import type { Measure } from "../../shared/analysis/comparison.ts";
+import { type GridCounts, type GridFilter, gridFilterSchema } from "../../shared/analysis/grid.ts";
 import { UserError } from "../../shared/errors.ts";
-import { type GridCounts, type GridFilter, gridFilterSchema } from "../../shared/grid.ts";
 import { LIMITS } from "../../shared/limits.ts";
 import { isSelected } from "../datasets/cases.ts";
 import { datasetTables } from "../datasets/tables.ts";

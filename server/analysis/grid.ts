@@ -1,7 +1,7 @@
 import { and, eq, inArray, sql } from "drizzle-orm";
+import type { GridCell, GridFilter, GridResult, GridRow } from "../../shared/analysis/grid.ts";
 import type { Page, PageQuery } from "../../shared/api.ts";
-import { attachmentsField } from "../../shared/attachment.ts";
-import type { GridCell, GridFilter, GridResult, GridRow } from "../../shared/grid.ts";
+import { attachmentsField } from "../../shared/datasets/attachment.ts";
 import { isSelected } from "../datasets/cases.ts";
 import { datasetTables } from "../datasets/tables.ts";
 import { cursorKey, groupBy, pageOf } from "../db/queries.ts";

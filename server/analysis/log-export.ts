@@ -1,4 +1,4 @@
-import type { LogQuery } from "../../shared/log-list.ts";
+import type { LogQuery } from "../../shared/logs/log-list.ts";
 import type { ExportFormat } from "../datasets/writing/write-rows.ts";
 import { exportLogs } from "../logs/files/export-logs.ts";
 import { operation, projectIdAt } from "../projects/store.ts";

@@ -1,6 +1,6 @@
 import { and, eq, inArray, sql } from "drizzle-orm";
 import type { Page, PageQuery } from "../../shared/api.ts";
-import type { LogPreview, LogQuery } from "../../shared/log-list.ts";
+import type { LogPreview, LogQuery } from "../../shared/logs/log-list.ts";
 import type { Db } from "../db/types.ts";
 import { type Operand, THIS_LOG } from "../logs/filter/operands.ts";
 import { listLogs } from "../logs/list.ts";

@@ -1,5 +1,5 @@
-import type { Measure } from "../../shared/comparison.ts";
-import type { SeriesKey } from "../../shared/trend.ts";
+import type { Measure } from "../../shared/analysis/comparison.ts";
+import type { SeriesKey } from "../../shared/analysis/trend.ts";
 import { operation, projectIdAt } from "../projects/store.ts";
 import { type OfRun, runAt } from "../runs/operations.ts";
 import { ownChecksOf, selectedCases } from "../runs/tags.ts";

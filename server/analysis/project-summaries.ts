@@ -1,6 +1,6 @@
 import { and, count, eq, gt, inArray, max, type SQL } from "drizzle-orm";
 import type { Page, PageQuery } from "../../shared/api.ts";
-import type { Project } from "../../shared/project.ts";
+import type { Project } from "../../shared/projects/project.ts";
 import { cursorKey, pageOf } from "../db/queries.ts";
 import { only, type Reader } from "../db/types.ts";
 import { projectTables } from "../projects/tables.ts";

@@ -1,6 +1,6 @@
 import { and, desc, eq, gte, inArray, lt, max } from "drizzle-orm";
-import type { ResultStatus } from "../../shared/run.ts";
-import type { Score } from "../../shared/score.ts";
+import type { Score } from "../../shared/checks/score.ts";
+import type { ResultStatus } from "../../shared/runs/run.ts";
 import { isBlank, textOf } from "../../shared/values.ts";
 import { datasetTables } from "../datasets/tables.ts";
 import { only, type Reader } from "../db/types.ts";

@@ -1,7 +1,7 @@
 import { and, desc, eq, inArray, lt, type SQL } from "drizzle-orm";
 import type { Page, PageQuery } from "../../shared/api.ts";
-import { kindOfApp } from "../../shared/app.ts";
-import type { Run, RunDetail } from "../../shared/run.ts";
+import { kindOfApp } from "../../shared/apps/app.ts";
+import type { Run, RunDetail } from "../../shared/runs/run.ts";
 import { appTables } from "../apps/tables.ts";
 import { shownPath } from "../base/paths.ts";
 import { datasetTables } from "../datasets/tables.ts";

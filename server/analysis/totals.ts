@@ -10,7 +10,7 @@ import {
   type SQLWrapper,
   sql,
 } from "drizzle-orm";
-import type { Run } from "../../shared/run.ts";
+import type { Run } from "../../shared/runs/run.ts";
 import { rateOf } from "../../shared/statistics/rate.ts";
 import { reliabilityOf } from "../../shared/statistics/reliability.ts";
 import { countWhere, groupBy, sumOf } from "../db/queries.ts";

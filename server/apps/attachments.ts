@@ -1,7 +1,7 @@
 import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import type { CaseVariables } from "../../shared/case.ts";
+import type { CaseVariables } from "../../shared/datasets/case.ts";
 import { portableName } from "../datasets/attachments/folder.ts";
 import type { ReadAttachment } from "../datasets/attachments/for-runs.ts";
 import type { Answerer, AppCall } from "./types.ts";

@@ -1,4 +1,4 @@
-import type { AppOf } from "../../shared/app.ts";
+import type { AppOf } from "../../shared/apps/app.ts";
 import { withTimeout } from "../base/calls.ts";
 import { runShell } from "../base/shell.ts";
 import { type Answerer, type AppSetup, timed } from "./types.ts";

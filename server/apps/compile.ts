@@ -1,4 +1,4 @@
-import type { AppDefinition, AppOf } from "../../shared/app.ts";
+import type { AppDefinition, AppOf } from "../../shared/apps/app.ts";
 import { withFiles } from "./attachments.ts";
 import { commandApp } from "./command.ts";
 import { modelApp } from "./model/app.ts";

@@ -1,4 +1,4 @@
-import type { KnowledgeSeen } from "../../shared/knowledge.ts";
+import type { KnowledgeSeen } from "../../shared/apps/knowledge.ts";
 import type { Tx } from "../db/types.ts";
 import { saveKnowledge } from "../knowledge/store.ts";
 import type { App } from "./types.ts";

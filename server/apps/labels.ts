@@ -1,6 +1,6 @@
 import { and, eq, inArray, max, type SQL } from "drizzle-orm";
+import { type Label, type LabelMove, labelNameSchema } from "../../shared/apps/label.ts";
 import { UserError } from "../../shared/errors.ts";
-import { type Label, type LabelMove, labelNameSchema } from "../../shared/label.ts";
 import { suggest } from "../base/suggest.ts";
 import type { Reader, Tx } from "../db/types.ts";
 import { audit } from "../projects/audit.ts";

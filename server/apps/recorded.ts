@@ -1,4 +1,4 @@
-import type { AppOf } from "../../shared/app.ts";
+import type { AppOf } from "../../shared/apps/app.ts";
 import { UserError } from "../../shared/errors.ts";
 import { isRecord, valueAt } from "../../shared/values.ts";
 import { tryParseJson } from "../base/json.ts";

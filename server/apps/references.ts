@@ -1,5 +1,5 @@
 import { and, desc, eq } from "drizzle-orm";
-import { APP_KINDS } from "../../shared/app.ts";
+import { APP_KINDS } from "../../shared/apps/app.ts";
 import { UserError } from "../../shared/errors.ts";
 import { suggest } from "../base/suggest.ts";
 import type { Reader } from "../db/types.ts";

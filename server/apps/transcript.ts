@@ -1,5 +1,5 @@
+import type { Step } from "../../shared/logs/step.ts";
 import { isMessages, type Message } from "../../shared/messages.ts";
-import type { Step } from "../../shared/step.ts";
 import { isRecord } from "../../shared/values.ts";
 import { tryParseJson } from "../base/json.ts";
 import { toolCallsOf } from "../models/answer.ts";

@@ -1,6 +1,6 @@
-import type { CaseVariables } from "../../shared/case.ts";
+import type { CaseVariables } from "../../shared/datasets/case.ts";
+import type { Step } from "../../shared/logs/step.ts";
 import type { Message } from "../../shared/messages.ts";
-import type { Step } from "../../shared/step.ts";
 import type { CallPolicy } from "../base/calls.ts";
 import type { DefinitionScope } from "../base/definition-scope.ts";
 import type { Environment } from "../base/environment.ts";

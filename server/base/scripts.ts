@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { messageOf, UserError } from "../../shared/errors.ts";
+import type { Step } from "../../shared/logs/step.ts";
 import { contentText, isMessages } from "../../shared/messages.ts";
 import { shellWord } from "../../shared/shell-words.ts";
-import type { Step } from "../../shared/step.ts";
 import { isRecord, textOf } from "../../shared/values.ts";
 import { CallError, type CallPolicy, withTimeout } from "./calls.ts";
 import type { DefinitionScope } from "./definition-scope.ts";

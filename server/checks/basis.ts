@@ -1,9 +1,9 @@
 import { hash } from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { isJudge, withMembers } from "../../shared/calibration-checks.ts";
-import { askingKeys, type CheckDefinition, kindOfKey } from "../../shared/check.ts";
-import type { JudgeSettings } from "../../shared/judge.ts";
+import { isJudge, withMembers } from "../../shared/analysis/calibration-checks.ts";
+import { askingKeys, type CheckDefinition, kindOfKey } from "../../shared/checks/check.ts";
+import type { JudgeSettings } from "../../shared/checks/judge.ts";
 import { scriptFile } from "../base/scripts.ts";
 import type { CheckSetup } from "./types.ts";
 

@@ -1,6 +1,6 @@
-import type { CaseContent } from "../../shared/case.ts";
-import { nameChecks } from "../../shared/check.ts";
-import { inputPreviewOf } from "../../shared/dataset-changes.ts";
+import { nameChecks } from "../../shared/checks/check.ts";
+import type { CaseContent } from "../../shared/datasets/case.ts";
+import { inputPreviewOf } from "../../shared/datasets/dataset-changes.ts";
 import { UserError } from "../../shared/errors.ts";
 import { clip, type Path } from "../../shared/values.ts";
 import { DefinitionScope } from "../base/definition-scope.ts";

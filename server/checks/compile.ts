@@ -1,7 +1,7 @@
-import type { CaseVariables } from "../../shared/case.ts";
-import { askingKeys, type CheckKey, kindOfKey, type NamedCheck } from "../../shared/check.ts";
-import { CODE_KINDS, PART_KINDS } from "../../shared/check-kinds.ts";
-import type { Score } from "../../shared/score.ts";
+import { askingKeys, type CheckKey, kindOfKey, type NamedCheck } from "../../shared/checks/check.ts";
+import { CODE_KINDS, PART_KINDS } from "../../shared/checks/check-kinds.ts";
+import type { Score } from "../../shared/checks/score.ts";
+import type { CaseVariables } from "../../shared/datasets/case.ts";
 import { basisOf } from "./basis.ts";
 import { compileList, isTemplated } from "./check-value.ts";
 import { MAKERS } from "./makers.ts";

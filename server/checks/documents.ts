@@ -1,4 +1,4 @@
-import type { Step } from "../../shared/step.ts";
+import type { Step } from "../../shared/logs/step.ts";
 import { isBlank, isRecord, textOf } from "../../shared/values.ts";
 
 export interface RetrievedDocument {

@@ -1,4 +1,4 @@
-import type { CheckKind } from "../../shared/check-kinds.ts";
+import type { CheckKind } from "../../shared/checks/check-kinds.ts";
 import { judging } from "./judges/judge.ts";
 import { rubric } from "./judges/rubric.ts";
 import type { RuleMaker } from "./rule.ts";

@@ -1,6 +1,6 @@
-import type { CheckKey, NamedCheck } from "../../shared/check.ts";
-import type { CheckKind } from "../../shared/check-kinds.ts";
-import type { Score } from "../../shared/score.ts";
+import type { CheckKey, NamedCheck } from "../../shared/checks/check.ts";
+import type { CheckKind } from "../../shared/checks/check-kinds.ts";
+import type { Score } from "../../shared/checks/score.ts";
 import { clip } from "../../shared/values.ts";
 import type { DefinitionScope } from "../base/definition-scope.ts";
 import type { ModelCall } from "../models/types.ts";

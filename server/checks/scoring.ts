@@ -1,7 +1,7 @@
+import type { Score } from "../../shared/checks/score.ts";
 import { messageOf } from "../../shared/errors.ts";
-import type { ResultStatus } from "../../shared/run.ts";
-import type { Score } from "../../shared/score.ts";
-import type { Step } from "../../shared/step.ts";
+import type { Step } from "../../shared/logs/step.ts";
+import type { ResultStatus } from "../../shared/runs/run.ts";
 import { FatalCallError } from "../base/calls.ts";
 import type { Check, CheckCall, Subject } from "./types.ts";
 

@@ -1,5 +1,5 @@
 import { and, eq } from "drizzle-orm";
-import type { NamedCheck } from "../../shared/check.ts";
+import type { NamedCheck } from "../../shared/checks/check.ts";
 import { hashOf } from "../base/identity.ts";
 import type { Tx } from "../db/types.ts";
 import type { CheckBasis } from "./basis.ts";

@@ -1,4 +1,4 @@
-import type { NamedCheck } from "../../shared/check.ts";
+import type { NamedCheck } from "../../shared/checks/check.ts";
 import { defineTables } from "../db/kit.ts";
 import { projectColumn } from "../projects/tables.ts";
 

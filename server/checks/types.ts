@@ -1,9 +1,9 @@
-import type { CaseVariables } from "../../shared/case.ts";
-import type { NamedCheck } from "../../shared/check.ts";
-import type { JudgeSettings } from "../../shared/judge.ts";
+import type { NamedCheck } from "../../shared/checks/check.ts";
+import type { JudgeSettings } from "../../shared/checks/judge.ts";
+import type { Score } from "../../shared/checks/score.ts";
+import type { CaseVariables } from "../../shared/datasets/case.ts";
+import type { Step } from "../../shared/logs/step.ts";
 import type { Message } from "../../shared/messages.ts";
-import type { Score } from "../../shared/score.ts";
-import type { Step } from "../../shared/step.ts";
 import type { CallPolicy } from "../base/calls.ts";
 import type { DefinitionScope } from "../base/definition-scope.ts";
 import type { ModelClient } from "../models/client.ts";

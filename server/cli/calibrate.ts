@@ -1,4 +1,4 @@
-import type { Calibration, JudgedAnswer, Sample } from "../../shared/calibration.ts";
+import type { Calibration, JudgedAnswer, Sample } from "../../shared/analysis/calibration.ts";
 import {
   calibrationConclusion,
   changeFigures,
@@ -7,7 +7,7 @@ import {
   leftOutWords,
   measuredWords,
   pickedWarning,
-} from "../../shared/calibration-words.ts";
+} from "../../shared/analysis/calibration-words.ts";
 import { formatCount, formatInterval, formatRate } from "../../shared/format.ts";
 import { LIMITS } from "../../shared/limits.ts";
 import { auditLink, calibrationLink, type ProjectAt } from "../../shared/links.ts";

@@ -1,10 +1,10 @@
-import type { Comparison, ComparisonDetail, Difference, Measure } from "../../shared/comparison.ts";
+import type { Comparison, ComparisonDetail, Difference, Measure } from "../../shared/analysis/comparison.ts";
 import {
   comparisonAdvice,
   comparisonScope,
   comparisonTitle,
   formatDifference,
-} from "../../shared/comparison-words.ts";
+} from "../../shared/analysis/comparison-words.ts";
 import { formatCost, formatCount, formatDuration, formatRate } from "../../shared/format.ts";
 import { gridLink } from "../../shared/links.ts";
 import { compareTwoRuns } from "../analysis/comparison/operations.ts";

@@ -1,5 +1,5 @@
 import { UserError } from "../../shared/errors.ts";
-import { DEFAULT_PROJECT } from "../../shared/project.ts";
+import { DEFAULT_PROJECT } from "../../shared/projects/project.ts";
 import { suggest } from "../base/suggest.ts";
 import type { Reader } from "../db/types.ts";
 import { allProjects, getProject, type StoredProject } from "../projects/projects.ts";

@@ -1,5 +1,5 @@
-import type { Comparison } from "../../shared/comparison.ts";
-import { comparisonFigures } from "../../shared/comparison-words.ts";
+import type { Comparison } from "../../shared/analysis/comparison.ts";
+import { comparisonFigures } from "../../shared/analysis/comparison-words.ts";
 import { ink } from "./terminal.ts";
 
 export const VERDICT_INK = { better: ink.green, worse: ink.red, inconclusive: ink.yellow };

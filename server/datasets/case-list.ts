@@ -1,7 +1,7 @@
 import { and, eq, inArray, isNotNull, isNull, ne, or, type SQL, sql } from "drizzle-orm";
 import type { Page, PageQuery } from "../../shared/api.ts";
-import type { Case } from "../../shared/case.ts";
-import type { CaseFilter, CasePreview } from "../../shared/dataset.ts";
+import type { Case } from "../../shared/datasets/case.ts";
+import type { CaseFilter, CasePreview } from "../../shared/datasets/dataset.ts";
 import { clip, textOf } from "../../shared/values.ts";
 import { chunksOf, countWhere, cursorKey, holdsText, jsonHoldsText, pageOf } from "../db/queries.ts";
 import { only, type Reader } from "../db/types.ts";

@@ -1,6 +1,6 @@
 import { and, eq, gt, inArray, isNotNull, isNull, lte, ne, or, type SQL } from "drizzle-orm";
-import { attachmentsField } from "../../shared/attachment.ts";
-import type { Case, CaseContent } from "../../shared/case.ts";
+import { attachmentsField } from "../../shared/datasets/attachment.ts";
+import type { Case, CaseContent } from "../../shared/datasets/case.ts";
 import { hashOf } from "../base/identity.ts";
 import { chunksOf, countWhere, holdsText } from "../db/queries.ts";
 import { only, type Reader } from "../db/types.ts";

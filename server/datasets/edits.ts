@@ -1,8 +1,8 @@
 import { and, eq, inArray } from "drizzle-orm";
-import type { Case, CaseContent, CaseOrigin } from "../../shared/case.ts";
-import type { BulkAction, CaseDetail, NewCase } from "../../shared/dataset.ts";
-import { inputPreviewOf } from "../../shared/dataset-changes.ts";
-import { readStoryInput } from "../../shared/dataset-story.ts";
+import type { Case, CaseContent, CaseOrigin } from "../../shared/datasets/case.ts";
+import type { BulkAction, CaseDetail, NewCase } from "../../shared/datasets/dataset.ts";
+import { inputPreviewOf } from "../../shared/datasets/dataset-changes.ts";
+import { readStoryInput } from "../../shared/datasets/dataset-story.ts";
 import { UserError } from "../../shared/errors.ts";
 import { plural } from "../../shared/format.ts";
 import { clip } from "../../shared/values.ts";

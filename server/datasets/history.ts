@@ -1,8 +1,8 @@
 import { and, desc, eq, lt, not } from "drizzle-orm";
 import type { Page, PageQuery } from "../../shared/api.ts";
-import type { Case } from "../../shared/case.ts";
-import type { CaseChange, DatasetVersion } from "../../shared/dataset.ts";
-import { changeOf } from "../../shared/dataset-changes.ts";
+import type { Case } from "../../shared/datasets/case.ts";
+import type { CaseChange, DatasetVersion } from "../../shared/datasets/dataset.ts";
+import { changeOf } from "../../shared/datasets/dataset-changes.ts";
 import { UserError } from "../../shared/errors.ts";
 import { chunksOf, cursorKey, pageOf } from "../db/queries.ts";
 import type { Reader, Tx } from "../db/types.ts";

@@ -1,6 +1,6 @@
 import { and, eq, gt, isNull, type SQL } from "drizzle-orm";
 import type { Page, PageQuery } from "../../shared/api.ts";
-import type { Dataset, DatasetDetail } from "../../shared/dataset.ts";
+import type { Dataset, DatasetDetail } from "../../shared/datasets/dataset.ts";
 import { shownPath } from "../base/paths.ts";
 import { countWhere, cursorKey, pageOf } from "../db/queries.ts";
 import { only, type Reader } from "../db/types.ts";

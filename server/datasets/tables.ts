@@ -1,4 +1,4 @@
-import type { CaseContent, CaseOrigin, ColumnNames } from "../../shared/case.ts";
+import type { CaseContent, CaseOrigin, ColumnNames } from "../../shared/datasets/case.ts";
 import { CASCADE, defineTables } from "../db/kit.ts";
 import { projectColumn } from "../projects/tables.ts";
 

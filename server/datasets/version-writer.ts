@@ -1,7 +1,7 @@
 import { and, eq, inArray, isNull, max, sql } from "drizzle-orm";
-import type { Case } from "../../shared/case.ts";
-import { inputPreviewOf } from "../../shared/dataset-changes.ts";
-import { countTurns } from "../../shared/dataset-story.ts";
+import type { Case } from "../../shared/datasets/case.ts";
+import { inputPreviewOf } from "../../shared/datasets/dataset-changes.ts";
+import { countTurns } from "../../shared/datasets/dataset-story.ts";
 import { previewOf } from "../../shared/messages.ts";
 import { isBlank } from "../../shared/values.ts";
 import { chunksOf } from "../db/queries.ts";

@@ -1,7 +1,7 @@
 import { and, desc, eq, inArray } from "drizzle-orm";
+import type { Score } from "../../shared/checks/score.ts";
 import { UserError } from "../../shared/errors.ts";
-import type { Feedback, NewFeedback } from "../../shared/feedback.ts";
-import type { Score } from "../../shared/score.ts";
+import type { Feedback, NewFeedback } from "../../shared/feedback/feedback.ts";
 import { newId } from "../base/identity.ts";
 import { storable } from "../db/kit.ts";
 import { groupBy } from "../db/queries.ts";

@@ -1,6 +1,6 @@
 import { and, desc, eq, inArray } from "drizzle-orm";
 import { UserError } from "../../shared/errors.ts";
-import type { Flag, NewFlag } from "../../shared/feedback.ts";
+import type { Flag, NewFlag } from "../../shared/feedback/feedback.ts";
 import { hashOf } from "../base/identity.ts";
 import { groupBy } from "../db/queries.ts";
 import type { Db, Reader } from "../db/types.ts";

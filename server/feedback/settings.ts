@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { and, eq, inArray, not, notInArray } from "drizzle-orm";
-import type { FeedbackSettings } from "../../shared/feedback.ts";
+import type { FeedbackSettings } from "../../shared/feedback/feedback.ts";
 import { hashOf } from "../base/identity.ts";
 import type { Db, Reader, Tx } from "../db/types.ts";
 import { feedbackTables } from "./tables.ts";

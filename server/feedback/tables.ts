@@ -1,5 +1,5 @@
-import type { FeedbackSettings } from "../../shared/feedback.ts";
-import type { Verdict } from "../../shared/review.ts";
+import type { FeedbackSettings } from "../../shared/feedback/feedback.ts";
+import type { Verdict } from "../../shared/review/review.ts";
 import { defineTables } from "../db/kit.ts";
 import { projectColumn } from "../projects/tables.ts";
 

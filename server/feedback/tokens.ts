@@ -1,7 +1,7 @@
 import { sign, verify } from "hono/jwt";
 import { z } from "zod";
 import { UserError } from "../../shared/errors.ts";
-import type { TokenRequest } from "../../shared/feedback.ts";
+import type { TokenRequest } from "../../shared/feedback/feedback.ts";
 import type { Db, Reader } from "../db/types.ts";
 import { findProject, type StoredProject } from "../projects/projects.ts";
 import { audienceOf, ensureSettings, signingKeyOf } from "./settings.ts";

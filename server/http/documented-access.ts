@@ -1,5 +1,5 @@
 import type { OpenAPIHono } from "@hono/zod-openapi";
-import { may, ROLES, SCOPES } from "../../shared/roles.ts";
+import { may, ROLES, SCOPES } from "../../shared/access/roles.ts";
 import { type Need, POLICY } from "./policy.ts";
 
 type Document = ReturnType<OpenAPIHono["getOpenAPI31Document"]>;

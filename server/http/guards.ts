@@ -2,8 +2,8 @@ import type { Context, MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { cors } from "hono/cors";
 import { UserError } from "../../shared/errors.ts";
+import { WIDGET_PATH } from "../../shared/feedback/widget.ts";
 import { LIMITS, MB } from "../../shared/limits.ts";
-import { WIDGET_PATH } from "../../shared/widget.ts";
 import { FIRST_ACCOUNT } from "../access/gate.ts";
 import type { Env } from "./routing.ts";
 

@@ -1,4 +1,4 @@
-import type { Permission } from "../../shared/roles.ts";
+import type { Permission } from "../../shared/access/roles.ts";
 
 /** What a route needs: a permission in its project, or one of these, which concern no project. */
 export type Need = Permission | "nothing" | "credentials" | "account" | "administrator";

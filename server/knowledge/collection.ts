@@ -1,6 +1,6 @@
+import type { KnowledgeDocument, KnowledgeStatus, SkippedDocument } from "../../shared/apps/knowledge.ts";
 import { UserError } from "../../shared/errors.ts";
 import { formatCount } from "../../shared/format.ts";
-import type { KnowledgeDocument, KnowledgeStatus, SkippedDocument } from "../../shared/knowledge.ts";
 import { MB } from "../../shared/limits.ts";
 import { hashOf } from "../base/identity.ts";
 

@@ -1,5 +1,5 @@
+import type { KnowledgeDefinition, KnowledgeSeen } from "../../shared/apps/knowledge.ts";
 import { messageOf } from "../../shared/errors.ts";
-import type { KnowledgeDefinition, KnowledgeSeen } from "../../shared/knowledge.ts";
 import type { DefinitionScope } from "../base/definition-scope.ts";
 import { HIDDEN, isTypedSecret } from "../base/environment.ts";
 import { hashOf } from "../base/identity.ts";

@@ -1,5 +1,5 @@
+import type { KnowledgeStatus } from "../../shared/apps/knowledge.ts";
 import { messageOf } from "../../shared/errors.ts";
-import type { KnowledgeStatus } from "../../shared/knowledge.ts";
 import type { Reach } from "../base/reach.ts";
 import type { Db } from "../db/types.ts";
 import type { Schedule } from "./schedule.ts";

@@ -1,6 +1,6 @@
 import { Cron } from "croner";
+import type { KnowledgeDefinition } from "../../shared/apps/knowledge.ts";
 import { UserError } from "../../shared/errors.ts";
-import type { KnowledgeDefinition } from "../../shared/knowledge.ts";
 
 const HOUR = 3_600_000;
 const UNITS: Record<string, number> = { d: 24 * HOUR, h: HOUR, m: 60_000, s: 1000 };

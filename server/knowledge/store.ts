@@ -1,5 +1,5 @@
 import { and, eq, inArray, isNull, lt, or, type SQL } from "drizzle-orm";
-import type { KnowledgeDocument } from "../../shared/knowledge.ts";
+import type { KnowledgeDocument } from "../../shared/apps/knowledge.ts";
 import { chunksOf } from "../db/queries.ts";
 import type { Db, Reader, Tx } from "../db/types.ts";
 import { findProject } from "../projects/projects.ts";

@@ -1,4 +1,4 @@
-import type { KnowledgeDocument } from "../../shared/knowledge.ts";
+import type { KnowledgeDocument } from "../../shared/apps/knowledge.ts";
 import { defineTables } from "../db/kit.ts";
 import { projectColumn } from "../projects/tables.ts";
 import type { Listing } from "./collection.ts";

@@ -1,5 +1,5 @@
 import { desc, eq, lte } from "drizzle-orm";
-import type { Alert } from "../../shared/live.ts";
+import type { Alert } from "../../shared/live/live.ts";
 import { newId } from "../base/identity.ts";
 import type { Reader, Tx } from "../db/types.ts";
 import type { JobContext } from "../jobs/types.ts";

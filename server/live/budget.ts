@@ -1,7 +1,7 @@
 import { and, eq, sql } from "drizzle-orm";
 import { messageOf } from "../../shared/errors.ts";
-import type { LiveSettings, Spending } from "../../shared/live.ts";
-import type { Step } from "../../shared/step.ts";
+import type { LiveSettings, Spending } from "../../shared/live/live.ts";
+import type { Step } from "../../shared/logs/step.ts";
 import { calendarOf } from "../analysis/trends/calendar.ts";
 import { FatalCallError } from "../base/calls.ts";
 import { causeOf } from "../db/outage.ts";

@@ -1,9 +1,9 @@
 import { and, eq, gt } from "drizzle-orm";
+import { isJudge } from "../../shared/analysis/calibration-checks.ts";
 import { nameSchema } from "../../shared/api.ts";
-import { isJudge } from "../../shared/calibration-checks.ts";
-import { nameChecks } from "../../shared/check.ts";
+import { nameChecks } from "../../shared/checks/check.ts";
 import { UserError } from "../../shared/errors.ts";
-import type { LiveCheckChange, NewLiveCheck } from "../../shared/live.ts";
+import type { LiveCheckChange, NewLiveCheck } from "../../shared/live/live.ts";
 import { selectLogsWithFeedback } from "../analysis/log-selection.ts";
 import { newShortId } from "../base/identity.ts";
 import { suggest } from "../base/suggest.ts";

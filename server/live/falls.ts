@@ -1,4 +1,4 @@
-import type { Fall, Stretch } from "../../shared/live.ts";
+import type { Fall, Stretch } from "../../shared/live/live.ts";
 
 // A change-point test: the generalised likelihood ratio of "one rate throughout" against "two rates", at the
 // best place to cut. docs/live-checks.md has its measured false alarms and power.

@@ -1,6 +1,6 @@
-import { isJudge, judgeKindOf, withMembers } from "../../shared/calibration-checks.ts";
-import { askingKeys, type CheckDefinition, kindOfKey } from "../../shared/check.ts";
-import { type CheckKind, CODE_KINDS } from "../../shared/check-kinds.ts";
+import { isJudge, judgeKindOf, withMembers } from "../../shared/analysis/calibration-checks.ts";
+import { askingKeys, type CheckDefinition, kindOfKey } from "../../shared/checks/check.ts";
+import { type CheckKind, CODE_KINDS } from "../../shared/checks/check-kinds.ts";
 import { isBlank, mapStrings } from "../../shared/values.ts";
 import { Template, variable } from "../base/template.ts";
 import { isTemplated } from "../checks/check-value.ts";

@@ -1,7 +1,7 @@
 import { eq } from "drizzle-orm";
-import type { LiveOutcome } from "../../shared/live.ts";
-import { fallWords } from "../../shared/live-words.ts";
-import type { Score } from "../../shared/score.ts";
+import type { Score } from "../../shared/checks/score.ts";
+import type { LiveOutcome } from "../../shared/live/live.ts";
+import { fallWords } from "../../shared/live/live-words.ts";
 import { groupBy } from "../db/queries.ts";
 import type { Db, Tx } from "../db/types.ts";
 import { inboxTables } from "../feedback/inbox/tables.ts";

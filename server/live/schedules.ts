@@ -1,8 +1,8 @@
 import { and, eq, isNotNull, lte, or } from "drizzle-orm";
-import { comparisonSentence, comparisonTitle } from "../../shared/comparison-words.ts";
+import { comparisonSentence, comparisonTitle } from "../../shared/analysis/comparison-words.ts";
 import { UserError } from "../../shared/errors.ts";
 import { formatCount, plural } from "../../shared/format.ts";
-import type { NewSchedule, RunSchedule } from "../../shared/live.ts";
+import type { NewSchedule, RunSchedule } from "../../shared/live/live.ts";
 import { clip } from "../../shared/values.ts";
 import { compareRuns } from "../analysis/comparison/compare-runs.ts";
 import { hashOf, newShortId } from "../base/identity.ts";

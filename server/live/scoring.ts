@@ -1,7 +1,7 @@
 import { setImmediate as letOthersIn } from "node:timers/promises";
+import type { Score } from "../../shared/checks/score.ts";
 import { messageOf, UserError } from "../../shared/errors.ts";
-import type { Score } from "../../shared/score.ts";
-import type { Step } from "../../shared/step.ts";
+import type { Step } from "../../shared/logs/step.ts";
 import { CallError, FatalCallError } from "../base/calls.ts";
 import { LIVE_MARK, markingCalls } from "../base/loops.ts";
 import type { Check, CheckCall } from "../checks/types.ts";

@@ -1,5 +1,5 @@
 import { eq } from "drizzle-orm";
-import type { LiveSettings } from "../../shared/live.ts";
+import type { LiveSettings } from "../../shared/live/live.ts";
 import type { Reader, Tx } from "../db/types.ts";
 import { liveTables } from "./tables.ts";
 

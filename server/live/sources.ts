@@ -1,5 +1,5 @@
 import { desc, eq } from "drizzle-orm";
-import type { CheckDefinition } from "../../shared/check.ts";
+import type { CheckDefinition } from "../../shared/checks/check.ts";
 import { UserError } from "../../shared/errors.ts";
 import { listedProviders } from "../apps/stored/listed.ts";
 import { type CheckVersion, hashOfCheck } from "../checks/store.ts";

@@ -1,4 +1,5 @@
 import { and, count, desc, eq, gte, inArray, isNull, lt, sql } from "drizzle-orm";
+import type { ProductionQuery } from "../../shared/analysis/production-trend.ts";
 import { messageOf } from "../../shared/errors.ts";
 import type {
   LiveCheck,
@@ -7,8 +8,7 @@ import type {
   LiveStatus,
   LiveTally,
   LiveTrend,
-} from "../../shared/live.ts";
-import type { ProductionQuery } from "../../shared/production-trend.ts";
+} from "../../shared/live/live.ts";
 import { wilsonInterval } from "../../shared/statistics/rate.ts";
 import { measurementsOf } from "../analysis/calibration/measurement.ts";
 import { dayOf, daysOf } from "../analysis/trends/production.ts";

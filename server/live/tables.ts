@@ -1,6 +1,6 @@
-import type { CheckDefinition } from "../../shared/check.ts";
-import type { JudgeSettings } from "../../shared/judge.ts";
-import type { Alert, LiveOutcome, LiveSettings, RunSchedule } from "../../shared/live.ts";
+import type { CheckDefinition } from "../../shared/checks/check.ts";
+import type { JudgeSettings } from "../../shared/checks/judge.ts";
+import type { Alert, LiveOutcome, LiveSettings, RunSchedule } from "../../shared/live/live.ts";
 import type { CheckVersion } from "../checks/store.ts";
 import { CASCADE, defineTables } from "../db/kit.ts";
 import { projectColumn } from "../projects/tables.ts";

@@ -1,5 +1,5 @@
 import { messageOf, UserError } from "../../shared/errors.ts";
-import type { LiveSettings } from "../../shared/live.ts";
+import type { LiveSettings } from "../../shared/live/live.ts";
 import { send } from "../base/http-client.ts";
 import type { Operator } from "../operator/operator.ts";
 

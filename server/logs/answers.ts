@@ -1,5 +1,5 @@
+import type { Step } from "../../shared/logs/step.ts";
 import { PREVIEW_LENGTH } from "../../shared/messages.ts";
-import type { Step } from "../../shared/step.ts";
 import { clip, textOf } from "../../shared/values.ts";
 import { hashOf } from "../base/identity.ts";
 

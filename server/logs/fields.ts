@@ -1,5 +1,5 @@
 import { and, desc, eq, inArray, isNotNull } from "drizzle-orm";
-import type { LogFields, LogSource } from "../../shared/log-list.ts";
+import type { LogFields, LogSource } from "../../shared/logs/log-list.ts";
 import type { Reader, Tx } from "../db/types.ts";
 import { logTables } from "./tables.ts";
 

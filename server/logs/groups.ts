@@ -1,8 +1,8 @@
 import { count, desc, type SQL, sql } from "drizzle-orm";
 import type { Page, PageQuery } from "../../shared/api.ts";
 import { UserError } from "../../shared/errors.ts";
-import { fieldName } from "../../shared/log-fields.ts";
-import type { LogGroup, LogGrouping } from "../../shared/log-list.ts";
+import { fieldName } from "../../shared/logs/log-fields.ts";
+import type { LogGroup, LogGrouping } from "../../shared/logs/log-list.ts";
 import { cursorKey, pageOf } from "../db/queries.ts";
 import { inByteOrder, namedOperand } from "./filter/conditions.ts";
 import { everyMatch, type LogSelection } from "./selection.ts";

@@ -1,7 +1,7 @@
 import { and, eq, inArray } from "drizzle-orm";
 import { UserError } from "../../shared/errors.ts";
 import { LIMITS, MB } from "../../shared/limits.ts";
-import { LOG_FIELDS, type LogReceipt, type SentLog, sentLogSchema } from "../../shared/log-batch.ts";
+import { LOG_FIELDS, type LogReceipt, type SentLog, sentLogSchema } from "../../shared/logs/log-batch.ts";
 import { isDeeperThan } from "../../shared/values.ts";
 import { newId } from "../base/identity.ts";
 import { describeProblem, validate } from "../base/schema-problems.ts";

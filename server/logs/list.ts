@@ -1,6 +1,6 @@
 import { and, count, desc, eq, inArray, isNotNull, sql } from "drizzle-orm";
 import type { Page, PageQuery } from "../../shared/api.ts";
-import type { LogCount, LogPreview } from "../../shared/log-list.ts";
+import type { LogCount, LogPreview } from "../../shared/logs/log-list.ts";
 import { PREVIEW_LENGTH } from "../../shared/messages.ts";
 import { clip, textOf } from "../../shared/values.ts";
 import { appTables } from "../apps/tables.ts";

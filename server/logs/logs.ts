@@ -1,9 +1,9 @@
 import { and, eq, inArray, not, type SQL, type SQLWrapper, sql } from "drizzle-orm";
-import { attachmentNames } from "../../shared/attachment-types.ts";
+import type { Score } from "../../shared/checks/score.ts";
+import { attachmentNames } from "../../shared/datasets/attachment-types.ts";
 import { UserError } from "../../shared/errors.ts";
-import type { Log } from "../../shared/log.ts";
+import type { Log } from "../../shared/logs/log.ts";
 import { previewOf } from "../../shared/messages.ts";
-import type { Score } from "../../shared/score.ts";
 import { isBlank } from "../../shared/values.ts";
 import { appTables } from "../apps/tables.ts";
 import { groupBy } from "../db/queries.ts";

@@ -1,7 +1,7 @@
 import { and, eq } from "drizzle-orm";
+import type { Score } from "../../shared/checks/score.ts";
 import { UserError } from "../../shared/errors.ts";
-import type { NewScore } from "../../shared/log-batch.ts";
-import type { Score } from "../../shared/score.ts";
+import type { NewScore } from "../../shared/logs/log-batch.ts";
 import type { Db } from "../db/types.ts";
 import { noteFields } from "./fields.ts";
 import { scoreRow, scoresOf } from "./logs.ts";

@@ -1,5 +1,5 @@
 import { and, eq, isNotNull, isNull, type SQL, sql } from "drizzle-orm";
-import type { LogQuery, LogSource } from "../../shared/log-list.ts";
+import type { LogQuery, LogSource } from "../../shared/logs/log-list.ts";
 import type { Db, Reader } from "../db/types.ts";
 import { logFieldsOf } from "./fields.ts";
 import { filterCondition } from "./filter/conditions.ts";

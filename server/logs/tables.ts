@@ -1,7 +1,7 @@
 import { sql } from "drizzle-orm";
-import type { LogView } from "../../shared/log-list.ts";
-import type { Score } from "../../shared/score.ts";
-import type { Step } from "../../shared/step.ts";
+import type { Score } from "../../shared/checks/score.ts";
+import type { LogView } from "../../shared/logs/log-list.ts";
+import type { Step } from "../../shared/logs/step.ts";
 import { defineTables } from "../db/kit.ts";
 import { projectColumn } from "../projects/tables.ts";
 

@@ -1,4 +1,4 @@
-import type { Step, Usage } from "../../shared/step.ts";
+import type { Step, Usage } from "../../shared/logs/step.ts";
 
 function sumKnown(values: (number | null | undefined)[]): number | null {
   const known = values.filter((value) => typeof value === "number");

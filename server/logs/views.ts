@@ -1,5 +1,5 @@
 import { and, eq } from "drizzle-orm";
-import type { SavedView } from "../../shared/log-list.ts";
+import type { SavedView } from "../../shared/logs/log-list.ts";
 import type { Db, Reader } from "../db/types.ts";
 import { audit } from "../projects/audit.ts";
 import { logTables } from "./tables.ts";

@@ -1,6 +1,6 @@
-import type { Price } from "../../shared/app.ts";
+import type { Price } from "../../shared/apps/app.ts";
 import { messageOf } from "../../shared/errors.ts";
-import type { Step } from "../../shared/step.ts";
+import type { Step } from "../../shared/logs/step.ts";
 import { CallError, type CallPolicy, FatalCallError, UnreachableError, withRetries } from "../base/calls.ts";
 import type { Environment } from "../base/environment.ts";
 import { hashOf } from "../base/identity.ts";

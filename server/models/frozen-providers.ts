@@ -1,4 +1,4 @@
-import type { Price, ProviderDefinition } from "../../shared/app.ts";
+import type { Price, ProviderDefinition } from "../../shared/apps/app.ts";
 import { textOf } from "../../shared/values.ts";
 import { type Environment, HIDDEN, isTypedSecret } from "../base/environment.ts";
 

@@ -1,4 +1,4 @@
-import type { Price } from "../../shared/app.ts";
+import type { Price } from "../../shared/apps/app.ts";
 import type { ModelReply } from "./types.ts";
 
 type PriceTable = typeof import("@pydantic/genai-prices");

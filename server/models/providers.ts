@@ -1,4 +1,4 @@
-import type { ProviderDefinition } from "../../shared/app.ts";
+import type { ProviderDefinition } from "../../shared/apps/app.ts";
 import { UserError } from "../../shared/errors.ts";
 import type { DefinitionScope } from "../base/definition-scope.ts";
 import { type Environment, isTypedSecret } from "../base/environment.ts";

@@ -1,4 +1,4 @@
-import type { Step } from "../../shared/step.ts";
+import type { Step } from "../../shared/logs/step.ts";
 import { textOf, valueAt } from "../../shared/values.ts";
 import { Pricer } from "./prices.ts";
 

@@ -1,6 +1,6 @@
 import { createParser } from "eventsource-parser";
+import { assistantMessageOf, type Reply, ReplyReader } from "../../shared/apps/replies.ts";
 import { LIMITS, MB } from "../../shared/limits.ts";
-import { assistantMessageOf, type Reply, ReplyReader } from "../../shared/replies.ts";
 import { clip } from "../../shared/values.ts";
 import { CallError } from "../base/calls.ts";
 import { tryParseJson } from "../base/json.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import type { Step } from "../../shared/logs/step.ts";
 import type { Message } from "../../shared/messages.ts";
-import type { Step } from "../../shared/step.ts";
 
 export interface ChatRequest {
   model: string;

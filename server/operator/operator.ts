@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { type ServerConfig, serverConfigSchema } from "../../shared/server-config.ts";
-import { runSettingsSchema, type SuiteDefinition } from "../../shared/suite.ts";
+import { type ServerConfig, serverConfigSchema } from "../../shared/apps/server-config.ts";
+import { runSettingsSchema, type SuiteDefinition } from "../../shared/runs/suite.ts";
 import { DefinitionScope } from "../base/definition-scope.ts";
 import { Environment } from "../base/environment.ts";
 import { listedReach, type Reach } from "../base/reach.ts";

@@ -1,5 +1,5 @@
 import { and, desc, eq, lt } from "drizzle-orm";
-import type { AuditEvent } from "../../shared/access.ts";
+import type { AuditEvent } from "../../shared/access/access.ts";
 import type { Page, PageQuery } from "../../shared/api.ts";
 import { cursorKey, pageOf } from "../db/queries.ts";
 import type { Reader, Tx } from "../db/types.ts";

@@ -1,5 +1,5 @@
-import type { AuditEvent } from "../../shared/access.ts";
-import type { MaskKind } from "../../shared/promotion.ts";
+import type { AuditEvent } from "../../shared/access/access.ts";
+import type { MaskKind } from "../../shared/feedback/promotion.ts";
 import { CASCADE, defineTables, type Kit } from "../db/kit.ts";
 
 export const projectTables = defineTables((kit) => {

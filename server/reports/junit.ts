@@ -1,4 +1,4 @@
-import { comparisonSentence } from "../../shared/comparison-words.ts";
+import { comparisonSentence } from "../../shared/analysis/comparison-words.ts";
 import { versionLabel } from "../../shared/format.ts";
 import { clip } from "../../shared/values.ts";
 import type { JudgedRun } from "../analysis/gate/judge-runs.ts";

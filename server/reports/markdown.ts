@@ -1,4 +1,4 @@
-import { comparisonFigures } from "../../shared/comparison-words.ts";
+import { comparisonFigures } from "../../shared/analysis/comparison-words.ts";
 import { plural, versionLabel } from "../../shared/format.ts";
 import { clip } from "../../shared/values.ts";
 import type { JudgedRun } from "../analysis/gate/judge-runs.ts";

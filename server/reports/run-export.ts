@@ -1,5 +1,5 @@
 import type { Readable } from "node:stream";
-import type { Score } from "../../shared/score.ts";
+import type { Score } from "../../shared/checks/score.ts";
 import { resultsOfRun } from "../analysis/run-results.ts";
 import { type ExportFormat, writeRows } from "../datasets/writing/write-rows.ts";
 import type { Store } from "../projects/store.ts";

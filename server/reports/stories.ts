@@ -1,6 +1,6 @@
 import { eq, min } from "drizzle-orm";
 import { contentText, isMessages } from "../../shared/messages.ts";
-import type { ResultStatus } from "../../shared/run.ts";
+import type { ResultStatus } from "../../shared/runs/run.ts";
 import { clip, isBlank, textOf } from "../../shared/values.ts";
 import type { JudgedRun } from "../analysis/gate/judge-runs.ts";
 import { type RunResult, resultsOfRun } from "../analysis/run-results.ts";

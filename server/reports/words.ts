@@ -1,5 +1,5 @@
-import { measuredWords, OWN_JUDGES } from "../../shared/calibration-words.ts";
-import { comparisonAdvice, comparisonScope } from "../../shared/comparison-words.ts";
+import { measuredWords, OWN_JUDGES } from "../../shared/analysis/calibration-words.ts";
+import { comparisonAdvice, comparisonScope } from "../../shared/analysis/comparison-words.ts";
 import {
   formatCost,
   formatCount,
@@ -10,8 +10,8 @@ import {
   stageOf,
   versionLabel,
 } from "../../shared/format.ts";
-import type { GateFailure, RunComparison } from "../../shared/gate.ts";
-import type { CheckTotal, Run, RunDetail } from "../../shared/run.ts";
+import type { GateFailure, RunComparison } from "../../shared/runs/gate.ts";
+import type { CheckTotal, Run, RunDetail } from "../../shared/runs/run.ts";
 import { SIGNIFICANCE } from "../../shared/statistics/rate.ts";
 import type { JudgedRun } from "../analysis/gate/judge-runs.ts";
 import { groupBy } from "../db/queries.ts";

@@ -1,8 +1,8 @@
 import { and, eq } from "drizzle-orm";
-import type { Case } from "../../shared/case.ts";
-import type { CheckDefinition } from "../../shared/check.ts";
+import type { CheckDefinition } from "../../shared/checks/check.ts";
+import type { Case } from "../../shared/datasets/case.ts";
 import { UserError } from "../../shared/errors.ts";
-import type { CaseEdit, EditedCase } from "../../shared/review.ts";
+import type { CaseEdit, EditedCase } from "../../shared/review/review.ts";
 import { canonicalJson, isBlank, textOf } from "../../shared/values.ts";
 import { findCase, hashOfCase } from "../datasets/cases.ts";
 import { relock } from "../datasets/datasets.ts";

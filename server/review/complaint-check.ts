@@ -1,5 +1,5 @@
-import type { CheckDefinition } from "../../shared/check.ts";
-import { literal } from "../../shared/dataset-story.ts";
+import type { CheckDefinition } from "../../shared/checks/check.ts";
+import { literal } from "../../shared/datasets/dataset-story.ts";
 
 /** The judge check that fails an answer of which the same complaint could be made. */
 export function complaintCheck(comment: string): CheckDefinition {

@@ -1,6 +1,6 @@
 import { and, eq, inArray } from "drizzle-orm";
 import { UserError } from "../../shared/errors.ts";
-import type { Preference } from "../../shared/preference.ts";
+import type { Preference } from "../../shared/review/preference.ts";
 import type { Db } from "../db/types.ts";
 import { logTables } from "../logs/tables.ts";
 import { reviewTables } from "./tables.ts";

@@ -1,6 +1,6 @@
 import { and, eq, inArray } from "drizzle-orm";
 import { UserError } from "../../shared/errors.ts";
-import { jointVerdict, type NewReview, type Retraction } from "../../shared/review.ts";
+import { jointVerdict, type NewReview, type Retraction } from "../../shared/review/review.ts";
 import { newId } from "../base/identity.ts";
 import { chunksOf } from "../db/queries.ts";
 import type { Db, Tx } from "../db/types.ts";

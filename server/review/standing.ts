@@ -10,8 +10,8 @@ import {
   type SQLWrapper,
   sql,
 } from "drizzle-orm";
-import { jointVerdict, type Review, type Standing, type Verdict } from "../../shared/review.ts";
-import type { Score } from "../../shared/score.ts";
+import type { Score } from "../../shared/checks/score.ts";
+import { jointVerdict, type Review, type Standing, type Verdict } from "../../shared/review/review.ts";
 import { chunksOf, groupBy } from "../db/queries.ts";
 import type { Reader } from "../db/types.ts";
 import { type ReviewRow, reviewTables } from "./tables.ts";

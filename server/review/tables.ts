@@ -1,4 +1,4 @@
-import type { Picked, Standing, Verdict } from "../../shared/review.ts";
+import type { Picked, Standing, Verdict } from "../../shared/review/review.ts";
 import { defineTables } from "../db/kit.ts";
 import { projectColumn } from "../projects/tables.ts";
 

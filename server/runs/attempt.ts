@@ -1,16 +1,16 @@
+import type { Score } from "../../shared/checks/score.ts";
 import {
   type Case,
   type CaseVariables,
   type ColumnNames,
   type Turn,
   variablesOf,
-} from "../../shared/case.ts";
-import { turnsOf } from "../../shared/dataset-story.ts";
+} from "../../shared/datasets/case.ts";
+import { turnsOf } from "../../shared/datasets/dataset-story.ts";
 import { messageOf } from "../../shared/errors.ts";
 import { LIMITS, MB } from "../../shared/limits.ts";
+import type { Step } from "../../shared/logs/step.ts";
 import { isMessages, type Message } from "../../shared/messages.ts";
-import type { Score } from "../../shared/score.ts";
-import type { Step } from "../../shared/step.ts";
 import { isBlank, textOf } from "../../shared/values.ts";
 import type { AppCall } from "../apps/types.ts";
 import { CallError, FatalCallError } from "../base/calls.ts";

@@ -1,4 +1,4 @@
-import type { Case } from "../../shared/case.ts";
+import type { Case } from "../../shared/datasets/case.ts";
 import { knowledgeSeenBy } from "../apps/knowledge.ts";
 import { claimOf, type DatasetOutline } from "../datasets/operations.ts";
 import type { CaseSource } from "../datasets/reading/types.ts";

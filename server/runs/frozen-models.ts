@@ -1,4 +1,4 @@
-import type { SuiteDefinition } from "../../shared/suite.ts";
+import type { SuiteDefinition } from "../../shared/runs/suite.ts";
 import type { DefinitionScope } from "../base/definition-scope.ts";
 import type { Environment } from "../base/environment.ts";
 import { type FrozenProviders, faultOfFrozen, freezeProviders } from "../models/frozen-providers.ts";

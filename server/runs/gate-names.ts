@@ -1,6 +1,6 @@
-import { nameChecks } from "../../shared/check.ts";
-import { CASE_CHECKS } from "../../shared/run.ts";
-import type { SuiteDefinition } from "../../shared/suite.ts";
+import { nameChecks } from "../../shared/checks/check.ts";
+import { CASE_CHECKS } from "../../shared/runs/run.ts";
+import type { SuiteDefinition } from "../../shared/runs/suite.ts";
 import type { Problem } from "../base/schema-problems.ts";
 import { suggest } from "../base/suggest.ts";
 import { type CaseSelection, findCase } from "../datasets/cases.ts";

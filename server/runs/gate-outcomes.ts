@@ -1,5 +1,5 @@
 import { and, desc, eq, isNotNull } from "drizzle-orm";
-import type { SuiteDefinition } from "../../shared/suite.ts";
+import type { SuiteDefinition } from "../../shared/runs/suite.ts";
 import { Environment } from "../base/environment.ts";
 import { hashOf } from "../base/identity.ts";
 import { findDataset } from "../datasets/datasets.ts";

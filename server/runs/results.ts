@@ -1,5 +1,5 @@
-import { attachmentsField } from "../../shared/attachment.ts";
-import type { Score } from "../../shared/score.ts";
+import type { Score } from "../../shared/checks/score.ts";
+import { attachmentsField } from "../../shared/datasets/attachment.ts";
 import { clip } from "../../shared/values.ts";
 import { newId } from "../base/identity.ts";
 import { reasonOf, statusOf } from "../checks/scoring.ts";

@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { dirname, resolve } from "node:path";
-import type { RunSettings } from "../../shared/suite.ts";
+import type { RunSettings } from "../../shared/runs/suite.ts";
 import type { Environment } from "../base/environment.ts";
 import { newShortId } from "../base/identity.ts";
 import { type DatasetOutline, outlineDataset } from "../datasets/operations.ts";

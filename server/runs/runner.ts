@@ -1,8 +1,8 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { ColumnNames } from "../../shared/case.ts";
+import type { ColumnNames } from "../../shared/datasets/case.ts";
 import { messageOf } from "../../shared/errors.ts";
-import type { RunSettings } from "../../shared/suite.ts";
+import type { RunSettings } from "../../shared/runs/suite.ts";
 import type { Environment } from "../base/environment.ts";
 import { Slots } from "../base/slots.ts";
 import type { ModelClient } from "../models/client.ts";

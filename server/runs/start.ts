@@ -1,7 +1,7 @@
 import { and, eq } from "drizzle-orm";
+import type { KnowledgeSeen } from "../../shared/apps/knowledge.ts";
 import { UserError } from "../../shared/errors.ts";
-import type { KnowledgeSeen } from "../../shared/knowledge.ts";
-import type { RunSettings } from "../../shared/suite.ts";
+import type { RunSettings } from "../../shared/runs/suite.ts";
 import { ensureAppVersion, trustVersion } from "../apps/versions.ts";
 import { newShortId } from "../base/identity.ts";
 import { type CheckVersion, ensureCheckVersion } from "../checks/store.ts";

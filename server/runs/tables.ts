@@ -1,5 +1,5 @@
-import type { KnowledgeSeen } from "../../shared/knowledge.ts";
-import type { ResultStatus, Run } from "../../shared/run.ts";
+import type { KnowledgeSeen } from "../../shared/apps/knowledge.ts";
+import type { ResultStatus, Run } from "../../shared/runs/run.ts";
 import { appTables } from "../apps/tables.ts";
 import type { CheckVersion } from "../checks/store.ts";
 import { datasetTables } from "../datasets/tables.ts";

@@ -1,5 +1,5 @@
-import type { Case } from "../../shared/case.ts";
-import { type CheckDefinition, nameChecks } from "../../shared/check.ts";
+import { type CheckDefinition, nameChecks } from "../../shared/checks/check.ts";
+import type { Case } from "../../shared/datasets/case.ts";
 import { type CaseSelection, isSelected, listRevisions, readRevisions } from "../datasets/cases.ts";
 import { datasetTables } from "../datasets/tables.ts";
 import type { Reader } from "../db/types.ts";

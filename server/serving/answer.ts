@@ -1,8 +1,8 @@
-import type { CaseVariables } from "../../shared/case.ts";
+import type { CaseVariables } from "../../shared/datasets/case.ts";
 import { messageOf, UserError } from "../../shared/errors.ts";
 import { LIMITS, MB } from "../../shared/limits.ts";
+import type { Step, Usage } from "../../shared/logs/step.ts";
 import { contentText, type Message } from "../../shared/messages.ts";
-import type { Step, Usage } from "../../shared/step.ts";
 import { isRecord, textOf } from "../../shared/values.ts";
 import type { CompiledApp } from "../apps/stored/compile.ts";
 import type { AppCall } from "../apps/types.ts";

@@ -1,7 +1,7 @@
 import { defaultOptions, Tokenizer, TokenKind } from "liquidjs";
-import { type AppOf, modelSettingsSchema } from "../../shared/app.ts";
+import { type AppOf, modelSettingsSchema } from "../../shared/apps/app.ts";
+import type { PromptData, PromptMessage, PromptPart } from "../../shared/apps/prompt.ts";
 import { UserError } from "../../shared/errors.ts";
-import type { PromptData, PromptMessage, PromptPart } from "../../shared/prompt.ts";
 import { clip, isRecord, textOf } from "../../shared/values.ts";
 import type { StoredVersion } from "../apps/references.ts";
 import { codeIn } from "../apps/stored/suite-code.ts";

@@ -1,6 +1,6 @@
 import { and, desc, eq } from "drizzle-orm";
+import { labelNameSchema } from "../../shared/apps/label.ts";
 import { UserError } from "../../shared/errors.ts";
-import { labelNameSchema } from "../../shared/label.ts";
 import { canonicalJson } from "../../shared/values.ts";
 import { findLabel, setLabel } from "../apps/labels.ts";
 import { hasDefinition } from "../apps/references.ts";

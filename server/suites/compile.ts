@@ -1,8 +1,8 @@
 import { dirname } from "node:path";
-import type { AppDefinition } from "../../shared/app.ts";
-import { isJudge } from "../../shared/calibration-checks.ts";
-import type { Case, ColumnNames } from "../../shared/case.ts";
-import { type CheckDefinition, type NamedCheck, nameChecks } from "../../shared/check.ts";
+import { isJudge } from "../../shared/analysis/calibration-checks.ts";
+import type { AppDefinition } from "../../shared/apps/app.ts";
+import { type CheckDefinition, type NamedCheck, nameChecks } from "../../shared/checks/check.ts";
+import type { Case, ColumnNames } from "../../shared/datasets/case.ts";
 import { UserError } from "../../shared/errors.ts";
 import { previewOf } from "../../shared/messages.ts";
 import { canonicalJson, clip, type Path } from "../../shared/values.ts";

@@ -1,9 +1,9 @@
 import { basename, dirname, resolve } from "node:path";
 import { nameSchema } from "../../shared/api.ts";
-import { takesText } from "../../shared/check.ts";
+import { takesText } from "../../shared/checks/check.ts";
 import { UserError } from "../../shared/errors.ts";
-import { DEFAULT_PROJECT } from "../../shared/project.ts";
-import { type SuiteDefinition, suiteSchema } from "../../shared/suite.ts";
+import { DEFAULT_PROJECT } from "../../shared/projects/project.ts";
+import { type SuiteDefinition, suiteSchema } from "../../shared/runs/suite.ts";
 import { isRecord } from "../../shared/values.ts";
 import type { Problem } from "../base/schema-problems.ts";
 import { YamlFile } from "../base/yaml-file.ts";

@@ -1,5 +1,5 @@
 import { UserError } from "../../shared/errors.ts";
-import { type SuiteDefinition, suiteSchema } from "../../shared/suite.ts";
+import { type SuiteDefinition, suiteSchema } from "../../shared/runs/suite.ts";
 import type { Problem } from "../base/schema-problems.ts";
 import type { YamlFile } from "../base/yaml-file.ts";
 import { convertSpec } from "./aispec/convert.ts";

@@ -1,6 +1,6 @@
 import { and, desc, eq, inArray, isNull } from "drizzle-orm";
-import type { InboxItem } from "../../shared/inbox.ts";
-import type { InboxTheme } from "../../shared/theme.ts";
+import type { InboxItem } from "../../shared/feedback/inbox.ts";
+import type { InboxTheme } from "../../shared/live/theme.ts";
 import { datasetTables } from "../datasets/tables.ts";
 import type { Reader } from "../db/types.ts";
 import { inboxTables } from "../feedback/inbox/tables.ts";

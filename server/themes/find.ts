@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../shared/errors.ts";
 import { plural } from "../../shared/format.ts";
-import type { Themes } from "../../shared/theme.ts";
+import type { Themes } from "../../shared/live/theme.ts";
 import { type Entry, type Group, groupEntries } from "./grouping.ts";
 import { Memo } from "./memo.ts";
 import { embedTexts, NotAsked, nameGroups, type ThemeSetup } from "./models.ts";

@@ -1,5 +1,5 @@
-import type { InboxItem } from "../../shared/inbox.ts";
-import type { ThemeBasis } from "../../shared/theme.ts";
+import type { InboxItem } from "../../shared/feedback/inbox.ts";
+import type { ThemeBasis } from "../../shared/live/theme.ts";
 import { clip } from "../../shared/values.ts";
 import { groupBy } from "../db/queries.ts";
 import type { Entry } from "./grouping.ts";

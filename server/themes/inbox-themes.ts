@@ -1,5 +1,5 @@
-import type { InboxItem, InboxState } from "../../shared/inbox.ts";
-import type { InboxTheme, InboxThemeDetail, ThemeBasis, Themes } from "../../shared/theme.ts";
+import type { InboxItem, InboxState } from "../../shared/feedback/inbox.ts";
+import type { InboxTheme, InboxThemeDetail, ThemeBasis, Themes } from "../../shared/live/theme.ts";
 import { countInbox, listInbox } from "../feedback/inbox/inbox.ts";
 import { coverageOf } from "./coverage.ts";
 import { type Found, findThemes, MOST_ITEMS, OTHER } from "./find.ts";

@@ -1,6 +1,6 @@
 import { and, countDistinct, eq, inArray, min, not, or, sql } from "drizzle-orm";
+import type { FailedCase, RunThemeDetail, ThemeBasis, Themes } from "../../shared/live/theme.ts";
 import { PREVIEW_LENGTH } from "../../shared/messages.ts";
-import type { FailedCase, RunThemeDetail, ThemeBasis, Themes } from "../../shared/theme.ts";
 import { clip } from "../../shared/values.ts";
 import { titleOfColumns } from "../analysis/run-results.ts";
 import { chunksOf, groupBy } from "../db/queries.ts";

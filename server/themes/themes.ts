@@ -1,5 +1,5 @@
 import { UserError } from "../../shared/errors.ts";
-import type { Theme } from "../../shared/theme.ts";
+import type { Theme } from "../../shared/live/theme.ts";
 import { groupBy } from "../db/queries.ts";
 import { type Found, logIdsOf, OTHER } from "./find.ts";
 import type { Entry } from "./grouping.ts";

@@ -1,4 +1,4 @@
-import type { ApiDefinition } from "../../shared/api-tools.ts";
+import type { ApiDefinition } from "../../shared/apps/api-tools.ts";
 import { UserError } from "../../shared/errors.ts";
 import type { DefinitionScope } from "../base/definition-scope.ts";
 import type { Environment } from "../base/environment.ts";

@@ -1,4 +1,4 @@
-import type { ApiDefinition } from "../../shared/api-tools.ts";
+import type { ApiDefinition } from "../../shared/apps/api-tools.ts";
 import type { DefinitionScope } from "../base/definition-scope.ts";
 import { type Environment, HIDDEN, isTypedSecret } from "../base/environment.ts";
 

@@ -1,4 +1,4 @@
-import type { ApiDescription, OperationSummary } from "../../shared/api-tools.ts";
+import type { ApiDescription, OperationSummary } from "../../shared/apps/api-tools.ts";
 import { clip, isRecord, textOf } from "../../shared/values.ts";
 import { type Fields, fieldsOf, listOf } from "./document.ts";
 import { cutTo, resolved } from "./references.ts";

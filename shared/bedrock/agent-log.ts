@@ -1,5 +1,5 @@
 import { messageOf } from "../errors.ts";
-import type { Step } from "../step.ts";
+import type { Step } from "../logs/step.ts";
 import { isRecord, textOf, valueAt } from "../values.ts";
 import { AgentSteps } from "./steps.ts";
 import { bytesOf, type Fields, fieldsAt } from "./values.ts";

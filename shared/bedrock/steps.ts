@@ -1,4 +1,4 @@
-import type { Step } from "../step.ts";
+import type { Step } from "../logs/step.ts";
 import { canonicalJson, isRecord, textOf, valueAt } from "../values.ts";
 import { actionOf, documentOf, type Fields, fieldsAt, listIn, parsed, timeOf } from "./values.ts";
 

@@ -2,7 +2,7 @@ import { DefinitionScope } from "../../server/base/definition-scope.ts";
 import { describeProblem, validate } from "../../server/base/schema-problems.ts";
 import { compileChecks } from "../../server/checks/compile.ts";
 import { scoreAll } from "../../server/checks/scoring.ts";
-import { checkListSchema, nameChecks } from "../../shared/check.ts";
+import { checkListSchema, nameChecks } from "../../shared/checks/check.ts";
 import { UserError } from "../../shared/errors.ts";
 
 const locate = (problem) => new UserError(describeProblem(problem));

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { checksOf, storyInput } from "../../shared/dataset-story.ts";
+import { checksOf, storyInput } from "../../shared/datasets/dataset-story.ts";
 import { BLANK_CASE, caseOf, draftOf, typed } from "../../web/features/datasets/editor/draft.ts";
 import { mergeDrafts, withValueAt } from "../../web/features/datasets/editor/merge.ts";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { checksOf, readChecks, storyInput } from "../../shared/dataset-story.ts";
+import { checksOf, readChecks, storyInput } from "../../shared/datasets/dataset-story.ts";
 import { startModelServer } from "../support/model-server.ts";
 import { describeOnBothDatabases } from "../support/workspace.ts";
 import { P, servedWorkspace } from "./support.ts";

@@ -8,7 +8,7 @@ import { OPERATORS_REACH } from "../../server/base/reach.ts";
 import { describeProblem } from "../../server/base/schema-problems.ts";
 import { ModelClient } from "../../server/models/client.ts";
 import { providerLookup } from "../../server/models/provider-lookup.ts";
-import { appSchemas } from "../../shared/app.ts";
+import { appSchemas } from "../../shared/apps/app.ts";
 import { UserError } from "../../shared/errors.ts";
 import { cleanUp } from "../support/cleanup.ts";
 import { startModelServer } from "../support/model-server.ts";

@@ -13,8 +13,8 @@ import type {
   ListedUser,
   Member,
   NewKey,
-} from "../../shared/access.ts";
-import type { Role } from "../../shared/roles.ts";
+} from "../../shared/access/access.ts";
+import type { Role } from "../../shared/access/roles.ts";
 import { allPages, bodyOf, encoded, projectApi, serverApi } from "./client.ts";
 import { queryClient, SESSION_KEY } from "./query-client.ts";
 

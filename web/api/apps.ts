@@ -7,7 +7,7 @@ import {
 } from "@tanstack/react-query";
 import { createParser } from "eventsource-parser";
 import type { Page } from "../../shared/api.ts";
-import type { ApiDescription } from "../../shared/api-tools.ts";
+import type { ApiDescription } from "../../shared/apps/api-tools.ts";
 import type {
   AppDetail,
   AppImport,
@@ -16,12 +16,12 @@ import type {
   Offer,
   PlaygroundChat,
   PlaygroundEvent,
-} from "../../shared/app-editor.ts";
-import type { KnowledgeDocument, KnowledgeStatus } from "../../shared/knowledge.ts";
-import type { LabelHistory } from "../../shared/label.ts";
+} from "../../shared/apps/app-editor.ts";
+import type { KnowledgeDocument, KnowledgeStatus } from "../../shared/apps/knowledge.ts";
+import type { LabelHistory } from "../../shared/apps/label.ts";
 import { LIMITS } from "../../shared/limits.ts";
-import type { RunDetail } from "../../shared/run.ts";
-import type { ServerRunRequest } from "../../shared/server-run.ts";
+import type { RunDetail } from "../../shared/runs/run.ts";
+import type { ServerRunRequest } from "../../shared/runs/server-run.ts";
 import { bodyOf, encoded, projectApi } from "./client.ts";
 import { PAGED } from "./datasets.ts";
 import { POLL_MS, queryClient } from "./query-client.ts";

@@ -1,5 +1,5 @@
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
-import type { Attachment } from "../../shared/attachment.ts";
+import type { Attachment } from "../../shared/datasets/attachment.ts";
 import { bodyOf, encoded, projectApi } from "./client.ts";
 
 export function attachmentUrl(project: string, { hash }: Attachment): string {

@@ -4,9 +4,15 @@ import {
   useInfiniteQuery,
   useQuery,
 } from "@tanstack/react-query";
+import type {
+  Calibration,
+  Cell,
+  JudgedAnswer,
+  JudgeEdit,
+  Sample,
+} from "../../shared/analysis/calibration.ts";
 import type { Page } from "../../shared/api.ts";
-import type { Calibration, Cell, JudgedAnswer, JudgeEdit, Sample } from "../../shared/calibration.ts";
-import type { Run } from "../../shared/run.ts";
+import type { Run } from "../../shared/runs/run.ts";
 import { bodyOf, encoded, projectApi } from "./client.ts";
 import { POLL_MS } from "./query-client.ts";
 import { isRunning, refreshRuns } from "./runs.ts";

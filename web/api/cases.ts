@@ -6,8 +6,8 @@ import {
   useQuery,
 } from "@tanstack/react-query";
 import type { Page } from "../../shared/api.ts";
-import type { CaseContent } from "../../shared/case.ts";
-import type { BulkAction, CaseDetail, CaseFilter, CasePreview } from "../../shared/dataset.ts";
+import type { CaseContent } from "../../shared/datasets/case.ts";
+import type { BulkAction, CaseDetail, CaseFilter, CasePreview } from "../../shared/datasets/dataset.ts";
 import { bodyOf, encoded } from "./client.ts";
 import { type About, type DatasetKey, datasetApi, PAGED, queryKeyOf, refreshed } from "./datasets.ts";
 

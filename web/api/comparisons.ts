@@ -1,5 +1,5 @@
 import { skipToken, type UseQueryResult, useQuery } from "@tanstack/react-query";
-import type { ComparisonDetail, Measure } from "../../shared/comparison.ts";
+import type { ComparisonDetail, Measure } from "../../shared/analysis/comparison.ts";
 import { bodyOf, encoded, projectApi } from "./client.ts";
 
 /** Nothing is fetched without two runs. */

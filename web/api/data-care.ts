@@ -1,5 +1,10 @@
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
-import type { DataSettings, Erasure, ErasurePreview, RetentionPreview } from "../../shared/data-care.ts";
+import type {
+  DataSettings,
+  Erasure,
+  ErasurePreview,
+  RetentionPreview,
+} from "../../shared/projects/data-care.ts";
 import { bodyOf, encoded, projectApi } from "./client.ts";
 import { queryClient } from "./query-client.ts";
 

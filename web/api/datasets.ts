@@ -5,7 +5,7 @@ import {
   useQuery,
 } from "@tanstack/react-query";
 import type { Page } from "../../shared/api.ts";
-import type { CaseChange, Dataset, DatasetDetail, DatasetVersion } from "../../shared/dataset.ts";
+import type { CaseChange, Dataset, DatasetDetail, DatasetVersion } from "../../shared/datasets/dataset.ts";
 import { LIMITS } from "../../shared/limits.ts";
 import { bodyOf, encoded, projectApi } from "./client.ts";
 import { POLL_MS, queryClient } from "./query-client.ts";

@@ -1,5 +1,5 @@
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
-import type { FeedbackSettings, LogFeedback, NewFlag } from "../../shared/feedback.ts";
+import type { FeedbackSettings, LogFeedback, NewFlag } from "../../shared/feedback/feedback.ts";
 import { bodyOf, encoded, projectApi } from "./client.ts";
 import { queryClient } from "./query-client.ts";
 

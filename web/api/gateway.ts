@@ -1,5 +1,5 @@
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
-import type { GatewayStatus } from "../../shared/gateway.ts";
+import type { GatewayStatus } from "../../shared/logs/gateway.ts";
 import { bodyOf, encoded, projectApi } from "./client.ts";
 
 export function useGatewayStatus(project: string): UseQueryResult<GatewayStatus> {

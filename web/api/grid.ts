@@ -1,7 +1,7 @@
 import { keepPreviousData, type UseQueryOptions, type UseQueryResult, useQuery } from "@tanstack/react-query";
+import type { Measure } from "../../shared/analysis/comparison.ts";
+import type { GridCell, GridCounts, GridFilter, GridResult, GridRow } from "../../shared/analysis/grid.ts";
 import type { Page } from "../../shared/api.ts";
-import type { Measure } from "../../shared/comparison.ts";
-import type { GridCell, GridCounts, GridFilter, GridResult, GridRow } from "../../shared/grid.ts";
 import { bodyOf, encoded, projectApi } from "./client.ts";
 import { POLL_MS, queryClient } from "./query-client.ts";
 import type { Stamped } from "./reviews.ts";

@@ -5,7 +5,7 @@ import type {
   ImportOutcome,
   ImportPreview,
   ImportProgress,
-} from "../../shared/dataset-import.ts";
+} from "../../shared/datasets/dataset-import.ts";
 import { LIMITS, MB } from "../../shared/limits.ts";
 import { bodyOf, encoded, projectApi } from "./client.ts";
 import { type About, refreshed } from "./datasets.ts";

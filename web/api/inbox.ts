@@ -6,10 +6,10 @@ import {
   useQuery,
 } from "@tanstack/react-query";
 import type { Page } from "../../shared/api.ts";
-import type { CaseContent } from "../../shared/case.ts";
-import type { StoryFilter, StoryPage } from "../../shared/case-story.ts";
-import type { InboxCounts, InboxItem, InboxState } from "../../shared/inbox.ts";
-import type { Promoted, PromotionPreview } from "../../shared/promotion.ts";
+import type { CaseContent } from "../../shared/datasets/case.ts";
+import type { StoryFilter, StoryPage } from "../../shared/feedback/case-story.ts";
+import type { InboxCounts, InboxItem, InboxState } from "../../shared/feedback/inbox.ts";
+import type { Promoted, PromotionPreview } from "../../shared/feedback/promotion.ts";
 import { bodyOf, encoded, projectApi } from "./client.ts";
 import { type DatasetKey, datasetApi, PAGED } from "./datasets.ts";
 import { POLL_MS, queryClient } from "./query-client.ts";

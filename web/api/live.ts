@@ -1,4 +1,5 @@
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
+import type { ProductionQuery } from "../../shared/analysis/production-trend.ts";
 import type {
   LiveCheckChange,
   LiveOffer,
@@ -7,8 +8,7 @@ import type {
   LiveTrend,
   NewLiveCheckRequest,
   NewSchedule,
-} from "../../shared/live.ts";
-import type { ProductionQuery } from "../../shared/production-trend.ts";
+} from "../../shared/live/live.ts";
 import { bodyOf, encoded, projectApi } from "./client.ts";
 import { queryClient } from "./query-client.ts";
 

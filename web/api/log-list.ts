@@ -18,7 +18,7 @@ import type {
   LogQuery,
   LogSource,
   SavedView,
-} from "../../shared/log-list.ts";
+} from "../../shared/logs/log-list.ts";
 import { bodyOf, encoded, projectApi } from "./client.ts";
 import { POLL_MS, queryClient } from "./query-client.ts";
 

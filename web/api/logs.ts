@@ -1,5 +1,5 @@
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
-import type { Log } from "../../shared/log.ts";
+import type { Log } from "../../shared/logs/log.ts";
 import { bodyOf, encoded, projectApi } from "./client.ts";
 import type { Stamped } from "./reviews.ts";
 

@@ -1,6 +1,6 @@
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
-import type { BlindPair, Preference, WinRate } from "../../shared/preference.ts";
-import type { CountedPage } from "../../shared/queue.ts";
+import type { BlindPair, Preference, WinRate } from "../../shared/review/preference.ts";
+import type { CountedPage } from "../../shared/review/queue.ts";
 import { bodyOf, encoded, projectApi } from "./client.ts";
 
 export function fetchBlindPairs(

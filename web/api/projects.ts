@@ -1,5 +1,5 @@
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
-import type { Project } from "../../shared/project.ts";
+import type { Project } from "../../shared/projects/project.ts";
 import { allPages, bodyOf, encoded, projectApi, projectsApi } from "./client.ts";
 import { POLL_MS, queryClient, SESSION_KEY } from "./query-client.ts";
 

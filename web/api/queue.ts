@@ -6,7 +6,7 @@ import {
   useInfiniteQuery,
   useQuery,
 } from "@tanstack/react-query";
-import type { Log } from "../../shared/log.ts";
+import type { Log } from "../../shared/logs/log.ts";
 import type {
   Audit,
   CountedPage,
@@ -15,7 +15,7 @@ import type {
   QueueMode,
   ReviewedAnswer,
   TagCounts,
-} from "../../shared/queue.ts";
+} from "../../shared/review/queue.ts";
 import { bodyOf, encoded, projectApi } from "./client.ts";
 import { POLL_MS, queryClient } from "./query-client.ts";
 import type { Stamped } from "./reviews.ts";

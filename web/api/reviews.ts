@@ -1,5 +1,5 @@
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
-import type { CaseEdit, EditedCase, NewReview, Retraction } from "../../shared/review.ts";
+import type { CaseEdit, EditedCase, NewReview, Retraction } from "../../shared/review/review.ts";
 import { bodyOf, encoded, projectApi } from "./client.ts";
 
 /** A reply with the time at which it was asked for, which tells the reviews that it must already hold. */

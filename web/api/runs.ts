@@ -7,8 +7,8 @@ import {
   useQuery,
 } from "@tanstack/react-query";
 import type { Page } from "../../shared/api.ts";
-import type { Case } from "../../shared/case.ts";
-import type { Run, RunDetail } from "../../shared/run.ts";
+import type { Case } from "../../shared/datasets/case.ts";
+import type { Run, RunDetail } from "../../shared/runs/run.ts";
 import { bodyOf, encoded, projectApi } from "./client.ts";
 import { POLL_MS, queryClient } from "./query-client.ts";
 

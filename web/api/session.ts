@@ -1,5 +1,5 @@
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
-import type { Acceptance, InvitationPreview, Session } from "../../shared/access.ts";
+import type { Acceptance, InvitationPreview, Session } from "../../shared/access/access.ts";
 import { bodyOf, openApi, serverApi } from "./client.ts";
 import { endLapse, untilSignedIn } from "./lapse.ts";
 import { queryClient, SESSION_KEY } from "./query-client.ts";

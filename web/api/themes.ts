@@ -1,5 +1,11 @@
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
-import type { InboxTheme, InboxThemeDetail, RunThemeDetail, ThemeBasis, Themes } from "../../shared/theme.ts";
+import type {
+  InboxTheme,
+  InboxThemeDetail,
+  RunThemeDetail,
+  ThemeBasis,
+  Themes,
+} from "../../shared/live/theme.ts";
 import { bodyOf, encoded, projectApi } from "./client.ts";
 import { POLL_MS } from "./query-client.ts";
 

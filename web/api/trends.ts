@@ -4,9 +4,9 @@ import {
   useInfiniteQuery,
   useQuery,
 } from "@tanstack/react-query";
-import type { Measure } from "../../shared/comparison.ts";
-import type { ProductionQuery, ProductionTrend } from "../../shared/production-trend.ts";
-import type { CaseCourse, HeatMap, Series, Trend, TrendCases } from "../../shared/trend.ts";
+import type { Measure } from "../../shared/analysis/comparison.ts";
+import type { ProductionQuery, ProductionTrend } from "../../shared/analysis/production-trend.ts";
+import type { CaseCourse, HeatMap, Series, Trend, TrendCases } from "../../shared/analysis/trend.ts";
 import { bodyOf, encoded, projectApi } from "./client.ts";
 import { POLL_MS } from "./query-client.ts";
 

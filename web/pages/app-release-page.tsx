@@ -1,6 +1,6 @@
 import { Rocket } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { AppDetail, AppVersionSummary } from "../../shared/app-editor.ts";
+import type { AppDetail, AppVersionSummary } from "../../shared/apps/app-editor.ts";
 import { May } from "../features/access/session.tsx";
 import { AppFrame, WithApp } from "../features/apps/app-frame.tsx";
 import apps from "../features/apps/apps.module.css";

@@ -35,7 +35,7 @@ export function AppsPage(): ReactNode {
 }
 
 /** Importing the value would bring zod into the bundle, so its type holds the two together. */
-const DEFAULT_PROJECT: typeof import("../../shared/project.ts").DEFAULT_PROJECT = "default";
+const DEFAULT_PROJECT: typeof import("../../shared/projects/project.ts").DEFAULT_PROJECT = "default";
 
 /** For someone who has no project yet. */
 export function FirstAppPage(): ReactNode {

@@ -1,7 +1,7 @@
 import { Scale } from "lucide-react";
 import type { ReactNode } from "react";
 import { Navigate } from "react-router";
-import type { NamedCheck } from "../../shared/check.ts";
+import type { NamedCheck } from "../../shared/checks/check.ts";
 import { shellWord } from "../../shared/shell-words.ts";
 import { isNotFound } from "../api/client.ts";
 import { refreshRuns, useRunDetails } from "../api/runs.ts";

@@ -1,6 +1,6 @@
 import { ClipboardPaste, Plus, Table2, Upload } from "lucide-react";
 import type { ReactNode } from "react";
-import type { DatasetDetail } from "../../shared/dataset.ts";
+import type { DatasetDetail } from "../../shared/datasets/dataset.ts";
 import { shellWord } from "../../shared/shell-words.ts";
 import { May, useMay } from "../features/access/session.tsx";
 import { CaseFilters, FileBehind } from "../features/datasets/case-filters.tsx";

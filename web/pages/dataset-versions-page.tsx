@@ -1,7 +1,7 @@
 import { History } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useSearchParams } from "react-router";
-import type { DatasetDetail } from "../../shared/dataset.ts";
+import type { DatasetDetail } from "../../shared/datasets/dataset.ts";
 import { DatasetFrame } from "../features/datasets/dataset-frame.tsx";
 import { ExportMenu } from "../features/datasets/export-menu.tsx";
 import { datasetPath, useDatasetKey } from "../features/datasets/paths.ts";

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from "react";
 import { Navigate } from "react-router";
-import type { RunDetail } from "../../shared/run.ts";
+import type { RunDetail } from "../../shared/runs/run.ts";
 import { isNotFound } from "../api/client.ts";
 import { refreshRuns, useRunDetails } from "../api/runs.ts";
 import { Grid } from "../features/grid/grid.tsx";

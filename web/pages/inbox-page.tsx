@@ -1,9 +1,9 @@
 import { X } from "lucide-react";
 import { lazy, type ReactNode, Suspense } from "react";
 import { useSearchParams } from "react-router";
-import type { StoryState } from "../../shared/case-story.ts";
+import type { StoryState } from "../../shared/feedback/case-story.ts";
+import type { InboxCounts, InboxState } from "../../shared/feedback/inbox.ts";
 import { formatCount, plural } from "../../shared/format.ts";
-import type { InboxCounts, InboxState } from "../../shared/inbox.ts";
 import { useInboxCounts, useStories } from "../api/inbox.ts";
 import styles from "../features/inbox/inbox.module.css";
 import { ReportList } from "../features/inbox/report-list.tsx";

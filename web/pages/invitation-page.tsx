@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { useLocation } from "react-router";
-import type { InvitationPreview, Session } from "../../shared/access.ts";
+import type { InvitationPreview, Session } from "../../shared/access/access.ts";
 import { ApiError } from "../api/client.ts";
 import { acceptInvitation, startSingleSignOn, useInvitation, useWatchedSession } from "../api/session.ts";
 import styles from "../features/access/access.module.css";

@@ -1,7 +1,7 @@
 import { Radio } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
 import { formatCount, plural } from "../../shared/format.ts";
-import type { LogCount, LogPreview } from "../../shared/log-list.ts";
+import type { LogCount, LogPreview } from "../../shared/logs/log-list.ts";
 import { ApiError, isNotFound } from "../api/client.ts";
 import { cancelReadingLogs, useIsReadingLogs, useLogCount, useLogFields, useLogs } from "../api/log-list.ts";
 import { LiveLink } from "../features/live/live-link.tsx";

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from "react";
+import type { Series } from "../../shared/analysis/trend.ts";
 import { formatCount, versionLabel } from "../../shared/format.ts";
-import type { Series } from "../../shared/trend.ts";
 import { useSeries, useTrend } from "../api/trends.ts";
 import { BeforeRuns } from "../features/overview/before-runs.tsx";
 import styles from "../features/overview/overview.module.css";

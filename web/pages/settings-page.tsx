@@ -1,6 +1,6 @@
 import type { ComponentType, ReactNode } from "react";
 import { useNavigate, useParams } from "react-router";
-import type { Permission } from "../../shared/roles.ts";
+import type { Permission } from "../../shared/access/roles.ts";
 import { NoAccess } from "../features/access/no-access.tsx";
 import { mayIn, useSession } from "../features/access/session.tsx";
 import { AuditTrail } from "../features/settings/audit-trail.tsx";

@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect } from "react";
 import { useSearchParams } from "react-router";
-import { signInProblem } from "../../shared/roles.ts";
+import { signInProblem } from "../../shared/access/roles.ts";
 import { mustSignIn, startSingleSignOn, useWatchedSession } from "../api/session.ts";
 import styles from "../features/access/access.module.css";
 import { Door } from "../features/access/door.tsx";

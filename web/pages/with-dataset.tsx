@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Navigate, useLocation } from "react-router";
-import type { DatasetDetail } from "../../shared/dataset.ts";
+import type { DatasetDetail } from "../../shared/datasets/dataset.ts";
 import { isNotFound } from "../api/client.ts";
 import { useDataset } from "../api/datasets.ts";
 import { datasetsPath, PART_PATHS, type Part, useDatasetKey } from "../features/datasets/paths.ts";

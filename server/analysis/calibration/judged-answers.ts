@@ -1,6 +1,6 @@
 import { and, eq, inArray } from "drizzle-orm";
+import type { Cell, JudgedAnswer, Sample } from "../../../shared/analysis/calibration.ts";
 import type { Page, PageQuery } from "../../../shared/api.ts";
-import type { Cell, JudgedAnswer, Sample } from "../../../shared/calibration.ts";
 import { cellOf } from "../../../shared/statistics/agreement.ts";
 import { clip } from "../../../shared/values.ts";
 import type { CheckVersion } from "../../checks/store.ts";

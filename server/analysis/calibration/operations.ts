@@ -1,4 +1,4 @@
-import type { Sample } from "../../../shared/calibration.ts";
+import type { Sample } from "../../../shared/analysis/calibration.ts";
 import { operation } from "../../projects/store.ts";
 import { type OfRun, runAt } from "../../runs/operations.ts";
 import { calibrate, checkNamed } from "./calibrate.ts";

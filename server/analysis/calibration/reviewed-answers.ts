@@ -1,5 +1,5 @@
 import { and, desc, eq, inArray, isNotNull, not, type SQL, sql } from "drizzle-orm";
-import type { NamedCheck } from "../../../shared/check.ts";
+import type { NamedCheck } from "../../../shared/checks/check.ts";
 import { exampleMatcher } from "../../checks/judges/examples.ts";
 import { chunksOf, groupBy } from "../../db/queries.ts";
 import type { Reader } from "../../db/types.ts";

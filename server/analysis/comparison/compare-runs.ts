@@ -1,7 +1,7 @@
 import { and, eq, inArray } from "drizzle-orm";
-import type { ComparisonDetail, Difference, Measure } from "../../../shared/comparison.ts";
-import { checkWarning } from "../../../shared/comparison-words.ts";
-import { CASE_CHECKS } from "../../../shared/run.ts";
+import type { ComparisonDetail, Difference, Measure } from "../../../shared/analysis/comparison.ts";
+import { checkWarning } from "../../../shared/analysis/comparison-words.ts";
+import { CASE_CHECKS } from "../../../shared/runs/run.ts";
 import { canonicalJson } from "../../../shared/values.ts";
 import { appTables } from "../../apps/tables.ts";
 import type { CheckVersion } from "../../checks/store.ts";

@@ -1,5 +1,5 @@
 import { and, count, eq, inArray, not, or, type SQL, sql } from "drizzle-orm";
-import type { Measure } from "../../../shared/comparison.ts";
+import type { Measure } from "../../../shared/analysis/comparison.ts";
 import { isSelected } from "../../datasets/cases.ts";
 import { datasetTables } from "../../datasets/tables.ts";
 import { countWhere, groupBy } from "../../db/queries.ts";

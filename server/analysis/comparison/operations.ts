@@ -1,4 +1,4 @@
-import type { Measure } from "../../../shared/comparison.ts";
+import type { Measure } from "../../../shared/analysis/comparison.ts";
 import { only } from "../../db/types.ts";
 import { operation } from "../../projects/store.ts";
 import { type OfRun, runAt } from "../../runs/operations.ts";

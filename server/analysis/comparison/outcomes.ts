@@ -1,5 +1,5 @@
 import { eq, inArray, isNull, not, type SQL, type SQLWrapper, sql } from "drizzle-orm";
-import type { Measure } from "../../../shared/comparison.ts";
+import type { Measure } from "../../../shared/analysis/comparison.ts";
 import { isSelected } from "../../datasets/cases.ts";
 import { datasetTables } from "../../datasets/tables.ts";
 import { countWhere } from "../../db/queries.ts";

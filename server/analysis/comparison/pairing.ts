@@ -1,6 +1,6 @@
-import { checkWarning } from "../../../shared/comparison-words.ts";
+import { checkWarning } from "../../../shared/analysis/comparison-words.ts";
 import { stageOf } from "../../../shared/format.ts";
-import type { ResultStatus } from "../../../shared/run.ts";
+import type { ResultStatus } from "../../../shared/runs/run.ts";
 import type { CaseOutcome, Outcomes } from "./outcomes.ts";
 import { type Answer, type Snapshot, type SnapshotCase, statusOfAnswer } from "./snapshot.ts";
 

@@ -1,7 +1,7 @@
 import { and, eq, isNull, not } from "drizzle-orm";
 import { z } from "zod";
-import type { ResultStatus } from "../../../shared/run.ts";
-import type { Score } from "../../../shared/score.ts";
+import type { Score } from "../../../shared/checks/score.ts";
+import type { ResultStatus } from "../../../shared/runs/run.ts";
 import { hashOfCheck } from "../../checks/store.ts";
 import { datasetTables } from "../../datasets/tables.ts";
 import { groupBy } from "../../db/queries.ts";

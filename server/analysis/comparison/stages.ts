@@ -1,5 +1,5 @@
 import { and, countDistinct, eq, inArray, isNotNull, not, type SQL } from "drizzle-orm";
-import type { Measure } from "../../../shared/comparison.ts";
+import type { Measure } from "../../../shared/analysis/comparison.ts";
 import type { Reader } from "../../db/types.ts";
 import { logTables } from "../../logs/tables.ts";
 import { runTables, type StoredRun } from "../../runs/tables.ts";

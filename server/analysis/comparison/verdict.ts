@@ -1,4 +1,4 @@
-import type { Comparison, Difference, Measure } from "../../../shared/comparison.ts";
+import type { Comparison, Difference, Measure } from "../../../shared/analysis/comparison.ts";
 import {
   casesNeeded,
   detectableDifference,

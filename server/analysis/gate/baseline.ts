@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { and, desc, eq, isNull } from "drizzle-orm";
-import { comparisonTitle } from "../../../shared/comparison-words.ts";
+import { comparisonTitle } from "../../../shared/analysis/comparison-words.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { stageOf, versionLabel } from "../../../shared/format.ts";
-import type { RunComparison } from "../../../shared/gate.ts";
-import type { Run } from "../../../shared/run.ts";
+import type { RunComparison } from "../../../shared/runs/gate.ts";
+import type { Run } from "../../../shared/runs/run.ts";
 import { shellWord } from "../../../shared/shell-words.ts";
 import { listLabels, type StoredLabel } from "../../apps/labels.ts";
 import { shownPath } from "../../base/paths.ts";

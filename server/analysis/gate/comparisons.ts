@@ -1,5 +1,5 @@
-import type { RunComparison } from "../../../shared/gate.ts";
-import type { Run } from "../../../shared/run.ts";
+import type { RunComparison } from "../../../shared/runs/gate.ts";
+import type { Run } from "../../../shared/runs/run.ts";
 import type { NewResult } from "../../runs/store.ts";
 import { matchOutcomes } from "../comparison/matching.ts";
 import { type Pairing, pairUp } from "../comparison/pairing.ts";

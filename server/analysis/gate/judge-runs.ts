@@ -1,5 +1,5 @@
-import type { Gate, GateFailure, RunComparison } from "../../../shared/gate.ts";
-import type { RunDetail } from "../../../shared/run.ts";
+import type { Gate, GateFailure, RunComparison } from "../../../shared/runs/gate.ts";
+import type { RunDetail } from "../../../shared/runs/run.ts";
 import type { Store } from "../../projects/store.ts";
 import type { Outcome } from "../../runs/run-suite.ts";
 import type { StoredRun } from "../../runs/tables.ts";

@@ -1,7 +1,7 @@
-import { formatDifference } from "../../../shared/comparison-words.ts";
+import { formatDifference } from "../../../shared/analysis/comparison-words.ts";
 import { formatCount, formatRate, plural } from "../../../shared/format.ts";
-import type { Gate, GateFailure } from "../../../shared/gate.ts";
-import type { RunDetail } from "../../../shared/run.ts";
+import type { Gate, GateFailure } from "../../../shared/runs/gate.ts";
+import type { RunDetail } from "../../../shared/runs/run.ts";
 import { sharesTag } from "../../runs/tags.ts";
 import type { CaseOutcome, Outcomes } from "../comparison/outcomes.ts";
 import type { Compared } from "./comparisons.ts";

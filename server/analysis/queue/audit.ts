@@ -1,5 +1,5 @@
 import { and, eq, lt, lte, max, min, not, or, sql } from "drizzle-orm";
-import type { Audit } from "../../../shared/queue.ts";
+import type { Audit } from "../../../shared/review/queue.ts";
 import { rateOf } from "../../../shared/statistics/rate.ts";
 import { countWhere } from "../../db/queries.ts";
 import { only, type Reader } from "../../db/types.ts";

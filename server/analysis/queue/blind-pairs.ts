@@ -1,8 +1,8 @@
 import { aliasedTable, and, count, eq, gt, isNotNull, ne, notExists, type SQL, sql } from "drizzle-orm";
 import type { PageQuery } from "../../../shared/api.ts";
 import { UserError } from "../../../shared/errors.ts";
-import type { BlindPair, WinRate } from "../../../shared/preference.ts";
-import type { CountedPage, QueueRun } from "../../../shared/queue.ts";
+import type { BlindPair, WinRate } from "../../../shared/review/preference.ts";
+import type { CountedPage, QueueRun } from "../../../shared/review/queue.ts";
 import { mcNemar } from "../../../shared/statistics/paired.ts";
 import { type Interval, SIGNIFICANCE, wilsonInterval } from "../../../shared/statistics/rate.ts";
 import { hashOf } from "../../base/identity.ts";

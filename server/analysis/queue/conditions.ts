@@ -12,7 +12,7 @@ import {
   type SQL,
   sql,
 } from "drizzle-orm";
-import { PRIORITIES, type Priority } from "../../../shared/queue.ts";
+import { PRIORITIES, type Priority } from "../../../shared/review/queue.ts";
 import type { Reader } from "../../db/types.ts";
 import { hasLiveReview, verdictOf } from "../../review/standing.ts";
 import { reviewTables } from "../../review/tables.ts";

@@ -1,5 +1,5 @@
 import { and, eq, not, type SQL, sql } from "drizzle-orm";
-import type { QueueCounts } from "../../../shared/queue.ts";
+import type { QueueCounts } from "../../../shared/review/queue.ts";
 import { only, type Reader } from "../../db/types.ts";
 import { verdictOf } from "../../review/standing.ts";
 import { runTables } from "../../runs/tables.ts";

@@ -1,6 +1,11 @@
 import { and, eq, gt, inArray, not, type SQL, sql } from "drizzle-orm";
 import type { PageQuery } from "../../../shared/api.ts";
-import { type CountedPage, PRIORITIES, type QueueItem, type QueueMode } from "../../../shared/queue.ts";
+import {
+  type CountedPage,
+  PRIORITIES,
+  type QueueItem,
+  type QueueMode,
+} from "../../../shared/review/queue.ts";
 import { cursorKey, groupBy, pageOf } from "../../db/queries.ts";
 import { only, type Reader } from "../../db/types.ts";
 import { liveReviews, reviewOf, standingsOf } from "../../review/standing.ts";

@@ -1,7 +1,7 @@
 import { and, eq, inArray } from "drizzle-orm";
 import type { PageQuery } from "../../../shared/api.ts";
-import type { CountedPage, ReviewedAnswer, TagCounts } from "../../../shared/queue.ts";
-import type { Standing } from "../../../shared/review.ts";
+import type { CountedPage, ReviewedAnswer, TagCounts } from "../../../shared/review/queue.ts";
+import type { Standing } from "../../../shared/review/review.ts";
 import { cursorKey, groupBy } from "../../db/queries.ts";
 import type { Reader } from "../../db/types.ts";
 import { logTables } from "../../logs/tables.ts";

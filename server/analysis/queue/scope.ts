@@ -1,7 +1,7 @@
 import { and, desc, eq, inArray, isNull, lt, ne, type SQL } from "drizzle-orm";
 import { UserError } from "../../../shared/errors.ts";
 import { LIMITS } from "../../../shared/limits.ts";
-import type { QueueRun } from "../../../shared/queue.ts";
+import type { QueueRun } from "../../../shared/review/queue.ts";
 import { appTables } from "../../apps/tables.ts";
 import { datasetTables } from "../../datasets/tables.ts";
 import { groupBy } from "../../db/queries.ts";

@@ -1,4 +1,4 @@
-import type { StoryEvent, StoryState } from "../../../shared/case-story.ts";
+import type { StoryEvent, StoryState } from "../../../shared/feedback/case-story.ts";
 import { groupBy } from "../../db/queries.ts";
 
 /** How a case fared in one run, over its repeats. */

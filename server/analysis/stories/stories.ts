@@ -5,7 +5,7 @@ import {
   type StoryFilter,
   type StoryPage,
   storyStateSchema,
-} from "../../../shared/case-story.ts";
+} from "../../../shared/feedback/case-story.ts";
 import { appTables } from "../../apps/tables.ts";
 import { getDataset } from "../../datasets/datasets.ts";
 import { datasetTables } from "../../datasets/tables.ts";

@@ -1,7 +1,12 @@
 import { and, count, eq, inArray, max, min, not, type SQL, sql } from "drizzle-orm";
+import type { Measure } from "../../../shared/analysis/comparison.ts";
+import {
+  type CaseCourse,
+  type CaseHistory,
+  caseCourseSchema,
+  type HeatMap,
+} from "../../../shared/analysis/trend.ts";
 import type { PageQuery } from "../../../shared/api.ts";
-import type { Measure } from "../../../shared/comparison.ts";
-import { type CaseCourse, type CaseHistory, caseCourseSchema, type HeatMap } from "../../../shared/trend.ts";
 import { datasetTables } from "../../datasets/tables.ts";
 import { countWhere, cursorKey, groupBy } from "../../db/queries.ts";
 import { only, type Reader } from "../../db/types.ts";

@@ -1,6 +1,6 @@
 import { and, count, inArray, type SQL, sql } from "drizzle-orm";
+import type { Mean } from "../../../shared/analysis/trend.ts";
 import { meanInterval } from "../../../shared/statistics/mean.ts";
-import type { Mean } from "../../../shared/trend.ts";
 import type { Reader } from "../../db/types.ts";
 import { runTables } from "../../runs/tables.ts";
 

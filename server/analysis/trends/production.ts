@@ -6,7 +6,7 @@ import type {
   ProductionTrend,
   ProductionVersion,
   Tally,
-} from "../../../shared/production-trend.ts";
+} from "../../../shared/analysis/production-trend.ts";
 import { wilsonInterval } from "../../../shared/statistics/rate.ts";
 import { appTables } from "../../apps/tables.ts";
 import { groupBy, sumOf } from "../../db/queries.ts";

@@ -1,6 +1,6 @@
 import { and, eq, isNull, type SQL } from "drizzle-orm";
+import type { RunReference, Series, SeriesKey } from "../../../shared/analysis/trend.ts";
 import { UserError } from "../../../shared/errors.ts";
-import type { RunReference, Series, SeriesKey } from "../../../shared/trend.ts";
 import { appTables } from "../../apps/tables.ts";
 import { datasetTables } from "../../datasets/tables.ts";
 import { groupBy } from "../../db/queries.ts";

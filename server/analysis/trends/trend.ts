@@ -1,6 +1,6 @@
 import { and, count, eq, gt, inArray } from "drizzle-orm";
+import type { Trend, TrendCases, TrendPoint } from "../../../shared/analysis/trend.ts";
 import { formatCount } from "../../../shared/format.ts";
-import type { Trend, TrendCases, TrendPoint } from "../../../shared/trend.ts";
 import { isSelected } from "../../datasets/cases.ts";
 import { datasetTables, type StoredVersion } from "../../datasets/tables.ts";
 import { countWhere } from "../../db/queries.ts";

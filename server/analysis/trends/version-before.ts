@@ -1,5 +1,5 @@
-import type { ComparisonDetail } from "../../../shared/comparison.ts";
-import type { SeriesKey } from "../../../shared/trend.ts";
+import type { ComparisonDetail } from "../../../shared/analysis/comparison.ts";
+import type { SeriesKey } from "../../../shared/analysis/trend.ts";
 import { only, type Reader } from "../../db/types.ts";
 import type { StoredRun } from "../../runs/tables.ts";
 import { compareRuns } from "../comparison/compare-runs.ts";

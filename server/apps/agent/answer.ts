@@ -1,4 +1,4 @@
-import type { CaseVariables } from "../../../shared/case.ts";
+import type { CaseVariables } from "../../../shared/datasets/case.ts";
 import { CallError } from "../../base/calls.ts";
 import { around, type Conversation, withSources } from "../model/conversation.ts";
 import type { Answer, AppCall } from "../types.ts";

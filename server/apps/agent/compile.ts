@@ -1,6 +1,6 @@
-import type { AgentSettings, ApiDefinition } from "../../../shared/api-tools.ts";
-import type { AppOf } from "../../../shared/app.ts";
-import type { CaseVariables } from "../../../shared/case.ts";
+import type { AgentSettings, ApiDefinition } from "../../../shared/apps/api-tools.ts";
+import type { AppOf } from "../../../shared/apps/app.ts";
+import type { CaseVariables } from "../../../shared/datasets/case.ts";
 import { contentText } from "../../../shared/messages.ts";
 import type { DefinitionScope } from "../../base/definition-scope.ts";
 import { compileApi } from "../../tools/compile-api.ts";

@@ -1,5 +1,5 @@
-import type { AgentAttributes } from "../../../shared/agent-step.ts";
-import type { ApiDefinition } from "../../../shared/api-tools.ts";
+import type { AgentAttributes } from "../../../shared/apps/agent-step.ts";
+import type { ApiDefinition } from "../../../shared/apps/api-tools.ts";
 import { messageOf } from "../../../shared/errors.ts";
 import { clip, textOf } from "../../../shared/values.ts";
 import type { DefinitionScope } from "../../base/definition-scope.ts";

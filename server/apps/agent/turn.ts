@@ -1,7 +1,7 @@
-import type { AgentAttributes, Stage } from "../../../shared/agent-step.ts";
-import type { CaseVariables } from "../../../shared/case.ts";
+import type { AgentAttributes, Stage } from "../../../shared/apps/agent-step.ts";
+import type { CaseVariables } from "../../../shared/datasets/case.ts";
+import type { Step } from "../../../shared/logs/step.ts";
 import type { Message } from "../../../shared/messages.ts";
-import type { Step } from "../../../shared/step.ts";
 import { canonicalJson, isRecord } from "../../../shared/values.ts";
 import { CallError } from "../../base/calls.ts";
 import type { Passage } from "../../knowledge/passages.ts";

@@ -1,4 +1,4 @@
-import type { AgentSettings } from "../../../shared/api-tools.ts";
+import type { AgentSettings } from "../../../shared/apps/api-tools.ts";
 import type { ApiTool } from "../../tools/api-tool.ts";
 import type { Fields } from "../../tools/document.ts";
 import type { GoTemplate } from "./go-template.ts";

@@ -1,5 +1,5 @@
-import type { AppOf } from "../../../shared/app.ts";
-import type { CaseVariables } from "../../../shared/case.ts";
+import type { AppOf } from "../../../shared/apps/app.ts";
+import type { CaseVariables } from "../../../shared/datasets/case.ts";
 import { messageOf } from "../../../shared/errors.ts";
 import { clip, isRecord, textOf, valueAt } from "../../../shared/values.ts";
 import { CallError, withRetries } from "../../base/calls.ts";

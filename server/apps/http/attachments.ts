@@ -1,5 +1,5 @@
-import { describeAttachment } from "../../../shared/attachment.ts";
-import type { CaseVariables } from "../../../shared/case.ts";
+import { describeAttachment } from "../../../shared/datasets/attachment.ts";
+import type { CaseVariables } from "../../../shared/datasets/case.ts";
 import { clip, textOf } from "../../../shared/values.ts";
 import { attachmentsIn, TEXT_SHOWN } from "../attachments.ts";
 import type { AppCall } from "../types.ts";

@@ -1,6 +1,6 @@
-import type { AppOf } from "../../../shared/app.ts";
-import { attachmentsField } from "../../../shared/attachment.ts";
-import type { CaseVariables } from "../../../shared/case.ts";
+import type { AppOf } from "../../../shared/apps/app.ts";
+import { attachmentsField } from "../../../shared/datasets/attachment.ts";
+import type { CaseVariables } from "../../../shared/datasets/case.ts";
 import { UserError } from "../../../shared/errors.ts";
 import type { Message } from "../../../shared/messages.ts";
 import { isRecord } from "../../../shared/values.ts";

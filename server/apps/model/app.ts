@@ -1,5 +1,5 @@
-import { type AppOf, modelSettingsSchema } from "../../../shared/app.ts";
-import type { CaseVariables } from "../../../shared/case.ts";
+import { type AppOf, modelSettingsSchema } from "../../../shared/apps/app.ts";
+import type { CaseVariables } from "../../../shared/datasets/case.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { isMessages, type Message } from "../../../shared/messages.ts";
 import { isBlank, isRecord, textOf } from "../../../shared/values.ts";

@@ -1,5 +1,5 @@
-import type { AppOf } from "../../../shared/app.ts";
-import { isImage, PDF } from "../../../shared/attachment-types.ts";
+import type { AppOf } from "../../../shared/apps/app.ts";
+import { isImage, PDF } from "../../../shared/datasets/attachment-types.ts";
 import { contentText, type Message } from "../../../shared/messages.ts";
 import { clip, isBlank, mapStrings, textOf } from "../../../shared/values.ts";
 import { hashOfBytes } from "../../datasets/attachments/content.ts";

@@ -1,4 +1,4 @@
-import type { CaseVariables } from "../../../shared/case.ts";
+import type { CaseVariables } from "../../../shared/datasets/case.ts";
 import { contentText, type Message } from "../../../shared/messages.ts";
 import { isBlank } from "../../../shared/values.ts";
 import { type Passage, sourceList, wordPassages } from "../../knowledge/passages.ts";

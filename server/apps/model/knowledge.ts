@@ -1,6 +1,6 @@
-import type { AppOf } from "../../../shared/app.ts";
-import type { CaseVariables } from "../../../shared/case.ts";
-import type { KnowledgeDefinition } from "../../../shared/knowledge.ts";
+import type { AppOf } from "../../../shared/apps/app.ts";
+import type { KnowledgeDefinition } from "../../../shared/apps/knowledge.ts";
+import type { CaseVariables } from "../../../shared/datasets/case.ts";
 import { variable } from "../../base/template.ts";
 import { compileEntry, type Entry } from "../../knowledge/entry.ts";
 import type { Passage } from "../../knowledge/passages.ts";

@@ -1,5 +1,5 @@
 import { parse } from "yaml";
-import type { AppOf } from "../../../shared/app.ts";
+import type { AppOf } from "../../../shared/apps/app.ts";
 import { messageOf, UserError } from "../../../shared/errors.ts";
 import { isMessages, type Message } from "../../../shared/messages.ts";
 import { clip, mapStrings } from "../../../shared/values.ts";

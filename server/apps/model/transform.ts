@@ -1,5 +1,5 @@
-import type { AppOf } from "../../../shared/app.ts";
-import type { Step } from "../../../shared/step.ts";
+import type { AppOf } from "../../../shared/apps/app.ts";
+import type { Step } from "../../../shared/logs/step.ts";
 import { isRecord } from "../../../shared/values.ts";
 import { tryParseJson } from "../../base/json.ts";
 import { compileTransform } from "../../base/scripts.ts";

@@ -1,9 +1,9 @@
 import { basename, extname, resolve } from "node:path";
-import type { AppOf } from "../../../shared/app.ts";
-import type { CaseVariables } from "../../../shared/case.ts";
+import type { AppOf } from "../../../shared/apps/app.ts";
+import type { CaseVariables } from "../../../shared/datasets/case.ts";
 import { messageOf, UserError } from "../../../shared/errors.ts";
+import { type Step, stepSchema } from "../../../shared/logs/step.ts";
 import type { Message } from "../../../shared/messages.ts";
-import { type Step, stepSchema } from "../../../shared/step.ts";
 import { CallError, FatalCallError, withTimeout } from "../../base/calls.ts";
 import { describeProblem, validate } from "../../base/schema-problems.ts";
 import { importUserModule, messageWithPlace } from "../../base/user-module.ts";

@@ -1,5 +1,5 @@
 import { isAgentLog, isAgentResponse, readAgentLog } from "../../../shared/bedrock/agent-log.ts";
-import type { Step } from "../../../shared/step.ts";
+import type { Step } from "../../../shared/logs/step.ts";
 import { CallError } from "../../base/calls.ts";
 import { withCosts } from "../../models/step-costs.ts";
 

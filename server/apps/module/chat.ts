@@ -1,6 +1,6 @@
-import type { AppOf } from "../../../shared/app.ts";
+import type { AppOf } from "../../../shared/apps/app.ts";
+import type { Step } from "../../../shared/logs/step.ts";
 import { isMessages, type Message } from "../../../shared/messages.ts";
-import type { Step } from "../../../shared/step.ts";
 import { CallError } from "../../base/calls.ts";
 import type { ToolCall } from "../../models/types.ts";
 import { withoutFileData } from "../model/attachments.ts";

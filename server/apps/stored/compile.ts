@@ -1,6 +1,6 @@
-import { type AppDefinition, appSchema, type Price } from "../../../shared/app.ts";
+import { type AppDefinition, appSchema, type Price } from "../../../shared/apps/app.ts";
 import { UserError } from "../../../shared/errors.ts";
-import { runSettingsSchema } from "../../../shared/suite.ts";
+import { runSettingsSchema } from "../../../shared/runs/suite.ts";
 import { mapStrings } from "../../../shared/values.ts";
 import { DefinitionScope } from "../../base/definition-scope.ts";
 import { type Environment, HIDDEN } from "../../base/environment.ts";

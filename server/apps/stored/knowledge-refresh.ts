@@ -1,7 +1,7 @@
 import { eq, max } from "drizzle-orm";
 import { z } from "zod";
+import { type KnowledgeStatus, knowledgeSchema } from "../../../shared/apps/knowledge.ts";
 import { UserError } from "../../../shared/errors.ts";
-import { type KnowledgeStatus, knowledgeSchema } from "../../../shared/knowledge.ts";
 import type { Db, Reader } from "../../db/types.ts";
 import type { Job, JobContext } from "../../jobs/types.ts";
 import { refreshIfRequested, requestRefresh, stateOfCrawl } from "../../knowledge/refresh.ts";

@@ -1,4 +1,4 @@
-import type { AppDefinition } from "../../../shared/app.ts";
+import type { AppDefinition } from "../../../shared/apps/app.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { mapStrings, type Path, valueAt } from "../../../shared/values.ts";
 import type { DefinitionScope } from "../../base/definition-scope.ts";

@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { type AppDefinition, kindOfApp } from "../../../shared/app.ts";
+import { type AppDefinition, kindOfApp } from "../../../shared/apps/app.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { DefinitionScope } from "../../base/definition-scope.ts";
 import { hashOf } from "../../base/identity.ts";

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../../shared/errors.ts";
-import type { GatewayStatus } from "../../../shared/gateway.ts";
 import { MB } from "../../../shared/limits.ts";
+import type { GatewayStatus } from "../../../shared/logs/gateway.ts";
 import { tell } from "../../base/output.ts";
 import type { Db } from "../../db/types.ts";
 import { type AcceptedLog, storeLogs } from "../../logs/ingest.ts";

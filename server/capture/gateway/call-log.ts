@@ -1,7 +1,7 @@
+import { assistantMessageOf } from "../../../shared/apps/replies.ts";
 import { LIMITS, MB } from "../../../shared/limits.ts";
-import type { SentLog } from "../../../shared/log-batch.ts";
-import { assistantMessageOf } from "../../../shared/replies.ts";
-import type { Step } from "../../../shared/step.ts";
+import type { SentLog } from "../../../shared/logs/log-batch.ts";
+import type { Step } from "../../../shared/logs/step.ts";
 import { clip, isRecord, mapStrings, textOf } from "../../../shared/values.ts";
 import { withoutFileData } from "../../apps/model/attachments.ts";
 import type { AcceptedLog } from "../../logs/ingest.ts";

@@ -1,7 +1,7 @@
 import { StringDecoder } from "node:string_decoder";
 import { createParser, type EventSourceParser } from "eventsource-parser";
+import { type Reply, ReplyReader } from "../../../shared/apps/replies.ts";
 import { MB } from "../../../shared/limits.ts";
-import { type Reply, ReplyReader } from "../../../shared/replies.ts";
 import { clip, isRecord } from "../../../shared/values.ts";
 import { tryParseJson } from "../../base/json.ts";
 import type { Listener } from "./relay.ts";

@@ -1,5 +1,5 @@
+import { askedToolOf, assistantMessageOf, textAt } from "../../../shared/apps/replies.ts";
 import type { Message } from "../../../shared/messages.ts";
-import { askedToolOf, assistantMessageOf, textAt } from "../../../shared/replies.ts";
 import { isRecord, textOf } from "../../../shared/values.ts";
 
 function chatPartOf(part: unknown): unknown {

@@ -1,5 +1,5 @@
+import type { Step } from "../../../shared/logs/step.ts";
 import type { Message } from "../../../shared/messages.ts";
-import type { Step } from "../../../shared/step.ts";
 import { isRecord, textOf } from "../../../shared/values.ts";
 import { recordsIn, structured, toMessages, unwrapped } from "./messages.ts";
 import type { Attributes, Span } from "./spans.ts";

@@ -1,4 +1,4 @@
-import type { Step, Usage } from "../../../shared/step.ts";
+import type { Step, Usage } from "../../../shared/logs/step.ts";
 import { isBlank, isRecord, textOf } from "../../../shared/values.ts";
 import { structured } from "./messages.ts";
 import type { Attributes, Span } from "./spans.ts";

@@ -1,5 +1,5 @@
 import { nameSchema } from "../../../shared/api.ts";
-import type { Step } from "../../../shared/step.ts";
+import type { Step } from "../../../shared/logs/step.ts";
 import { isBlank, isRecord, textOf, valueAt } from "../../../shared/values.ts";
 import type { AcceptedLog } from "../../logs/ingest.ts";
 import { withAskedTools } from "./asked-tools.ts";

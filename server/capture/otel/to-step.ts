@@ -1,4 +1,4 @@
-import type { Step } from "../../../shared/step.ts";
+import type { Step } from "../../../shared/logs/step.ts";
 import { textOf } from "../../../shared/values.ts";
 import { takeContent, type Unread } from "./content.ts";
 import { factOf, kindOf, usageOf } from "./conventions.ts";

@@ -1,4 +1,4 @@
-import type { Step } from "../../../shared/step.ts";
+import type { Step } from "../../../shared/logs/step.ts";
 import { groupBy } from "../../db/queries.ts";
 
 /** Questions about the nesting of a trace's steps. Each takes linear time, and ends even where parents form a loop. */

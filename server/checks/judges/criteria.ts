@@ -1,4 +1,4 @@
-import type { JudgeKind } from "../../../shared/check-kinds.ts";
+import type { JudgeKind } from "../../../shared/checks/check-kinds.ts";
 
 export type Section = "input" | "context" | "expected" | "output";
 

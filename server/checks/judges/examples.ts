@@ -1,7 +1,7 @@
-import { judgeKindOf, withMembers } from "../../../shared/calibration-checks.ts";
-import type { CheckDefinition, NamedCheck } from "../../../shared/check.ts";
-import { PART_KINDS } from "../../../shared/check-kinds.ts";
-import type { JudgeExample } from "../../../shared/judge.ts";
+import { judgeKindOf, withMembers } from "../../../shared/analysis/calibration-checks.ts";
+import type { CheckDefinition, NamedCheck } from "../../../shared/checks/check.ts";
+import { PART_KINDS } from "../../../shared/checks/check-kinds.ts";
+import type { JudgeExample } from "../../../shared/checks/judge.ts";
 import { canonicalJson, isBlank, textOf } from "../../../shared/values.ts";
 import type { DefinitionScope } from "../../base/definition-scope.ts";
 import { tryParseJson } from "../../base/json.ts";

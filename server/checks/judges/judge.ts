@@ -1,6 +1,6 @@
-import type { JudgeKind } from "../../../shared/check-kinds.ts";
+import type { JudgeKind } from "../../../shared/checks/check-kinds.ts";
+import type { JudgeExample } from "../../../shared/checks/judge.ts";
 import { UserError } from "../../../shared/errors.ts";
-import type { JudgeExample } from "../../../shared/judge.ts";
 import { isMessages } from "../../../shared/messages.ts";
 import { isBlank, textOf } from "../../../shared/values.ts";
 import { promptOf } from "../../base/scripts.ts";

@@ -1,5 +1,5 @@
+import { judgeRequestSchema } from "../../../shared/checks/judge.ts";
 import { UserError } from "../../../shared/errors.ts";
-import { judgeRequestSchema } from "../../../shared/judge.ts";
 import type { Message } from "../../../shared/messages.ts";
 import type { ChatAnswer } from "../../models/types.ts";
 import { brief, type RuleCall, type RuleSetup } from "../rule.ts";

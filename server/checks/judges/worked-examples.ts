@@ -1,5 +1,5 @@
-import type { JudgeKind } from "../../../shared/check-kinds.ts";
-import type { JudgeExample } from "../../../shared/judge.ts";
+import type { JudgeKind } from "../../../shared/checks/check-kinds.ts";
+import type { JudgeExample } from "../../../shared/checks/judge.ts";
 
 /** `value` fills the task, for a judge whose task depends on the check. */
 export type WorkedExample = JudgeExample & { value?: string };

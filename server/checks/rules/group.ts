@@ -1,5 +1,11 @@
-import { askingKeys, type CheckKey, checkListSchema, kindOfKey, nameChecks } from "../../../shared/check.ts";
-import { type CheckKind, CODE_KINDS } from "../../../shared/check-kinds.ts";
+import {
+  askingKeys,
+  type CheckKey,
+  checkListSchema,
+  kindOfKey,
+  nameChecks,
+} from "../../../shared/checks/check.ts";
+import { type CheckKind, CODE_KINDS } from "../../../shared/checks/check-kinds.ts";
 import { describeProblem, validate } from "../../base/schema-problems.ts";
 import { graded, type RuleMaker } from "../rule.ts";
 

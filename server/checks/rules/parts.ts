@@ -1,7 +1,7 @@
-import type { NamedCheck } from "../../../shared/check.ts";
-import { PART_KINDS, type PartKind } from "../../../shared/check-kinds.ts";
+import type { NamedCheck } from "../../../shared/checks/check.ts";
+import { PART_KINDS, type PartKind } from "../../../shared/checks/check-kinds.ts";
+import type { Step } from "../../../shared/logs/step.ts";
 import { contentText } from "../../../shared/messages.ts";
-import type { Step } from "../../../shared/step.ts";
 import { isRecord, textOf, valueAt } from "../../../shared/values.ts";
 import type { DefinitionScope } from "../../base/definition-scope.ts";
 import { embeddedJson } from "../../base/embedded-json.ts";

@@ -1,4 +1,4 @@
-import type { NamedCheck } from "../../../shared/check.ts";
+import type { NamedCheck } from "../../../shared/checks/check.ts";
 import { canonicalJson, textOf } from "../../../shared/values.ts";
 import { tryParseJson } from "../../base/json.ts";
 import {

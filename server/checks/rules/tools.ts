@@ -1,6 +1,6 @@
-import type { NamedCheck } from "../../../shared/check.ts";
+import type { NamedCheck } from "../../../shared/checks/check.ts";
 import { UserError } from "../../../shared/errors.ts";
-import type { Step } from "../../../shared/step.ts";
+import type { Step } from "../../../shared/logs/step.ts";
 import { isBlank, isRecord, textOf } from "../../../shared/values.ts";
 import { tryParseJson } from "../../base/json.ts";
 import type { ToolCall } from "../../models/types.ts";

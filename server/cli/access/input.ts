@@ -2,7 +2,7 @@ import { createInterface } from "node:readline";
 import { Writable } from "node:stream";
 import { text } from "node:stream/consumers";
 import type { z } from "zod";
-import { passwordSchema } from "../../../shared/access.ts";
+import { passwordSchema } from "../../../shared/access/access.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { say } from "../terminal.ts";
 

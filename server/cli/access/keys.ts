@@ -1,7 +1,7 @@
-import { newKeySchema } from "../../../shared/access.ts";
+import { newKeySchema } from "../../../shared/access/access.ts";
+import type { Scope } from "../../../shared/access/roles.ts";
 import { nameSchema } from "../../../shared/api.ts";
-import { DEFAULT_PROJECT } from "../../../shared/project.ts";
-import type { Scope } from "../../../shared/roles.ts";
+import { DEFAULT_PROJECT } from "../../../shared/projects/project.ts";
 import { createKey, listKeys, revokeKey } from "../../access/keys.ts";
 import { ensureProject } from "../../projects/projects.ts";
 import { withDatabase } from "../database.ts";

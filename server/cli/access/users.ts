@@ -1,8 +1,8 @@
-import { emailSchema, personNameSchema } from "../../../shared/access.ts";
+import { emailSchema, personNameSchema } from "../../../shared/access/access.ts";
+import type { Role } from "../../../shared/access/roles.ts";
 import { nameSchema } from "../../../shared/api.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { DEFAULT_PORT } from "../../../shared/links.ts";
-import type { Role } from "../../../shared/roles.ts";
 import { FIRST_ACCOUNT } from "../../access/gate.ts";
 import { passwordLink } from "../../access/invitations.ts";
 import { setRole } from "../../access/members.ts";

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { SCOPES } from "../../../shared/roles.ts";
+import { SCOPES } from "../../../shared/access/roles.ts";
 import type { KeyFlags } from "../access/keys.ts";
 
 const load = () => import("../access/keys.ts");

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { MOST_CONFIRMATIONS } from "../../../shared/gate.ts";
+import { MOST_CONFIRMATIONS } from "../../../shared/runs/gate.ts";
 import { collect, wholeNumber, withRunFlags } from "../flags.ts";
 import type { RunFlags } from "../run/flags.ts";
 

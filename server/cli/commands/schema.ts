@@ -5,5 +5,5 @@ export function schemaCommand(program: Command): void {
   program
     .command("schema")
     .description("print the JSON Schema of suite files, for editors")
-    .action(async () => printJson((await import("../../../shared/suite.ts")).suiteJsonSchema()));
+    .action(async () => printJson((await import("../../../shared/runs/suite.ts")).suiteJsonSchema()));
 }

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { ROLES } from "../../../shared/roles.ts";
+import { ROLES } from "../../../shared/access/roles.ts";
 import type { UserFlags } from "../access/users.ts";
 import { wholeNumber } from "../flags.ts";
 

@@ -1,4 +1,4 @@
-import type { LogQuery } from "../../../shared/log-list.ts";
+import type { LogQuery } from "../../../shared/logs/log-list.ts";
 import { readLogFile } from "../../analysis/log-export.ts";
 import { withProject } from "../lookup.ts";
 import { type ExportFlags, writeExport } from "./output.ts";

@@ -1,10 +1,14 @@
 import { dirname, resolve } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { nameSchema } from "../../../shared/api.ts";
-import type { ImportChoices, ImportOutcome, ImportProgress } from "../../../shared/dataset-import.ts";
+import type {
+  ImportChoices,
+  ImportOutcome,
+  ImportProgress,
+} from "../../../shared/datasets/dataset-import.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { formatCount, plural } from "../../../shared/format.ts";
-import { DEFAULT_PROJECT } from "../../../shared/project.ts";
+import { DEFAULT_PROJECT } from "../../../shared/projects/project.ts";
 import { shownPath } from "../../base/paths.ts";
 import { importCheckedCases } from "../../checks/operations.ts";
 import { systemUser } from "../../datasets/author.ts";

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { formatCount, plural } from "../../../shared/format.ts";
-import { DEFAULT_PROJECT } from "../../../shared/project.ts";
+import { DEFAULT_PROJECT } from "../../../shared/projects/project.ts";
 import { shownPath } from "../../base/paths.ts";
 import { importTraces, openTraceFile } from "../../capture/otel/file.ts";
 import { openBedrockFile } from "../../logs/files/bedrock.ts";

@@ -1,8 +1,8 @@
 import { dirname, resolve } from "node:path";
 import { messageOf, UserError } from "../../../shared/errors.ts";
 import { plural, versionLabel } from "../../../shared/format.ts";
-import type { Gate } from "../../../shared/gate.ts";
 import { gridLink } from "../../../shared/links.ts";
+import type { Gate } from "../../../shared/runs/gate.ts";
 import { shellWord } from "../../../shared/shell-words.ts";
 import {
   type BaselineSource,

@@ -1,5 +1,5 @@
 import { formatCount, formatDuration } from "../../../shared/format.ts";
-import type { ResultStatus, Run } from "../../../shared/run.ts";
+import type { ResultStatus, Run } from "../../../shared/runs/run.ts";
 import { note, say } from "../terminal.ts";
 
 const BAR_WIDTH = 24;

@@ -1,5 +1,9 @@
-import type { Comparison, ComparisonDetail } from "../../../shared/comparison.ts";
-import { comparisonAdvice, comparisonScope, comparisonTitle } from "../../../shared/comparison-words.ts";
+import type { Comparison, ComparisonDetail } from "../../../shared/analysis/comparison.ts";
+import {
+  comparisonAdvice,
+  comparisonScope,
+  comparisonTitle,
+} from "../../../shared/analysis/comparison-words.ts";
 import { formatCount, versionLabel } from "../../../shared/format.ts";
 import { gridLink } from "../../../shared/links.ts";
 import type { JudgedRun } from "../../analysis/gate/judge-runs.ts";

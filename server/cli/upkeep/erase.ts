@@ -1,5 +1,5 @@
-import { type Erasure, type ErasurePreview, endUserSchema } from "../../../shared/data-care.ts";
 import { plural } from "../../../shared/format.ts";
+import { type Erasure, type ErasurePreview, endUserSchema } from "../../../shared/projects/data-care.ts";
 import { eraseEndUser, previewUserErasure } from "../../upkeep/erasure/operations.ts";
 import { checked } from "../access/input.ts";
 import { withProject } from "../lookup.ts";

@@ -1,8 +1,8 @@
 import { isUtf8 } from "node:buffer";
 import { hash } from "node:crypto";
 import { readFile, stat } from "node:fs/promises";
-import type { AttachmentType } from "../../../shared/attachment.ts";
-import { IMAGE_TYPES, PDF, refuseLargeAttachment, TEXT } from "../../../shared/attachment-types.ts";
+import type { AttachmentType } from "../../../shared/datasets/attachment.ts";
+import { IMAGE_TYPES, PDF, refuseLargeAttachment, TEXT } from "../../../shared/datasets/attachment-types.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { unreadable } from "../../base/text-files.ts";
 

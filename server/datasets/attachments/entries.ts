@@ -1,7 +1,11 @@
 import { existsSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { z } from "zod";
-import { type Attachment, attachmentNameSchema, attachmentSchema } from "../../../shared/attachment.ts";
+import {
+  type Attachment,
+  attachmentNameSchema,
+  attachmentSchema,
+} from "../../../shared/datasets/attachment.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { clip, isRecord } from "../../../shared/values.ts";
 import { tryParseJson } from "../../base/json.ts";

@@ -1,7 +1,7 @@
 import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join, relative, sep } from "node:path";
-import type { Attachment } from "../../../shared/attachment.ts";
-import type { Case } from "../../../shared/case.ts";
+import type { Attachment } from "../../../shared/datasets/attachment.ts";
+import type { Case } from "../../../shared/datasets/case.ts";
 import { codeOf, messageOf, UserError } from "../../../shared/errors.ts";
 import { shownPath } from "../../base/paths.ts";
 import { hashOfBytes } from "./content.ts";

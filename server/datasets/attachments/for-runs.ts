@@ -1,6 +1,6 @@
-import type { Attachment } from "../../../shared/attachment.ts";
-import { PDF, TEXT } from "../../../shared/attachment-types.ts";
-import type { Case } from "../../../shared/case.ts";
+import type { Attachment } from "../../../shared/datasets/attachment.ts";
+import { PDF, TEXT } from "../../../shared/datasets/attachment-types.ts";
+import type { Case } from "../../../shared/datasets/case.ts";
 import type { Reader } from "../../db/types.ts";
 import { textOfPdf } from "./pdf.ts";
 import { getAttachment } from "./store.ts";

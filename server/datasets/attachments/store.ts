@@ -1,6 +1,6 @@
 import { and, eq, inArray } from "drizzle-orm";
-import type { AttachmentType } from "../../../shared/attachment.ts";
-import type { Case } from "../../../shared/case.ts";
+import type { AttachmentType } from "../../../shared/datasets/attachment.ts";
+import type { Case } from "../../../shared/datasets/case.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { shownPath } from "../../base/paths.ts";
 import { chunksOf } from "../../db/queries.ts";

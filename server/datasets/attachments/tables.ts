@@ -1,4 +1,4 @@
-import type { AttachmentType } from "../../../shared/attachment.ts";
+import type { AttachmentType } from "../../../shared/datasets/attachment.ts";
 import { defineTables } from "../../db/kit.ts";
 import { projectColumn } from "../../projects/tables.ts";
 

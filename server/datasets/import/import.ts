@@ -1,7 +1,7 @@
 import { basename } from "node:path";
-import type { Case } from "../../../shared/case.ts";
-import { changeOf } from "../../../shared/dataset-changes.ts";
-import type { ImportOutcome, ImportProgress } from "../../../shared/dataset-import.ts";
+import type { Case } from "../../../shared/datasets/case.ts";
+import { changeOf } from "../../../shared/datasets/dataset-changes.ts";
+import type { ImportOutcome, ImportProgress } from "../../../shared/datasets/dataset-import.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { isSamePath } from "../../base/paths.ts";
 import type { Db, Reader, Tx } from "../../db/types.ts";

@@ -1,7 +1,7 @@
-import { attachmentsField } from "../../../shared/attachment.ts";
-import type { Case } from "../../../shared/case.ts";
-import { fieldsOf } from "../../../shared/dataset-changes.ts";
-import { spellingOf } from "../../../shared/dataset-columns.ts";
+import { attachmentsField } from "../../../shared/datasets/attachment.ts";
+import type { Case } from "../../../shared/datasets/case.ts";
+import { fieldsOf } from "../../../shared/datasets/dataset-changes.ts";
+import { spellingOf } from "../../../shared/datasets/dataset-columns.ts";
 import { plural } from "../../../shared/format.ts";
 import { clip, isBlank } from "../../../shared/values.ts";
 import { howToSet, listOf } from "../reading/remedies.ts";

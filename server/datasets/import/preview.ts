@@ -1,4 +1,4 @@
-import type { ImportPreview } from "../../../shared/dataset-import.ts";
+import type { ImportPreview } from "../../../shared/datasets/dataset-import.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { clip, textOf } from "../../../shared/values.ts";
 import type { Reader } from "../../db/types.ts";

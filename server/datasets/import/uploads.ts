@@ -3,7 +3,7 @@ import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
-import type { ImportProgress } from "../../../shared/dataset-import.ts";
+import type { ImportProgress } from "../../../shared/datasets/dataset-import.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { LIMITS, MB } from "../../../shared/limits.ts";
 import { newId } from "../../base/identity.ts";

@@ -1,4 +1,4 @@
-import type { Case } from "../../../shared/case.ts";
+import type { Case } from "../../../shared/datasets/case.ts";
 import { isRecord } from "../../../shared/values.ts";
 import type { PathOf } from "../attachments/entries.ts";
 import { knownColumns } from "../reading/columns.ts";

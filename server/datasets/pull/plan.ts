@@ -1,6 +1,6 @@
-import type { Case } from "../../../shared/case.ts";
-import { fieldsOf } from "../../../shared/dataset-changes.ts";
-import { FIELDS, spellingOf } from "../../../shared/dataset-columns.ts";
+import type { Case } from "../../../shared/datasets/case.ts";
+import { fieldsOf } from "../../../shared/datasets/dataset-changes.ts";
+import { FIELDS, spellingOf } from "../../../shared/datasets/dataset-columns.ts";
 import { isMessages } from "../../../shared/messages.ts";
 import { canonicalJson, isBlank } from "../../../shared/values.ts";
 import { entriesOf, type PathOf } from "../attachments/entries.ts";

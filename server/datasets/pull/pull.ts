@@ -1,7 +1,7 @@
 import { readFile, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, extname, join } from "node:path";
-import type { Case } from "../../../shared/case.ts";
-import { fieldsOf, inputPreviewOf } from "../../../shared/dataset-changes.ts";
+import type { Case } from "../../../shared/datasets/case.ts";
+import { fieldsOf, inputPreviewOf } from "../../../shared/datasets/dataset-changes.ts";
 import { messageOf, UserError } from "../../../shared/errors.ts";
 import { shellWord } from "../../../shared/shell-words.ts";
 import { canonicalJson, clip, textOf } from "../../../shared/values.ts";

@@ -1,5 +1,5 @@
 import { isMap, isNode, isSeq, type Node, type Pair, parseDocument, stringify } from "yaml";
-import { spellingOf } from "../../../shared/dataset-columns.ts";
+import { spellingOf } from "../../../shared/datasets/dataset-columns.ts";
 import { isBlank, isRecord } from "../../../shared/values.ts";
 import { editBlock, editFlow, indented, lineStart, marginAt, type Span } from "./collections.ts";
 import type { Plan, Values } from "./plan.ts";

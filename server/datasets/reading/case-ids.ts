@@ -1,4 +1,4 @@
-import type { CaseContent } from "../../../shared/case.ts";
+import type { CaseContent } from "../../../shared/datasets/case.ts";
 import { isBlank } from "../../../shared/values.ts";
 import { hashOf } from "../../base/identity.ts";
 

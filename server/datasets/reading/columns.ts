@@ -1,4 +1,4 @@
-import { FIELDS, type Field, fieldOf, spellingOf } from "../../../shared/dataset-columns.ts";
+import { FIELDS, type Field, fieldOf, spellingOf } from "../../../shared/datasets/dataset-columns.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { suggest } from "../../base/suggest.ts";
 import { ChoiceNeeded, howToSet, listOf } from "./remedies.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { turnSchema } from "../../../shared/case.ts";
-import { checkListSchema } from "../../../shared/check.ts";
+import { checkListSchema } from "../../../shared/checks/check.ts";
+import { turnSchema } from "../../../shared/datasets/case.ts";
 import { isMessages } from "../../../shared/messages.ts";
 import { isBlank, isRecord } from "../../../shared/values.ts";
 import { tryParseJson } from "../../base/json.ts";

@@ -1,4 +1,4 @@
-import { fieldOf, spellingOf } from "../../../shared/dataset-columns.ts";
+import { fieldOf, spellingOf } from "../../../shared/datasets/dataset-columns.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { formatCount } from "../../../shared/format.ts";
 import { LIMITS } from "../../../shared/limits.ts";

@@ -1,4 +1,4 @@
-import { type Field, fieldOf, spellingOf } from "../../../shared/dataset-columns.ts";
+import { type Field, fieldOf, spellingOf } from "../../../shared/datasets/dataset-columns.ts";
 import { isMessages, type Message } from "../../../shared/messages.ts";
 import { isBlank, isRecord, textOf } from "../../../shared/values.ts";
 import { tryParseJson } from "../../base/json.ts";

@@ -1,4 +1,4 @@
-import type { Case } from "../../../shared/case.ts";
+import type { Case } from "../../../shared/datasets/case.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { plural } from "../../../shared/format.ts";
 import { AttachmentReader } from "../attachments/entries.ts";

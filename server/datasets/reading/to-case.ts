@@ -1,7 +1,7 @@
 import type { z } from "zod";
-import { attachmentsField } from "../../../shared/attachment.ts";
-import type { CaseContent } from "../../../shared/case.ts";
-import { type Field, spellingOf } from "../../../shared/dataset-columns.ts";
+import { attachmentsField } from "../../../shared/datasets/attachment.ts";
+import type { CaseContent } from "../../../shared/datasets/case.ts";
+import { type Field, spellingOf } from "../../../shared/datasets/dataset-columns.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { LIMITS } from "../../../shared/limits.ts";
 import { isBlank, isRecord, textOf } from "../../../shared/values.ts";

@@ -1,6 +1,6 @@
-import type { Case, ColumnNames } from "../../../shared/case.ts";
-import type { Field } from "../../../shared/dataset-columns.ts";
-import type { CaseFile } from "../../../shared/suite.ts";
+import type { Case, ColumnNames } from "../../../shared/datasets/case.ts";
+import type { Field } from "../../../shared/datasets/dataset-columns.ts";
+import type { CaseFile } from "../../../shared/runs/suite.ts";
 import type { AttachedFiles } from "../attachments/store.ts";
 
 /** The column that fills each field. */

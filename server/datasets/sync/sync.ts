@@ -1,5 +1,5 @@
 import { and, eq, gt, isNotNull, or } from "drizzle-orm";
-import type { Case } from "../../../shared/case.ts";
+import type { Case } from "../../../shared/datasets/case.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { isSamePath, shownPath } from "../../base/paths.ts";
 import type { Tx } from "../../db/types.ts";

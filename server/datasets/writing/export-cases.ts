@@ -1,6 +1,6 @@
 import { Readable } from "node:stream";
-import type { Case, ColumnNames } from "../../../shared/case.ts";
-import { fieldOf, spellingOf } from "../../../shared/dataset-columns.ts";
+import type { Case, ColumnNames } from "../../../shared/datasets/case.ts";
+import { fieldOf, spellingOf } from "../../../shared/datasets/dataset-columns.ts";
 import { canonicalJson, isBlank, textOf } from "../../../shared/values.ts";
 import { entriesOf } from "../attachments/entries.ts";
 import type { AttachmentFolder } from "../attachments/folder.ts";

@@ -1,4 +1,4 @@
-import type { Case } from "../../../shared/case.ts";
+import type { Case } from "../../../shared/datasets/case.ts";
 import type { Reader } from "../../db/types.ts";
 import { operation, projectIdAt, type Store } from "../../projects/store.ts";
 import { listRevisions, readRevisions, type StoredCase } from "../cases.ts";

@@ -1,6 +1,6 @@
 import { and, count, desc, eq, isNull, max, type SQL, sql } from "drizzle-orm";
 import type { Page, PageQuery } from "../../../shared/api.ts";
-import type { InboxCounts, InboxItem, InboxState } from "../../../shared/inbox.ts";
+import type { InboxCounts, InboxItem, InboxState } from "../../../shared/feedback/inbox.ts";
 import { appTables } from "../../apps/tables.ts";
 import { datasetTables } from "../../datasets/tables.ts";
 import { cursorKey, pageOf } from "../../db/queries.ts";

@@ -1,6 +1,6 @@
 import { and, eq, inArray, isNull, lte, max } from "drizzle-orm";
 import type { PgColumn } from "drizzle-orm/pg-core";
-import type { InboxState } from "../../../shared/inbox.ts";
+import type { InboxState } from "../../../shared/feedback/inbox.ts";
 import { chunksOf, groupBy } from "../../db/queries.ts";
 import { type Db, only, type Tx } from "../../db/types.ts";
 import type { Job } from "../../jobs/types.ts";

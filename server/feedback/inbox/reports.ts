@@ -1,6 +1,6 @@
 import { and, eq, inArray } from "drizzle-orm";
-import type { CheckDefinition } from "../../../shared/check.ts";
-import type { Report } from "../../../shared/inbox.ts";
+import type { CheckDefinition } from "../../../shared/checks/check.ts";
+import type { Report } from "../../../shared/feedback/inbox.ts";
 import { groupBy } from "../../db/queries.ts";
 import type { Reader } from "../../db/types.ts";
 import { latestOfEachReviewer, liveReviews } from "../../review/standing.ts";

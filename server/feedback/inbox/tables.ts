@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
-import type { CheckDefinition } from "../../../shared/check.ts";
-import type { InboxState } from "../../../shared/inbox.ts";
+import type { CheckDefinition } from "../../../shared/checks/check.ts";
+import type { InboxState } from "../../../shared/feedback/inbox.ts";
 import { datasetTables } from "../../datasets/tables.ts";
 import { CASCADE, defineTables } from "../../db/kit.ts";
 import { projectColumn } from "../../projects/tables.ts";

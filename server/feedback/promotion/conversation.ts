@@ -1,5 +1,5 @@
+import type { Step } from "../../../shared/logs/step.ts";
 import { isMessages, type Message } from "../../../shared/messages.ts";
-import type { Step } from "../../../shared/step.ts";
 import { isBlank, isRecord, textOf } from "../../../shared/values.ts";
 import { documentsIn } from "../../checks/documents.ts";
 

@@ -5,11 +5,11 @@ import {
   attachmentHashSchema,
   attachmentNameSchema,
   attachmentsField,
-} from "../../../shared/attachment.ts";
-import type { CaseContent, ColumnNames } from "../../../shared/case.ts";
+} from "../../../shared/datasets/attachment.ts";
+import type { CaseContent, ColumnNames } from "../../../shared/datasets/case.ts";
 import { UserError } from "../../../shared/errors.ts";
+import type { PromotionDraft, PromotionPreview } from "../../../shared/feedback/promotion.ts";
 import { plural } from "../../../shared/format.ts";
-import type { PromotionDraft, PromotionPreview } from "../../../shared/promotion.ts";
 import { isBlank, isRecord, textOf } from "../../../shared/values.ts";
 import { storedTypes } from "../../datasets/attachments/store.ts";
 import { contentOf } from "../../datasets/cases.ts";

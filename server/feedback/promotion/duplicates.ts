@@ -1,7 +1,7 @@
 import { and, eq, inArray, isNull, sql } from "drizzle-orm";
-import type { CaseContent } from "../../../shared/case.ts";
-import { inputPreviewOf } from "../../../shared/dataset-changes.ts";
-import { turnsOf } from "../../../shared/dataset-story.ts";
+import type { CaseContent } from "../../../shared/datasets/case.ts";
+import { inputPreviewOf } from "../../../shared/datasets/dataset-changes.ts";
+import { turnsOf } from "../../../shared/datasets/dataset-story.ts";
 import { contentText, isMessages } from "../../../shared/messages.ts";
 import { textOf } from "../../../shared/values.ts";
 import { readRevisions } from "../../datasets/cases.ts";

@@ -1,4 +1,4 @@
-import type { PromotionDraft, PromotionPreview } from "../../../shared/promotion.ts";
+import type { PromotionDraft, PromotionPreview } from "../../../shared/feedback/promotion.ts";
 import { validateCaseChecks } from "../../checks/case-checks.ts";
 import { variableNames } from "../../datasets/cases.ts";
 import { findDataset } from "../../datasets/datasets.ts";

@@ -1,7 +1,7 @@
 import { and, eq, inArray, isNotNull } from "drizzle-orm";
 import { UserError } from "../../../shared/errors.ts";
+import type { Promoted, PromotionRequest } from "../../../shared/feedback/promotion.ts";
 import { plural } from "../../../shared/format.ts";
-import type { Promoted, PromotionRequest } from "../../../shared/promotion.ts";
 import { isBlank } from "../../../shared/values.ts";
 import { validateCaseChecks } from "../../checks/case-checks.ts";
 import { variableNames } from "../../datasets/cases.ts";

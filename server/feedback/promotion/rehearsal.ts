@@ -1,12 +1,12 @@
 import { and, desc, eq, isNull, sql } from "drizzle-orm";
-import { type AppOf, kindOfApp } from "../../../shared/app.ts";
-import { isJudge } from "../../../shared/calibration-checks.ts";
-import { type CaseContent, type CaseVariables, variablesOf } from "../../../shared/case.ts";
-import { askingKeys, type NamedCheck, nameChecks } from "../../../shared/check.ts";
+import { isJudge } from "../../../shared/analysis/calibration-checks.ts";
+import { type AppOf, kindOfApp } from "../../../shared/apps/app.ts";
+import { askingKeys, type NamedCheck, nameChecks } from "../../../shared/checks/check.ts";
+import { type CaseContent, type CaseVariables, variablesOf } from "../../../shared/datasets/case.ts";
 import { UserError } from "../../../shared/errors.ts";
+import type { AppPreview } from "../../../shared/feedback/promotion.ts";
 import { versionLabel } from "../../../shared/format.ts";
 import { isMessages } from "../../../shared/messages.ts";
-import type { AppPreview } from "../../../shared/promotion.ts";
 import { isBlank, textOf, valueAt } from "../../../shared/values.ts";
 import { compileRequest } from "../../apps/http/request.ts";
 import { modelApp } from "../../apps/model/app.ts";

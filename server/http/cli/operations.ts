@@ -1,11 +1,11 @@
 import { z } from "zod";
+import { sampleSchema } from "../../../shared/analysis/calibration.ts";
 import { nameSchema } from "../../../shared/api.ts";
-import { attachmentHashSchema } from "../../../shared/attachment.ts";
-import { sampleSchema } from "../../../shared/calibration.ts";
-import { endUserSchema } from "../../../shared/data-care.ts";
+import { attachmentHashSchema } from "../../../shared/datasets/attachment.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { LIMITS } from "../../../shared/limits.ts";
-import { logQuerySchema } from "../../../shared/log-list.ts";
+import { logQuerySchema } from "../../../shared/logs/log-list.ts";
+import { endUserSchema } from "../../../shared/projects/data-care.ts";
 import { calibrateCheck } from "../../analysis/calibration/operations.ts";
 import { compareTwoRuns } from "../../analysis/comparison/operations.ts";
 import { findBaselineRuns } from "../../analysis/gate/baseline.ts";

@@ -1,19 +1,19 @@
 import { z } from "zod";
 import { idSchema, nameSchema } from "../../../shared/api.ts";
-import { APP_KINDS, priceSchema, providerSchema } from "../../../shared/app.ts";
-import { checkSchema, type NamedCheck } from "../../../shared/check.ts";
-import { FIELDS } from "../../../shared/dataset-columns.ts";
-import { gateSchema } from "../../../shared/gate.ts";
-import { judgeSettingsSchema } from "../../../shared/judge.ts";
+import { APP_KINDS, priceSchema, providerSchema } from "../../../shared/apps/app.ts";
 import {
   knowledgeDocumentSchema,
   knowledgeSeenSchema,
   skippedDocumentSchema,
-} from "../../../shared/knowledge.ts";
-import { resultStatusSchema } from "../../../shared/run.ts";
-import { scoreSchema } from "../../../shared/score.ts";
-import { stepSchema } from "../../../shared/step.ts";
-import { runSettingsSchema } from "../../../shared/suite.ts";
+} from "../../../shared/apps/knowledge.ts";
+import { checkSchema, type NamedCheck } from "../../../shared/checks/check.ts";
+import { judgeSettingsSchema } from "../../../shared/checks/judge.ts";
+import { scoreSchema } from "../../../shared/checks/score.ts";
+import { FIELDS } from "../../../shared/datasets/dataset-columns.ts";
+import { stepSchema } from "../../../shared/logs/step.ts";
+import { gateSchema } from "../../../shared/runs/gate.ts";
+import { resultStatusSchema } from "../../../shared/runs/run.ts";
+import { runSettingsSchema } from "../../../shared/runs/suite.ts";
 import type { CaseSource } from "../../datasets/reading/types.ts";
 
 /** Checks a value and keeps it untouched, so that it has the hash and the order of keys that it was sent with. */

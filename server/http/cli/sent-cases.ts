@@ -1,5 +1,5 @@
 import { createReadStream } from "node:fs";
-import { type Case, caseSchema } from "../../../shared/case.ts";
+import { type Case, caseSchema } from "../../../shared/datasets/case.ts";
 import { messageOf, UserError } from "../../../shared/errors.ts";
 import { LIMITS, MB } from "../../../shared/limits.ts";
 import { isRecord } from "../../../shared/values.ts";

@@ -4,7 +4,7 @@ import type { Context, MiddlewareHandler } from "hono";
 import { matchedRoutes } from "hono/route";
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 import { UserError } from "../../../shared/errors.ts";
-import type { GatewayStatus } from "../../../shared/gateway.ts";
+import type { GatewayStatus } from "../../../shared/logs/gateway.ts";
 import { digestOf } from "../../access/secrets.ts";
 import { tell } from "../../base/output.ts";
 import type { JobWatcher } from "../../jobs/types.ts";

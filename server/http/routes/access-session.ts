@@ -11,7 +11,7 @@ import {
   type Session,
   sessionSchema,
   signInSchema,
-} from "../../../shared/access.ts";
+} from "../../../shared/access/access.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { limitingAttempts } from "../../access/attempts.ts";
 import { acceptInvitation, previewInvitation } from "../../access/invitations.ts";

@@ -1,6 +1,6 @@
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
-import { linkSchema, listedUserSchema, userSchema } from "../../../shared/access.ts";
+import { linkSchema, listedUserSchema, userSchema } from "../../../shared/access/access.ts";
 import { pageQuerySchema, pageSchema } from "../../../shared/api.ts";
 import { passwordLink } from "../../access/invitations.ts";
 import { getUser, listUsers, refuseLastAdmin, removeUser, setAdmin, shownUser } from "../../access/users.ts";

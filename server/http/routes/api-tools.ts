@@ -1,6 +1,6 @@
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
-import { apiDescriptionSchema, apiSchema } from "../../../shared/api-tools.ts";
+import { apiDescriptionSchema, apiSchema } from "../../../shared/apps/api-tools.ts";
 import { jsonBody, P, projectParams, replies, routes } from "../routing.ts";
 
 export const apiToolRoutes = routes().openapi(

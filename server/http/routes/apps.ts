@@ -8,8 +8,8 @@ import {
   appSummarySchema,
   appVersionSchema,
   definitionSchema,
-} from "../../../shared/app-editor.ts";
-import { aboutSchema } from "../../../shared/dataset.ts";
+} from "../../../shared/apps/app-editor.ts";
+import { aboutSchema } from "../../../shared/datasets/dataset.ts";
 import { findVersion } from "../../apps/references.ts";
 import { ensureProject } from "../../projects/projects.ts";
 import { describeApp, getApp, listApps, type StoredApp } from "../../serving/editor/apps.ts";

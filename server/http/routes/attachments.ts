@@ -1,8 +1,12 @@
 import { createRoute } from "@hono/zod-openapi";
 import type { MiddlewareHandler } from "hono";
 import { z } from "zod";
-import { attachmentHashSchema, attachmentNameSchema, attachmentSchema } from "../../../shared/attachment.ts";
-import { refuseLargeAttachment, TEXT } from "../../../shared/attachment-types.ts";
+import {
+  attachmentHashSchema,
+  attachmentNameSchema,
+  attachmentSchema,
+} from "../../../shared/datasets/attachment.ts";
+import { refuseLargeAttachment, TEXT } from "../../../shared/datasets/attachment-types.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { contentOfBytes } from "../../datasets/attachments/content.ts";
 import { getAttachment, saveAttachment } from "../../datasets/attachments/store.ts";

@@ -1,5 +1,5 @@
 import { createRoute } from "@hono/zod-openapi";
-import { auditEventSchema } from "../../../shared/access.ts";
+import { auditEventSchema } from "../../../shared/access/access.ts";
 import { pageSchema, pageQuerySchema as query } from "../../../shared/api.ts";
 import { listAuditEvents } from "../../projects/audit.ts";
 import { P, projectParams as params, projectOf, replies, routes } from "../routing.ts";

@@ -1,14 +1,14 @@
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
-import { pageQuerySchema, pageSchema } from "../../../shared/api.ts";
 import {
   calibrationSchema,
   cellSchema,
   judgedAnswerSchema,
   judgeEditSchema,
   sampleSchema,
-} from "../../../shared/calibration.ts";
-import { runSchema } from "../../../shared/run.ts";
+} from "../../../shared/analysis/calibration.ts";
+import { pageQuerySchema, pageSchema } from "../../../shared/api.ts";
+import { runSchema } from "../../../shared/runs/run.ts";
 import { calibrate, checkNamed } from "../../analysis/calibration/calibrate.ts";
 import { rescoreWithEdit } from "../../analysis/calibration/edit-judge.ts";
 import { judgedAnswers } from "../../analysis/calibration/judged-answers.ts";

@@ -9,7 +9,7 @@ import {
   caseFilterSchema,
   casePreviewSchema,
   newCaseSchema,
-} from "../../../shared/dataset.ts";
+} from "../../../shared/datasets/dataset.ts";
 import { messageOf, UserError } from "../../../shared/errors.ts";
 import { parseJson } from "../../base/json.ts";
 import { describeProblem, validate } from "../../base/schema-problems.ts";

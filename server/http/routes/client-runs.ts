@@ -8,8 +8,8 @@ import {
   runEndSchema,
   runStartSchema,
   savedResultSchema,
-} from "../../../shared/client-run.ts";
-import { runDetailSchema } from "../../../shared/run.ts";
+} from "../../../shared/runs/client-run.ts";
+import { runDetailSchema } from "../../../shared/runs/run.ts";
 import { Environment } from "../../base/environment.ts";
 import { pendingCases } from "../../runs/client/pending.ts";
 import { endClientRun, saveClientResults } from "../../runs/client/results.ts";

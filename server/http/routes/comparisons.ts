@@ -1,7 +1,7 @@
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
+import { comparisonDetailSchema, measureSchema } from "../../../shared/analysis/comparison.ts";
 import { pageSchema } from "../../../shared/api.ts";
-import { comparisonDetailSchema, measureSchema } from "../../../shared/comparison.ts";
 import { LIMITS } from "../../../shared/limits.ts";
 import { compareRuns } from "../../analysis/comparison/compare-runs.ts";
 import { getRun } from "../../runs/runs.ts";

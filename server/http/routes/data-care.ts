@@ -8,7 +8,7 @@ import {
   erasureSchema,
   retentionPreviewSchema,
   retentionQuerySchema,
-} from "../../../shared/data-care.ts";
+} from "../../../shared/projects/data-care.ts";
 import { changeDataSettings, getDataSettings } from "../../projects/data-settings.ts";
 import { eraseUser, previewErasure } from "../../upkeep/erasure/erase.ts";
 import { upkeepJob } from "../../upkeep/jobs.ts";

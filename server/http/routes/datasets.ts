@@ -10,7 +10,7 @@ import {
   datasetDetailSchema,
   datasetSchema,
   datasetVersionSchema,
-} from "../../../shared/dataset.ts";
+} from "../../../shared/datasets/dataset.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { createDataset, getDataset, relock, renameDataset, updateDataset } from "../../datasets/datasets.ts";
 import { diffVersions, listVersions, restoreVersion } from "../../datasets/history.ts";

@@ -10,7 +10,7 @@ import {
   newFeedbackSchema,
   newFlagSchema,
   tokenRequestSchema,
-} from "../../../shared/feedback.ts";
+} from "../../../shared/feedback/feedback.ts";
 import { countTokenCall } from "../../access/feedback-limit.ts";
 import { addFeedback, feedbackOf } from "../../feedback/feedback.ts";
 import { addFlag, flagsOf } from "../../feedback/flags.ts";

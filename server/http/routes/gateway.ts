@@ -1,5 +1,5 @@
 import { createRoute } from "@hono/zod-openapi";
-import { gatewayStatusSchema } from "../../../shared/gateway.ts";
+import { gatewayStatusSchema } from "../../../shared/logs/gateway.ts";
 import { backlogOf } from "../../capture/gateway/backlog.ts";
 import { P, projectParams as params, replies, routes } from "../routing.ts";
 

@@ -1,9 +1,9 @@
 import { createRoute } from "@hono/zod-openapi";
 import type { Context } from "hono";
 import { z } from "zod";
+import { measureSchema } from "../../../shared/analysis/comparison.ts";
+import { gridCountsSchema, gridFilterSchema, gridRowSchema } from "../../../shared/analysis/grid.ts";
 import { pageQuerySchema, pageSchema } from "../../../shared/api.ts";
-import { measureSchema } from "../../../shared/comparison.ts";
-import { gridCountsSchema, gridFilterSchema, gridRowSchema } from "../../../shared/grid.ts";
 import { gridPage } from "../../analysis/grid.ts";
 import { countGrid, type LineUp, lineUp } from "../../analysis/grid-filters.ts";
 import { readResults } from "../cancellable.ts";

@@ -2,14 +2,14 @@ import { Readable } from "node:stream";
 import { createRoute } from "@hono/zod-openapi";
 import type { Context } from "hono";
 import { z } from "zod";
-import { aboutSchema } from "../../../shared/dataset.ts";
+import { aboutSchema } from "../../../shared/datasets/dataset.ts";
 import {
   type ImportChoices,
   importChoicesSchema,
   importOutcomeSchema,
   importPreviewSchema,
   importProgressSchema,
-} from "../../../shared/dataset-import.ts";
+} from "../../../shared/datasets/dataset-import.ts";
 import { validateCaseChecks } from "../../checks/case-checks.ts";
 import { type Import, importCases } from "../../datasets/import/import.ts";
 import { previewImport } from "../../datasets/import/preview.ts";

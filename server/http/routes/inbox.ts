@@ -1,16 +1,16 @@
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import { pageQuerySchema, pageSchema } from "../../../shared/api.ts";
-import { storyFilterSchema, storyPageSchema } from "../../../shared/case-story.ts";
-import { aboutSchema } from "../../../shared/dataset.ts";
-import { inboxCountsSchema, inboxItemSchema, inboxStateSchema } from "../../../shared/inbox.ts";
+import { aboutSchema } from "../../../shared/datasets/dataset.ts";
+import { storyFilterSchema, storyPageSchema } from "../../../shared/feedback/case-story.ts";
+import { inboxCountsSchema, inboxItemSchema, inboxStateSchema } from "../../../shared/feedback/inbox.ts";
 import {
   logIdsSchema,
   promotedSchema,
   promotionDraftSchema,
   promotionPreviewSchema,
   promotionRequestSchema,
-} from "../../../shared/promotion.ts";
+} from "../../../shared/feedback/promotion.ts";
 import { listStories } from "../../analysis/stories/stories.ts";
 import { countInbox, listInbox } from "../../feedback/inbox/inbox.ts";
 import { dismissLogs, reopenLogs } from "../../feedback/inbox/triage.ts";

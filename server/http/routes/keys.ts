@@ -1,6 +1,6 @@
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
-import { createdKeySchema, keySchema, newKeySchema } from "../../../shared/access.ts";
+import { createdKeySchema, keySchema, newKeySchema } from "../../../shared/access/access.ts";
 import { pageQuerySchema, pageSchema } from "../../../shared/api.ts";
 import { createKey, listKeys, revokeKey } from "../../access/keys.ts";
 import {

@@ -2,14 +2,14 @@ import { createRoute } from "@hono/zod-openapi";
 import type { Context } from "hono";
 import { z } from "zod";
 import { pageSchema } from "../../../shared/api.ts";
-import { attachmentNameSchema } from "../../../shared/attachment.ts";
-import { UserError } from "../../../shared/errors.ts";
-import { formatCount } from "../../../shared/format.ts";
 import {
   type KnowledgeDocument,
   knowledgeDocumentSchema,
   knowledgeStatusSchema,
-} from "../../../shared/knowledge.ts";
+} from "../../../shared/apps/knowledge.ts";
+import { attachmentNameSchema } from "../../../shared/datasets/attachment.ts";
+import { UserError } from "../../../shared/errors.ts";
+import { formatCount } from "../../../shared/format.ts";
 import { findVersion, type StoredVersion } from "../../apps/references.ts";
 import { knowledgeStatus, refreshKnowledge } from "../../apps/stored/knowledge-refresh.ts";
 import { KNOWLEDGE_LIMITS, lengthOf } from "../../knowledge/collection.ts";

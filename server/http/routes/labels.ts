@@ -1,7 +1,7 @@
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import { pageQuerySchema, pageSchema } from "../../../shared/api.ts";
-import { labelHistorySchema, labelSchema } from "../../../shared/label.ts";
+import { labelHistorySchema, labelSchema } from "../../../shared/apps/label.ts";
 import {
   labelMovesOf,
   listLabels,

@@ -1,5 +1,6 @@
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
+import { productionQuerySchema } from "../../../shared/analysis/production-trend.ts";
 import { UserError } from "../../../shared/errors.ts";
 import {
   liveCheckChangeSchema,
@@ -11,8 +12,7 @@ import {
   newLiveCheckSchema,
   newScheduleSchema,
   scheduleSchema,
-} from "../../../shared/live.ts";
-import { productionQuerySchema } from "../../../shared/production-trend.ts";
+} from "../../../shared/live/live.ts";
 import { calendarOf } from "../../analysis/trends/calendar.ts";
 import { newId } from "../../base/identity.ts";
 import { addLiveCheck, changeLiveCheck, removeLiveCheck } from "../../live/checks.ts";

@@ -5,7 +5,7 @@ import { nameSchema } from "../../../shared/api.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { formatCount } from "../../../shared/format.ts";
 import { LIMITS } from "../../../shared/limits.ts";
-import { logBatchSchema, logReceiptSchema, newScoreSchema } from "../../../shared/log-batch.ts";
+import { logBatchSchema, logReceiptSchema, newScoreSchema } from "../../../shared/logs/log-batch.ts";
 import { isRecord } from "../../../shared/values.ts";
 import { ingestLogs } from "../../logs/ingest.ts";
 import { addScores } from "../../logs/scores.ts";

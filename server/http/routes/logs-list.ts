@@ -12,7 +12,7 @@ import {
   logSortSchema,
   logViewSchema,
   savedViewSchema,
-} from "../../../shared/log-list.ts";
+} from "../../../shared/logs/log-list.ts";
 import { listLogsWithFeedback, selectLogsWithFeedback } from "../../analysis/log-selection.ts";
 import { groupLogs } from "../../logs/groups.ts";
 import { countLogs } from "../../logs/list.ts";

@@ -1,6 +1,6 @@
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
-import { logSchema } from "../../../shared/log.ts";
+import { logSchema } from "../../../shared/logs/log.ts";
 import { feedbackOf, feedbackScores } from "../../feedback/feedback.ts";
 import { getLog } from "../../logs/logs.ts";
 import { reviewScores, standingsOf } from "../../review/standing.ts";

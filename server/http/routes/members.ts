@@ -6,7 +6,7 @@ import {
   memberSchema,
   newInvitationSchema,
   roleSchema,
-} from "../../../shared/access.ts";
+} from "../../../shared/access/access.ts";
 import { pageSchema, pageQuerySchema as query } from "../../../shared/api.ts";
 import { isAdministrator } from "../../access/callers.ts";
 import { invite, listInvitations, revokeInvitation } from "../../access/invitations.ts";

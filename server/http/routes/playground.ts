@@ -1,7 +1,7 @@
 import { createRoute } from "@hono/zod-openapi";
 import { streamSSE } from "hono/streaming";
 import { z } from "zod";
-import { offerSchema, type PlaygroundEvent, playgroundChatSchema } from "../../../shared/app-editor.ts";
+import { offerSchema, type PlaygroundEvent, playgroundChatSchema } from "../../../shared/apps/app-editor.ts";
 import { modelsAt, offerOf } from "../../serving/editor/offer.ts";
 import { jsonBody, P, projectOf, projectParams, refusals, replies, routes } from "../routing.ts";
 

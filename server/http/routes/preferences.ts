@@ -2,9 +2,9 @@ import { createRoute } from "@hono/zod-openapi";
 import type { Context } from "hono";
 import { z } from "zod";
 import { pageQuerySchema } from "../../../shared/api.ts";
-import { blindPairSchema, preferenceSchema, winRateSchema } from "../../../shared/preference.ts";
-import { countedPageSchema } from "../../../shared/queue.ts";
-import { reviewerSchema } from "../../../shared/review.ts";
+import { blindPairSchema, preferenceSchema, winRateSchema } from "../../../shared/review/preference.ts";
+import { countedPageSchema } from "../../../shared/review/queue.ts";
+import { reviewerSchema } from "../../../shared/review/review.ts";
 import { blindPairs, type Contest, contestOf, winRateOf } from "../../analysis/queue/blind-pairs.ts";
 import { setPreference } from "../../review/preferences.ts";
 import {

@@ -1,7 +1,7 @@
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import { nameSchema, pageQuerySchema, pageSchema } from "../../../shared/api.ts";
-import { projectSchema } from "../../../shared/project.ts";
+import { projectSchema } from "../../../shared/projects/project.ts";
 import { projectsSeenBy } from "../../access/callers.ts";
 import { listProjects, summariseProject } from "../../analysis/project-summaries.ts";
 import { deleteProject, ensureProject, renameProject } from "../../projects/projects.ts";

@@ -1,6 +1,6 @@
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
-import { promptSchema } from "../../../shared/prompt.ts";
+import { promptSchema } from "../../../shared/apps/prompt.ts";
 import { findVersion } from "../../apps/references.ts";
 import { promptOf } from "../../serving/prompts.ts";
 import { P, projectOf, projectParams, replies, routes } from "../routing.ts";

@@ -10,8 +10,8 @@ import {
   queueModeSchema,
   reviewedAnswerSchema,
   tagCountsSchema,
-} from "../../../shared/queue.ts";
-import { reviewerSchema } from "../../../shared/review.ts";
+} from "../../../shared/review/queue.ts";
+import { reviewerSchema } from "../../../shared/review/review.ts";
 import { auditOf } from "../../analysis/queue/audit.ts";
 import { countQueue } from "../../analysis/queue/counts.ts";
 import { queuePage } from "../../analysis/queue/items.ts";

@@ -6,7 +6,7 @@ import {
   editedCaseSchema,
   newReviewSchema,
   retractionSchema,
-} from "../../../shared/review.ts";
+} from "../../../shared/review/review.ts";
 import { editReviewedCase, revertReviewedCase } from "../../review/case-edits.ts";
 import { addReviews, retractReviews } from "../../review/reviews.ts";
 import { tagsInUse } from "../../review/tags.ts";

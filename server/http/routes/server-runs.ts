@@ -1,7 +1,7 @@
 import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
-import { runDetailSchema } from "../../../shared/run.ts";
-import { serverRunSchema } from "../../../shared/server-run.ts";
+import { runDetailSchema } from "../../../shared/runs/run.ts";
+import { serverRunSchema } from "../../../shared/runs/server-run.ts";
 import { cancelRun } from "../../runs/server/chunks.ts";
 import { startServerRun } from "../../runs/server/start.ts";
 import { jsonBody, P, projectOf, projectParams, replies, routes } from "../routing.ts";

@@ -8,7 +8,7 @@ import {
   runThemeDetailSchema,
   runThemesSchema,
   themeBasisSchema,
-} from "../../../shared/theme.ts";
+} from "../../../shared/live/theme.ts";
 import { isPermitted } from "../../access/callers.ts";
 import type { ThemeSetup } from "../../themes/models.ts";
 import { type Env, P, projectOf, projectParams, replies, routes } from "../routing.ts";

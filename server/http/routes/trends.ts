@@ -1,17 +1,17 @@
 import { createRoute } from "@hono/zod-openapi";
 import type { Context } from "hono";
 import { z } from "zod";
-import { pageQuerySchema, pageSchema } from "../../../shared/api.ts";
-import { measureSchema } from "../../../shared/comparison.ts";
-import { LIMITS } from "../../../shared/limits.ts";
-import { productionQuerySchema, productionTrendSchema } from "../../../shared/production-trend.ts";
+import { measureSchema } from "../../../shared/analysis/comparison.ts";
+import { productionQuerySchema, productionTrendSchema } from "../../../shared/analysis/production-trend.ts";
 import {
   caseCourseSchema,
   heatMapSchema,
   seriesSchema,
   trendCasesSchema,
   trendSchema,
-} from "../../../shared/trend.ts";
+} from "../../../shared/analysis/trend.ts";
+import { pageQuerySchema, pageSchema } from "../../../shared/api.ts";
+import { LIMITS } from "../../../shared/limits.ts";
 import { heatMapOf } from "../../analysis/trends/heat-map.ts";
 import { productionTrendOf } from "../../analysis/trends/production.ts";
 import { listSeries, runsOfSeries, type SeriesRun } from "../../analysis/trends/series.ts";

@@ -1,9 +1,9 @@
 import type { HttpBindings } from "@hono/node-server";
 import type { Context } from "hono";
 import { streamSSE } from "hono/streaming";
+import { type ServedChat, servedChatSchema } from "../../../shared/apps/served-chat.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { LIMITS, MB } from "../../../shared/limits.ts";
-import { type ServedChat, servedChatSchema } from "../../../shared/served-chat.ts";
 import { isDeeperThan, textOf, valueAt } from "../../../shared/values.ts";
 import type { StoredVersion } from "../../apps/references.ts";
 import { newId } from "../../base/identity.ts";

@@ -1,7 +1,7 @@
 import type { Context } from "hono";
 import { nameSchema } from "../../../shared/api.ts";
 import { UserError } from "../../../shared/errors.ts";
-import { DEFAULT_PROJECT } from "../../../shared/project.ts";
+import { DEFAULT_PROJECT } from "../../../shared/projects/project.ts";
 import type { Env } from "../routing.ts";
 import { decoded } from "./headers.ts";
 

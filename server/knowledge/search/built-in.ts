@@ -1,4 +1,4 @@
-import type { KnowledgeDocument } from "../../../shared/knowledge.ts";
+import type { KnowledgeDocument } from "../../../shared/apps/knowledge.ts";
 import { hashOf } from "../../base/identity.ts";
 import type { Passage } from "../passages.ts";
 import type { KnowledgeStore } from "../store.ts";

@@ -1,4 +1,4 @@
-import type { KnowledgeDocument } from "../../../shared/knowledge.ts";
+import type { KnowledgeDocument } from "../../../shared/apps/knowledge.ts";
 import { KNOWLEDGE_LIMITS, pagesOf, requireAtMost } from "../collection.ts";
 import type { Passage } from "../passages.ts";
 

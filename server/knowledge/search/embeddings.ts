@@ -1,5 +1,5 @@
 import { plural } from "../../../shared/format.ts";
-import type { Step } from "../../../shared/step.ts";
+import type { Step } from "../../../shared/logs/step.ts";
 import { CallError, type CallPolicy } from "../../base/calls.ts";
 import { hashOf } from "../../base/identity.ts";
 import { chunksOf } from "../../db/queries.ts";

@@ -1,8 +1,8 @@
 import { legacyHookDecode, normalizeEncoding } from "@exodus/bytes/encoding.js";
 import robotsParser from "robots-parser";
+import type { KnowledgeDocument } from "../../../shared/apps/knowledge.ts";
 import { messageOf, UserError } from "../../../shared/errors.ts";
 import { plural } from "../../../shared/format.ts";
-import type { KnowledgeDocument } from "../../../shared/knowledge.ts";
 import { MB } from "../../../shared/limits.ts";
 import { CallError, withRetries } from "../../base/calls.ts";
 import { download } from "../../base/http-client.ts";

@@ -1,5 +1,5 @@
+import type { KnowledgeDefinition } from "../../../shared/apps/knowledge.ts";
 import { messageOf, UserError } from "../../../shared/errors.ts";
-import type { KnowledgeDefinition } from "../../../shared/knowledge.ts";
 import type { DefinitionScope } from "../../base/definition-scope.ts";
 import type { Reach } from "../../base/reach.ts";
 import {

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
+import type { KnowledgeDocument } from "../../../shared/apps/knowledge.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { formatCount } from "../../../shared/format.ts";
-import type { KnowledgeDocument } from "../../../shared/knowledge.ts";
 import { MB } from "../../../shared/limits.ts";
 import { pagesOfPdf } from "../../datasets/attachments/pdf.ts";
 import { KNOWLEDGE_LIMITS, pagesOf } from "../collection.ts";

@@ -1,6 +1,6 @@
 import { runInNewContext } from "node:vm";
+import type { WebSource } from "../../../shared/apps/knowledge.ts";
 import { UserError } from "../../../shared/errors.ts";
-import type { WebSource } from "../../../shared/knowledge.ts";
 import type { DefinitionScope } from "../../base/definition-scope.ts";
 import { HIDDEN } from "../../base/environment.ts";
 import { hashOf } from "../../base/identity.ts";

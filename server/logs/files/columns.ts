@@ -1,4 +1,4 @@
-import { fieldOf, spellingOf } from "../../../shared/dataset-columns.ts";
+import { fieldOf, spellingOf } from "../../../shared/datasets/dataset-columns.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { suggest } from "../../base/suggest.ts";
 import { listOf } from "../../datasets/reading/remedies.ts";

@@ -1,4 +1,4 @@
-import { fieldOf } from "../../../shared/dataset-columns.ts";
+import { fieldOf } from "../../../shared/datasets/dataset-columns.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { MB } from "../../../shared/limits.ts";
 import { isRecord } from "../../../shared/values.ts";

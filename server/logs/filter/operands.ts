@@ -1,7 +1,7 @@
 import { type SQL, type SQLWrapper, sql } from "drizzle-orm";
-import { spellingOf } from "../../../shared/dataset-columns.ts";
+import { spellingOf } from "../../../shared/datasets/dataset-columns.ts";
 import { UserError } from "../../../shared/errors.ts";
-import type { LogFields } from "../../../shared/log-list.ts";
+import type { LogFields } from "../../../shared/logs/log-list.ts";
 import { suggest } from "../../base/suggest.ts";
 import { storable } from "../../db/kit.ts";
 import type { Reader } from "../../db/types.ts";

@@ -1,6 +1,6 @@
-import type { SentLog } from "../../../shared/log-batch.ts";
-import type { MaskKind } from "../../../shared/promotion.ts";
-import type { Step } from "../../../shared/step.ts";
+import type { MaskKind } from "../../../shared/feedback/promotion.ts";
+import type { SentLog } from "../../../shared/logs/log-batch.ts";
+import type { Step } from "../../../shared/logs/step.ts";
 import type { Reader } from "../../db/types.ts";
 import { getDataSettings } from "../../projects/data-settings.ts";
 import { Masker } from "./masker.ts";

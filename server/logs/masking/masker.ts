@@ -1,4 +1,4 @@
-import type { MaskKind } from "../../../shared/promotion.ts";
+import type { MaskKind } from "../../../shared/feedback/promotion.ts";
 import { isRecord } from "../../../shared/values.ts";
 
 // Every repetition that can fail is bounded, so that a long log is masked in linear time.

@@ -1,5 +1,5 @@
 import { and, eq, or, type SQL } from "drizzle-orm";
-import type { LogSource } from "../../../shared/log-list.ts";
+import type { LogSource } from "../../../shared/logs/log-list.ts";
 import { holdsText, jsonHoldsText } from "../../db/queries.ts";
 import type { Reader } from "../../db/types.ts";
 import { logTables } from "../tables.ts";

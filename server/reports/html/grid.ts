@@ -1,5 +1,5 @@
 import { formatCount, formatInterval, formatRate, plural, versionLabel } from "../../../shared/format.ts";
-import type { Run } from "../../../shared/run.ts";
+import type { Run } from "../../../shared/runs/run.ts";
 import type { JudgedRun } from "../../analysis/gate/judge-runs.ts";
 import { groupBy } from "../../db/queries.ts";
 import type { Store } from "../../projects/store.ts";

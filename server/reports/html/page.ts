@@ -1,6 +1,6 @@
-import { comparisonFigures } from "../../../shared/comparison-words.ts";
+import { comparisonFigures } from "../../../shared/analysis/comparison-words.ts";
 import { versionLabel } from "../../../shared/format.ts";
-import type { RunComparison } from "../../../shared/gate.ts";
+import type { RunComparison } from "../../../shared/runs/gate.ts";
 import type { JudgedRun } from "../../analysis/gate/judge-runs.ts";
 import type { Store } from "../../projects/store.ts";
 import { Markup, markup } from "../markup.ts";

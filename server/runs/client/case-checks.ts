@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { isJudge } from "../../../shared/calibration-checks.ts";
-import { type Case, variablesOf } from "../../../shared/case.ts";
-import { nameChecks } from "../../../shared/check.ts";
-import type { RunStart } from "../../../shared/client-run.ts";
+import { isJudge } from "../../../shared/analysis/calibration-checks.ts";
+import { nameChecks } from "../../../shared/checks/check.ts";
+import type { Score } from "../../../shared/checks/score.ts";
+import { type Case, variablesOf } from "../../../shared/datasets/case.ts";
 import { messageOf, UserError } from "../../../shared/errors.ts";
-import type { Score } from "../../../shared/score.ts";
-import { runSettingsSchema } from "../../../shared/suite.ts";
+import type { RunStart } from "../../../shared/runs/client-run.ts";
+import { runSettingsSchema } from "../../../shared/runs/suite.ts";
 import { DefinitionScope } from "../../base/definition-scope.ts";
 import type { Environment } from "../../base/environment.ts";
 import { compileChecks } from "../../checks/compile.ts";

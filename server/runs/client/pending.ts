@@ -1,8 +1,8 @@
 import { and, eq, inArray } from "drizzle-orm";
 import type { Page, PageQuery } from "../../../shared/api.ts";
-import { variablesOf } from "../../../shared/case.ts";
-import type { ClientCase } from "../../../shared/client-run.ts";
+import { variablesOf } from "../../../shared/datasets/case.ts";
 import { LIMITS } from "../../../shared/limits.ts";
+import type { ClientCase } from "../../../shared/runs/client-run.ts";
 import { attachmentContents } from "../../datasets/attachments/for-runs.ts";
 import { listRevisions, readRevisions } from "../../datasets/cases.ts";
 import { cursorKey } from "../../db/queries.ts";

@@ -1,9 +1,9 @@
 import { and, count, eq, inArray } from "drizzle-orm";
-import type { ClientResult, SavedResult } from "../../../shared/client-run.ts";
+import type { Score } from "../../../shared/checks/score.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { plural } from "../../../shared/format.ts";
 import { LIMITS, MB } from "../../../shared/limits.ts";
-import type { Score } from "../../../shared/score.ts";
+import type { ClientResult, SavedResult } from "../../../shared/runs/client-run.ts";
 import { isDeeperThan } from "../../../shared/values.ts";
 import { FatalCallError } from "../../base/calls.ts";
 import type { Environment } from "../../base/environment.ts";

@@ -1,6 +1,6 @@
 import { eq } from "drizzle-orm";
-import type { RunStart } from "../../../shared/client-run.ts";
 import { UserError } from "../../../shared/errors.ts";
+import type { RunStart } from "../../../shared/runs/client-run.ts";
 import { ensureAppVersion } from "../../apps/versions.ts";
 import { shownPath } from "../../base/paths.ts";
 import { validateCaseChecks } from "../../checks/case-checks.ts";

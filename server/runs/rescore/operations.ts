@@ -1,5 +1,5 @@
 import { eq } from "drizzle-orm";
-import type { JudgeSettings } from "../../../shared/judge.ts";
+import type { JudgeSettings } from "../../../shared/checks/judge.ts";
 import { isRecord } from "../../../shared/values.ts";
 import { appTables } from "../../apps/tables.ts";
 import { only } from "../../db/types.ts";

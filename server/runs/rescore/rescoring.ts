@@ -1,7 +1,7 @@
 import { eq } from "drizzle-orm";
+import type { Score } from "../../../shared/checks/score.ts";
 import { UserError } from "../../../shared/errors.ts";
-import type { Score } from "../../../shared/score.ts";
-import type { RunSettings } from "../../../shared/suite.ts";
+import type { RunSettings } from "../../../shared/runs/suite.ts";
 import { newShortId } from "../../base/identity.ts";
 import { type CheckVersion, ensureCheckVersion } from "../../checks/store.ts";
 import { datasetTables, type StoredDataset } from "../../datasets/tables.ts";

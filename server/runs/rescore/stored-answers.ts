@@ -1,8 +1,8 @@
 import { and, eq, inArray } from "drizzle-orm";
-import { turnsOf } from "../../../shared/dataset-story.ts";
+import type { Score } from "../../../shared/checks/score.ts";
+import { turnsOf } from "../../../shared/datasets/dataset-story.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { isMessages } from "../../../shared/messages.ts";
-import type { Score } from "../../../shared/score.ts";
 import type { Answer, App, AppCall } from "../../apps/types.ts";
 import { CallError } from "../../base/calls.ts";
 import { casesOf } from "../../datasets/cases.ts";

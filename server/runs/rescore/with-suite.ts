@@ -1,5 +1,5 @@
-import type { ColumnNames } from "../../../shared/case.ts";
-import type { JudgeSettings } from "../../../shared/judge.ts";
+import type { JudgeSettings } from "../../../shared/checks/judge.ts";
+import type { ColumnNames } from "../../../shared/datasets/case.ts";
 import { newShortId } from "../../base/identity.ts";
 import { only } from "../../db/types.ts";
 import { cacheOf } from "../../models/cache.ts";

@@ -1,9 +1,9 @@
 import { dirname } from "node:path";
-import { isJudge, withMembers } from "../../../shared/calibration-checks.ts";
-import { askingKeys, kindOfKey, type NamedCheck, nameChecks } from "../../../shared/check.ts";
-import { CODE_KINDS } from "../../../shared/check-kinds.ts";
+import { isJudge, withMembers } from "../../../shared/analysis/calibration-checks.ts";
+import { askingKeys, kindOfKey, type NamedCheck, nameChecks } from "../../../shared/checks/check.ts";
+import { CODE_KINDS } from "../../../shared/checks/check-kinds.ts";
+import type { JudgeSettings } from "../../../shared/checks/judge.ts";
 import { UserError } from "../../../shared/errors.ts";
-import type { JudgeSettings } from "../../../shared/judge.ts";
 import { previewOf } from "../../../shared/messages.ts";
 import { canonicalJson, clip, isRecord, type Path } from "../../../shared/values.ts";
 import { listedProviders } from "../../apps/stored/listed.ts";

@@ -1,7 +1,7 @@
 import { and, desc, eq, sql } from "drizzle-orm";
+import type { JudgeSettings } from "../../../shared/checks/judge.ts";
 import { UserError } from "../../../shared/errors.ts";
-import type { JudgeSettings } from "../../../shared/judge.ts";
-import type { ServerRun } from "../../../shared/server-run.ts";
+import type { ServerRun } from "../../../shared/runs/server-run.ts";
 import { appTables } from "../../apps/tables.ts";
 import type { StoredDataset } from "../../datasets/tables.ts";
 import type { Reader } from "../../db/types.ts";

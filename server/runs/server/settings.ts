@@ -1,5 +1,5 @@
-import type { JudgeSettings } from "../../../shared/judge.ts";
-import type { RunSettings } from "../../../shared/suite.ts";
+import type { JudgeSettings } from "../../../shared/checks/judge.ts";
+import type { RunSettings } from "../../../shared/runs/suite.ts";
 import type { StoredRun } from "../tables.ts";
 
 /** The `runner` of a run that belongs to no one process. */

@@ -1,6 +1,6 @@
-import { type CheckDefinition, nameChecks } from "../../../shared/check.ts";
+import { type CheckDefinition, nameChecks } from "../../../shared/checks/check.ts";
 import { UserError } from "../../../shared/errors.ts";
-import { type ServerRun, type ServerRunRequest, serverRunSchema } from "../../../shared/server-run.ts";
+import { type ServerRun, type ServerRunRequest, serverRunSchema } from "../../../shared/runs/server-run.ts";
 import { knowledgeSeenBy } from "../../apps/knowledge.ts";
 import { findVersion } from "../../apps/references.ts";
 import { compileStored } from "../../apps/stored/compile.ts";

@@ -1,7 +1,7 @@
 import { and, desc, eq, gt, isNull, sql } from "drizzle-orm";
 import type { Page, PageQuery } from "../../../shared/api.ts";
-import { kindOfApp } from "../../../shared/app.ts";
-import type { AppDetail, AppSummary } from "../../../shared/app-editor.ts";
+import { kindOfApp } from "../../../shared/apps/app.ts";
+import type { AppDetail, AppSummary } from "../../../shared/apps/app-editor.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { listLabels, shownLabel } from "../../apps/labels.ts";
 import { hasDefinition } from "../../apps/references.ts";

@@ -1,9 +1,9 @@
 import { text } from "node:stream/consumers";
 import { stringify } from "yaml";
-import type { ProviderDefinition } from "../../../shared/app.ts";
+import type { ProviderDefinition } from "../../../shared/apps/app.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { formatCount } from "../../../shared/format.ts";
-import { DEFAULT_PROJECT } from "../../../shared/project.ts";
+import { DEFAULT_PROJECT } from "../../../shared/projects/project.ts";
 import { mapStrings } from "../../../shared/values.ts";
 import { findVersion, hasDefinition } from "../../apps/references.ts";
 import { HIDDEN } from "../../base/environment.ts";

@@ -1,9 +1,9 @@
 import { nameSchema } from "../../../shared/api.ts";
-import type { AppDefinition } from "../../../shared/app.ts";
-import type { AppImport } from "../../../shared/app-editor.ts";
-import { nameChecks } from "../../../shared/check.ts";
+import type { AppDefinition } from "../../../shared/apps/app.ts";
+import type { AppImport } from "../../../shared/apps/app-editor.ts";
+import { nameChecks } from "../../../shared/checks/check.ts";
 import { UserError } from "../../../shared/errors.ts";
-import type { SuiteDefinition } from "../../../shared/suite.ts";
+import type { SuiteDefinition } from "../../../shared/runs/suite.ts";
 import { isRecord } from "../../../shared/values.ts";
 import { storeKnowledge } from "../../apps/knowledge.ts";
 import { compileDraft } from "../../apps/stored/compile.ts";

@@ -1,4 +1,4 @@
-import type { Offer } from "../../../shared/app-editor.ts";
+import type { Offer } from "../../../shared/apps/app-editor.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { isRecord } from "../../../shared/values.ts";
 import { listedProviders, originsOf } from "../../apps/stored/listed.ts";

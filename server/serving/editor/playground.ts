@@ -1,4 +1,4 @@
-import type { PlaygroundChat, PlaygroundEvent } from "../../../shared/app-editor.ts";
+import type { PlaygroundChat, PlaygroundEvent } from "../../../shared/apps/app-editor.ts";
 import { findVersion } from "../../apps/references.ts";
 import { compileDraft, compileStored } from "../../apps/stored/compile.ts";
 import type { Db } from "../../db/types.ts";

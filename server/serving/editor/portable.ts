@@ -1,5 +1,5 @@
-import type { AppDefinition } from "../../../shared/app.ts";
-import type { SuiteDefinition } from "../../../shared/suite.ts";
+import type { AppDefinition } from "../../../shared/apps/app.ts";
+import type { SuiteDefinition } from "../../../shared/runs/suite.ts";
 import { isRecord, mapStrings, type Path } from "../../../shared/values.ts";
 import { codeIn } from "../../apps/stored/suite-code.ts";
 import { isTypedSecret } from "../../base/environment.ts";

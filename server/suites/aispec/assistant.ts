@@ -1,5 +1,5 @@
-import { appSchemas } from "../../../shared/app.ts";
-import { literal } from "../../../shared/dataset-story.ts";
+import { appSchemas } from "../../../shared/apps/app.ts";
+import { literal } from "../../../shared/datasets/dataset-story.ts";
 import { isRecord, textOf } from "../../../shared/values.ts";
 import { validate } from "../../base/schema-problems.ts";
 import type { Entry } from "../conversion/entry.ts";

@@ -1,5 +1,5 @@
-import { appSchemas } from "../../../shared/app.ts";
-import { suiteSchema } from "../../../shared/suite.ts";
+import { appSchemas } from "../../../shared/apps/app.ts";
+import { suiteSchema } from "../../../shared/runs/suite.ts";
 import { isRecord } from "../../../shared/values.ts";
 import { suggest } from "../../base/suggest.ts";
 import type { Entry } from "../conversion/entry.ts";

@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { UserError } from "../../../shared/errors.ts";
-import { DEFAULT_PROJECT } from "../../../shared/project.ts";
-import { type SuiteDefinition, suiteSchema } from "../../../shared/suite.ts";
+import { DEFAULT_PROJECT } from "../../../shared/projects/project.ts";
+import { type SuiteDefinition, suiteSchema } from "../../../shared/runs/suite.ts";
 import { validate } from "../../base/schema-problems.ts";
 import type { YamlFile } from "../../base/yaml-file.ts";
 import { inlineCases } from "../../datasets/reading/source.ts";

@@ -1,4 +1,4 @@
-import { type AppDefinition, appSchemas } from "../../../shared/app.ts";
+import { type AppDefinition, appSchemas } from "../../../shared/apps/app.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { isRecord, mapStrings, textOf } from "../../../shared/values.ts";
 import { NunjucksTemplate } from "../../base/nunjucks.ts";

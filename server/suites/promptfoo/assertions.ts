@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type CheckDefinition, checkSchema } from "../../../shared/check.ts";
+import { type CheckDefinition, checkSchema } from "../../../shared/checks/check.ts";
 import { isRecord, textOf } from "../../../shared/values.ts";
 import { scriptFile } from "../../base/scripts.ts";
 import { suggest } from "../../base/suggest.ts";

@@ -1,5 +1,5 @@
-import type { CheckDefinition } from "../../../shared/check.ts";
-import { CODE_KINDS } from "../../../shared/check-kinds.ts";
+import type { CheckDefinition } from "../../../shared/checks/check.ts";
+import { CODE_KINDS } from "../../../shared/checks/check-kinds.ts";
 import { canonicalJson } from "../../../shared/values.ts";
 import { numbered } from "../conversion/names.ts";
 import type { ConvertedCheck } from "./assertions.ts";

@@ -1,4 +1,4 @@
-import { fieldOf } from "../../../shared/dataset-columns.ts";
+import { fieldOf } from "../../../shared/datasets/dataset-columns.ts";
 import { isMessages } from "../../../shared/messages.ts";
 import { isBlank, textOf } from "../../../shared/values.ts";
 import type { Variables } from "../../base/template.ts";

@@ -1,6 +1,6 @@
 import { basename, dirname, extname } from "node:path";
 import { UserError } from "../../../shared/errors.ts";
-import { suiteSchema } from "../../../shared/suite.ts";
+import { suiteSchema } from "../../../shared/runs/suite.ts";
 import { describeProblem, type Problem, validate } from "../../base/schema-problems.ts";
 import type { YamlFile } from "../../base/yaml-file.ts";
 import { inlineCases } from "../../datasets/reading/source.ts";

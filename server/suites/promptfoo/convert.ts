@@ -1,6 +1,6 @@
 import { basename, dirname, extname } from "node:path";
 import { z } from "zod";
-import { DEFAULT_PROJECT } from "../../../shared/project.ts";
+import { DEFAULT_PROJECT } from "../../../shared/projects/project.ts";
 import { mapStrings, textOf } from "../../../shared/values.ts";
 import { suggest } from "../../base/suggest.ts";
 import type { Variables } from "../../base/template.ts";

@@ -1,4 +1,4 @@
-import { type JudgeSettings, judgeSettingsSchema } from "../../../shared/judge.ts";
+import { type JudgeSettings, judgeSettingsSchema } from "../../../shared/checks/judge.ts";
 import { canonicalJson, isRecord } from "../../../shared/values.ts";
 import type { Entry } from "../conversion/entry.ts";
 import type { ConfigFiles } from "./files.ts";

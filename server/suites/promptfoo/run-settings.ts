@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { UserError } from "../../../shared/errors.ts";
-import { runSettingsSchema } from "../../../shared/suite.ts";
+import { runSettingsSchema } from "../../../shared/runs/suite.ts";
 import { suggest } from "../../base/suggest.ts";
 import type { Entry } from "../conversion/entry.ts";
 

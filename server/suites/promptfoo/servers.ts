@@ -1,4 +1,4 @@
-import type { ProviderDefinition } from "../../../shared/app.ts";
+import type { ProviderDefinition } from "../../../shared/apps/app.ts";
 import { canonicalJson, isRecord, mapStrings, textOf } from "../../../shared/values.ts";
 import type { Entry } from "../conversion/entry.ts";
 import { numbered } from "../conversion/names.ts";

@@ -1,4 +1,4 @@
-import { modelSettingsSchema } from "../../../shared/app.ts";
+import { modelSettingsSchema } from "../../../shared/apps/app.ts";
 import { isRecord, textOf } from "../../../shared/values.ts";
 import type { Entry } from "../conversion/entry.ts";
 import type { ConfigFiles } from "./files.ts";

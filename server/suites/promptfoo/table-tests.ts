@@ -1,5 +1,5 @@
 import { extname } from "node:path";
-import { spellingOf } from "../../../shared/dataset-columns.ts";
+import { spellingOf } from "../../../shared/datasets/dataset-columns.ts";
 import { isBlank, isRecord, textOf } from "../../../shared/values.ts";
 import { suggest } from "../../base/suggest.ts";
 import { refuseTooManyRows } from "../../datasets/reading/records.ts";

@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect } from "react";
-import type { Session } from "../../../shared/access.ts";
-import { signInPath } from "../../../shared/roles.ts";
+import type { Session } from "../../../shared/access/access.ts";
+import { signInPath } from "../../../shared/access/roles.ts";
 import { endLapse } from "../../api/lapse.ts";
 import { queryClient, SESSION_KEY } from "../../api/query-client.ts";
 import { isSamePerson, mustSignIn, startSingleSignOn, useWatchedSession } from "../../api/session.ts";

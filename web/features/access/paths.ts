@@ -1,4 +1,4 @@
-import { SIGN_IN_PAGE } from "../../../shared/roles.ts";
+import { SIGN_IN_PAGE } from "../../../shared/access/roles.ts";
 
 export const USERS_PATH = "/users";
 

@@ -1,7 +1,7 @@
 import { createContext, type ReactNode, use } from "react";
 import { Link, useParams } from "react-router";
-import type { Session } from "../../../shared/access.ts";
-import { may, type Permission, type Role } from "../../../shared/roles.ts";
+import type { Session } from "../../../shared/access/access.ts";
+import { may, type Permission, type Role } from "../../../shared/access/roles.ts";
 
 export const SessionContext = createContext<Session | null>(null);
 

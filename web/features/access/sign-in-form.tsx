@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { KeyRound } from "lucide-react";
 import type { ReactNode } from "react";
-import { PASSWORD_LENGTH } from "../../../shared/roles.ts";
+import { PASSWORD_LENGTH } from "../../../shared/access/roles.ts";
 import { signIn } from "../../api/session.ts";
 import { Button } from "../../ui/button.tsx";
 import { TextField } from "../../ui/fields.tsx";

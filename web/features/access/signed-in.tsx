@@ -1,6 +1,6 @@
 import { type ReactNode, useSyncExternalStore } from "react";
 import { Navigate, useLocation } from "react-router";
-import { signInPath } from "../../../shared/roles.ts";
+import { signInPath } from "../../../shared/access/roles.ts";
 import { isLapsed, onLapse } from "../../api/lapse.ts";
 import { mustSignIn, useOwnSession } from "../../api/session.ts";
 import { ErrorState } from "../../ui/states.tsx";

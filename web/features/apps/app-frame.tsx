@@ -1,6 +1,6 @@
 import { type ReactNode, Suspense } from "react";
 import { Link, useNavigate } from "react-router";
-import type { AppDetail } from "../../../shared/app-editor.ts";
+import type { AppDetail } from "../../../shared/apps/app-editor.ts";
 import { useApp } from "../../api/apps.ts";
 import { isNotFound } from "../../api/client.ts";
 import { NotFoundPage } from "../../pages/fault-pages.tsx";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import type { AppSummary } from "../../../shared/app-editor.ts";
+import type { AppSummary } from "../../../shared/apps/app-editor.ts";
 import { useProject } from "../../paths.ts";
 import { Badge, Faint, Time } from "../../ui/text.tsx";
 import styles from "./apps.module.css";

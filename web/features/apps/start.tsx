@@ -3,7 +3,7 @@ import { MessagesSquare, Plus, Upload } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link, useNavigate } from "react-router";
 import { toast } from "sonner";
-import type { AppImport } from "../../../shared/app-editor.ts";
+import type { AppImport } from "../../../shared/apps/app-editor.ts";
 import { plural } from "../../../shared/format.ts";
 import { createApp, importSuite } from "../../api/apps.ts";
 import { Button } from "../../ui/button.tsx";

@@ -1,5 +1,5 @@
-import type { AppOf } from "../../../shared/app.ts";
-import type { AppDetail } from "../../../shared/app-editor.ts";
+import type { AppOf } from "../../../shared/apps/app.ts";
+import type { AppDetail } from "../../../shared/apps/app-editor.ts";
 import { messageOf } from "../../../shared/errors.ts";
 import { isRecord } from "../../../shared/values.ts";
 import { type Definition, saveApp } from "../../api/apps.ts";

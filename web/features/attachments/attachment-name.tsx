@@ -1,7 +1,7 @@
 import { FileText, Image } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Attachment } from "../../../shared/attachment.ts";
-import { isImage } from "../../../shared/attachment-types.ts";
+import type { Attachment } from "../../../shared/datasets/attachment.ts";
+import { isImage } from "../../../shared/datasets/attachment-types.ts";
 import styles from "./attachments.module.css";
 
 export function AttachmentName({ attachment }: { attachment: Attachment }): ReactNode {

@@ -1,7 +1,7 @@
 import { Maximize2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { Attachment } from "../../../shared/attachment.ts";
-import { hasPages, leadPage } from "../../../shared/attachment-types.ts";
+import type { Attachment } from "../../../shared/datasets/attachment.ts";
+import { hasPages, leadPage } from "../../../shared/datasets/attachment-types.ts";
 import { IconButton } from "../../ui/button.tsx";
 import { Clamp } from "../../ui/clamp.tsx";
 import { Notice } from "../../ui/states.tsx";

@@ -1,8 +1,8 @@
 import { Download, X, ZoomIn, ZoomOut } from "lucide-react";
 import { Dialog as Radix } from "radix-ui";
 import { type CSSProperties, type KeyboardEvent, type ReactNode, useState } from "react";
-import type { Attachment } from "../../../shared/attachment.ts";
-import { hasPages } from "../../../shared/attachment-types.ts";
+import type { Attachment } from "../../../shared/datasets/attachment.ts";
+import { hasPages } from "../../../shared/datasets/attachment-types.ts";
 import { attachmentUrl } from "../../api/attachments.ts";
 import { useProject } from "../../paths.ts";
 import { Button, IconButton } from "../../ui/button.tsx";

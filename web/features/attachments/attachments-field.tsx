@@ -1,8 +1,8 @@
 import { useMutation } from "@tanstack/react-query";
 import { Paperclip, X } from "lucide-react";
 import { type DragEvent, type ReactNode, useLayoutEffect, useRef, useState } from "react";
-import type { Attachment } from "../../../shared/attachment.ts";
-import { refuseLargeAttachment } from "../../../shared/attachment-types.ts";
+import type { Attachment } from "../../../shared/datasets/attachment.ts";
+import { refuseLargeAttachment } from "../../../shared/datasets/attachment-types.ts";
 import { messageOf } from "../../../shared/errors.ts";
 import { LIMITS, MB } from "../../../shared/limits.ts";
 import { uploadAttachment } from "../../api/attachments.ts";

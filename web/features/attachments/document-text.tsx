@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Attachment } from "../../../shared/attachment.ts";
+import type { Attachment } from "../../../shared/datasets/attachment.ts";
 import { useAttachmentText } from "../../api/attachments.ts";
 import { useProject } from "../../paths.ts";
 import { PlainText } from "../../ui/model-text.tsx";

@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import type { Attachment } from "../../../shared/attachment.ts";
-import { PDF } from "../../../shared/attachment-types.ts";
+import type { Attachment } from "../../../shared/datasets/attachment.ts";
+import { PDF } from "../../../shared/datasets/attachment-types.ts";
 import { attachmentUrl, downloadAttachment } from "../../api/attachments.ts";
 import { useProject } from "../../paths.ts";
 

@@ -1,6 +1,6 @@
 import { Check, Plus, ThumbsDown, ThumbsUp, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { Calibration, JudgedAnswer } from "../../../shared/calibration.ts";
+import type { Calibration, JudgedAnswer } from "../../../shared/analysis/calibration.ts";
 import { formatCount } from "../../../shared/format.ts";
 import { isBlank, textOf } from "../../../shared/values.ts";
 import { type CalibrationQuery, useJudgedAnswers } from "../../api/calibration.ts";

@@ -2,10 +2,14 @@ import { clsx } from "clsx";
 import { Dices } from "lucide-react";
 import { type ReactNode, useRef } from "react";
 import { Link } from "react-router";
-import type { Calibration } from "../../../shared/calibration.ts";
-import { calibrationConclusion, leftOutWords, measuredWords } from "../../../shared/calibration-words.ts";
-import type { NamedCheck } from "../../../shared/check.ts";
-import type { RunDetail } from "../../../shared/run.ts";
+import type { Calibration } from "../../../shared/analysis/calibration.ts";
+import {
+  calibrationConclusion,
+  leftOutWords,
+  measuredWords,
+} from "../../../shared/analysis/calibration-words.ts";
+import type { NamedCheck } from "../../../shared/checks/check.ts";
+import type { RunDetail } from "../../../shared/runs/run.ts";
 import { useCalibration } from "../../api/calibration.ts";
 import { gridPath, useProject } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import type { Calibration } from "../../../shared/calibration.ts";
-import { changeFigures, formatKappa } from "../../../shared/calibration-words.ts";
+import type { Calibration } from "../../../shared/analysis/calibration.ts";
+import { changeFigures, formatKappa } from "../../../shared/analysis/calibration-words.ts";
 import type { Agreement } from "../../../shared/statistics/agreement.ts";
 import { useProject } from "../../paths.ts";
 import { VerdictMark } from "../comparison/verdict.tsx";

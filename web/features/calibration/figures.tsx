@@ -1,7 +1,7 @@
 import { Check, CircleHelp, ThumbsDown, ThumbsUp, X } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Calibration, Cell } from "../../../shared/calibration.ts";
-import { correctedWords, ENOUGH_REVIEWS, formatKappa } from "../../../shared/calibration-words.ts";
+import type { Calibration, Cell } from "../../../shared/analysis/calibration.ts";
+import { correctedWords, ENOUGH_REVIEWS, formatKappa } from "../../../shared/analysis/calibration-words.ts";
 import { formatCount, formatInterval, formatRate, plural } from "../../../shared/format.ts";
 import type { Interval } from "../../../shared/statistics/rate.ts";
 import { IconButton } from "../../ui/button.tsx";

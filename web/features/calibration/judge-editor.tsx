@@ -1,9 +1,9 @@
 import { useMutation } from "@tanstack/react-query";
 import { ThumbsDown, ThumbsUp, X } from "lucide-react";
 import type { ReactNode } from "react";
-import type { NamedCheck } from "../../../shared/check.ts";
+import type { NamedCheck } from "../../../shared/checks/check.ts";
 import { plural } from "../../../shared/format.ts";
-import type { Run } from "../../../shared/run.ts";
+import type { Run } from "../../../shared/runs/run.ts";
 import { textOf } from "../../../shared/values.ts";
 import { rescore } from "../../api/calibration.ts";
 import { useProject } from "../../paths.ts";

@@ -1,14 +1,14 @@
 import { CircleDashed, type LucideIcon, Scale, ShieldCheck, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import type { Measurement } from "../../../shared/calibration.ts";
+import type { Measurement } from "../../../shared/analysis/calibration.ts";
 import {
   type Grade,
   gradeOf,
   measuredLabel,
   measuredWords,
   OWN_JUDGES,
-} from "../../../shared/calibration-words.ts";
+} from "../../../shared/analysis/calibration-words.ts";
 import { useProject } from "../../paths.ts";
 import { Tooltip } from "../../ui/tooltip.tsx";
 import { useMay } from "../access/session.tsx";

@@ -1,10 +1,10 @@
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { toast } from "sonner";
-import type { Calibration } from "../../../shared/calibration.ts";
-import { pickedWarning } from "../../../shared/calibration-words.ts";
+import type { Calibration } from "../../../shared/analysis/calibration.ts";
+import { pickedWarning } from "../../../shared/analysis/calibration-words.ts";
 import { formatCount } from "../../../shared/format.ts";
-import type { Run } from "../../../shared/run.ts";
+import type { Run } from "../../../shared/runs/run.ts";
 import { deleteRun } from "../../api/runs.ts";
 import { useProject } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";

@@ -1,6 +1,6 @@
 import { useState } from "react";
-import type { JudgedAnswer, JudgeEdit } from "../../../shared/calibration.ts";
-import type { NamedCheck } from "../../../shared/check.ts";
+import type { JudgedAnswer, JudgeEdit } from "../../../shared/analysis/calibration.ts";
+import type { NamedCheck } from "../../../shared/checks/check.ts";
 
 /** Changes to a judge that have not been tried yet. */
 export interface Draft {

@@ -1,5 +1,5 @@
 import { useSearchParams } from "react-router";
-import type { Cell, Sample } from "../../../shared/calibration.ts";
+import type { Cell, Sample } from "../../../shared/analysis/calibration.ts";
 
 const CELLS: Cell[] = ["tp", "fn", "fp", "tn"];
 

@@ -1,8 +1,8 @@
 import { ArrowLeftRight, ChevronDown, EyeOff } from "lucide-react";
 import type { ReactNode } from "react";
 import { useNavigate } from "react-router";
-import type { Measure } from "../../../shared/comparison.ts";
-import type { RunDetail } from "../../../shared/run.ts";
+import type { Measure } from "../../../shared/analysis/comparison.ts";
+import type { RunDetail } from "../../../shared/runs/run.ts";
 import { projectPath, useProject } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";
 import { Menu, MenuChoice, MenuItem, MenuLabel, MenuSeparator } from "../../ui/menu.tsx";

@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
-import type { ComparisonDetail, Difference } from "../../../shared/comparison.ts";
+import type { ComparisonDetail, Difference } from "../../../shared/analysis/comparison.ts";
 import {
   comparisonAdvice,
   comparisonScope,
   comparisonTitle,
   formatDifference,
-} from "../../../shared/comparison-words.ts";
+} from "../../../shared/analysis/comparison-words.ts";
 import { formatCost, formatCount, formatDuration, formatRate, plural } from "../../../shared/format.ts";
 import { Drawer, DrawerSection } from "../../ui/drawer.tsx";
 import { Notice } from "../../ui/states.tsx";

@@ -1,4 +1,4 @@
-import type { RunDetail } from "../../../shared/run.ts";
+import type { RunDetail } from "../../../shared/runs/run.ts";
 
 export type RunPair = [base: RunDetail, next: RunDetail];
 

@@ -1,7 +1,7 @@
 import { ArrowDownRight, ArrowUpRight, Minus } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Comparison, Difference } from "../../../shared/comparison.ts";
-import { comparisonFigures } from "../../../shared/comparison-words.ts";
+import type { Comparison, Difference } from "../../../shared/analysis/comparison.ts";
+import { comparisonFigures } from "../../../shared/analysis/comparison-words.ts";
 import { Mark } from "../../ui/text.tsx";
 import styles from "./comparison.module.css";
 

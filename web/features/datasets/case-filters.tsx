@@ -1,6 +1,6 @@
 import { ChevronDown, ListFilter, Tag } from "lucide-react";
 import type { ReactNode } from "react";
-import type { CaseFilter, DatasetDetail } from "../../../shared/dataset.ts";
+import type { CaseFilter, DatasetDetail } from "../../../shared/datasets/dataset.ts";
 import { formatCount, plural } from "../../../shared/format.ts";
 import { shellWord } from "../../../shared/shell-words.ts";
 import { Button } from "../../ui/button.tsx";

@@ -2,9 +2,9 @@ import { Archive, ArchiveRestore, Copy, Ellipsis, FileText, Pencil } from "lucid
 import { memo, type ReactNode } from "react";
 import { Link } from "react-router";
 import { toast } from "sonner";
-import { isImage } from "../../../shared/attachment-types.ts";
-import type { CasePreview } from "../../../shared/dataset.ts";
-import { readStoryInput } from "../../../shared/dataset-story.ts";
+import { isImage } from "../../../shared/datasets/attachment-types.ts";
+import type { CasePreview } from "../../../shared/datasets/dataset.ts";
+import { readStoryInput } from "../../../shared/datasets/dataset-story.ts";
 import { messageOf } from "../../../shared/errors.ts";
 import { plural } from "../../../shared/format.ts";
 import { clip } from "../../../shared/values.ts";

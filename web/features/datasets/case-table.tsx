@@ -1,6 +1,6 @@
 import { Archive, SearchX } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useRef } from "react";
-import type { CasePreview, DatasetDetail } from "../../../shared/dataset.ts";
+import type { CasePreview, DatasetDetail } from "../../../shared/datasets/dataset.ts";
 import { formatCount, plural } from "../../../shared/format.ts";
 import { useCases } from "../../api/cases.ts";
 import { Button } from "../../ui/button.tsx";

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import type { CaseChange } from "../../../shared/dataset.ts";
-import { readStoryInput } from "../../../shared/dataset-story.ts";
+import type { CaseChange } from "../../../shared/datasets/dataset.ts";
+import { readStoryInput } from "../../../shared/datasets/dataset-story.ts";
 import { formatCount } from "../../../shared/format.ts";
 import type { ChangeCounts } from "../../api/datasets.ts";
 import { WordDiff } from "../../ui/diff.tsx";

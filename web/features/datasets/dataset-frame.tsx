@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { useNavigate } from "react-router";
-import type { DatasetDetail } from "../../../shared/dataset.ts";
+import type { DatasetDetail } from "../../../shared/datasets/dataset.ts";
 import { plural } from "../../../shared/format.ts";
 import { Page } from "../../ui/page.tsx";
 import { Segments } from "../../ui/segments.tsx";

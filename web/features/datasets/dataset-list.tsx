@@ -1,7 +1,7 @@
 import { FileSymlink, Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link, useNavigate } from "react-router";
-import type { Dataset } from "../../../shared/dataset.ts";
+import type { Dataset } from "../../../shared/datasets/dataset.ts";
 import { plural } from "../../../shared/format.ts";
 import { createDataset } from "../../api/datasets.ts";
 import { useProject } from "../../paths.ts";

@@ -1,7 +1,7 @@
 import { Archive, ArchiveRestore, Ellipsis, Pencil } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { toast } from "sonner";
-import type { Dataset } from "../../../shared/dataset.ts";
+import type { Dataset } from "../../../shared/datasets/dataset.ts";
 import { messageOf } from "../../../shared/errors.ts";
 import { updateDataset } from "../../api/datasets.ts";
 import { useProject } from "../../paths.ts";

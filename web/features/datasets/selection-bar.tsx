@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { Archive, ArchiveRestore, Tag, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { toast } from "sonner";
-import type { BulkAction, CaseFilter, DatasetDetail } from "../../../shared/dataset.ts";
+import type { BulkAction, CaseFilter, DatasetDetail } from "../../../shared/datasets/dataset.ts";
 import { formatCount, plural } from "../../../shared/format.ts";
 import { Button, IconButton } from "../../ui/button.tsx";
 import { FormDialog } from "../../ui/dialog.tsx";

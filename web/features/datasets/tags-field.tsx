@@ -1,6 +1,6 @@
 import { Plus } from "lucide-react";
 import type { ReactNode } from "react";
-import type { DatasetDetail } from "../../../shared/dataset.ts";
+import type { DatasetDetail } from "../../../shared/datasets/dataset.ts";
 import { Button } from "../../ui/button.tsx";
 import { TextField } from "../../ui/fields.tsx";
 import styles from "./datasets.module.css";

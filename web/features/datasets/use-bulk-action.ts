@@ -1,5 +1,5 @@
 import { toast } from "sonner";
-import type { BulkAction } from "../../../shared/dataset.ts";
+import type { BulkAction } from "../../../shared/datasets/dataset.ts";
 import { plural } from "../../../shared/format.ts";
 import { type CaseChoice, changeCases } from "../../api/cases.ts";
 import { useReviewer } from "../review/reviewer.tsx";

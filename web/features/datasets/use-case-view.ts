@@ -1,6 +1,6 @@
 import { useCallback, useMemo } from "react";
 import { useLocation, useNavigate } from "react-router";
-import type { CaseFilter } from "../../../shared/dataset.ts";
+import type { CaseFilter } from "../../../shared/datasets/dataset.ts";
 
 /** What the drawer holds: a case, a new one, or a new one that starts as a copy. Each is a parameter of the URL. */
 export interface Opened {

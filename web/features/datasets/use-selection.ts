@@ -1,5 +1,5 @@
 import { useCallback, useMemo, useState } from "react";
-import type { CaseFilter } from "../../../shared/dataset.ts";
+import type { CaseFilter } from "../../../shared/datasets/dataset.ts";
 import type { CaseChoice, CaseList } from "../../api/cases.ts";
 
 export interface Selection {

@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { Flag as FlagIcon, ThumbsDown, ThumbsUp } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { v7 as uuid } from "uuid";
-import type { Feedback, Flag } from "../../../shared/feedback.ts";
+import type { Feedback, Flag } from "../../../shared/feedback/feedback.ts";
 import { LIMITS } from "../../../shared/limits.ts";
 import { flagChat, useLogFeedback } from "../../api/feedback.ts";
 import { useProject } from "../../paths.ts";

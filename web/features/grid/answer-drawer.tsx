@@ -1,6 +1,6 @@
 import { ChevronDown, ChevronUp } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Run } from "../../../shared/run.ts";
+import type { Run } from "../../../shared/runs/run.ts";
 import { useLog } from "../../api/logs.ts";
 import { useProject } from "../../paths.ts";
 import { IconButton } from "../../ui/button.tsx";

@@ -1,6 +1,6 @@
 import { type ReactNode, use } from "react";
-import type { GridResult } from "../../../shared/grid.ts";
-import type { Run } from "../../../shared/run.ts";
+import type { GridResult } from "../../../shared/analysis/grid.ts";
+import type { Run } from "../../../shared/runs/run.ts";
 import { useLog } from "../../api/logs.ts";
 import { useProject } from "../../paths.ts";
 import { WordDiff } from "../../ui/diff.tsx";

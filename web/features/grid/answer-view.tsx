@@ -1,6 +1,6 @@
 import { type MouseEvent, memo, type ReactNode, use, useMemo } from "react";
-import { leadPage } from "../../../shared/attachment-types.ts";
-import type { Run } from "../../../shared/run.ts";
+import { leadPage } from "../../../shared/datasets/attachment-types.ts";
+import type { Run } from "../../../shared/runs/run.ts";
 import type { GroupedResult } from "../../api/grid.ts";
 import { Clamp } from "../../ui/clamp.tsx";
 import { Badge } from "../../ui/text.tsx";

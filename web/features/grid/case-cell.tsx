@@ -1,7 +1,7 @@
 import { MessagesSquare } from "lucide-react";
 import { type ReactNode, use } from "react";
-import { attachmentNames } from "../../../shared/attachment-types.ts";
-import type { GridRow } from "../../../shared/grid.ts";
+import type { GridRow } from "../../../shared/analysis/grid.ts";
+import { attachmentNames } from "../../../shared/datasets/attachment-types.ts";
 import { contentText, isMessages, PREVIEW_LENGTH } from "../../../shared/messages.ts";
 import { textOf } from "../../../shared/values.ts";
 import { useCase } from "../../api/runs.ts";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { plural } from "../../../shared/format.ts";
-import type { Log } from "../../../shared/log.ts";
+import type { Log } from "../../../shared/logs/log.ts";
 import { isBlank } from "../../../shared/values.ts";
 import { useCase } from "../../api/runs.ts";
 import { useProject } from "../../paths.ts";

@@ -1,6 +1,6 @@
 import { type ColumnDef, createColumnHelper, tableFeatures } from "@tanstack/react-table";
 import { createContext, type ReactNode, use } from "react";
-import type { RunDetail } from "../../../shared/run.ts";
+import type { RunDetail } from "../../../shared/runs/run.ts";
 import { CaseCell } from "./case-cell.tsx";
 import { RunCell } from "./run-cell.tsx";
 import { RunHeader } from "./run-header.tsx";

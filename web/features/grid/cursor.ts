@@ -1,4 +1,4 @@
-import type { GridResult, GridRow } from "../../../shared/grid.ts";
+import type { GridResult, GridRow } from "../../../shared/analysis/grid.ts";
 import type { Spot } from "./use-grid-view.ts";
 
 export interface Place {

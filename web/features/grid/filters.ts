@@ -1,4 +1,4 @@
-import type { GridFilter } from "../../../shared/grid.ts";
+import type { GridFilter } from "../../../shared/analysis/grid.ts";
 
 interface FilterWords {
   label: string;

@@ -1,6 +1,6 @@
 import { ListChecks, SearchX } from "lucide-react";
 import { type ReactNode, useCallback, useRef, useState } from "react";
-import type { RunDetail } from "../../../shared/run.ts";
+import type { RunDetail } from "../../../shared/runs/run.ts";
 import { type GridQuery, refreshGrid } from "../../api/grid.ts";
 import { isRunning } from "../../api/runs.ts";
 import { Button } from "../../ui/button.tsx";

@@ -1,7 +1,11 @@
 import { lazy, type ReactNode, Suspense } from "react";
-import { comparisonAdvice, comparisonScope, comparisonTitle } from "../../../shared/comparison-words.ts";
+import {
+  comparisonAdvice,
+  comparisonScope,
+  comparisonTitle,
+} from "../../../shared/analysis/comparison-words.ts";
 import { plural } from "../../../shared/format.ts";
-import type { RunDetail } from "../../../shared/run.ts";
+import type { RunDetail } from "../../../shared/runs/run.ts";
 import { useComparison } from "../../api/comparisons.ts";
 import { isRunning } from "../../api/runs.ts";
 import { useProject } from "../../paths.ts";

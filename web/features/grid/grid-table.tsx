@@ -1,8 +1,8 @@
 import { FlexRender, type Row as TableRow, useTable } from "@tanstack/react-table";
 import { defaultRangeExtractor, type Range, useVirtualizer } from "@tanstack/react-virtual";
 import { type CSSProperties, memo, type ReactNode, useCallback, useEffect, useRef, useState } from "react";
-import { leadPage } from "../../../shared/attachment-types.ts";
-import type { RunDetail } from "../../../shared/run.ts";
+import { leadPage } from "../../../shared/datasets/attachment-types.ts";
+import type { RunDetail } from "../../../shared/runs/run.ts";
 import { columnsFor, features, RunsContext } from "./columns.tsx";
 import { RowContext, type RowState } from "./contexts.ts";
 import styles from "./grid-table.module.css";

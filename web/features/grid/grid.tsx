@@ -1,6 +1,6 @@
 import { Diff } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useRef } from "react";
-import type { RunDetail } from "../../../shared/run.ts";
+import type { RunDetail } from "../../../shared/runs/run.ts";
 import { refreshGrid, useGridCounts } from "../../api/grid.ts";
 import { isRunning } from "../../api/runs.ts";
 import { useProject } from "../../paths.ts";

@@ -1,6 +1,6 @@
 import { type ReactNode, use, useState } from "react";
 import { plural } from "../../../shared/format.ts";
-import type { ResultStatus, Run } from "../../../shared/run.ts";
+import type { ResultStatus, Run } from "../../../shared/runs/run.ts";
 import type { GroupedCell } from "../../api/grid.ts";
 import { Badge } from "../../ui/text.tsx";
 import { runTitle } from "../runs/naming.ts";

@@ -1,7 +1,7 @@
 import { ChevronDown, CircleStop, X } from "lucide-react";
 import { memo, type ReactNode, use, useState } from "react";
 import { formatCount, plural } from "../../../shared/format.ts";
-import type { RunDetail } from "../../../shared/run.ts";
+import type { RunDetail } from "../../../shared/runs/run.ts";
 import { Button, IconButton } from "../../ui/button.tsx";
 import { Popover } from "../../ui/popover.tsx";
 import { Progress } from "../../ui/states.tsx";

@@ -2,7 +2,7 @@ import { Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { formatRate } from "../../../shared/format.ts";
 import { LIMITS } from "../../../shared/limits.ts";
-import type { Run } from "../../../shared/run.ts";
+import type { Run } from "../../../shared/runs/run.ts";
 import { useRuns } from "../../api/runs.ts";
 import { useProject } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";

@@ -1,5 +1,5 @@
 import { type RefObject, useLayoutEffect, useRef, useState } from "react";
-import type { GridRow } from "../../../shared/grid.ts";
+import type { GridRow } from "../../../shared/analysis/grid.ts";
 import { useShortcut } from "../../ui/use-shortcut.ts";
 import { useReviewing } from "../review/reviewing.tsx";
 import { type Direction, firstSpot, nextSpot, type Place, placeOf, spotAt } from "./cursor.ts";

@@ -1,7 +1,7 @@
 import { useMemo } from "react";
 import { useLocation, useNavigate } from "react-router";
-import type { Measure } from "../../../shared/comparison.ts";
-import type { GridFilter } from "../../../shared/grid.ts";
+import type { Measure } from "../../../shared/analysis/comparison.ts";
+import type { GridFilter } from "../../../shared/analysis/grid.ts";
 import { isFilter } from "./filters.ts";
 
 /** One answer's place in the grid. */

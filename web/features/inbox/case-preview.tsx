@@ -1,9 +1,9 @@
 import { Copy, EyeOff } from "lucide-react";
 import type { ReactNode } from "react";
-import type { CaseContent } from "../../../shared/case.ts";
+import type { CaseContent } from "../../../shared/datasets/case.ts";
 import { messageOf } from "../../../shared/errors.ts";
+import type { MaskKind, PromotionPreview } from "../../../shared/feedback/promotion.ts";
 import { plural } from "../../../shared/format.ts";
-import type { MaskKind, PromotionPreview } from "../../../shared/promotion.ts";
 import type { DatasetKey } from "../../api/datasets.ts";
 import { usePromotionPreview } from "../../api/inbox.ts";
 import { Button } from "../../ui/button.tsx";

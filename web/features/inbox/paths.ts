@@ -1,4 +1,4 @@
-import type { StoryState } from "../../../shared/case-story.ts";
+import type { StoryState } from "../../../shared/feedback/case-story.ts";
 import { projectPath } from "../../paths.ts";
 
 export function inboxPath(project: string): string {

@@ -1,7 +1,7 @@
 import { ChevronLeft, ChevronRight } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useId, useState } from "react";
+import type { PromotionPreview } from "../../../shared/feedback/promotion.ts";
 import { formatCount, plural } from "../../../shared/format.ts";
-import type { PromotionPreview } from "../../../shared/promotion.ts";
 import { useDatasets } from "../../api/datasets.ts";
 import { usePromotionPreview } from "../../api/inbox.ts";
 import { useProject } from "../../paths.ts";

@@ -1,9 +1,9 @@
 import { ArrowUpRight, ChevronRight, Flag, ScanEye, Star, ThumbsDown } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
+import type { InboxItem, Report } from "../../../shared/feedback/inbox.ts";
 import { plural } from "../../../shared/format.ts";
-import type { InboxItem, Report } from "../../../shared/inbox.ts";
-import type { Log } from "../../../shared/log.ts";
+import type { Log } from "../../../shared/logs/log.ts";
 import { isMessages } from "../../../shared/messages.ts";
 import { usePromotionPreview } from "../../api/inbox.ts";
 import { useLogs } from "../../api/log-list.ts";

@@ -1,8 +1,8 @@
 import { Archive, FlaskConical, Inbox, Link2, RotateCcw, Undo2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link } from "react-router";
+import type { InboxItem } from "../../../shared/feedback/inbox.ts";
 import { formatCount, plural } from "../../../shared/format.ts";
-import type { InboxItem } from "../../../shared/inbox.ts";
 import { clip } from "../../../shared/values.ts";
 import { dismissLogs, reopenLogs, useInbox } from "../../api/inbox.ts";
 import { useProject } from "../../paths.ts";

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
+import type { AppPreview } from "../../../shared/feedback/promotion.ts";
 import { versionLabel } from "../../../shared/format.ts";
 import { isMessages } from "../../../shared/messages.ts";
-import type { AppPreview } from "../../../shared/promotion.ts";
 import { isRecord, textOf } from "../../../shared/values.ts";
 import { Badge, Faint } from "../../ui/text.tsx";
 import { ValueView } from "../logs/value-view.tsx";

@@ -1,7 +1,7 @@
 import { ArrowUpRight, FlaskConical } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useNavigate } from "react-router";
-import type { Story, StoryState } from "../../../shared/case-story.ts";
+import type { Story, StoryState } from "../../../shared/feedback/case-story.ts";
 import { useStories } from "../../api/inbox.ts";
 import { useProject } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";

@@ -1,7 +1,7 @@
 import { type UseMutationResult, useMutation } from "@tanstack/react-query";
 import { useState } from "react";
+import type { Promoted } from "../../../shared/feedback/promotion.ts";
 import { plural } from "../../../shared/format.ts";
-import type { Promoted } from "../../../shared/promotion.ts";
 import { type PromotionInput, promoteLogs, reopenLogs, useInboxCounts } from "../../api/inbox.ts";
 import { useProject } from "../../paths.ts";
 import { datasetPath } from "../datasets/paths.ts";

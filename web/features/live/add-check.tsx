@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
-import { measuredWords } from "../../../shared/calibration-words.ts";
+import { measuredWords } from "../../../shared/analysis/calibration-words.ts";
 import { formatCount } from "../../../shared/format.ts";
-import type { LiveOffer, NewLiveCheckRequest } from "../../../shared/live.ts";
+import type { LiveOffer, NewLiveCheckRequest } from "../../../shared/live/live.ts";
 import { addLiveCheck } from "../../api/live.ts";
 import { useProject } from "../../paths.ts";
 import { FormDialog } from "../../ui/dialog.tsx";

@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { toast } from "sonner";
 import { plural } from "../../../shared/format.ts";
-import type { Alert, LiveOffer, LiveStatus } from "../../../shared/live.ts";
+import type { Alert, LiveOffer, LiveStatus } from "../../../shared/live/live.ts";
 import { saveLiveSettings, testWebhook } from "../../api/live.ts";
 import { useProject } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";

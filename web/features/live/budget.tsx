@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from "react";
 import { formatCost, formatCount, plural } from "../../../shared/format.ts";
-import type { LiveStatus } from "../../../shared/live.ts";
+import type { LiveStatus } from "../../../shared/live/live.ts";
 import { saveLiveSettings } from "../../api/live.ts";
 import { useProject } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";

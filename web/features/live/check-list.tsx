@@ -2,8 +2,8 @@ import { CircleDashed, Ellipsis, Pause, Play, SlidersHorizontal, Trash2 } from "
 import { type ReactNode, useState } from "react";
 import { Link } from "react-router";
 import { formatInterval, formatRate, plural } from "../../../shared/format.ts";
-import type { LiveCheck } from "../../../shared/live.ts";
-import { fallWords } from "../../../shared/live-words.ts";
+import type { LiveCheck } from "../../../shared/live/live.ts";
+import { fallWords } from "../../../shared/live/live-words.ts";
 import { changeLiveCheck, removeLiveCheck } from "../../api/live.ts";
 import { useProject } from "../../paths.ts";
 import { Button, IconButton } from "../../ui/button.tsx";

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
+import type { ProductionQuery } from "../../../shared/analysis/production-trend.ts";
 import { formatInterval, formatRate } from "../../../shared/format.ts";
-import type { LiveTrend as Trend } from "../../../shared/live.ts";
-import type { ProductionQuery } from "../../../shared/production-trend.ts";
+import type { LiveTrend as Trend } from "../../../shared/live/live.ts";
 import { useLiveTrend } from "../../api/live.ts";
 import { useProject } from "../../paths.ts";
 import { Notice } from "../../ui/states.tsx";

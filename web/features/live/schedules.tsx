@@ -1,7 +1,7 @@
 import { Ellipsis, Play, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link } from "react-router";
-import type { RunSchedule } from "../../../shared/live.ts";
+import type { RunSchedule } from "../../../shared/live/live.ts";
 import { useDatasets } from "../../api/datasets.ts";
 import { addSchedule, removeSchedule, runScheduleNow } from "../../api/live.ts";
 import { gridPath, useProject } from "../../paths.ts";

@@ -1,6 +1,6 @@
 import { formatCount, formatInterval, formatRate, plural } from "../../../shared/format.ts";
-import type { LiveCheck, LiveStatus, LiveTally } from "../../../shared/live.ts";
-import { fallWords } from "../../../shared/live-words.ts";
+import type { LiveCheck, LiveStatus, LiveTally } from "../../../shared/live/live.ts";
+import { fallWords } from "../../../shared/live/live-words.ts";
 import { textOf } from "../../../shared/values.ts";
 import { KINDS } from "./kinds.ts";
 

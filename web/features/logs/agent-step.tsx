@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import type { AgentAttributes, Stage } from "../../../shared/agent-step.ts";
+import type { AgentAttributes, Stage } from "../../../shared/apps/agent-step.ts";
+import type { Step } from "../../../shared/logs/step.ts";
 import { isMessages, messageText } from "../../../shared/messages.ts";
-import type { Step } from "../../../shared/step.ts";
 import { isRecord, textOf, valueAt } from "../../../shared/values.ts";
 import { CodeBlock } from "../../ui/code.tsx";
 import { Notice } from "../../ui/states.tsx";

@@ -1,4 +1,4 @@
-import type { Log } from "../../../shared/log.ts";
+import type { Log } from "../../../shared/logs/log.ts";
 import { textOf } from "../../../shared/values.ts";
 
 /** The whole of what the grid previews: the output, and then each tool call. */

@@ -1,7 +1,7 @@
 import { Gauge } from "lucide-react";
 import type { ReactNode } from "react";
-import type { ResultStatus } from "../../../shared/run.ts";
-import type { Score } from "../../../shared/score.ts";
+import type { Score } from "../../../shared/checks/score.ts";
+import type { ResultStatus } from "../../../shared/runs/run.ts";
 import { DrawerSection } from "../../ui/drawer.tsx";
 import { Badge, Faint, Mark } from "../../ui/text.tsx";
 import styles from "./log.module.css";

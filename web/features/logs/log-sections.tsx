@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from "react";
-import type { Log } from "../../../shared/log.ts";
-import type { Standing } from "../../../shared/review.ts";
+import type { Log } from "../../../shared/logs/log.ts";
+import type { Standing } from "../../../shared/review/review.ts";
 import { DrawerSection } from "../../ui/drawer.tsx";
 import { isMarkdown, ModelText, PlainText } from "../../ui/model-text.tsx";
 import { Segments } from "../../ui/segments.tsx";

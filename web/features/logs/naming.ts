@@ -1,4 +1,4 @@
-import type { LogPreview } from "../../../shared/log-list.ts";
+import type { LogPreview } from "../../../shared/logs/log-list.ts";
 
 /** `tutor v3`, `tutor 2f9c1ab` or just `tutor`. */
 export function originOf({

@@ -1,6 +1,6 @@
 import { Check, Minus, TriangleAlert, X } from "lucide-react";
 import type { ReactNode } from "react";
-import type { ResultStatus } from "../../../shared/run.ts";
+import type { ResultStatus } from "../../../shared/runs/run.ts";
 import { Mark } from "../../ui/text.tsx";
 
 const MARKS = {

@@ -1,8 +1,8 @@
 import { Box, ChevronRight, FileSearch, Sparkle, Wrench } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
 import { formatCount, formatDuration } from "../../../shared/format.ts";
-import type { Log } from "../../../shared/log.ts";
-import type { Step } from "../../../shared/step.ts";
+import type { Log } from "../../../shared/logs/log.ts";
+import type { Step } from "../../../shared/logs/step.ts";
 import { Button } from "../../ui/button.tsx";
 import { CodeBlock } from "../../ui/code.tsx";
 import { DrawerSection } from "../../ui/drawer.tsx";

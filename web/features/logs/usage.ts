@@ -1,5 +1,5 @@
 import { formatCost, formatCount, formatDuration } from "../../../shared/format.ts";
-import type { Usage } from "../../../shared/step.ts";
+import type { Usage } from "../../../shared/logs/step.ts";
 
 /** `52 in, 9 out`, or null where no tokens were counted. */
 export function describeUsage({ inputTokens, outputTokens }: Usage): string | null {

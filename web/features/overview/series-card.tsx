@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Link } from "react-router";
+import type { Series } from "../../../shared/analysis/trend.ts";
 import { formatInterval, plural } from "../../../shared/format.ts";
-import type { Series } from "../../../shared/trend.ts";
 import { useTrend } from "../../api/trends.ts";
 import { useProject } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";

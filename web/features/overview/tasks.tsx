@@ -11,8 +11,8 @@ import {
 } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
+import type { Series } from "../../../shared/analysis/trend.ts";
 import { formatCount, plural, versionLabel } from "../../../shared/format.ts";
-import type { Series } from "../../../shared/trend.ts";
 import { useComparison } from "../../api/comparisons.ts";
 import { useInboxCounts, useStories } from "../../api/inbox.ts";
 import { useQueueCounts } from "../../api/queue.ts";

@@ -2,7 +2,7 @@ import { Ellipsis, Pencil, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link } from "react-router";
 import { plural } from "../../../shared/format.ts";
-import type { Project } from "../../../shared/project.ts";
+import type { Project } from "../../../shared/projects/project.ts";
 import { deleteProject, renameProject } from "../../api/projects.ts";
 import { projectPath } from "../../paths.ts";
 import { IconButton } from "../../ui/button.tsx";

@@ -1,9 +1,9 @@
 import { ChevronRight, GitCompareArrows, ThumbsDown, ThumbsUp, TrendingDown } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Case } from "../../../shared/case.ts";
+import type { Case } from "../../../shared/datasets/case.ts";
 import { formatCount, plural } from "../../../shared/format.ts";
-import type { Log } from "../../../shared/log.ts";
-import type { Priority, QueueItem } from "../../../shared/queue.ts";
+import type { Log } from "../../../shared/logs/log.ts";
+import type { Priority, QueueItem } from "../../../shared/review/queue.ts";
 import { useQueuedLog } from "../../api/queue.ts";
 import { useProject } from "../../paths.ts";
 import { WordDiff } from "../../ui/diff.tsx";

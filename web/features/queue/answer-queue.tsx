@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useState } from "react";
-import type { QueueCounts, QueueMode } from "../../../shared/queue.ts";
+import type { QueueCounts, QueueMode } from "../../../shared/review/queue.ts";
 import { useProject } from "../../paths.ts";
 import { useReviewer } from "../review/reviewer.tsx";
 import { AnswerTurn } from "./answer-turn.tsx";

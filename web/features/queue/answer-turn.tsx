@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from "react";
-import type { QueueItem } from "../../../shared/queue.ts";
-import type { Verdict } from "../../../shared/review.ts";
+import type { QueueItem } from "../../../shared/review/queue.ts";
+import type { Verdict } from "../../../shared/review/review.ts";
 import { clip } from "../../../shared/values.ts";
 import { useQueuedLog } from "../../api/queue.ts";
 import { useCase } from "../../api/runs.ts";

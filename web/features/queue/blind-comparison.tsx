@@ -1,7 +1,7 @@
 import { ArrowLeft, ArrowRight, Equal, Eye, SkipForward } from "lucide-react";
 import type { ReactNode } from "react";
 import { plural } from "../../../shared/format.ts";
-import type { BlindPair } from "../../../shared/preference.ts";
+import type { BlindPair } from "../../../shared/review/preference.ts";
 import { fetchBlindPairs, writePreference } from "../../api/preferences.ts";
 import { useQueuedLog } from "../../api/queue.ts";
 import { useCase } from "../../api/runs.ts";

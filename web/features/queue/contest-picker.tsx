@@ -1,6 +1,6 @@
 import { Scale } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { Run } from "../../../shared/run.ts";
+import type { Run } from "../../../shared/runs/run.ts";
 import { useRuns } from "../../api/runs.ts";
 import { useProject } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";

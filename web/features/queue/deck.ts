@@ -1,4 +1,4 @@
-import type { CountedPage } from "../../../shared/queue.ts";
+import type { CountedPage } from "../../../shared/review/queue.ts";
 
 type Undo = () => Promise<void>;
 

@@ -1,7 +1,7 @@
 import { Handshake, Tags } from "lucide-react";
 import type { CSSProperties, ReactNode } from "react";
 import { formatCount, formatRate, plural } from "../../../shared/format.ts";
-import type { QueueCounts, TagCounts } from "../../../shared/queue.ts";
+import type { QueueCounts, TagCounts } from "../../../shared/review/queue.ts";
 import { useTagCounts } from "../../api/queue.ts";
 import { useProject } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";

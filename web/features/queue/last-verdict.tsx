@@ -1,7 +1,7 @@
 import { ThumbsDown, ThumbsUp } from "lucide-react";
 import type { ReactNode } from "react";
-import type { QueueItem } from "../../../shared/queue.ts";
-import type { Verdict } from "../../../shared/review.ts";
+import type { QueueItem } from "../../../shared/review/queue.ts";
+import type { Verdict } from "../../../shared/review/review.ts";
 import { useQueuedLog } from "../../api/queue.ts";
 import { useProject } from "../../paths.ts";
 import { Badge, Mark } from "../../ui/text.tsx";

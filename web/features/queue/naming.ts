@@ -1,5 +1,5 @@
 import { versionLabel } from "../../../shared/format.ts";
-import type { QueueRun } from "../../../shared/queue.ts";
+import type { QueueRun } from "../../../shared/review/queue.ts";
 
 /** `tutor v3`, unless the run has been given a name. */
 export function titleOf(run: QueueRun): string {

@@ -1,6 +1,6 @@
 import { CornerDownLeft, ThumbsDown, ThumbsUp } from "lucide-react";
 import { type ComponentProps, type ReactNode, useLayoutEffect, useRef } from "react";
-import type { Verdict } from "../../../shared/review.ts";
+import type { Verdict } from "../../../shared/review/review.ts";
 import { useRunDetails } from "../../api/runs.ts";
 import { useProject } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
-import type { Case } from "../../../shared/case.ts";
+import type { Case } from "../../../shared/datasets/case.ts";
 import { plural } from "../../../shared/format.ts";
-import type { Log } from "../../../shared/log.ts";
+import type { Log } from "../../../shared/logs/log.ts";
 import { contentText, isMessages, type Message } from "../../../shared/messages.ts";
 import { isBlank } from "../../../shared/values.ts";
 import { AttachmentPreviews } from "../attachments/attachment-preview.tsx";

@@ -2,7 +2,7 @@ import { CheckCheck, Dices, UsersRound } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { formatCount, formatInterval, formatRate, plural } from "../../../shared/format.ts";
-import type { QueueCounts, QueueMode } from "../../../shared/queue.ts";
+import type { QueueCounts, QueueMode } from "../../../shared/review/queue.ts";
 import { useAudit } from "../../api/queue.ts";
 import { gridPath, useProject } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";

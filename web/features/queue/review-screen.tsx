@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { QueueCounts } from "../../../shared/queue.ts";
+import type { QueueCounts } from "../../../shared/review/queue.ts";
 import { DocumentTitle } from "../../ui/page.tsx";
 import { useReviewer } from "../review/reviewer.tsx";
 import { AnswerQueue } from "./answer-queue.tsx";

@@ -1,6 +1,6 @@
 import { Maximize2, Tag } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { ReviewedAnswer } from "../../../shared/queue.ts";
+import type { ReviewedAnswer } from "../../../shared/review/queue.ts";
 import { type ReviewedQuery, useQueuedLog, useReviewedAnswers } from "../../api/queue.ts";
 import type { Stamped } from "../../api/reviews.ts";
 import { useCase } from "../../api/runs.ts";

@@ -1,7 +1,7 @@
 import { ChevronDown } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
 import { LIMITS } from "../../../shared/limits.ts";
-import type { QueueCounts, QueueRun } from "../../../shared/queue.ts";
+import type { QueueCounts, QueueRun } from "../../../shared/review/queue.ts";
 import { useRuns } from "../../api/runs.ts";
 import { useProject } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";

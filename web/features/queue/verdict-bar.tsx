@@ -9,7 +9,7 @@ import {
   X,
 } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Verdict } from "../../../shared/review.ts";
+import type { Verdict } from "../../../shared/review/review.ts";
 import { IconButton } from "../../ui/button.tsx";
 import { Faint } from "../../ui/text.tsx";
 import { Action, Actions } from "./desk.tsx";

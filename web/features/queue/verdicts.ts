@@ -1,7 +1,7 @@
 import { v7 as uuid } from "uuid";
 import { messageOf } from "../../../shared/errors.ts";
-import type { QueueItem, QueueMode } from "../../../shared/queue.ts";
-import type { CaseEdit, Verdict } from "../../../shared/review.ts";
+import type { QueueItem, QueueMode } from "../../../shared/review/queue.ts";
+import type { CaseEdit, Verdict } from "../../../shared/review/review.ts";
 import { retryOnce } from "../../api/query-client.ts";
 import { fetchQueue, refreshQueuedLog } from "../../api/queue.ts";
 import { editReviewedCase, type ReviewWrite, revertReviewedCase, writeReview } from "../../api/reviews.ts";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { formatCount, formatInterval, formatRate, plural } from "../../../shared/format.ts";
-import type { WinRate } from "../../../shared/preference.ts";
+import type { WinRate } from "../../../shared/review/preference.ts";
 import { useWinRate } from "../../api/preferences.ts";
 import { useProject } from "../../paths.ts";
 import { ErrorState, LoadingState } from "../../ui/states.tsx";

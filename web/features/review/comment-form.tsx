@@ -1,6 +1,6 @@
 import { CornerDownLeft, ThumbsDown, ThumbsUp } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useState } from "react";
-import type { Review, Verdict } from "../../../shared/review.ts";
+import type { Review, Verdict } from "../../../shared/review/review.ts";
 import { Button } from "../../ui/button.tsx";
 import { TextArea } from "../../ui/fields.tsx";
 import { Segments } from "../../ui/segments.tsx";

@@ -1,5 +1,5 @@
 import { v7 as uuid } from "uuid";
-import type { Review, Standing, Verdict } from "../../../shared/review.ts";
+import type { Review, Standing, Verdict } from "../../../shared/review/review.ts";
 import type { ReviewWrite } from "../../api/reviews.ts";
 
 /** Something to review. */

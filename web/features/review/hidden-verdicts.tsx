@@ -1,5 +1,5 @@
 import { createContext, type ReactNode, use, useMemo, useState } from "react";
-import type { Standing } from "../../../shared/review.ts";
+import type { Standing } from "../../../shared/review/review.ts";
 import { useMay } from "../access/session.tsx";
 import { reviewBy } from "./edits.ts";
 import styles from "./review.module.css";

@@ -1,6 +1,6 @@
 import { MessageSquare, ThumbsDown, ThumbsUp } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { Verdict } from "../../../shared/review.ts";
+import type { Verdict } from "../../../shared/review/review.ts";
 import { Popover } from "../../ui/popover.tsx";
 import { useShortcut } from "../../ui/use-shortcut.ts";
 import { useMay } from "../access/session.tsx";

@@ -9,7 +9,7 @@ import { useSession } from "../access/session.tsx";
 import styles from "./reviewer.module.css";
 
 /** The API's default too. Importing that would bring zod into the bundle, so its type holds the two together. */
-const ANONYMOUS: typeof import("../../../shared/review.ts").DEFAULT_REVIEWER = "anonymous";
+const ANONYMOUS: typeof import("../../../shared/review/review.ts").DEFAULT_REVIEWER = "anonymous";
 
 const reviewer = createPreference("reviewer", ANONYMOUS);
 

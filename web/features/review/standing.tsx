@@ -1,6 +1,6 @@
 import { ThumbsDown, ThumbsUp } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Standing } from "../../../shared/review.ts";
+import type { Standing } from "../../../shared/review/review.ts";
 import { Badge, Faint, Mark, Time } from "../../ui/text.tsx";
 import { useCover } from "./hidden-verdicts.tsx";
 import styles from "./review.module.css";

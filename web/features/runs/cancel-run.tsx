@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { plural } from "../../../shared/format.ts";
-import type { Run } from "../../../shared/run.ts";
+import type { Run } from "../../../shared/runs/run.ts";
 import { cancelRun } from "../../api/runs.ts";
 import { useProject } from "../../paths.ts";
 import { FormDialog } from "../../ui/dialog.tsx";

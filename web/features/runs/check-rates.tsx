@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { formatInterval, formatRate } from "../../../shared/format.ts";
-import type { CheckTotal } from "../../../shared/run.ts";
+import type { CheckTotal } from "../../../shared/runs/run.ts";
 import { useRunDetails } from "../../api/runs.ts";
 import { useProject } from "../../paths.ts";
 import { Faint } from "../../ui/text.tsx";

@@ -1,5 +1,5 @@
 import { versionLabel } from "../../../shared/format.ts";
-import type { Run } from "../../../shared/run.ts";
+import type { Run } from "../../../shared/runs/run.ts";
 import { shellWord } from "../../../shared/shell-words.ts";
 
 export function runTitle(run: Run): string {

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { formatCount, formatInterval, formatRate, plural } from "../../../shared/format.ts";
-import type { Run } from "../../../shared/run.ts";
+import type { Run } from "../../../shared/runs/run.ts";
 import type { Interval } from "../../../shared/statistics/rate.ts";
 import { Popover } from "../../ui/popover.tsx";
 import { Facts, Faint } from "../../ui/text.tsx";

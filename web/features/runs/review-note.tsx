@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { plural } from "../../../shared/format.ts";
 import { LIMITS } from "../../../shared/limits.ts";
-import type { Run } from "../../../shared/run.ts";
+import type { Run } from "../../../shared/runs/run.ts";
 import { useQueueCounts } from "../../api/queue.ts";
 import { projectPath, useProject } from "../../paths.ts";
 import { LinkIf } from "../access/session.tsx";

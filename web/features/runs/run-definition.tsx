@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { formatCost, formatCount, formatDuration, plural } from "../../../shared/format.ts";
-import type { RunDetail } from "../../../shared/run.ts";
+import type { RunDetail } from "../../../shared/runs/run.ts";
 import { textOf } from "../../../shared/values.ts";
 import { CodeBlock } from "../../ui/code.tsx";
 import { Facts, Time } from "../../ui/text.tsx";

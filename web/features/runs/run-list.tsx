@@ -3,7 +3,7 @@ import { type ReactNode, useState } from "react";
 import { Link } from "react-router";
 import { plural, stageOf } from "../../../shared/format.ts";
 import { LIMITS } from "../../../shared/limits.ts";
-import type { Run } from "../../../shared/run.ts";
+import type { Run } from "../../../shared/runs/run.ts";
 import { gridPath, useProject } from "../../paths.ts";
 import { Button, IconButton } from "../../ui/button.tsx";
 import { Faint, Time } from "../../ui/text.tsx";

@@ -1,7 +1,7 @@
 import { CircleStop, Ellipsis, Pencil, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { plural, versionLabel } from "../../../shared/format.ts";
-import type { Run } from "../../../shared/run.ts";
+import type { Run } from "../../../shared/runs/run.ts";
 import { deleteRun, renameRun } from "../../api/runs.ts";
 import { useProject } from "../../paths.ts";
 import { IconButton } from "../../ui/button.tsx";

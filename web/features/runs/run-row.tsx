@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { formatCount, plural } from "../../../shared/format.ts";
-import type { Run } from "../../../shared/run.ts";
+import type { Run } from "../../../shared/runs/run.ts";
 import { gridPath, useProject } from "../../paths.ts";
 import { Checkbox } from "../../ui/fields.tsx";
 import { Progress } from "../../ui/states.tsx";

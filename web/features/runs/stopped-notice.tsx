@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { plural } from "../../../shared/format.ts";
-import type { Run } from "../../../shared/run.ts";
+import type { Run } from "../../../shared/runs/run.ts";
 import { Command } from "../../ui/code.tsx";
 import { useMay } from "../access/session.tsx";
 import { resumeCommand } from "./naming.ts";

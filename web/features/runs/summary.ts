@@ -1,5 +1,5 @@
 import { formatCount, formatRate, plural } from "../../../shared/format.ts";
-import type { Run } from "../../../shared/run.ts";
+import type { Run } from "../../../shared/runs/run.ts";
 import { isRunning } from "../../api/runs.ts";
 import { runTitle } from "./naming.ts";
 

@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { toast } from "sonner";
-import type { FeedbackSettings } from "../../../shared/feedback.ts";
+import type { FeedbackSettings } from "../../../shared/feedback/feedback.ts";
 import { plural } from "../../../shared/format.ts";
 import { saveFeedbackSettings } from "../../api/feedback.ts";
 import { useProject } from "../../paths.ts";

@@ -1,4 +1,4 @@
-import type { AuditEvent } from "../../../shared/access.ts";
+import type { AuditEvent } from "../../../shared/access/access.ts";
 import { plural } from "../../../shared/format.ts";
 import { capitalised, withArticle } from "../access/words.ts";
 

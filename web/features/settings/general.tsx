@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { WIDGET_PATH } from "../../../shared/widget.ts";
+import { WIDGET_PATH } from "../../../shared/feedback/widget.ts";
 import { useFeedbackSettings } from "../../api/feedback.ts";
 import { ProjectFault } from "../../pages/fault-pages.tsx";
 import { projectPath, useProject } from "../../paths.ts";

@@ -1,8 +1,8 @@
 import { KeyRound, Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { CreatedKey, Key } from "../../../shared/access.ts";
+import type { CreatedKey, Key } from "../../../shared/access/access.ts";
+import { SCOPE_WORDS, type Scope } from "../../../shared/access/roles.ts";
 import { plural } from "../../../shared/format.ts";
-import { SCOPE_WORDS, type Scope } from "../../../shared/roles.ts";
 import { createKey, revokeKey, useKeys } from "../../api/access.ts";
 import { useProject } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";

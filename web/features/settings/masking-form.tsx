@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { toast } from "sonner";
-import type { MaskKind } from "../../../shared/promotion.ts";
+import type { MaskKind } from "../../../shared/feedback/promotion.ts";
 import { saveDataSettings } from "../../api/data-care.ts";
 import { useProject } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";

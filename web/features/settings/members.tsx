@@ -1,10 +1,10 @@
 import { Ellipsis, Mail, RefreshCw, Trash2, UserPlus, UserRoundCog } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { toast } from "sonner";
-import type { Invitation, Member } from "../../../shared/access.ts";
+import type { Invitation, Member } from "../../../shared/access/access.ts";
+import { ROLE_WORDS, type Role } from "../../../shared/access/roles.ts";
 import { messageOf } from "../../../shared/errors.ts";
 import { plural } from "../../../shared/format.ts";
-import { ROLE_WORDS, type Role } from "../../../shared/roles.ts";
 import {
   invite,
   removeMember,

@@ -1,7 +1,7 @@
 import { Ellipsis, FolderPlus, KeyRound, Shield, ShieldOff, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { Link, ListedUser } from "../../../shared/access.ts";
-import { ROLE_WORDS, type Role } from "../../../shared/roles.ts";
+import type { Link, ListedUser } from "../../../shared/access/access.ts";
+import { ROLE_WORDS, type Role } from "../../../shared/access/roles.ts";
 import { removeUser, resetPassword, setAdministrator, setRole } from "../../api/access.ts";
 import { useProjects } from "../../api/projects.ts";
 import { IconButton } from "../../ui/button.tsx";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { useMatch, useParams } from "react-router";
-import type { Permission } from "../../../shared/roles.ts";
+import type { Permission } from "../../../shared/access/roles.ts";
 import { Dialog } from "../../ui/dialog.tsx";
 import { Key } from "../../ui/text.tsx";
 import { mayIn, useSession } from "../access/session.tsx";

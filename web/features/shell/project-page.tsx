@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Navigate, Outlet } from "react-router";
-import type { Role } from "../../../shared/roles.ts";
+import type { Role } from "../../../shared/access/roles.ts";
 import { projectPath } from "../../paths.ts";
 import { NoAccess } from "../access/no-access.tsx";
 import { withArticle } from "../access/words.ts";

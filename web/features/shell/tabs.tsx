@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Link, useMatch } from "react-router";
-import { may, type Permission, type Role } from "../../../shared/roles.ts";
+import { may, type Permission, type Role } from "../../../shared/access/roles.ts";
 import { projectPath } from "../../paths.ts";
 import { InboxCount } from "../inbox/inbox-count.tsx";
 import { WaitingCount } from "../queue/waiting-count.tsx";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import type { StoryPage, StoryState } from "../../../shared/case-story.ts";
+import type { StoryPage, StoryState } from "../../../shared/feedback/case-story.ts";
 import { formatCount } from "../../../shared/format.ts";
 import { useProject } from "../../paths.ts";
 import { storiesPath } from "../inbox/paths.ts";

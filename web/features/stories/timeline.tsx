@@ -1,7 +1,7 @@
 import { Flag, FlaskConical, Link2, type LucideIcon, ScanEye, ThumbsDown } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Story, StoryEvent } from "../../../shared/case-story.ts";
-import type { Permission } from "../../../shared/roles.ts";
+import type { Permission } from "../../../shared/access/roles.ts";
+import type { Story, StoryEvent } from "../../../shared/feedback/case-story.ts";
 import { clip } from "../../../shared/values.ts";
 import { gridPath, useProject } from "../../paths.ts";
 import { Badge, Faint, Time, type Tone } from "../../ui/text.tsx";

@@ -7,7 +7,7 @@ import {
   TrendingDown,
   TriangleAlert,
 } from "lucide-react";
-import type { Story, StoryEvent, StoryPage, StoryState } from "../../../shared/case-story.ts";
+import type { Story, StoryEvent, StoryPage, StoryState } from "../../../shared/feedback/case-story.ts";
 import { formatCount, plural, versionLabel } from "../../../shared/format.ts";
 import type { Tone } from "../../ui/text.tsx";
 

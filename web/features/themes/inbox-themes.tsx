@@ -3,7 +3,7 @@ import { type ReactNode, useState } from "react";
 import { toast } from "sonner";
 import { messageOf } from "../../../shared/errors.ts";
 import { formatCount, plural } from "../../../shared/format.ts";
-import type { InboxTheme, ThemeBasis, Themes } from "../../../shared/theme.ts";
+import type { InboxTheme, ThemeBasis, Themes } from "../../../shared/live/theme.ts";
 import { useInboxTheme, useInboxThemes } from "../../api/themes.ts";
 import { useProject } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";

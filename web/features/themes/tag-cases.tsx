@@ -2,7 +2,7 @@ import { Tag } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { toast } from "sonner";
 import { plural } from "../../../shared/format.ts";
-import type { Run } from "../../../shared/run.ts";
+import type { Run } from "../../../shared/runs/run.ts";
 import { shellWord } from "../../../shared/shell-words.ts";
 import { changeCases } from "../../api/cases.ts";
 import { useProject } from "../../paths.ts";

@@ -2,7 +2,7 @@ import { ArrowLeft, Shapes } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useNavigate } from "react-router";
 import { formatCount, formatRate } from "../../../shared/format.ts";
-import type { Theme, ThemeBasis, Themes } from "../../../shared/theme.ts";
+import type { Theme, ThemeBasis, Themes } from "../../../shared/live/theme.ts";
 import { isNotFound } from "../../api/client.ts";
 import { Button } from "../../ui/button.tsx";
 import { Segments } from "../../ui/segments.tsx";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import type { Run } from "../../../shared/run.ts";
+import type { Run } from "../../../shared/runs/run.ts";
 import { projectPath, useProject } from "../../paths.ts";
 import styles from "../runs/review-note.module.css";
 

@@ -1,5 +1,5 @@
 import { useSearchParams } from "react-router";
-import type { ThemeBasis } from "../../../shared/theme.ts";
+import type { ThemeBasis } from "../../../shared/live/theme.ts";
 
 export interface ThemeView {
   by: ThemeBasis | undefined;

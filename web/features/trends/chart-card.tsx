@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { TrendPoint } from "../../../shared/trend.ts";
+import type { TrendPoint } from "../../../shared/analysis/trend.ts";
 import { Faint } from "../../ui/text.tsx";
 import { Chart } from "./chart.tsx";
 import type { Figure } from "./figures.ts";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { TrendPoint } from "../../../shared/trend.ts";
+import type { TrendPoint } from "../../../shared/analysis/trend.ts";
 import { useProject } from "../../paths.ts";
 import type { Figure, Reading } from "./figures.ts";
 import { Plot } from "./plot.tsx";

@@ -1,8 +1,8 @@
-import type { Measure } from "../../../shared/comparison.ts";
+import type { Measure } from "../../../shared/analysis/comparison.ts";
+import type { TrendPoint } from "../../../shared/analysis/trend.ts";
 import { formatCost, formatCount, formatDuration, formatRate } from "../../../shared/format.ts";
-import type { CheckTotal } from "../../../shared/run.ts";
+import type { CheckTotal } from "../../../shared/runs/run.ts";
 import type { Interval } from "../../../shared/statistics/rate.ts";
-import type { TrendPoint } from "../../../shared/trend.ts";
 
 export interface Reading {
   value: number;

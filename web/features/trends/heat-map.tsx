@@ -1,8 +1,8 @@
 import { Check, Contrast, Minus, TriangleAlert, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import type { Measure } from "../../../shared/comparison.ts";
-import type { CaseCourse, CaseHistory, RunReference } from "../../../shared/trend.ts";
+import type { Measure } from "../../../shared/analysis/comparison.ts";
+import type { CaseCourse, CaseHistory, RunReference } from "../../../shared/analysis/trend.ts";
 import { type HeatMapQuery, useHeatMap } from "../../api/trends.ts";
 import { gridPath, useProject } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";

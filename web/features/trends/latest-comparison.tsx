@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
-import type { Measure } from "../../../shared/comparison.ts";
-import { comparisonAdvice, comparisonTitle } from "../../../shared/comparison-words.ts";
+import type { Measure } from "../../../shared/analysis/comparison.ts";
+import { comparisonAdvice, comparisonTitle } from "../../../shared/analysis/comparison-words.ts";
+import type { TrendPoint } from "../../../shared/analysis/trend.ts";
 import { versionLabel } from "../../../shared/format.ts";
-import type { TrendPoint } from "../../../shared/trend.ts";
 import { useComparison } from "../../api/comparisons.ts";
 import { useProject } from "../../paths.ts";
 import { Faint } from "../../ui/text.tsx";

@@ -1,6 +1,6 @@
-import type { Measure } from "../../../shared/comparison.ts";
+import type { Measure } from "../../../shared/analysis/comparison.ts";
+import type { RunReference, SeriesKey, TrendPoint } from "../../../shared/analysis/trend.ts";
 import { formatInterval } from "../../../shared/format.ts";
-import type { RunReference, SeriesKey, TrendPoint } from "../../../shared/trend.ts";
 import { gridPath } from "../../paths.ts";
 import type { Figure, Reading } from "./figures.ts";
 

@@ -1,9 +1,9 @@
 import { ChevronDown } from "lucide-react";
 import type { ReactNode } from "react";
 import { useNavigate } from "react-router";
+import type { Series, TrendPoint } from "../../../shared/analysis/trend.ts";
 import { plural } from "../../../shared/format.ts";
 import { LIMITS } from "../../../shared/limits.ts";
-import type { Series, TrendPoint } from "../../../shared/trend.ts";
 import { useTrend } from "../../api/trends.ts";
 import { useProject } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";

@@ -1,7 +1,7 @@
 import { useSearchParams } from "react-router";
-import type { Measure } from "../../../shared/comparison.ts";
+import type { Measure } from "../../../shared/analysis/comparison.ts";
+import type { CaseCourse, SeriesKey, TrendCases } from "../../../shared/analysis/trend.ts";
 import { LIMITS } from "../../../shared/limits.ts";
-import type { CaseCourse, SeriesKey, TrendCases } from "../../../shared/trend.ts";
 import { projectPath } from "../../paths.ts";
 
 export const RECENT_RUNS = 30;

@@ -1,4 +1,4 @@
-import { takesText } from "../../../../shared/check.ts";
+import { takesText } from "../../../../shared/checks/check.ts";
 import { UserError } from "../../../../shared/errors.ts";
 import { valueAt } from "../../../../shared/values.ts";
 import { YamlFile, type YamlOptions } from "../../../base/yaml-file.ts";

@@ -1,4 +1,4 @@
-import type { PlaygroundAnswer, PlaygroundChat } from "../../../../shared/app-editor.ts";
+import type { PlaygroundAnswer, PlaygroundChat } from "../../../../shared/apps/app-editor.ts";
 import { messageOf } from "../../../../shared/errors.ts";
 import { textOf } from "../../../../shared/values.ts";
 import { streamChat } from "../../../api/apps.ts";

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Plug, Plus, Upload, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { ApiDefinition } from "../../../../shared/api-tools.ts";
+import type { ApiDefinition } from "../../../../shared/apps/api-tools.ts";
 import { operationsQuery, useOffer } from "../../../api/apps.ts";
 import { queryClient } from "../../../api/query-client.ts";
 import { useProject } from "../../../paths.ts";

@@ -3,7 +3,7 @@ import { Play } from "lucide-react";
 import { type ReactNode, Suspense, useState } from "react";
 import { useHotkeys } from "react-hotkeys-hook";
 import { Link } from "react-router";
-import type { AppDetail } from "../../../../shared/app-editor.ts";
+import type { AppDetail } from "../../../../shared/apps/app-editor.ts";
 import { useDatasets } from "../../../api/datasets.ts";
 import { Button } from "../../../ui/button.tsx";
 import { FormDialog } from "../../../ui/dialog.tsx";

@@ -1,9 +1,9 @@
 import { useMutation } from "@tanstack/react-query";
 import { Files, FileText, Globe, Upload, X } from "lucide-react";
 import type { ReactNode } from "react";
+import type { KnowledgeDefinition, KnowledgeDocument } from "../../../../shared/apps/knowledge.ts";
 import { messageOf } from "../../../../shared/errors.ts";
 import { plural } from "../../../../shared/format.ts";
-import type { KnowledgeDefinition, KnowledgeDocument } from "../../../../shared/knowledge.ts";
 import { readDocument } from "../../../api/apps.ts";
 import { useProject } from "../../../paths.ts";
 import { Button, IconButton } from "../../../ui/button.tsx";

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import type { ApiDefinition, OperationSummary } from "../../../../shared/api-tools.ts";
+import type { ApiDefinition, OperationSummary } from "../../../../shared/apps/api-tools.ts";
 import { formatCount } from "../../../../shared/format.ts";
 import { TextField } from "../../../ui/fields.tsx";
 import { SelectField } from "../../../ui/select.tsx";

@@ -1,6 +1,6 @@
 import { ChevronRight, type LucideIcon, Trash2 } from "lucide-react";
 import { type ComponentProps, type ReactNode, useId, useState } from "react";
-import type { AppDetail } from "../../../../shared/app-editor.ts";
+import type { AppDetail } from "../../../../shared/apps/app-editor.ts";
 import { IconButton } from "../../../ui/button.tsx";
 import { TextArea, TextField } from "../../../ui/fields.tsx";
 import apps from "../apps.module.css";

@@ -1,8 +1,8 @@
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import type { AppDetail } from "../../../../shared/app-editor.ts";
+import type { AppDetail } from "../../../../shared/apps/app-editor.ts";
+import type { WebSource } from "../../../../shared/apps/knowledge.ts";
 import { plural } from "../../../../shared/format.ts";
-import type { WebSource } from "../../../../shared/knowledge.ts";
 import { canonicalJson } from "../../../../shared/values.ts";
 import { refreshKnowledge, useKnowledgeStatus } from "../../../api/apps.ts";
 import { Button } from "../../../ui/button.tsx";

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import type { AppDetail } from "../../../../shared/app-editor.ts";
+import type { AppDetail } from "../../../../shared/apps/app-editor.ts";
 import { shellWord } from "../../../../shared/shell-words.ts";
 import { useProject } from "../../../paths.ts";
 import { CodeBlock } from "../../../ui/code.tsx";

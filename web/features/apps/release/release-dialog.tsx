@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from "react";
 import { toast } from "sonner";
-import type { AppDetail, AppVersionSummary } from "../../../../shared/app-editor.ts";
+import type { AppDetail, AppVersionSummary } from "../../../../shared/apps/app-editor.ts";
 import { setLabel } from "../../../api/apps.ts";
 import { FormDialog } from "../../../ui/dialog.tsx";
 import { TextField } from "../../../ui/fields.tsx";

@@ -1,7 +1,7 @@
 import { CircleCheck, CircleDashed, CircleX } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import type { AppDetail, AppVersionSummary } from "../../../../shared/app-editor.ts";
+import type { AppDetail, AppVersionSummary } from "../../../../shared/apps/app-editor.ts";
 import { formatCount, formatInterval, formatRate, plural } from "../../../../shared/format.ts";
 import { gridPath, useProject } from "../../../paths.ts";
 import { Badge, Mark } from "../../../ui/text.tsx";

@@ -1,7 +1,7 @@
 import { Pencil, Rocket } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link, useNavigate } from "react-router";
-import type { AppDetail, AppVersionSummary } from "../../../../shared/app-editor.ts";
+import type { AppDetail, AppVersionSummary } from "../../../../shared/apps/app-editor.ts";
 import { useDefinition } from "../../../api/apps.ts";
 import { Button } from "../../../ui/button.tsx";
 import { CodeBlock } from "../../../ui/code.tsx";

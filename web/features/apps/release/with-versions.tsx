@@ -1,7 +1,7 @@
 import { History } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import type { AppDetail, AppVersionSummary } from "../../../../shared/app-editor.ts";
+import type { AppDetail, AppVersionSummary } from "../../../../shared/apps/app-editor.ts";
 import { useAppVersions } from "../../../api/apps.ts";
 import { Button } from "../../../ui/button.tsx";
 import { EmptyState, ErrorState, LoadingState } from "../../../ui/states.tsx";

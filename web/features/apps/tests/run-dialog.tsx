@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from "react";
-import type { AppDetail } from "../../../../shared/app-editor.ts";
+import type { AppDetail } from "../../../../shared/apps/app-editor.ts";
 import { plural } from "../../../../shared/format.ts";
-import type { Run } from "../../../../shared/run.ts";
-import type { ServerRunRequest } from "../../../../shared/server-run.ts";
+import type { Run } from "../../../../shared/runs/run.ts";
+import type { ServerRunRequest } from "../../../../shared/runs/server-run.ts";
 import { startRun } from "../../../api/apps.ts";
 import { useDatasets } from "../../../api/datasets.ts";
 import { useRuns } from "../../../api/runs.ts";

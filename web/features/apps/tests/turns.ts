@@ -1,7 +1,7 @@
-import type { AppDetail } from "../../../../shared/app-editor.ts";
-import type { CaseContent, Turn } from "../../../../shared/case.ts";
-import type { CheckDefinition } from "../../../../shared/check.ts";
-import { checksOf, readChecks, turnsOf } from "../../../../shared/dataset-story.ts";
+import type { AppDetail } from "../../../../shared/apps/app-editor.ts";
+import type { CheckDefinition } from "../../../../shared/checks/check.ts";
+import type { CaseContent, Turn } from "../../../../shared/datasets/case.ts";
+import { checksOf, readChecks, turnsOf } from "../../../../shared/datasets/dataset-story.ts";
 import { isBlank, textOf } from "../../../../shared/values.ts";
 
 export interface TurnDraft {

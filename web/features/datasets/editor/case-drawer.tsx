@@ -1,6 +1,6 @@
 import { Copy, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
-import type { DatasetDetail } from "../../../../shared/dataset.ts";
+import type { DatasetDetail } from "../../../../shared/datasets/dataset.ts";
 import { useCaseDetail } from "../../../api/cases.ts";
 import { isNotFound } from "../../../api/client.ts";
 import { IconButton } from "../../../ui/button.tsx";

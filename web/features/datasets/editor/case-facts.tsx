@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { CaseContent } from "../../../../shared/case.ts";
+import type { CaseContent } from "../../../../shared/datasets/case.ts";
 import { isBlank } from "../../../../shared/values.ts";
 import { DrawerSection } from "../../../ui/drawer.tsx";
 import { Facts } from "../../../ui/text.tsx";

@@ -1,8 +1,8 @@
 import { type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
 import { toast } from "sonner";
-import { hasPages } from "../../../../shared/attachment-types.ts";
-import type { CaseContent } from "../../../../shared/case.ts";
-import type { CaseDetail, DatasetDetail } from "../../../../shared/dataset.ts";
+import { hasPages } from "../../../../shared/datasets/attachment-types.ts";
+import type { CaseContent } from "../../../../shared/datasets/case.ts";
+import type { CaseDetail, DatasetDetail } from "../../../../shared/datasets/dataset.ts";
 import { Button } from "../../../ui/button.tsx";
 import { TextField } from "../../../ui/fields.tsx";
 import { Notice } from "../../../ui/states.tsx";

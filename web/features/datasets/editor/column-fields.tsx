@@ -1,6 +1,6 @@
 import { Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { FIELDS } from "../../../../shared/dataset-columns.ts";
+import { FIELDS } from "../../../../shared/datasets/dataset-columns.ts";
 import { Button } from "../../../ui/button.tsx";
 import { FormDialog } from "../../../ui/dialog.tsx";
 import { TextField } from "../../../ui/fields.tsx";

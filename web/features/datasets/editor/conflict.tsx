@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import type { CaseDetail } from "../../../../shared/dataset.ts";
+import type { CaseDetail } from "../../../../shared/datasets/dataset.ts";
 import type { Path } from "../../../../shared/values.ts";
 import { WordDiff } from "../../../ui/diff.tsx";
 import { Segments } from "../../../ui/segments.tsx";

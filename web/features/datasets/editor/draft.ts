@@ -1,6 +1,6 @@
-import type { Attachment } from "../../../../shared/attachment.ts";
-import type { CaseContent, Turn } from "../../../../shared/case.ts";
-import type { CheckDefinition } from "../../../../shared/check.ts";
+import type { CheckDefinition } from "../../../../shared/checks/check.ts";
+import type { Attachment } from "../../../../shared/datasets/attachment.ts";
+import type { CaseContent, Turn } from "../../../../shared/datasets/case.ts";
 import {
   checksOf,
   type Expectations,
@@ -8,7 +8,7 @@ import {
   readStoryInput,
   storyInput,
   turnsOf,
-} from "../../../../shared/dataset-story.ts";
+} from "../../../../shared/datasets/dataset-story.ts";
 import { messageOf } from "../../../../shared/errors.ts";
 import { canonicalJson, isBlank } from "../../../../shared/values.ts";
 import { isTextList, readJson } from "../json.ts";

@@ -1,4 +1,4 @@
-import type { Attachment } from "../../../../shared/attachment.ts";
+import type { Attachment } from "../../../../shared/datasets/attachment.ts";
 import { isRecord, type Path, textOf } from "../../../../shared/values.ts";
 import { type Draft, isSame, LABELS, type TurnDraft } from "./draft.ts";
 

@@ -1,7 +1,7 @@
 import { type UseMutationResult, useMutation } from "@tanstack/react-query";
 import { useState } from "react";
-import type { CaseContent } from "../../../../shared/case.ts";
-import type { CaseDetail } from "../../../../shared/dataset.ts";
+import type { CaseContent } from "../../../../shared/datasets/case.ts";
+import type { CaseDetail } from "../../../../shared/datasets/dataset.ts";
 import { addCase, fetchCase, saveCase } from "../../../api/cases.ts";
 import { ApiError } from "../../../api/client.ts";
 import { refreshed } from "../../../api/datasets.ts";

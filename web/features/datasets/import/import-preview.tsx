@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { ImportOutcome, ImportPreview } from "../../../../shared/dataset-import.ts";
+import type { ImportOutcome, ImportPreview } from "../../../../shared/datasets/dataset-import.ts";
 import { formatCount, plural } from "../../../../shared/format.ts";
 import { type Upload, useImportProgress } from "../../../api/imports.ts";
 import { Notice, Progress } from "../../../ui/states.tsx";

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import type { ImportChoices, ImportPreview } from "../../../../shared/dataset-import.ts";
+import type { ImportChoices, ImportPreview } from "../../../../shared/datasets/dataset-import.ts";
 import { SelectField } from "../../../ui/select.tsx";
 
 export type ReadingChoices = Omit<ImportChoices, "dataset">;

@@ -1,5 +1,5 @@
 import { type ReactNode, useMemo, useState } from "react";
-import type { DatasetDetail } from "../../../../shared/dataset.ts";
+import type { DatasetDetail } from "../../../../shared/datasets/dataset.ts";
 import { Dialog } from "../../../ui/dialog.tsx";
 import { TextArea } from "../../../ui/fields.tsx";
 import styles from "./import.module.css";

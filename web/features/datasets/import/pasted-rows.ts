@@ -1,4 +1,4 @@
-import { fieldOf } from "../../../../shared/dataset-columns.ts";
+import { fieldOf } from "../../../../shared/datasets/dataset-columns.ts";
 
 /** Spreadsheets copy cells as lines with tabs between them, and quote a cell that holds either. */
 const OPENS_WITH_QUOTE = /(?<=^|\t)(?:"(?:[^"]|"")*"(?=\t|$)|("[^\t\r\n]*))/gm;

@@ -1,7 +1,7 @@
 import { FileUp } from "lucide-react";
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
 import { toast } from "sonner";
-import type { DatasetDetail } from "../../../../shared/dataset.ts";
+import type { DatasetDetail } from "../../../../shared/datasets/dataset.ts";
 import styles from "./import.module.css";
 import { ImportDialog } from "./import-dialog.tsx";
 import { PasteDialog } from "./paste-dialog.tsx";

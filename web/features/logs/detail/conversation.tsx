@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import type { Log } from "../../../../shared/log.ts";
+import type { Log } from "../../../../shared/logs/log.ts";
 import { isMessages, messageText } from "../../../../shared/messages.ts";
 import { isBlank } from "../../../../shared/values.ts";
 import { useLogs } from "../../../api/log-list.ts";

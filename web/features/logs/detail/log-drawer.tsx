@@ -1,7 +1,7 @@
 import { ChevronDown, ChevronUp, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import type { Log } from "../../../../shared/log.ts";
+import type { Log } from "../../../../shared/logs/log.ts";
 import { isNotFound } from "../../../api/client.ts";
 import { useLog } from "../../../api/logs.ts";
 import { gridPath, useProject } from "../../../paths.ts";

@@ -1,6 +1,6 @@
 import { useCallback, useMemo } from "react";
 import { useLocation, useNavigate } from "react-router";
-import type { LogView } from "../../../../shared/log-list.ts";
+import type { LogView } from "../../../../shared/logs/log-list.ts";
 
 /** All that the URL of the Logs tab holds: a view that can be saved, and what is open on it. */
 export interface LogsAddress extends LogView {

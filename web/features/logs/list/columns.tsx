@@ -1,8 +1,8 @@
 import { Flag, ThumbsDown, ThumbsUp } from "lucide-react";
 import type { ReactNode } from "react";
 import { formatCost, formatDuration } from "../../../../shared/format.ts";
-import { fieldName } from "../../../../shared/log-fields.ts";
-import type { LogFields, LogPreview } from "../../../../shared/log-list.ts";
+import { fieldName } from "../../../../shared/logs/log-fields.ts";
+import type { LogFields, LogPreview } from "../../../../shared/logs/log-list.ts";
 import { textOf } from "../../../../shared/values.ts";
 import { Mark } from "../../../ui/text.tsx";
 import { originOf } from "../naming.ts";

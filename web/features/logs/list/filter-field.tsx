@@ -1,6 +1,6 @@
 import { CircleHelp, ListFilter } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
-import { bothFilters } from "../../../../shared/log-fields.ts";
+import { bothFilters } from "../../../../shared/logs/log-fields.ts";
 import { IconButton } from "../../../ui/button.tsx";
 import fields from "../../../ui/fields.module.css";
 import { Popover } from "../../../ui/popover.tsx";

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { formatCount, plural } from "../../../../shared/format.ts";
-import { bothFilters } from "../../../../shared/log-fields.ts";
-import type { LogGroup } from "../../../../shared/log-list.ts";
+import { bothFilters } from "../../../../shared/logs/log-fields.ts";
+import type { LogGroup } from "../../../../shared/logs/log-list.ts";
 import { useLogGroups } from "../../../api/log-list.ts";
 import { useProject } from "../../../paths.ts";
 import { Button } from "../../../ui/button.tsx";

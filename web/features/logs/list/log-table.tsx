@@ -1,7 +1,7 @@
 import { ArrowDown, ArrowUp } from "lucide-react";
 import { memo, type ReactNode, useEffect, useRef } from "react";
 import { Link } from "react-router";
-import type { LogPreview } from "../../../../shared/log-list.ts";
+import type { LogPreview } from "../../../../shared/logs/log-list.ts";
 import { formatMoment } from "../naming.ts";
 import { StatusMark } from "../status-mark.tsx";
 import { type Addressed, writeAddress } from "./address.ts";

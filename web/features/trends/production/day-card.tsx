@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
+import type { ProductionTrend, Tally } from "../../../../shared/analysis/production-trend.ts";
 import { formatCount, formatInterval, formatRate, plural } from "../../../../shared/format.ts";
-import type { ProductionTrend, Tally } from "../../../../shared/production-trend.ts";
 import { useProject } from "../../../paths.ts";
 import { Faint } from "../../../ui/text.tsx";
 import { Plot } from "../plot.tsx";

@@ -1,4 +1,4 @@
-import type { ProductionVersion } from "../../../../shared/production-trend.ts";
+import type { ProductionVersion } from "../../../../shared/analysis/production-trend.ts";
 import { projectPath } from "../../../paths.ts";
 
 export interface Span {

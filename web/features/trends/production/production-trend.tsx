@@ -1,8 +1,8 @@
 import { Activity } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
+import type { ProductionTrend as Trend } from "../../../../shared/analysis/production-trend.ts";
 import { formatCount, plural } from "../../../../shared/format.ts";
-import type { ProductionTrend as Trend } from "../../../../shared/production-trend.ts";
 import { useProductionTrend } from "../../../api/trends.ts";
 import { projectPath, useProject } from "../../../paths.ts";
 import { Button } from "../../../ui/button.tsx";

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Link } from "react-router";
+import type { ProductionVersion } from "../../../../shared/analysis/production-trend.ts";
 import { formatCount, formatInterval, formatRate, versionLabel } from "../../../../shared/format.ts";
-import type { ProductionVersion } from "../../../../shared/production-trend.ts";
 import { useProject } from "../../../paths.ts";
 import { Faint } from "../../../ui/text.tsx";
 import { logsBehind, type Span } from "./log-links.ts";

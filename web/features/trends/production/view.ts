@@ -1,5 +1,5 @@
 import { useSearchParams } from "react-router";
-import type { ProductionQuery } from "../../../../shared/production-trend.ts";
+import type { ProductionQuery } from "../../../../shared/analysis/production-trend.ts";
 
 export const SPANS = [7, 30, 90];
 const USUAL_SPAN = 30;
