@@ -26,11 +26,12 @@ export async function readBody<Value>(
   request: HonoRequest,
   format: string,
   parse: (bytes: Buffer) => Value,
-): Promise<Value> {
+): Promise<{ body: Value; size: number }> {
   const sent = Buffer.from(await request.arrayBuffer());
   try {
     const isZipped = request.header("content-encoding")?.toLowerCase() === "gzip";
-    return parse(isZipped ? await unpacked(request, sent) : sent);
+    const bytes = isZipped ? await unpacked(request, sent) : sent;
+    return { body: parse(bytes), size: bytes.length };
   } catch (error) {
     if (error instanceof UserError && error.code !== "invalid") throw error;
     throw new UserError(`The body cannot be read as ${format}: ${messageOf(error)}.`);
@@ -39,7 +40,7 @@ export async function readBody<Value>(
 
 const LONG_INTEGER = /[:,[]\s*-?\d{16,}\s*[,\]}]/;
 
-export function readJsonBatch(request: HonoRequest): Promise<unknown> {
+export function readJsonBatch(request: HonoRequest): Promise<{ body: unknown; size: number }> {
   return readBody(request, "JSON", (bytes) => {
     if (request.header("content-encoding")) refuseDeepJson(bytes);
     const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);

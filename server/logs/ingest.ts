@@ -1,4 +1,5 @@
-import { and, eq, inArray } from "drizzle-orm";
+import { and, eq, sql } from "drizzle-orm";
+import { z } from "zod";
 import { UserError } from "../../shared/errors.ts";
 import { LIMITS, MB } from "../../shared/limits.ts";
 import { LOG_FIELDS, type LogReceipt, type SentLog, sentLogSchema } from "../../shared/logs/log-batch.ts";
@@ -7,7 +8,6 @@ import { newId } from "../base/identity.ts";
 import { describeProblem, validate } from "../base/schema-problems.ts";
 import { batched } from "../db/batch.ts";
 import { storable } from "../db/kit.ts";
-import { chunksOf } from "../db/queries.ts";
 import type { Db, Tx } from "../db/types.ts";
 import { withCosts } from "../models/step-costs.ts";
 import { ensureProject } from "../projects/projects.ts";
@@ -16,7 +16,7 @@ import { noteFields } from "./fields.ts";
 import { insertLogs, type NewLog, previewsOf } from "./logs.ts";
 import { maskingOf } from "./masking/at-ingest.ts";
 import { apiScore } from "./scores.ts";
-import { queueForIndex } from "./search/queue.ts";
+import { queueForIndex, queueNewLogs } from "./search/queue.ts";
 import { logTables } from "./tables.ts";
 import { usageOfSteps } from "./usage.ts";
 import { ensureOrigin, type Origin } from "./versions.ts";
@@ -24,20 +24,26 @@ import { countNewLogs } from "./volume.ts";
 
 export type AcceptedLog = SentLog & { id: string };
 
-/** Checks one log against the schema and the limits, and gives it an id if it has none. */
-export function acceptLog(sent: unknown): AcceptedLog {
+let compiledSchema: typeof sentLogSchema | undefined;
+
+/**
+ * Checks one log against the schema and the limits, and gives it an id if it has none. `cameIn` is the size of what
+ * it was read from, which spares measuring a log that cannot be too large.
+ */
+export function acceptLog(sent: unknown, { cameIn = Infinity } = {}): AcceptedLog {
   if (isDeeperThan(sent, LIMITS.jsonDepth + 1)) {
     throw new UserError(`The log is nested deeper than the limit of ${LIMITS.jsonDepth} levels.`);
   }
-  const result = validate(sentLogSchema, sent);
+  compiledSchema ??= z.compile(sentLogSchema);
+  const result = validate(compiledSchema, sent);
   if (result.problems) throw new UserError(result.problems.slice(0, 3).map(describeProblem).join(" "));
-  if (Buffer.byteLength(JSON.stringify(sent)) > LIMITS.logBytes) {
+  if (cameIn > LIMITS.logBytes && Buffer.byteLength(JSON.stringify(sent)) > LIMITS.logBytes) {
     throw new UserError(`The log is larger than the limit of ${LIMITS.logBytes / MB} MB.`, "too_large");
   }
-  const { id, ...log } = result.data;
-  if (Object.keys(log).length === 0)
+  const log = result.data;
+  if (Object.keys(log).every((key) => key === "id"))
     throw new UserError('The log is empty. Give it an "input" and an "output".');
-  return { ...log, id: id === undefined ? newId() : storable(id) };
+  return Object.assign(log, { id: log.id === undefined ? newId() : storable(log.id) });
 }
 
 function rowOf(
@@ -49,7 +55,10 @@ function rowOf(
 ): NewLog {
   const { id, input = null, output = null, variables = {}, steps = [], error, latencyMs } = log;
   const others = Object.keys(log).filter((key) => !LOG_FIELDS.includes(key));
-  const metadata = { ...Object.fromEntries(others.map((key) => [key, log[key]])), ...log.metadata };
+  const metadata =
+    others.length > 0
+      ? { ...Object.fromEntries(others.map((key) => [key, log[key]])), ...log.metadata }
+      : (log.metadata ?? {});
   const ofSteps = usageOfSteps(steps);
   const { inputTokens, outputTokens } = log.usage ?? ofSteps;
   return {
@@ -81,12 +90,16 @@ function rowOf(
 
 async function knownIds(tx: Tx, projectId: number, ids: string[]): Promise<Set<string>> {
   const { logs } = logTables(tx);
-  const known = new Set<string>();
-  for (const chunk of chunksOf(ids, 5000)) {
-    const isAmong = and(eq(logs.projectId, projectId), inArray(logs.id, chunk));
-    for (const { id } of await tx.select({ id: logs.id }).from(logs).where(isAmong)) known.add(id);
-  }
-  return known;
+  // As one parameter, the ids have no limit, and every batch shares a prepared statement.
+  const isAmong =
+    tx.dialect === "sqlite"
+      ? sql`${logs.id} in (select value from json_each(${JSON.stringify(ids)}))`
+      : sql`${logs.id} = any(${sql.param(ids)})`;
+  const known = await tx
+    .select({ id: logs.id })
+    .from(logs)
+    .where(and(eq(logs.projectId, projectId), isAmong));
+  return new Set(known.map(({ id }) => id));
 }
 
 /** With `updateLog`, the only writer of production logs. The first log with an id stands. Gives how many were new. */
@@ -110,7 +123,7 @@ export async function storeLogs(
   for (const log of logs) {
     if (taken.has(log.id)) continue;
     taken.add(log.id);
-    const key = JSON.stringify([log.app, log.version]);
+    const key = `${log.app ?? ""}/${log.version ?? ""}`;
     const origin = origins.get(key) ?? (await ensureOrigin(tx, projectId, log));
     origins.set(key, origin);
     rows.push(rowOf(masking?.log(log) ?? log, projectId, origin, arrivedAt, settlesAt?.(log)));
@@ -118,11 +131,7 @@ export async function storeLogs(
   await insertLogs(tx, rows);
   await countNewLogs(tx, projectId, rows.length);
   await noteFields(tx, projectId, rows);
-  await queueForIndex(
-    tx,
-    projectId,
-    rows.map(({ id }) => id),
-  );
+  await queueNewLogs(tx, projectId, rows.length);
   return rows.length;
 }
 
@@ -156,18 +165,23 @@ function writerFor(db: Db, project: string): (logs: AcceptedLog[]) => Promise<vo
 }
 
 /** Stores the sound logs of a batch, and resolves once they are on disk. A bad log costs no other its place. */
-export async function ingestLogs(db: Db, project: string, batch: unknown[]): Promise<LogReceipt> {
+export async function ingestLogs(
+  db: Db,
+  project: string,
+  batch: unknown[],
+  bytes = Infinity,
+): Promise<LogReceipt> {
   const accepted: AcceptedLog[] = [];
   const rejected: LogReceipt["rejected"] = [];
   for (const [index, sent] of batch.entries()) {
     try {
-      accepted.push(acceptLog(sent));
+      accepted.push(acceptLog(sent, { cameIn: bytes }));
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       rejected.push({ index, error: error.message });
     }
   }
-  for (const log of accepted) log.steps &&= await withCosts(log.steps);
+  for (const log of accepted) if (log.steps) log.steps = await withCosts(log.steps);
   if (accepted.length > 0) await writerFor(db, project)(accepted);
   return { ids: accepted.map(({ id }) => id), rejected };
 }

@@ -58,16 +58,16 @@ export function previewsOf(
   log: NewLog,
 ): Record<"inputPreview" | "outputPreview", string> & { truncated: boolean } {
   const variables = Object.keys(log.variables ?? {}).length > 0 ? log.variables : undefined;
-  return {
-    inputPreview: previewOf(log.input ?? attachmentNames(variables?.attachments) ?? variables),
-    // In production, the tools that led to an answer are no part of it.
-    ...outputPreviewOf(log.runId || isBlank(log.output) ? log : { ...log, steps: [] }),
-  };
+  const inputPreview = previewOf(log.input ?? attachmentNames(variables?.attachments) ?? variables);
+  // In production, the tools that led to an answer are no part of it.
+  const steps = log.runId || isBlank(log.output) ? log.steps : [];
+  const { outputPreview, truncated } = outputPreviewOf({ output: log.output, steps });
+  return { inputPreview, outputPreview, truncated };
 }
 
 export async function insertLogs(tx: Tx, entries: NewLog[]): Promise<void> {
   const { logs, scores } = logTables(tx);
-  const rows = entries.map((log) => ({ ...log, kept: false, ...previewsOf(log) }));
+  const rows = entries.map((log) => Object.assign(log, previewsOf(log), { kept: false }));
   await tx.insertMany(logs, rows);
   await tx.insertMany(
     scores,

@@ -1,5 +1,4 @@
 import { createRoute } from "@hono/zod-openapi";
-import type { HonoRequest } from "hono";
 import { z } from "zod";
 import { nameSchema } from "../../../shared/api.ts";
 import { UserError } from "../../../shared/errors.ts";
@@ -12,8 +11,7 @@ import { addScores } from "../../logs/scores.ts";
 import { readJsonBatch } from "../body.ts";
 import { jsonBody, noReply, P, projectOf, projectParams, replies, routes } from "../routing.ts";
 
-async function batchOf(request: HonoRequest): Promise<unknown[]> {
-  const body = await readJsonBatch(request);
+function batchOf(body: unknown): unknown[] {
   if (!isRecord(body) || !Array.isArray(body.logs)) {
     throw new UserError('Send the logs as a list: { "logs": [{ "input": "…", "output": "…" }] }.');
   }
@@ -35,7 +33,8 @@ group.openAPIRegistry.registerPath({
 group.post("/api/projects/:project/logs", async (c) => {
   const project = nameSchema.safeParse(c.req.param("project"));
   if (project.error) throw new UserError(`project: ${project.error.issues[0]?.message}.`);
-  const receipt = await ingestLogs(c.var.db, project.data, await batchOf(c.req));
+  const { body, size } = await readJsonBatch(c.req);
+  const receipt = await ingestLogs(c.var.db, project.data, batchOf(body), size);
   return c.json(receipt, 200);
 });
 

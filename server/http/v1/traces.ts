@@ -42,7 +42,7 @@ export const otlpErrors: MiddlewareHandler = async (c, next) => {
   c.res = await reply(c, "Status", { code: STATUS_CODES[status] ?? 3, message }, status);
 };
 
-async function requestOf(c: Context<Env>): Promise<unknown> {
+async function requestOf(c: Context<Env>): Promise<{ body: unknown }> {
   const encoding = c.req.header("content-encoding") ?? "identity";
   if (!/^(gzip|identity)$/i.test(encoding))
     throw new HTTPException(415, {
@@ -83,7 +83,7 @@ traceRoutes.openAPIRegistry.registerPath({
 traceRoutes.post(TRACES_PATH, async (c) => {
   const project = projectNameOf(c);
   const refusals: Refusals = { count: 0 };
-  const arrivals = await arrivalsOf(readSpans(await requestOf(c), refusals));
+  const arrivals = await arrivalsOf(readSpans((await requestOf(c)).body, refusals));
   if (arrivals.length > 0) await storeTraces(c.var.db, project, arrivals, refusals);
   const partialSuccess = { rejectedSpans: String(refusals.count), errorMessage: refusals.reason };
   return reply(c, "Response", refusals.count > 0 ? { partialSuccess } : {}, 200);

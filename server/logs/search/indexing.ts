@@ -20,6 +20,7 @@ export const searchTables = defineTables((kit) => ({
 
 const LOGS_AT_ONCE = 250;
 const BYTES_AT_ONCE = 4 * MB;
+const LONGEST_YIELD_MS = 2000;
 
 /** What was said, without the keys and roles that every log has. */
 function textsIn(value: unknown): string[] {
@@ -124,11 +125,17 @@ export async function catchUpIndex(db: Db, signal?: AbortSignal, pause?: () => P
   while (!signal?.aborted && (await db.tx((tx) => indexSome(tx, last)))) await pause?.();
 }
 
-/** While requests keep the process busy, indexing takes about a tenth of its time. */
-async function giveWay(): Promise<void> {
+async function isBusyFor(ms: number): Promise<boolean> {
   const before = performance.eventLoopUtilization();
-  await sleep(5);
-  if (performance.eventLoopUtilization(before).utilization > 0.8) await sleep(250);
+  await sleep(ms);
+  return performance.eventLoopUtilization(before).utilization > 0.8;
+}
+
+/** Waits while requests keep the process busy, though not for so long that the index stands still. */
+async function giveWay(): Promise<void> {
+  const deadline = performance.now() + LONGEST_YIELD_MS;
+  let ms = 5;
+  while (performance.now() < deadline && (await isBusyFor(ms))) ms = 100;
 }
 
 /** In the background, so that no write waits for it. */
