@@ -4,7 +4,7 @@ import { UserError } from "../../shared/errors.ts";
 import { suggest } from "../base/suggest.ts";
 import type { Reader } from "../db/types.ts";
 import { findLabel } from "./labels.ts";
-import { appTables, type SuiteSetting } from "./tables.ts";
+import { appTables, type SentSetting, type SuiteSetting } from "./tables.ts";
 
 export const PRODUCTION = "production";
 
@@ -17,6 +17,7 @@ export interface StoredVersion {
   definition: Record<string, unknown>;
   /** Null for a version that came through HTTP, which is held to the operator's lists. */
   setting: SuiteSetting | null;
+  sentSetting: SentSetting | null;
   createdAt: Date;
 }
 

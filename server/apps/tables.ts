@@ -10,6 +10,9 @@ export interface SuiteSetting extends FrozenProviders {
   retries: number;
 }
 
+/** The part of a setting that reaches no host and no secret, and so may come through HTTP. */
+export type SentSetting = Pick<SuiteSetting, "prices" | "inputName" | "timeout" | "retries">;
+
 export const appTables = defineTables((kit) => {
   const apps = kit.table(
     "apps",
@@ -35,6 +38,8 @@ export const appTables = defineTables((kit) => {
       definition: kit.json().$type<Record<string, unknown>>().notNull(),
       /** Null unless the operator's own `run` or `apply` has read this definition from a file. */
       setting: kit.json().$type<SuiteSetting>(),
+      /** From a `run` or `apply` through the server. It holds only where `setting` is null. */
+      sentSetting: kit.json().$type<SentSetting>(),
     },
     (table) => [
       kit.uniqueIndex("app_versions_number").on(table.appId, table.number),

@@ -1,7 +1,7 @@
 import { and, eq, max, notExists } from "drizzle-orm";
 import { hashOf } from "../base/identity.ts";
 import { only, type Tx } from "../db/types.ts";
-import { appTables, type SuiteSetting } from "./tables.ts";
+import { appTables, type SentSetting, type SuiteSetting } from "./tables.ts";
 
 export interface AppVersion {
   id: number;
@@ -10,7 +10,7 @@ export interface AppVersion {
 
 /**
  * The version with this definition, which is the app's next one if it has not been seen before.
- * A new one is held to the operator's lists until `trustVersion` says otherwise.
+ * A new one is held to the operator's lists until `keepSetting` says otherwise.
  */
 export async function ensureAppVersion(
   tx: Tx,
@@ -47,20 +47,24 @@ export async function ensureAppVersion(
   return only(await tx.insert(appVersions).values(next).returning(fields));
 }
 
+export function sentPartOf({ prices, inputName, timeout, retries }: SuiteSetting): SentSetting {
+  return { prices, inputName, timeout, retries };
+}
+
 /**
- * Notes that the operator's own file holds this version. Never call it for what came through HTTP.
+ * Keeps what a suite gave this version. Only the operator's own file makes it trusted, and brings its providers.
  * With `unlessReleased`, a version that has had a label stays as it is, so that a test run cannot move production.
  */
-export async function trustVersion(
+export async function keepSetting(
   tx: Tx,
   id: number,
   setting: SuiteSetting,
-  { unlessReleased = false } = {},
+  { isOperators, unlessReleased = false }: { isOperators: boolean; unlessReleased?: boolean },
 ): Promise<void> {
   const { appVersions, labelMoves } = appTables(tx);
   const moves = tx.select({ seq: labelMoves.seq }).from(labelMoves).where(eq(labelMoves.appVersionId, id));
   await tx
     .update(appVersions)
-    .set({ setting })
+    .set(isOperators ? { setting } : { sentSetting: sentPartOf(setting) })
     .where(and(eq(appVersions.id, id), unlessReleased ? notExists(moves) : undefined));
 }

@@ -33,7 +33,12 @@ export const projectTables = defineTables((kit) => {
     retentionDays: kit.int(),
     mask: kit.json().$type<MaskKind[]>().notNull(),
   });
-  return { projects, auditEvents, dataSettings };
+  /** One row, once the database has been served. */
+  const serverAddress = kit.table("server_address", {
+    id: kit.int().primaryKey(),
+    url: kit.text().notNull(),
+  });
+  return { projects, auditEvents, dataSettings, serverAddress };
 });
 
 /** The column by which a row belongs to a project, and goes when the project does. */

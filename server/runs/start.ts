@@ -2,7 +2,7 @@ import { and, eq } from "drizzle-orm";
 import type { KnowledgeSeen } from "../../shared/apps/knowledge.ts";
 import { UserError } from "../../shared/errors.ts";
 import type { RunSettings } from "../../shared/runs/suite.ts";
-import { ensureAppVersion, trustVersion } from "../apps/versions.ts";
+import { ensureAppVersion, keepSetting } from "../apps/versions.ts";
 import { newShortId } from "../base/identity.ts";
 import { type CheckVersion, ensureCheckVersion } from "../checks/store.ts";
 import { listRevisions, newestOf } from "../datasets/cases.ts";
@@ -100,7 +100,7 @@ async function store(tx: Tx, place: Place, start: Start): Promise<Started> {
   for (const app of start.apps) {
     const version = await ensureAppVersion(tx, projectId, app.name, app.definition);
     for (const content of app.knowledge) await saveKnowledge(tx, projectId, content);
-    if (place.isOperators) await trustVersion(tx, version.id, setting, { unlessReleased: true });
+    await keepSetting(tx, version.id, setting, { isOperators: place.isOperators, unlessReleased: true });
     const checks = [];
     for (const check of app.checks) checks.push(await ensureCheckVersion(tx, projectId, check));
     const run = {

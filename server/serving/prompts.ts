@@ -63,7 +63,13 @@ function messagesOf(definition: Definition): Pick<PromptData, "opening" | "quest
 }
 
 /** A version's prompt, cut into parts that a client can fill without knowing the template language. */
-export function promptOf({ app, number, definition: stored, setting }: StoredVersion): PromptData {
+export function promptOf({
+  app,
+  number,
+  definition: stored,
+  setting,
+  sentSetting,
+}: StoredVersion): PromptData {
   if (!("model" in stored))
     throw new UserError(`${app} v${number} has no prompt: only a "model" app has one.`);
   const definition = stored as Definition;
@@ -80,7 +86,7 @@ export function promptOf({ app, number, definition: stored, setting }: StoredVer
     prompt: definition.prompt ?? null,
     settings: { ...Object.fromEntries(settings), ...(tools?.length && { tools }) },
     extraBody: definition.extra_body ?? {},
-    inputNames: ["input", ...inputNamesOf(setting ?? {})],
+    inputNames: ["input", ...inputNamesOf(setting ?? sentSetting ?? {})],
     takesMessages: definition.messages === undefined,
     ...messagesOf(definition),
   };

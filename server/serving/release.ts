@@ -5,7 +5,7 @@ import { canonicalJson } from "../../shared/values.ts";
 import { findLabel, setLabel } from "../apps/labels.ts";
 import { hasDefinition } from "../apps/references.ts";
 import { appTables, type SuiteSetting } from "../apps/tables.ts";
-import { ensureAppVersion, trustVersion } from "../apps/versions.ts";
+import { ensureAppVersion, keepSetting, sentPartOf } from "../apps/versions.ts";
 import { hashOf } from "../base/identity.ts";
 import type { Reader, Tx } from "../db/types.ts";
 import { type KnowledgeToSave, saveKnowledge } from "../knowledge/store.ts";
@@ -37,7 +37,13 @@ export interface AppliedApp {
   /** What is done, or would be. Empty where all is as the file says. `setting` is providers, prices and the like. */
   changes: ("version" | "setting" | "label")[];
   /** The version that the label pointed at or, without one, the app's newest. */
-  before: { version: number; definition: Record<string, unknown>; setting: SuiteSetting | null } | null;
+  before: {
+    version: number;
+    definition: Record<string, unknown>;
+    setting: Partial<SuiteSetting> | null;
+  } | null;
+  /** What the version has, or would have, afterwards. */
+  setting: Partial<SuiteSetting>;
   /** Where the label pointed. */
   labelWas: number | null;
   gate?: GateVerdict;
@@ -51,9 +57,9 @@ export interface Applied {
 
 function versionsOf(db: Reader, projectId: number, name: string) {
   const { apps, appVersions } = appTables(db);
-  const { id, number, hash, definition, setting } = appVersions;
+  const { id, number, hash, definition, setting, sentSetting } = appVersions;
   return db
-    .select({ id, number, hash, definition, setting })
+    .select({ id, number, hash, definition, setting, sentSetting })
     .from(appVersions)
     .innerJoin(apps, eq(apps.id, appVersions.appId))
     .where(and(eq(apps.projectId, projectId), eq(apps.name, name)))
@@ -75,9 +81,10 @@ async function planFor(
   const known = versions.find((version) => version.hash === hash);
   const labelWas = (projectId && label && (await findLabel(db, projectId, app.name, label))?.version) || null;
   const before = versions.find(({ number }) => number === labelWas) ?? known ?? versions.find(hasDefinition);
+  const setting = isOperators ? app.setting : (known?.setting ?? sentPartOf(app.setting));
   const changes: AppliedApp["changes"] = [];
   if (!known) changes.push("version");
-  else if (isOperators && canonicalJson(known.setting) !== canonicalJson(app.setting))
+  else if (canonicalJson(known.setting ?? known.sentSetting) !== canonicalJson(setting))
     changes.push("setting");
   if (label && labelWas !== known?.number) changes.push("label");
   return {
@@ -85,8 +92,13 @@ async function planFor(
     version: known?.number ?? (versions[0]?.number ?? 0) + 1,
     changes,
     before: before
-      ? { version: before.number, definition: before.definition, setting: before.setting }
+      ? {
+          version: before.number,
+          definition: before.definition,
+          setting: before.setting ?? before.sentSetting,
+        }
       : null,
+    setting,
     labelWas,
     gate:
       app.gate && (projectId && known ? await gateVerdictOn(db, projectId, known.id, app.gate) : NEVER_RUN),
@@ -111,7 +123,7 @@ async function store(tx: Tx, release: PlacedRelease): Promise<Applied> {
   if (!applied.ok) return applied;
   for (const [index, { name, definition, setting, knowledge }] of apps.entries()) {
     const { id, number } = await ensureAppVersion(tx, projectId, name, definition);
-    if (release.isOperators) await trustVersion(tx, id, setting);
+    await keepSetting(tx, id, setting, release);
     for (const content of knowledge) await saveKnowledge(tx, projectId, content);
     const changes = applied.apps[index]?.changes ?? [];
     if (changes.length > 0)
@@ -142,7 +154,7 @@ export const planRelease = operation("read", "plan-release", async ({ db, ...pla
 
 /**
  * Stores each app's version and moves its label, for all or for none. Doing it again changes nothing.
- * Only the operator's own command gives a version its file's providers and settings.
+ * Only the operator's own command gives a version its file's providers.
  */
 export const applyRelease = operation(
   "write",

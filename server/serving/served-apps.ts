@@ -20,12 +20,12 @@ export async function servedApp(
   projectId: number,
   version: StoredVersion,
 ): Promise<CompiledApp> {
-  const { id, app, number, definition, setting, createdAt } = version;
+  const { id, app, number, definition, setting, sentSetting, createdAt } = version;
   if ("recorded" in definition)
     throw new UserError(`${app} v${number} cannot be served: its answers are a column of its cases.`);
   const kept = compiledApps.get(operator) ?? new Map<string, CompiledApp>();
   compiledApps.set(operator, kept);
-  const key = hashOf([projectId, id, createdAt.getTime(), setting]);
+  const key = hashOf([projectId, id, createdAt.getTime(), setting ?? sentSetting]);
   const compiled = kept.get(key) ?? (await compileStored(db, operator, projectId, version, { served: true }));
   kept.delete(key);
   // Code is on disk, where it can change, so it is compared with its version each time.

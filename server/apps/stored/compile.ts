@@ -136,6 +136,7 @@ export async function compileStored(
   use: Use = {},
 ): Promise<CompiledApp> {
   const { app: name, definition, setting } = version;
+  const calls = setting ?? version.sentSetting;
   const title = `${name} v${version.number}`;
   if (!hasDefinition(version)) {
     throw new UserError(
@@ -144,7 +145,7 @@ export async function compileStored(
   }
   const services = servicesOf(db, projectId, use);
   if (codeIn(definition))
-    return compileCode(operator, { name, definition }, services, { title, inputName: setting?.inputName });
+    return compileCode(operator, { name, definition }, services, { title, inputName: calls?.inputName });
 
   const locate: Locate = (problem) => new UserError(`${title}: ${describeProblem(problem)}`);
   mapStrings(definition, (text, path) => {
@@ -161,7 +162,7 @@ export async function compileStored(
     ? trustedSetup(operator, setting, use, locate)
     : listedSetup(operator, given, use, locate);
   const app = await compileApp(given, { ...setup, ...services });
-  return compiled({ ...app, name, definition }, setup, operator, setting);
+  return compiled({ ...app, name, definition }, setup, operator, calls);
 }
 
 /** Readies a definition that came through HTTP. `app.definition` is the form to store as a version. */

@@ -13,7 +13,13 @@ import { type ApplyFlags, releaseOf } from "./read.ts";
 
 const LINES_SHOWN = 200;
 
-function yamlOf({ definition, setting }: { definition: object; setting: SuiteSetting | null }): string {
+function yamlOf({
+  definition,
+  setting,
+}: {
+  definition: object;
+  setting: Partial<SuiteSetting> | null;
+}): string {
   const { providers = {}, prices = {}, timeout, retries, inputName, baseUrl } = setting ?? {};
   const filled = Object.entries({ providers, prices }).filter(([, map]) => Object.keys(map).length > 0);
   const suite = {
@@ -29,14 +35,20 @@ function yamlOf({ definition, setting }: { definition: object; setting: SuiteSet
   );
 }
 
-async function diffOf({ before }: AppliedApp, after: ReleasedApp, isSent: boolean): Promise<string> {
-  // A server keeps no setting that it is sent.
-  const shown = isSent ? { ...after, setting: before?.setting ?? null } : after;
+async function diffOf({ before, setting }: AppliedApp, { definition }: ReleasedApp): Promise<string> {
   const { structuredPatch } = await import("diff");
-  const patch = structuredPatch("", "", before ? yamlOf(before) : "", yamlOf(shown), "", "", {
-    context: 2,
-    timeout: 5000,
-  });
+  const patch = structuredPatch(
+    "",
+    "",
+    before ? yamlOf(before) : "",
+    yamlOf({ definition, setting }),
+    "",
+    "",
+    {
+      context: 2,
+      timeout: 5000,
+    },
+  );
   return patch
     ? patch.hunks.map(({ lines }) => lines.join("\n")).join("\n …\n")
     : "(too many changes to show)";
@@ -58,7 +70,7 @@ function sentenceOn(applied: AppliedApp, { label, dryRun }: ApplyFlags): string 
   const stored = changes.includes("version")
     ? `${version} ${is} stored as a new version.`
     : changes.includes("setting")
-      ? `${version} ${is} given this file's providers and settings.`
+      ? `${version} ${is} given this file's settings.`
       : `${version} is unchanged.`;
   const moved = changes.includes("label")
     ? `${label} ${points} at it${labelWas ? `, in place of v${labelWas}` : ""}.`
@@ -110,8 +122,8 @@ export async function apply(file: string, flags: ApplyFlags): Promise<number> {
 
   const results = [];
   for (const [index, applied] of apps.entries()) {
-    const { before: _, ...result } = applied;
-    const diff = flags.dryRun ? await diffOf(applied, release.apps[index] as ReleasedApp, isSent) : undefined;
+    const { before: _, setting: __, ...result } = applied;
+    const diff = flags.dryRun ? await diffOf(applied, release.apps[index] as ReleasedApp) : undefined;
     results.push({ ...result, diff });
     if (applied.gate?.passed === false)
       say(
