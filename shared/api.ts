@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { ERROR_STATUS } from "./errors.ts";
 import { LIMITS } from "./limits.ts";
 
 export const timestampSchema = z.iso.datetime();
@@ -16,7 +17,12 @@ export const nameSchema = z
   .regex(/^(?!\.+$)[^/\\\p{Cc}]*$/u, "a name cannot hold a slash or a control character, or be only dots");
 
 export const errorSchema = z
-  .object({ error: z.object({ code: z.string(), message: z.string() }) })
+  .object({
+    error: z.object({
+      code: z.string().describe(`One of ${Object.keys(ERROR_STATUS).join(", ")} and internal.`),
+      message: z.string(),
+    }),
+  })
   .meta({ id: "Error" });
 
 export const pageQuerySchema = z.object({
@@ -30,6 +36,8 @@ export interface Page<Item> {
   nextCursor: string | null;
 }
 
-export function pageSchema<Item>(item: z.ZodType<Item>): z.ZodType<Page<Item>> {
+export function pageSchema<Item extends z.ZodType>(
+  item: Item,
+): z.ZodObject<{ items: z.ZodArray<Item>; nextCursor: z.ZodNullable<z.ZodString> }> {
   return z.object({ items: z.array(item), nextCursor: z.string().nullable() });
 }

@@ -112,14 +112,14 @@ export async function sizeOfRuns(db: Reader, projectId: number, ids?: string[]):
 export async function listRuns(
   db: Reader,
   projectId: number,
-  { limit, cursor, dataset, batch }: PageQuery & { dataset?: string; batch?: string },
+  { limit, cursor, dataset, batchId }: PageQuery & { dataset?: string; batchId?: string },
 ): Promise<Page<Run>> {
   const { runs } = runTables(db);
   const [before] = cursorKey(cursor);
   const condition = and(
     before === undefined ? undefined : lt(runs.number, before),
     dataset === undefined ? undefined : eq(datasetTables(db).datasets.name, dataset),
-    batch === undefined ? undefined : eq(runs.batchId, batch),
+    batchId === undefined ? undefined : eq(runs.batchId, batchId),
   );
   const found = await summariesWhere(db, projectId, condition, limit + 1);
   return pageOf(found.map(withoutDetail), limit, ({ number }) => [number]);

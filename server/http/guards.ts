@@ -109,7 +109,7 @@ const strangersLimit = limitOf(LIMITS.feedbackBytes);
 
 const SIGN_IN_PATH = /^\/api\/(session|invitations)(\/|$)/;
 /** A file of cases streams to disk, under the larger limit of an import. */
-export const UPLOAD_PATH = /^\/api\/projects\/[^/]+\/(imports|cli\/uploads\/[^/]+)$/;
+export const UPLOAD_PATH = /^\/api\/projects\/[^/]+\/(uploads|cli\/uploads\/[^/]+)$/;
 
 export const isReadForStrangers = (path: string): boolean =>
   FEEDBACK_PATH.test(path) || SIGN_IN_PATH.test(path);

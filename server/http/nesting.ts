@@ -7,7 +7,7 @@ import { isDeeperThan } from "../../shared/values.ts";
 const ENVELOPE = 10;
 /** Up to here a body is parsed first, so that a batch loses only the item that is too deep. */
 const DEEPEST_PARSED = 500_000;
-const FILE_PATH = /^\/api\/projects\/[^/]+\/(imports|attachments|knowledge\/documents|cli\/uploads\/[^/]+)$/;
+const FILE_PATH = /^\/api\/projects\/[^/]+\/(uploads|attachments|knowledge\/documents|cli\/uploads\/[^/]+)$/;
 const [QUOTE, BACKSLASH, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\[]{}');
 
 function tooDeep(): UserError {

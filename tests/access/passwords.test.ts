@@ -91,7 +91,7 @@ describeOnBothDatabases("passwords and invitations", (database) => {
     expect([await isSignedIn(before), await isSignedIn(after)]).toEqual([false, true]);
 
     const { user } = await after.get("/api/session");
-    const link = await team.admin.post(`/api/users/${user.id}/password-link`);
+    const link = await team.admin.post(`/api/users/${user.id}/reset-password`);
     expect(await isSignedIn(after)).toBe(false);
     expect((await attempt(user.email, NEW_PASSWORD)).status).toBe(401);
     expect((await accept(link, { password: PASSWORD })).body).toEqual({ project: null });

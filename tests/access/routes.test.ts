@@ -196,7 +196,7 @@ describeOnBothDatabases("every route", (database) => {
     ]) {
       for (const operation of some) await send(callers[holder], operation, ours);
     }
-    await team.admin.post("/api/projects/ours/inbox/reopenings", { logIds: [ours.chat] });
+    await team.admin.post("/api/projects/ours/inbox/reopen", { logIds: [ours.chat] });
     const themes = `/api/projects/ours/runs/${ours.run}/themes?by=topic`;
     const unpaid = await callers.read.get(themes);
     expect(unpaid).toMatchObject({ embeddingModel: null, namingModel: null });

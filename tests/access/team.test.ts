@@ -72,7 +72,7 @@ describeOnBothDatabases("a team", (database) => {
     await review(await team.key("write", { name: "ci" }), "down", "Root");
     expect(await reviewers()).toEqual(["Eda", "Root", "Root (key ci)"]);
 
-    await eda.post(`${P}/reviews/retractions`, { logId, reviewer: "Root" });
+    await eda.post(`${P}/reviews/retract`, { logId, reviewer: "Root" });
     expect(await reviewers()).toEqual(["Root", "Root (key ci)"]);
 
     await eda.post(`${P}/datasets/sums/cases`, { author: "Root", cases: [{ input: "2 + 2" }] });
@@ -129,7 +129,7 @@ describeOnBothDatabases("a team", (database) => {
 
     const lines = async (path) =>
       (await team.admin.get(path)).items.map(({ actor, action, target }) => `${actor}: ${action} ${target}`);
-    const trail = await lines(`${P}/audit`);
+    const trail = await lines(`${P}/audit-events`);
     expect(trail.slice(0, 10)).toEqual([
       "root@example.com: member.remove editor@example.com",
       "editor@example.com: dataset.archive sums",
@@ -145,9 +145,9 @@ describeOnBothDatabases("a team", (database) => {
 
     await team.admin.delete(P);
     await team.admin.post("/api/projects", { name: "maths" });
-    expect(await lines(`${P}/audit`)).toEqual([]);
+    expect(await lines(`${P}/audit-events`)).toEqual([]);
     expect((await ci.request("GET", P)).status).toBe(401);
-    expect(await lines("/api/audit")).toEqual(
+    expect(await lines("/api/audit-events")).toEqual(
       expect.arrayContaining([
         ...trail,
         "root@example.com: project.delete maths",

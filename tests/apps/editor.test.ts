@@ -49,7 +49,7 @@ async function start(database, files = {}) {
   const server = await workspace.serve();
   const api = server.api;
   const upload = (project, text) =>
-    api.request("POST", `/api/projects/${project}/app-imports`, { name: "up.yaml", text });
+    api.request("POST", `/api/projects/${project}/suites/import`, { name: "up.yaml", text });
   return { model, workspace, api, upload };
 }
 
@@ -196,7 +196,7 @@ test("imports refuse files, code and typed keys, and the playground keeps no log
   expect((await api.request("POST", `${P}/apps`, { name: "greeter" })).status).toBe(409);
   await api.post(`${P}/datasets`, { name: "faq" });
   expect(await api.post(`${P}/apps`, { name: "faq" })).toMatchObject({ dataset: "faq tests", version: null });
-  expect(await api.get(`${P}/playground`)).toEqual({
+  expect(await api.get(`${P}/playground/offer`)).toEqual({
     defaultProvider: true,
     providers: ["local"],
     hosts: [new URL(model.url).origin],

@@ -191,8 +191,8 @@ test("a file that cannot be attached stops the import, with its line and the cau
 test("an upload cannot name a path: not in a file of cases, nor as a file's name", async () => {
   const { url, api, path } = await servedWorkspace({ files: { "private.txt": "Private" } });
   const body = JSON.stringify({ input: "a", attachments: path("private.txt") });
-  const { id } = await (await fetch(`${url}${P}/imports?name=cases.jsonl`, { method: "POST", body })).json();
-  const imported = await api.request("POST", `${P}/imports/${id}`, { dataset: "d" });
+  const { id } = await (await fetch(`${url}${P}/uploads?name=cases.jsonl`, { method: "POST", body })).json();
+  const imported = await api.request("POST", `${P}/uploads/${id}/import`, { dataset: "d" });
   expect(imported.body.error.message).toMatch(/private\.txt did not come with the upload/);
 
   for (const name of ["../up.txt", "..\\up.txt", "..", ""])

@@ -84,7 +84,7 @@ try {
     return `${logs} logs`;
   });
   await besideWrites("Retention", async () => {
-    const { expired } = await api.get(`${P}/retention-preview?days=${DAYS_KEPT}`);
+    const { expired } = await api.get(`${P}/retention/preview?days=${DAYS_KEPT}`);
     await api.patch(`${P}/settings/data`, { retentionDays: DAYS_KEPT });
     const older = `select 1 from logs where project_id = 1 and run_id is null and created_at < ${now - DAYS_KEPT * 86_400_000} limit 1`;
     while ((await query(file, older)).length > 0) await sleep(500);

@@ -7,7 +7,7 @@ import { answerIn, P, toneWorkspace } from "./support.ts";
 const STRICT = "Is polite, and never curt.";
 
 async function rescore(api, run, edit, status = "finished") {
-  const { id } = await api.post(`${P}/runs/${run}/rescorings`, { check: "tone", ...edit });
+  const { id } = await api.post(`${P}/runs/${run}/rescore`, { check: "tone", ...edit });
   await expect.poll(async () => (await api.get(`${P}/runs/${id}`)).status, { timeout: 30_000 }).toBe(status);
   return api.get(`${P}/runs/${id}/calibration?check=tone`);
 }
@@ -92,7 +92,7 @@ test("a request can name no code, model address or variable, and a refusal store
     [{ addExamples: ["nothing"] }, /no answer with the log/],
     [{ removeExamples: [0] }, /no example at place 0/],
   ]) {
-    const { body } = await api.request("POST", `${P}/runs/1/rescorings`, { check: "tone", ...edit });
+    const { body } = await api.request("POST", `${P}/runs/1/rescore`, { check: "tone", ...edit });
     expect(body.error?.message, JSON.stringify(edit)).toMatch(message);
   }
   expect([(await api.get(`${P}/runs`)).items.length, model.requests.length]).toEqual([1, 0]);
@@ -114,7 +114,7 @@ test("the judge is called at the run's provider, whose key is never stored", asy
   });
   const { api, model, logOf } = workspace;
   expect(JSON.stringify(await workspace.query("select * from runs"))).not.toMatch(/key-from|key-that/);
-  const { body } = await api.request("POST", `${P}/runs/1/rescorings`, { check: "typed", wording: STRICT });
+  const { body } = await api.request("POST", `${P}/runs/1/rescore`, { check: "typed", wording: STRICT });
   expect(body.error.message).toContain("credential was typed out");
 
   const { handler } = model;
@@ -150,7 +150,7 @@ test("a server that lacks the run's OPENAI_BASE_URL refuses", async () => {
   const workspace = await toneWorkspace();
   const { api } = await workspace.serve({ env: { OPENAI_BASE_URL: "", OPENAI_API_KEY: "" } });
 
-  const { body } = await api.request("POST", `${P}/runs/1/rescorings`, { check: "tone", wording: STRICT });
+  const { body } = await api.request("POST", `${P}/runs/1/rescore`, { check: "tone", wording: STRICT });
 
   expect(body.error.message).toContain("the run had OPENAI_BASE_URL set");
 });

@@ -21,8 +21,8 @@ describeOnBothDatabases("importing cases", (database) => {
       },
       async upload(name, body, type = "application/vnd.ms-excel") {
         const options = { method: "POST", headers: { "content-type": type }, body };
-        const reply = await (await fetch(`${workspace.url}${P}/imports?name=${name}`, options)).json();
-        return reply.error ?? `${P}/imports/${reply.id}`;
+        const reply = await (await fetch(`${workspace.url}${P}/uploads?name=${name}`, options)).json();
+        return reply.error ?? `${P}/uploads/${reply.id}`;
       },
     };
   }
@@ -128,11 +128,11 @@ describeOnBothDatabases("importing cases", (database) => {
     expect(plan).toMatchObject({ added: 1, changed: 1, unchanged: 0, others: 1 });
     expect(plan.changes[0].fields).toContainEqual({ name: "expected", before: "old", after: "1" });
     expect((await faq.get()).version).toBe(1);
-    expect(await api.post(file, { ...choices, author: "Grace" })).toEqual(plan);
+    expect(await api.post(`${file}/import`, { ...choices, author: "Grace" })).toEqual(plan);
     expect(await api.get(file)).toEqual({ stage: "saving", rows: 2, total: 2 });
     expect(await faq.get()).toMatchObject({ version: 2, cases: 3, author: "Grace" });
     await api.delete(file);
-    expect((await api.request("POST", file, choices)).status).toBe(404);
+    expect((await api.request("POST", `${file}/import`, choices)).status).toBe(404);
 
     const traces = await upload(
       "t.jsonl",
@@ -161,10 +161,10 @@ describeOnBothDatabases("importing cases", (database) => {
     const { upload, api, url } = await start();
     const lines = Array.from({ length: 34 }, (_, id) => JSON.stringify({ id, input: "x".repeat(2 ** 20) }));
     const file = await upload("large.jsonl", lines.join("\n"));
-    expect(await api.post(file, { dataset: "faq" })).toMatchObject({ added: 34 });
+    expect(await api.post(`${file}/import`, { dataset: "faq" })).toMatchObject({ added: 34 });
     expect(JSON.stringify(await api.get(`${P}/datasets/faq/cases`)).length).toBeLessThan(34_000);
 
-    const huge = request(`${url}${P}/imports?name=huge.csv`, {
+    const huge = request(`${url}${P}/uploads?name=huge.csv`, {
       method: "POST",
       headers: { "content-length": 501 * 2 ** 20 },
     });

@@ -38,7 +38,7 @@ describeOnBothDatabases("the inbox", (database) => {
       { logId: "old" },
     ]);
 
-    await api.post(`${P}/inbox/dismissals`, { logIds: ["old", "early"] });
+    await api.post(`${P}/inbox/dismiss`, { logIds: ["old", "early"] });
     const [{ caseId }] = (await promote(["power"])).cases;
     await promote(["flagged"], { caseId });
     const counts = await api.get(`${P}/inbox/counts`);
@@ -54,13 +54,13 @@ describeOnBothDatabases("the inbox", (database) => {
     expect((await api.request("POST", `${D}/promotions`, { logIds: ["old"], caseId: "none" })).status).toBe(
       404,
     );
-    expect((await api.request("POST", `${P}/inbox/dismissals`, { logIds: ["none"] })).status).toBe(404);
+    expect((await api.request("POST", `${P}/inbox/dismiss`, { logIds: ["none"] })).status).toBe(404);
 
     await report("old", { userId: "cy" });
-    await api.post(`${P}/inbox/reopenings`, { logIds: ["early", "flagged"] });
+    await api.post(`${P}/inbox/reopen`, { logIds: ["early", "flagged"] });
     expect(await inbox()).toEqual(["old", "early", "flagged"]);
     expect(await api.get(D)).toMatchObject({ cases: 1 });
-    await api.post(`${P}/inbox/reopenings`, { logIds: ["power"] });
+    await api.post(`${P}/inbox/reopen`, { logIds: ["power"] });
     expect(await api.get(D)).toMatchObject({ cases: 0, archivedCases: 1 });
     expect((await promote(["power"])).cases).toMatchObject([{ added: true }]);
 

@@ -223,7 +223,7 @@ describeOnBothDatabases("promotion", (database) => {
     const warningsOfChat = async () => (await preview(["chat"]))[0].warnings;
     const lacksExpected = expect.stringContaining("no expected answer");
     expect(await warningsOfChat()).toEqual([lacksExpected]);
-    await api.post(`${P}/inbox/reopenings`, { logIds: ["chat"] });
+    await api.post(`${P}/inbox/reopen`, { logIds: ["chat"] });
     expect(await warningsOfChat()).toEqual([
       expect.stringContaining("code v1 will get a list"),
       lacksExpected,

@@ -31,7 +31,7 @@ export async function inboxWorkspace(database, { suite = HELP_SUITE, handler } =
     },
     report: (logId, more) => api.post(`${P}/feedback`, { logId, verdict: "down", ...more }),
     promote: (logIds, more) => api.post(`${D}/promotions`, { logIds, ...more }),
-    preview: async (logIds, more) => (await api.post(`${D}/promotions/preview`, { logIds, ...more })).items,
+    preview: async (logIds, more) => (await api.post(`${D}/promotions/preview`, { logIds, ...more })).cases,
     caseOf: async ({ caseId }) => (await api.get(`${D}/case?id=${caseId}`)).case,
     inbox: async (query = "") => (await api.get(`${P}/inbox?${query}`)).items.map(({ logId }) => logId),
     async run(change = {}) {

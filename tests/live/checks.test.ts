@@ -97,7 +97,7 @@ describeOnBothDatabases("live checks", (database) => {
       { name: "polite", judge: "Is polite.", model: "unpriced" },
     ]);
 
-    const [calm] = (await api.get(`${P}/live/trend?days=2&timeZone=Asia/Shanghai`)).checks;
+    const [calm] = (await api.get(`${P}/trends/live?days=2&timeZone=Asia/Shanghai`)).checks;
     expect(calm.total).toMatchObject({
       passed: 120,
       failed: 60,
@@ -154,7 +154,7 @@ test("a stored check runs as it was run, and what cannot run is refused or skipp
 
   const { api } = await workspace.serve({ args: ["--suite", "a.eval.yaml"] });
   await api.patch(`${P}/settings/live`, { webhook: receiver.webhook, dailyCost: 1 });
-  expect(await api.post(`${P}/live/webhook-tests`)).toEqual({ delivered: true, fault: null });
+  expect(await api.post(`${P}/live/test-webhook`)).toEqual({ delivered: true, fault: null });
   expect(receiver.messages()).toMatchObject([{ type: "webhook.test" }]);
   for (const name of ["code", "topic"]) await api.post(`${P}/live/checks`, { stored: { name } });
   await api.post(`${P}/live/checks`, { check: { name: "secret", contains: "${HOOK}" } });

@@ -41,9 +41,9 @@ describeOnBothDatabases("a schedule", (database) => {
       release = resolve;
     });
     model.handler = (request) => held.then(() => answer(request));
-    await server.api.post(`${P}/schedules/${id}/runs`);
+    await server.api.post(`${P}/schedules/${id}/trigger`);
     await eventually(live).toMatchObject({ schedules: [{ running: { number: 2 } }] });
-    expect((await server.api.request("POST", `${P}/schedules/${id}/runs`)).status).toBe(409);
+    expect((await server.api.request("POST", `${P}/schedules/${id}/trigger`)).status).toBe(409);
     release();
     await eventually(live).toMatchObject({ schedules: [{ running: null, last: { verdict: null } }] });
     expect(model.requests, "none from the cache").toHaveLength(16);
@@ -61,7 +61,7 @@ describeOnBothDatabases("a schedule", (database) => {
     expect(receiver.messages()).toMatchObject([{ data: { regressed: 8, new: { version: 2 } } }]);
 
     model.handler = () => ({ status: 401 });
-    await server.api.post(`${P}/schedules/${id}/runs`);
+    await server.api.post(`${P}/schedules/${id}/trigger`);
     await eventually(live).toMatchObject({
       schedules: [{ fault: expect.stringContaining("Run 4") }],
       alerts: [{ type: "schedule.failed" }, {}],

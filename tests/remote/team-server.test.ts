@@ -204,7 +204,7 @@ describe("what a job has stored", () => {
       expect(await refusalOf(`${P}/runs`, { app, dataset: "held" })).toContain(words);
     }
     const edit = { check: "tone", wording: "Is kind." };
-    expect(await refusalOf(`${P}/runs/${runs[0].id}/rescorings`, edit)).toContain('no provider "own"');
+    expect(await refusalOf(`${P}/runs/${runs[0].id}/rescore`, edit)).toContain('no provider "own"');
     const finished = async ({ id }) => {
       await expect.poll(async () => (await ci.get(`${P}/runs/${id}`)).status).toBe("finished");
       return id;
@@ -213,7 +213,7 @@ describe("what a job has stored", () => {
       await ci.post(`${P}/runs`, { app: "worded", dataset: "worded", checks: worded.checks }),
     );
     for (const id of [runs[3].id, onServer])
-      await finished(await ci.post(`${P}/runs/${id}/rescorings`, { check: "tone" }));
+      await finished(await ci.post(`${P}/runs/${id}/rescore`, { check: "tone" }));
 
     expect(JSON.stringify(serversModel.requests)).toContain("Is not ${SHARED_TOKEN}.");
     expect(JSON.stringify(serversModel.requests)).not.toContain(SERVER_SECRET);

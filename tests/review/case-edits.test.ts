@@ -46,7 +46,7 @@ describeOnBothDatabases("a review written into its case", (database) => {
     const reviewId = await review(undone, "up");
     const { version } = (await edit(reviewId, { expected: true })).body;
     await api.delete(`${P}/reviews/${reviewId}/case-edits/${version}`);
-    await api.post(`${P}/reviews/retractions`, { logId: undone.logId, reviewId });
+    await api.post(`${P}/reviews/retract`, { logId: undone.logId, reviewId });
     expect((await caseOf("undone")).expected).toBe("Havana");
 
     const [second] = await run(suite);
@@ -68,7 +68,7 @@ describeOnBothDatabases("a review written into its case", (database) => {
 
     // Taking a verdict back in the later run takes it back in the first too.
     const [{ logId }] = await workspace.resultsOf(second);
-    await api.post(`${P}/reviews/retractions`, { logId });
+    await api.post(`${P}/reviews/retract`, { logId });
     expect((await queue("runs=1,2")).items.map(({ caseId }) => caseId)).toEqual(["plain", "plain", "undone"]);
 
     // What someone else has changed meanwhile is never overwritten.

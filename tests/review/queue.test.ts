@@ -49,7 +49,7 @@ describeOnBothDatabases("the review queue", (database) => {
     const reviewId = await review(page.items[0], "down");
     expect(casesOf(await queue(`cursor=${page.nextCursor}`))).toEqual(["c", "d"]);
     expect(await counts()).toMatchObject({ waiting: 3, regressions: 0, rejected: 1, carried: 2 });
-    await api.post(`${P}/reviews/retractions`, { logId: page.items[0].logId, reviewId });
+    await api.post(`${P}/reviews/retract`, { logId: page.items[0].logId, reviewId });
     expect(await queue()).toEqual(waiting);
 
     expect((await api.request("GET", `${P}/queue?runs=9`)).status).toBe(404);
@@ -95,7 +95,7 @@ describeOnBothDatabases("the review queue", (database) => {
     await review(b, "down", { reviewer: "r1", tags: ["Too curt", "no working"] });
     await review(c, "down", { reviewer: "r1" });
     const reviewId = await review(d, "down", { reviewer: "r1", tags: ["slip of the finger"] });
-    await api.post(`${P}/reviews/retractions`, { logId: d.logId, reviewer: "r1", reviewId });
+    await api.post(`${P}/reviews/retract`, { logId: d.logId, reviewer: "r1", reviewId });
     await run(suite);
 
     const asked = await queue("mode=second&reviewer=r2");
@@ -123,7 +123,7 @@ describeOnBothDatabases("the review queue", (database) => {
     expect(casesOf(await reviewed("tag=No working"))).toEqual(["b"]);
     expect(casesOf(await reviewed("filter=untagged"))).toEqual(["c"]);
     expect(casesOf(await reviewed(`cursor=${(await reviewed("limit=2")).nextCursor}`))).toEqual(["c"]);
-    expect(await api.get(`${P}/reviews/tags`)).toEqual({ tags: ["too curt", "no working"] });
+    expect(await api.get(`${P}/reviews/tags`)).toMatchObject({ items: ["too curt", "no working"] });
   });
 
   test("an audit draws from all answers at random, and only its sample makes its rate", async () => {

@@ -74,7 +74,7 @@ describeOnBothDatabases("reviews", (database) => {
 
     const { ids } = await review(newer, "down");
     expect(await standing(newer)).toMatchObject({ verdict: "down", reviews: [{ id: ids[0] }] });
-    await api.post(`${P}/reviews/retractions`, { logId: newer.logId, reviewId: ids[0] });
+    await api.post(`${P}/reviews/retract`, { logId: newer.logId, reviewId: ids[0] });
     expect(await standing(newer)).toMatchObject({ verdict: "up" });
 
     await review(newer, "down", { reviewer: "second" });
@@ -86,7 +86,7 @@ describeOnBothDatabases("reviews", (database) => {
       passRate: 1,
     });
 
-    await api.post(`${P}/reviews/retractions`, { logId: newer.logId });
+    await api.post(`${P}/reviews/retract`, { logId: newer.logId });
     expect(await standing(older)).toMatchObject({
       verdict: "down",
       carried: true,

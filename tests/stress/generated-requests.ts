@@ -88,7 +88,7 @@ function requestFor({ method, path, parameters = [], requestBody }, document, kn
 
 /** What takes away things that other requests need comes last, and the smaller things first. */
 function turnOf({ method, path }) {
-  if (/^\/api\/(session|invitations)|password-link$/.test(path) && method !== "GET") return 5;
+  if (/^\/api\/(session|invitations)|reset-password$/.test(path) && method !== "GET") return 5;
   if (/^\/api\/(users\/\{user\}|projects\/\{project\})$/.test(path) && method !== "GET") return 4;
   if (/\{(dataset|run)\}$/.test(path) && /PATCH|DELETE/.test(method)) return 3;
   return method === "DELETE" || /erasures$|settings\/data$/.test(path) ? 2 : 1;

@@ -42,10 +42,10 @@ function clientOf(site, server, dataset) {
   return {
     post,
     async importCases(name, content) {
-      const uploaded = await post(`${P}/imports?name=${name}`, content);
+      const uploaded = await post(`${P}/uploads?name=${name}`, content);
       if (uploaded.refusal) return uploaded;
-      const path = `${P}/imports/${uploaded.reply.id}`;
-      const imported = await post(path, JSON.stringify({ dataset }));
+      const path = `${P}/uploads/${uploaded.reply.id}`;
+      const imported = await post(`${path}/import`, JSON.stringify({ dataset }));
       await server.api.delete(path);
       return imported;
     },

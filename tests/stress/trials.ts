@@ -161,7 +161,7 @@ export const TRIALS = {
     ["19 MB of cases", upload("cases.yaml", () => numbered("", 600_000, yamlCase)), /500,000/],
     [
       "a suite of 30 MB",
-      post("app-imports", () => JSON.stringify({ name: "a.yaml", text: "- a\n".repeat(6e6) })),
+      post("suites/import", () => JSON.stringify({ name: "a.yaml", text: "- a\n".repeat(6e6) })),
       /limit|at most|too big/i,
     ],
   ],

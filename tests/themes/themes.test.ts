@@ -83,14 +83,14 @@ describeOnBothDatabases("themes", (database) => {
     // A sample repeats no question. Triage leaves the theme as it was, but for its count and its coverage.
     const promoted = await api.post(`${P}/datasets/complaints/promotions`, { logIds: refunds.sample });
     expect(promoted.cases.filter(({ added }) => added)).toHaveLength(5);
-    const rest = await api.get(`${P}/inbox/theme?id=${refunds.id}`);
+    const rest = await api.get(`${P}/inbox/themes/${refunds.id}`);
     expect(rest).toMatchObject({ id: refunds.id, name: "Refund", count: 3, coverage: { promoted: 5 } });
     expect(rest.items.map(({ logId }) => logId)).toEqual(
       refunds.logIds.filter((id) => !refunds.sample.includes(id)),
     );
     await api.patch(`${P}/datasets/complaints/cases`, { action: "archive", filter: {} });
-    expect((await api.get(`${P}/inbox/theme?id=chat-3`)).coverage.example).toBeNull();
-    expect((await api.request("GET", `${P}/inbox/theme?id=nowhere`)).status).toBe(404);
+    expect((await api.get(`${P}/inbox/themes/chat-3`)).coverage.example).toBeNull();
+    expect((await api.request("GET", `${P}/inbox/themes/nowhere`)).status).toBe(404);
     expect((await api.request("GET", `${P}/inbox/themes?by=mood`)).status).toBe(400);
 
     const failures = await api.get(`${P}/runs/1/themes`);
@@ -99,7 +99,7 @@ describeOnBothDatabases("themes", (database) => {
       ["Number: found N, expected N", 3],
       ['Polite: does not contain "…"', 2],
     ]);
-    const { items } = await api.get(`${P}/runs/1/theme?id=${failures.themes[1].id}`);
+    const { items } = await api.get(`${P}/runs/1/themes/${failures.themes[1].id}`);
     expect(items.map(({ caseId }) => caseId).sort()).toEqual(["Greet Ann", "Greet Bob"]);
     expect(sizes(await api.get(`${P}/runs/1/themes?by=topic`))).toEqual([
       ["Add N to 10", 3],

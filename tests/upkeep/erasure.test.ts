@@ -104,7 +104,7 @@ describeOnBothDatabases("erasing an end user", (database) => {
     await api.post(`${P}/reviews`, { reviews });
     await expect.poll(() => countOf(workspace, "check_failures")).toBe(1);
     expect(await api.get(`${P}/inbox/themes`)).toMatchObject({ notices: [] });
-    await api.post(`${P}/inbox/dismissals`, { logIds: [ids.second] });
+    await api.post(`${P}/inbox/dismiss`, { logIds: [ids.second] });
     expect(await logIds(api, `q=${said("word7")}`)).toHaveLength(1);
     expect(await countOf(workspace, "cached_replies")).toBeGreaterThan(0);
     expect(await tablesHolding(workspace, THEIRS)).toEqual(
@@ -140,7 +140,7 @@ describeOnBothDatabases("erasing an end user", (database) => {
     const statusOf = async ({ hash }) => (await api.request("GET", `${P}/attachments/${hash}`)).status;
     expect(await Promise.all([own, inCase, shared].map(statusOf))).toEqual([404, 200, 200]);
     expect((await api.get(`${P}/datasets/complaints/cases`)).items).toHaveLength(3);
-    expect((await api.get(`${P}/audit`)).items[0]).toMatchObject({
+    expect((await api.get(`${P}/audit-events`)).items[0]).toMatchObject({
       action: "end-user.erase",
       target: `erasure ${erasure.id}`,
       detail: { logs: 46, cases: cases.map((id) => `complaints/${id}`).join(", ") },

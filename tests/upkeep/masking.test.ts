@@ -100,7 +100,7 @@ describeOnBothDatabases("masking at ingest", (database) => {
     expect(await stored(P, "b")).toBe(SAID.replace("4111 1111 1111 1111", "[card]"));
     await api.patch(`${P}/settings/data`, { mask: [] });
     expect(await stored(P, "c")).toBe(SAID);
-    expect((await api.get(`${P}/audit`)).items[0]).toMatchObject({
+    expect((await api.get(`${P}/audit-events`)).items[0]).toMatchObject({
       action: "masking.set",
       target: "nothing",
       detail: { was: "card" },

@@ -37,7 +37,7 @@ describeOnBothDatabases("upkeep", (database) => {
       reviewer: "Rae",
     }));
     await api.post(`${P}/reviews`, { reviews });
-    await api.post(`${P}/reviews/retractions`, { logId: "expired0", reviewer: "Rae" });
+    await api.post(`${P}/reviews/retract`, { logId: "expired0", reviewer: "Rae" });
     await api.post(`${P}/datasets/complaints/promotions`, { logIds: ["promoted"] });
     for (const logId of ["expired1", "expired-unsent", "promoted"]) {
       await api.post(`${P}/feedback`, { logId, verdict: "down" });
@@ -47,7 +47,7 @@ describeOnBothDatabases("upkeep", (database) => {
     await api.post(`${P}/feedback`, { logId: "awaited", verdict: "down" });
     expect(await logIds(api, "q=expired")).toHaveLength(151);
 
-    expect(await api.get(`${P}/retention-preview?days=30`)).toEqual({ expired: 151, spared: 71 });
+    expect(await api.get(`${P}/retention/preview?days=30`)).toEqual({ expired: 151, spared: 71 });
     for (const retentionDays of [0, -1, 1.5, "30", 1e9])
       expect((await api.request("PATCH", `${P}/settings/data`, { retentionDays })).status).toBe(400);
     expect(await api.patch(`${P}/settings/data`, { retentionDays: 30 })).toEqual({
@@ -67,7 +67,7 @@ describeOnBothDatabases("upkeep", (database) => {
       { log_id: "awaited" },
       { log_id: "promoted" },
     ]);
-    expect((await api.get(`${P}/audit`)).items[0]).toMatchObject({
+    expect((await api.get(`${P}/audit-events`)).items[0]).toMatchObject({
       action: "retention.set",
       target: "30 days",
     });

@@ -92,7 +92,7 @@ export async function removeUser(user: string): Promise<void> {
 }
 
 export function resetPassword(user: string): Promise<Link> {
-  return refreshed(bodyOf(userApi["password-link"].$post({ param: encoded({ user }) })));
+  return refreshed(bodyOf(userApi["reset-password"].$post({ param: encoded({ user }) })));
 }
 
 const EVENTS_AT_ONCE = 50;
@@ -104,8 +104,8 @@ export function useAuditTrail(project?: string): UseInfiniteQueryResult<AuditEve
     queryFn({ pageParam: cursor }) {
       const query = { limit: EVENTS_AT_ONCE, cursor };
       return project === undefined
-        ? bodyOf(serverApi.audit.$get({ query }))
-        : bodyOf(projectApi.audit.$get({ param: encoded({ project }), query }));
+        ? bodyOf(serverApi["audit-events"].$get({ query }))
+        : bodyOf(projectApi["audit-events"].$get({ param: encoded({ project }), query }));
     },
     initialPageParam: undefined as string | undefined,
     getNextPageParam: ({ nextCursor }) => nextCursor ?? undefined,

@@ -22,7 +22,7 @@ import type { LabelHistory } from "../../shared/apps/label.ts";
 import { LIMITS } from "../../shared/limits.ts";
 import type { RunDetail } from "../../shared/runs/run.ts";
 import type { ServerRunRequest } from "../../shared/runs/server-run.ts";
-import { bodyOf, encoded, projectApi } from "./client.ts";
+import { allPages, bodyOf, encoded, projectApi } from "./client.ts";
 import { PAGED } from "./datasets.ts";
 import { POLL_MS, queryClient } from "./query-client.ts";
 import { isRunning, refreshRuns } from "./runs.ts";
@@ -79,7 +79,7 @@ export function importSuite(
   project: string,
   json: { name: string; text: string; author: string },
 ): Promise<AppImport> {
-  return refreshed(project, bodyOf(projectApi["app-imports"].$post({ param: encoded({ project }), json })));
+  return refreshed(project, bodyOf(projectApi.suites.import.$post({ param: encoded({ project }), json })));
 }
 
 export function saveApp(key: AppKey, definition: Definition): Promise<AppDetail> {
@@ -146,7 +146,7 @@ export async function removeLabel(key: AppKey, label: string): Promise<void> {
 export function useOffer(project: string): UseQueryResult<Offer> {
   return useQuery({
     queryKey: ["project", project, "offer"],
-    queryFn: (): Promise<Offer> => bodyOf(projectApi.playground.$get({ param: encoded({ project }) })),
+    queryFn: (): Promise<Offer> => bodyOf(projectApi.playground.offer.$get({ param: encoded({ project }) })),
   });
 }
 
@@ -154,11 +154,15 @@ export function useModels(project: string, provider: string | undefined, enabled
   const { data } = useQuery({
     queryKey: ["project", project, "offer", "models", provider],
     queryFn: () =>
-      bodyOf(projectApi.playground.models.$get({ param: encoded({ project }), query: { provider } })),
+      allPages((page) =>
+        bodyOf(
+          projectApi.playground.models.$get({ param: encoded({ project }), query: { provider, ...page } }),
+        ),
+      ),
     staleTime: 60_000,
     enabled,
   });
-  return data?.models ?? [];
+  return data ?? [];
 }
 
 /** A key is serialised at each render, and a document can be megabytes long, so a number stands for it. */
@@ -184,8 +188,10 @@ const knowledgeApi = appApi.versions[":version"].knowledge;
 export function useKnowledgeStatus(key: AppKey, version: number): UseQueryResult<KnowledgeStatus[]> {
   return useQuery({
     queryKey: keyOf(key, "knowledge", version),
-    queryFn: async () =>
-      (await bodyOf(knowledgeApi.$get({ param: encoded({ ...key, version: String(version) }) }))).items,
+    queryFn: () =>
+      allPages((query) =>
+        bodyOf(knowledgeApi.$get({ param: encoded({ ...key, version: String(version) }), query })),
+      ),
     refetchInterval: ({ state }) =>
       state.data?.some(({ crawl }) => crawl?.refreshing) ? POLL_MS.live : false,
   });

@@ -67,7 +67,7 @@ export function useJudgedAnswers(
 
 /** Gives the new run, which is still being scored. */
 export async function rescore(project: string, run: string, edit: JudgeEdit): Promise<Run> {
-  const started = await bodyOf(runApi.rescorings.$post({ param: encoded({ project, run }), json: edit }));
+  const started = await bodyOf(runApi.rescore.$post({ param: encoded({ project, run }), json: edit }));
   void refreshRuns(project);
   return started;
 }

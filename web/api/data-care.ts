@@ -23,7 +23,7 @@ export async function saveDataSettings(project: string, json: Partial<DataSettin
 }
 
 export function previewRetention(project: string, days: number): Promise<RetentionPreview> {
-  return bodyOf(projectApi["retention-preview"].$get({ param: encoded({ project }), query: { days } }));
+  return bodyOf(projectApi.retention.preview.$get({ param: encoded({ project }), query: { days } }));
 }
 
 export function previewErasure(project: string, userId: string): Promise<ErasurePreview> {

@@ -11,7 +11,7 @@ import { bodyOf, encoded, projectApi } from "./client.ts";
 import { type About, refreshed } from "./datasets.ts";
 import { sendingFile } from "./send-file.ts";
 
-const uploadApi = projectApi.imports[":upload"];
+const uploadApi = projectApi.uploads[":upload"];
 const PROGRESS_MS = 400;
 
 export type Upload = { project: string; upload: string };
@@ -32,7 +32,7 @@ export function useUpload(
       }
       const args = { param: encoded({ project }), query: { name: file.name } };
       const options = { fetch: sendingFile(file, setSent), init: { signal } };
-      return { project, upload: (await bodyOf(projectApi.imports.$post(args, options))).id };
+      return { project, upload: (await bodyOf(projectApi.uploads.$post(args, options))).id };
     },
     staleTime: "static",
     refetchOnWindowFocus: false,
@@ -73,5 +73,5 @@ export function useImportProgress(upload: Upload): ImportProgress | undefined {
 }
 
 export function importUpload(upload: Upload, json: ImportChoices & About): Promise<ImportOutcome> {
-  return refreshed(upload.project, bodyOf(uploadApi.$post({ param: encoded(upload), json })));
+  return refreshed(upload.project, bodyOf(uploadApi.import.$post({ param: encoded(upload), json })));
 }

@@ -67,17 +67,14 @@ export function useStories(
 }
 
 export async function dismissLogs(project: string, logIds: string[]): Promise<void> {
-  await refreshed(
-    project,
-    projectApi.inbox.dismissals.$post({ param: encoded({ project }), json: { logIds } }),
-  );
+  await refreshed(project, projectApi.inbox.dismiss.$post({ param: encoded({ project }), json: { logIds } }));
 }
 
 export async function reopenLogs(
   project: string,
   json: { logIds: string[]; dataset?: string; author?: string },
 ): Promise<void> {
-  await refreshed(project, projectApi.inbox.reopenings.$post({ param: encoded({ project }), json }));
+  await refreshed(project, projectApi.inbox.reopen.$post({ param: encoded({ project }), json }));
 }
 
 export interface PromotionInput {
@@ -104,7 +101,7 @@ export function usePromotionPreview(
         { param: encoded(key), json },
         { init: { signal } },
       );
-      return (await bodyOf(request)).items;
+      return (await bodyOf(request)).cases;
     },
     enabled,
     gcTime: 0,

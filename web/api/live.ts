@@ -43,7 +43,7 @@ export function useLiveTrend(project: string, query: ProductionQuery): UseQueryR
   return useQuery({
     queryKey: keyOf(project, "trend", query),
     queryFn: (): Promise<LiveTrend> =>
-      bodyOf(projectApi.live.trend.$get({ param: encoded({ project }), query })),
+      bodyOf(projectApi.trends.live.$get({ param: encoded({ project }), query })),
     placeholderData: (shown) => shown,
     refetchInterval: TREND_POLL_MS,
   });
@@ -67,7 +67,7 @@ export function saveLiveSettings(project: string, json: Partial<LiveSettings>): 
 
 /** Gives the fault, if the message was not taken. */
 export async function testWebhook(project: string): Promise<string | null> {
-  return (await bodyOf(projectApi.live["webhook-tests"].$post({ param: encoded({ project }) }))).fault;
+  return (await bodyOf(projectApi.live["test-webhook"].$post({ param: encoded({ project }) }))).fault;
 }
 
 export function addSchedule(project: string, json: NewSchedule): Promise<void> {
@@ -75,7 +75,7 @@ export function addSchedule(project: string, json: NewSchedule): Promise<void> {
 }
 
 export function runScheduleNow(project: string, schedule: string): Promise<void> {
-  return refreshed(project, scheduleApi.runs.$post({ param: encoded({ project, schedule }) }));
+  return refreshed(project, scheduleApi.trigger.$post({ param: encoded({ project, schedule }) }));
 }
 
 export function removeSchedule(project: string, schedule: string): Promise<void> {

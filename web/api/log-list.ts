@@ -19,7 +19,7 @@ import type {
   LogSource,
   SavedView,
 } from "../../shared/logs/log-list.ts";
-import { bodyOf, encoded, projectApi } from "./client.ts";
+import { allPages, bodyOf, encoded, projectApi } from "./client.ts";
 import { POLL_MS, queryClient } from "./query-client.ts";
 
 const pages = {
@@ -133,7 +133,8 @@ export function useLogFields(
 export function useSavedViews(project: string): UseQueryResult<SavedView[]> {
   return useQuery({
     queryKey: ["project", project, "log views"],
-    queryFn: async () => (await bodyOf(projectApi["log-views"].$get({ param: encoded({ project }) }))).items,
+    queryFn: () =>
+      allPages((query) => bodyOf(projectApi["log-views"].$get({ param: encoded({ project }), query }))),
   });
 }
 

@@ -13,7 +13,7 @@ export async function writeReview(project: string, write: ReviewWrite): Promise<
   const options = { init: { keepalive: JSON.stringify(write).length < 10_000 } };
   if ("review" in write)
     await projectApi.reviews.$post({ param, json: { reviews: [write.review] } }, options);
-  else await projectApi.reviews.retractions.$post({ param, json: write.retraction }, options);
+  else await projectApi.reviews.retract.$post({ param, json: write.retraction }, options);
 }
 
 const caseEditsApi = projectApi.reviews[":review"]["case-edits"];
@@ -29,6 +29,7 @@ export async function revertReviewedCase(project: string, review: string, versio
 export function useTagsInUse(project: string): UseQueryResult<string[]> {
   return useQuery({
     queryKey: ["project", project, "queue", "tags in use"],
-    queryFn: async () => (await bodyOf(projectApi.reviews.tags.$get({ param: encoded({ project }) }))).tags,
+    queryFn: async () =>
+      (await bodyOf(projectApi.reviews.tags.$get({ param: encoded({ project }), query: {} }))).items,
   });
 }

@@ -34,7 +34,9 @@ export function useInboxTheme(project: string, by: ThemeBasis, id: string): UseQ
     ...STILL,
     queryKey: ["project", project, "inbox", "themes", by, id],
     queryFn: (): Promise<InboxThemeDetail> =>
-      bodyOf(projectApi.inbox.theme.$get({ param: encoded({ project }), query: { by, id } })),
+      bodyOf(
+        projectApi.inbox.themes[":theme"].$get({ param: encoded({ project, theme: id }), query: { by } }),
+      ),
   });
 }
 
@@ -53,8 +55,13 @@ interface Choice {
   id: string;
 }
 
-export function fetchRunTheme(project: string, run: string, query: Choice): Promise<RunThemeDetail> {
-  return bodyOf(projectApi.runs[":run"].theme.$get({ param: encoded({ project, run }), query }));
+export function fetchRunTheme(project: string, run: string, { id, by }: Choice): Promise<RunThemeDetail> {
+  return bodyOf(
+    projectApi.runs[":run"].themes[":theme"].$get({
+      param: encoded({ project, run, theme: id }),
+      query: { by },
+    }),
+  );
 }
 
 export function useRunTheme(project: string, run: string, query: Choice): UseQueryResult<RunThemeDetail> {

@@ -7,14 +7,14 @@ import {
 import type { Measure } from "../../shared/analysis/comparison.ts";
 import type { ProductionQuery, ProductionTrend } from "../../shared/analysis/production-trend.ts";
 import type { CaseCourse, HeatMap, Series, Trend, TrendCases } from "../../shared/analysis/trend.ts";
-import { bodyOf, encoded, projectApi } from "./client.ts";
+import { allPages, bodyOf, encoded, projectApi } from "./client.ts";
 import { POLL_MS } from "./query-client.ts";
 
 export function useSeries(project: string): UseQueryResult<Series[]> {
   return useQuery({
     queryKey: ["project", project, "runs", "series"],
-    queryFn: () => bodyOf(projectApi.trends.$get({ param: encoded({ project }) })),
-    select: ({ items }) => items,
+    queryFn: () =>
+      allPages((query) => bodyOf(projectApi.trends.$get({ param: encoded({ project }), query }))),
     refetchInterval: ({ state }) => state.data !== undefined && POLL_MS.idle,
   });
 }

@@ -4,8 +4,9 @@ import { z } from "zod";
 import manifest from "../../../package.json" with { type: "json" };
 import { UserError } from "../../../shared/errors.ts";
 import { discardUpload, receiveUpload, refuseLargeUpload } from "../../datasets/import/uploads.ts";
-import { newNameOf } from "../routes/datasets.ts";
-import { type Env, jsonBody, P, projectParams, replies, routes } from "../routing.ts";
+import { route } from "../route.ts";
+import { newNameOf } from "../routes/common.ts";
+import type { Env } from "../routing.ts";
 import { inputIn, inputOfUpload } from "./sent-cases.ts";
 
 const KINDS = {
@@ -41,24 +42,22 @@ async function perform(c: Context<Env>, kind: string): Promise<unknown> {
 }
 
 /** The other side of `cli/remote/`. Which key may ask for an operation follows from its kind, and so from its path. */
-export const cliRoutes = routes();
-
-for (const [kind, summary] of Object.entries(KINDS)) {
-  cliRoutes.openAPIRegistry.registerPath({
-    method: "post",
-    path: `${P}/cli/${kind}/{operation}`,
-    summary,
-    description: "Only for the CLI of the same release. Its operations may change with any other.",
-    request: {
-      params: projectParams.extend({ operation: z.string() }),
-      body: jsonBody(z.record(z.string(), z.unknown())),
+export const cliRoutes = Object.entries(KINDS).map(([kind, summary]) =>
+  route(
+    `POST P/cli/${kind}/{operation}`,
+    {
+      id: `${kind}ForCli`,
+      summary,
+      description: "Only for the CLI of the same release. Its operations may change with any other.",
+      body: z.record(z.string(), z.unknown()),
+      isUnchecked: true,
+      reply: z.object({ value: z.unknown() }),
     },
-    responses: replies(z.object({ value: z.unknown() })),
-  });
-  cliRoutes.post(`/api/projects/:project/cli/${kind}/:operation`, async (c) => {
-    const value = await perform(c, kind);
-    if (!(value instanceof Readable)) return c.json({ value }, 200);
-    const bytes = Readable.toWeb(Readable.from(value, { objectMode: false })) as ReadableStream;
-    return c.body(bytes, 200, { "content-type": "application/octet-stream" });
-  });
-}
+    async (c) => {
+      const value = await perform(c, kind);
+      if (!(value instanceof Readable)) return { value };
+      const bytes = Readable.toWeb(Readable.from(value, { objectMode: false })) as ReadableStream;
+      return c.body(bytes, 200, { "content-type": "application/octet-stream" });
+    },
+  ),
+);

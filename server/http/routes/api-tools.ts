@@ -1,19 +1,20 @@
-import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import { apiDescriptionSchema, apiSchema } from "../../../shared/apps/api-tools.ts";
-import { jsonBody, P, projectParams, replies, routes } from "../routing.ts";
+import { route } from "../route.ts";
 
-export const apiToolRoutes = routes().openapi(
-  createRoute({
-    method: "post",
-    path: `${P}/api-operations`,
-    summary: "List the operations of an OpenAPI document, given whole or by its address",
-    request: { params: projectParams, body: jsonBody(z.object({ schema: apiSchema.shape.schema })) },
-    responses: replies(apiDescriptionSchema),
-  }),
-  async (c) => {
-    const { loadDocument } = await import("../../tools/document.ts");
-    const { describeApi } = await import("../../tools/operations.ts");
-    return c.json(describeApi(await loadDocument(c.req.valid("json").schema, c.var.operator.reach)), 200);
-  },
-);
+export const apiToolRoutes = [
+  route(
+    "POST P/api-operations",
+    {
+      id: "readApiOperations",
+      summary: "List the operations of an OpenAPI document, given whole or by its address",
+      body: z.object({ schema: apiSchema.shape.schema }),
+      reply: apiDescriptionSchema,
+    },
+    async (c, { body }) => {
+      const { loadDocument } = await import("../../tools/document.ts");
+      const { describeApi } = await import("../../tools/operations.ts");
+      return describeApi(await loadDocument(body.schema, c.var.operator.reach));
+    },
+  ),
+];

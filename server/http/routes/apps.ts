@@ -1,4 +1,3 @@
-import { createRoute } from "@hono/zod-openapi";
 import type { Context } from "hono";
 import { z } from "zod";
 import { nameSchema, pageQuerySchema, pageSchema } from "../../../shared/api.ts";
@@ -16,11 +15,10 @@ import { describeApp, getApp, listApps, type StoredApp } from "../../serving/edi
 import { exportSuite } from "../../serving/editor/export-suite.ts";
 import { createApp, saveVersion } from "../../serving/editor/save.ts";
 import { listVersions } from "../../serving/editor/versions.ts";
-import { type Env, jsonBody, P, projectOf, projectParams, refusals, replies, routes } from "../routing.ts";
-import { newNameOf } from "./datasets.ts";
+import { route } from "../route.ts";
+import type { Env } from "../routing.ts";
+import { newNameOf, projectOf } from "./common.ts";
 
-const A = `${P}/apps/{app}` as const;
-const params = projectParams.extend({ app: z.string() });
 const versionNumber = z.coerce.number<number | string>().int().min(1).max(999_999_999);
 const withDefinition = z.object({ definition: definitionSchema });
 
@@ -33,119 +31,103 @@ async function appOf(c: Context<Env>): Promise<StoredApp> {
   return getApp(c.var.db, (await projectOf(c)).id, c.req.param("app") ?? "");
 }
 
-export const appRoutes = routes()
-  .openapi(
-    createRoute({
-      method: "get",
-      path: `${P}/apps`,
-      summary: "List apps",
-      request: { params: projectParams, query: pageQuerySchema },
-      responses: replies(pageSchema(appSummarySchema)),
-    }),
-    async (c) => c.json(await listApps(c.var.db, (await projectOf(c)).id, c.req.valid("query")), 200),
-  )
-  .openapi(
-    createRoute({
-      method: "post",
-      path: `${P}/apps`,
+export const appRoutes = [
+  route(
+    "GET P/apps",
+    { id: "listApps", summary: "List apps", query: pageQuerySchema, reply: pageSchema(appSummarySchema) },
+    async (c, { query }) => listApps(c.var.db, (await projectOf(c)).id, query),
+  ),
+  route(
+    "POST P/apps",
+    {
+      id: "createApp",
       summary: "Make an app with no version yet, and an empty dataset for its tests",
-      request: { params: projectParams, body: jsonBody(z.object({ name: nameSchema })) },
-      responses: replies(appDetailSchema),
-    }),
-    async (c) => {
+      body: z.object({ name: nameSchema }),
+      reply: appDetailSchema,
+    },
+    async (c, { body }) => {
       const project = newNameOf(c, "project");
       const app = await c.var.db.tx(async (tx) =>
-        createApp(tx, (await ensureProject(tx, project)).id, c.req.valid("json").name),
+        createApp(tx, (await ensureProject(tx, project)).id, body.name),
       );
-      return c.json(await describeApp(c.var.db, app), 200);
+      return describeApp(c.var.db, app);
     },
-  )
-  .openapi(
-    createRoute({
-      method: "post",
-      path: `${P}/app-imports`,
+  ),
+  route(
+    "POST P/suites/import",
+    {
+      id: "importSuite",
       summary: "Import a suite or an AI Spec. Local paths, code and typed-out credentials are refused",
-      request: { params: projectParams, body: jsonBody(uploadSchema) },
-      responses: replies(appImportSchema),
-    }),
-    async (c) => {
+      body: uploadSchema,
+      reply: appImportSchema,
+    },
+    async (c, { body }) => {
       const { importSuite } = await import("../../serving/editor/import-suite.ts");
-      const upload = { ...c.req.valid("json"), project: newNameOf(c, "project") };
-      return c.json(await importSuite(c.var.db, c.var.operator, upload), 200);
+      const upload = { ...body, project: newNameOf(c, "project") };
+      return importSuite(c.var.db, c.var.operator, upload);
     },
-  )
-  .openapi(
-    createRoute({
-      method: "get",
-      path: A,
+  ),
+  route(
+    "GET P/apps/{app}",
+    {
+      id: "getApp",
       summary: "Get an app as it was last saved, with the dataset and checks that test it",
-      request: { params },
-      responses: replies(appDetailSchema),
-    }),
-    async (c) => c.json(await describeApp(c.var.db, await appOf(c)), 200),
-  )
-  .openapi(
-    createRoute({
-      method: "get",
-      path: `${A}/versions`,
+      reply: appDetailSchema,
+    },
+    async (c) => describeApp(c.var.db, await appOf(c)),
+  ),
+  route(
+    "GET P/apps/{app}/versions",
+    {
+      id: "listAppVersions",
       summary: "List an app's versions, newest first, with each one's latest run and gate",
-      request: { params, query: pageQuerySchema },
-      responses: replies(pageSchema(appVersionSchema)),
-    }),
-    async (c) => c.json(await listVersions(c.var.db, await appOf(c), c.req.valid("query")), 200),
-  )
-  .openapi(
-    createRoute({
-      method: "post",
-      path: `${A}/versions`,
+      query: pageQuerySchema,
+      reply: pageSchema(appVersionSchema),
+    },
+    async (c, { query }) => listVersions(c.var.db, await appOf(c), query),
+  ),
+  route(
+    "POST P/apps/{app}/versions",
+    {
+      id: "createAppVersion",
       summary: "Save a definition. One that an earlier version had is that version again",
-      request: { params, body: jsonBody(withDefinition) },
-      responses: replies(appDetailSchema),
-    }),
-    async (c) => {
+      body: withDefinition,
+      reply: appDetailSchema,
+    },
+    async (c, { body }) => {
       const app = await appOf(c);
-      await saveVersion(c.var.db, c.var.operator, app, c.req.valid("json").definition);
-      return c.json(await describeApp(c.var.db, app), 200);
+      await saveVersion(c.var.db, c.var.operator, app, body.definition);
+      return describeApp(c.var.db, app);
     },
-  )
-  .openapi(
-    createRoute({
-      method: "get",
-      path: `${A}/versions/{version}`,
+  ),
+  route(
+    "GET P/apps/{app}/versions/{version}",
+    {
+      id: "getAppVersion",
       summary: "Get a version's definition",
-      request: { params: params.extend({ version: versionNumber }) },
-      responses: replies(withDefinition),
-    }),
-    async (c) => {
-      const { projectId, name } = await appOf(c);
-      const { definition } = await findVersion(
-        c.var.db,
-        projectId,
-        `${name}@${c.req.valid("param").version}`,
-      );
-      return c.json({ definition }, 200);
+      params: z.object({ version: versionNumber }),
+      reply: withDefinition,
     },
-  )
-  .openapi(
-    createRoute({
-      method: "get",
-      path: `${A}/export`,
+    async (c, { params }) => {
+      const { projectId, name } = await appOf(c);
+      const { definition } = await findVersion(c.var.db, projectId, `${name}@${params.version}`);
+      return { definition };
+    },
+  ),
+  route(
+    "GET P/apps/{app}/export",
+    {
+      id: "exportApp",
       summary: "Get an app as a suite file, with its tests inline",
-      request: { params, query: z.object({ version: versionNumber.optional() }) },
+      query: z.object({ version: versionNumber.optional() }),
       responses: {
         200: { description: "The file.", content: { "application/yaml": { schema: z.string() } } },
-        ...refusals,
       },
-    }),
-    async (c) => {
+    },
+    async (c, { query }) => {
       const { db, operator } = c.var;
-      const file = await exportSuite(
-        db,
-        operator,
-        await projectOf(c),
-        await appOf(c),
-        c.req.valid("query").version,
-      );
+      const file = await exportSuite(db, operator, await projectOf(c), await appOf(c), query.version);
       return c.body(file, 200, { "content-type": "application/yaml; charset=utf-8" });
     },
-  );
+  ),
+];

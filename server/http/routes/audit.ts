@@ -1,29 +1,30 @@
-import { createRoute } from "@hono/zod-openapi";
 import { auditEventSchema } from "../../../shared/access/access.ts";
-import { pageSchema, pageQuerySchema as query } from "../../../shared/api.ts";
+import { pageQuerySchema, pageSchema } from "../../../shared/api.ts";
 import { listAuditEvents } from "../../projects/audit.ts";
-import { P, projectParams as params, projectOf, replies, routes } from "../routing.ts";
+import { route } from "../route.ts";
+import { projectOf } from "./common.ts";
 
-const responses = replies(pageSchema(auditEventSchema));
+const reply = pageSchema(auditEventSchema);
 
-export const auditRoutes = routes()
-  .openapi(
-    createRoute({
-      method: "get",
-      path: `${P}/audit`,
+export const auditRoutes = [
+  route(
+    "GET P/audit-events",
+    {
+      id: "listAuditEvents",
       summary: "List a project's releases, deletions and changes of access, newest first",
-      request: { params, query },
-      responses,
-    }),
-    async (c) => c.json(await listAuditEvents(c.var.db, (await projectOf(c)).id, c.req.valid("query")), 200),
-  )
-  .openapi(
-    createRoute({
-      method: "get",
-      path: "/api/audit",
-      summary: "List the same for the whole server, with accounts and deleted projects",
-      request: { query },
-      responses,
-    }),
-    async (c) => c.json(await listAuditEvents(c.var.db, undefined, c.req.valid("query")), 200),
-  );
+      query: pageQuerySchema,
+      reply,
+    },
+    async (c, { query }) => listAuditEvents(c.var.db, (await projectOf(c)).id, query),
+  ),
+  route(
+    "GET /api/audit-events",
+    {
+      id: "listServerAuditEvents",
+      summary: "List the whole server's events, with those of accounts and deleted projects",
+      query: pageQuerySchema,
+      reply,
+    },
+    (c, { query }) => listAuditEvents(c.var.db, undefined, query),
+  ),
+];

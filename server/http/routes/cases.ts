@@ -1,7 +1,6 @@
-import { createRoute } from "@hono/zod-openapi";
 import type { Context } from "hono";
 import { z } from "zod";
-import { pageQuerySchema } from "../../../shared/api.ts";
+import { pageQuerySchema, pageSchema } from "../../../shared/api.ts";
 import {
   aboutSchema,
   bulkActionSchema,
@@ -19,8 +18,9 @@ import { variableNames } from "../../datasets/cases.ts";
 import { lockDataset, relock } from "../../datasets/datasets.ts";
 import { addCases, changeCases, editCase, getCase } from "../../datasets/edits.ts";
 import { ensureProject } from "../../projects/projects.ts";
-import { type Env, jsonBody, replies, routes } from "../routing.ts";
-import { D, datasetOf, newNameOf, datasetParams as params } from "./datasets.ts";
+import { route } from "../route.ts";
+import type { Env } from "../routing.ts";
+import { datasetOf, newNameOf } from "./common.ts";
 
 const MOST_CASES = 10_000;
 const count = z.number().int();
@@ -54,45 +54,35 @@ async function exactBody<Schema extends z.ZodType>(
   return result.data;
 }
 
-export const caseRoutes = routes()
-  .openapi(
-    createRoute({
-      method: "get",
-      path: `${D}/cases`,
+export const caseRoutes = [
+  route(
+    "GET P/datasets/{dataset}/cases",
+    {
+      id: "listCases",
       summary: "List previews of a dataset's cases. The first page says how many match",
-      request: { params, query: pageQuerySchema.extend(caseFilterSchema.shape) },
-      responses: replies(
-        z.object({
-          items: z.array(casePreviewSchema),
-          nextCursor: z.string().nullable(),
-          total: count.nullable(),
-        }),
-      ),
-    }),
-    async (c) => {
-      const dataset = await datasetOf(c);
-      const query = c.req.valid("query");
-      const page = await listCases(c.var.db, dataset, query);
-      if (query.cursor) return c.json({ ...page, total: null }, 200);
-      return c.json(
-        {
-          ...page,
-          total: page.nextCursor ? await countMatches(c.var.db, dataset, query) : page.items.length,
-        },
-        200,
-      );
+      query: pageQuerySchema.extend(caseFilterSchema.shape),
+      reply: pageSchema(casePreviewSchema).extend({
+        total: count.nullable(),
+      }),
     },
-  )
-  .openapi(
-    createRoute({
-      method: "post",
-      path: `${D}/cases`,
+    async (c, { query }) => {
+      const dataset = await datasetOf(c);
+      const page = await listCases(c.var.db, dataset, query);
+      if (query.cursor) return { ...page, total: null };
+      return {
+        ...page,
+        total: page.nextCursor ? await countMatches(c.var.db, dataset, query) : page.items.length,
+      };
+    },
+  ),
+  route(
+    "POST P/datasets/{dataset}/cases",
+    {
+      id: "createCases",
       summary: "Add cases, and make the dataset if need be. A case that it holds already is not added again",
-      request: { params, body: jsonBody(additionSchema) },
-      responses: replies(
-        z.object({ version: count, cases: z.array(z.object({ id: z.string(), added: z.boolean() })) }),
-      ),
-    }),
+      body: additionSchema,
+      reply: z.object({ version: count, cases: z.array(z.object({ id: z.string(), added: z.boolean() })) }),
+    },
     async (c) => {
       const { cases, ...about } = await exactBody(c, additionSchema);
       const added = await c.var.db.tx(async (tx) => {
@@ -101,60 +91,53 @@ export const caseRoutes = routes()
         await validateCaseChecks(cases, variableNames(dataset));
         return addCases(tx, dataset, cases, { ...about, origin: "browser" });
       });
-      return c.json(added, 200);
+      return added;
     },
-  )
-  .openapi(
-    createRoute({
-      method: "patch",
-      path: `${D}/cases`,
+  ),
+  route(
+    "PATCH P/datasets/{dataset}/cases",
+    {
+      id: "updateCases",
       summary: "Tag, untag, archive or restore cases, chosen by id or by a filter",
-      request: { params, body: jsonBody(aboutSchema.and(bulkActionSchema).and(selectionSchema)) },
-      responses: replies(z.object({ version: count, cases: count.describe("How many it changed.") })),
-    }),
-    async (c) => {
+      body: aboutSchema.and(bulkActionSchema).and(selectionSchema),
+      reply: z.object({ version: count, cases: count.describe("How many it changed.") }),
+    },
+    async (c, { body }) => {
       const dataset = await datasetOf(c);
-      const bulk = c.req.valid("json");
       const changed = await c.var.db.tx(async (tx) => {
         const locked = await relock(tx, dataset);
         return changeCases(
           tx,
           locked,
-          "ids" in bulk ? bulk.ids : await matchingIds(tx, locked, bulk.filter),
-          bulk,
+          "ids" in body ? body.ids : await matchingIds(tx, locked, body.filter),
+          body,
         );
       });
-      return c.json(changed, 200);
+      return changed;
     },
-  )
-  .openapi(
-    createRoute({
-      method: "get",
-      path: `${D}/case`,
-      summary: "Get a whole case",
-      request: { params, query: byId },
-      responses: replies(caseDetailSchema),
-    }),
-    async (c) => c.json(await getCase(c.var.db, await datasetOf(c), c.req.valid("query").id), 200),
-  )
-  .openapi(
-    createRoute({
-      method: "put",
-      path: `${D}/case`,
+  ),
+  route(
+    "GET P/datasets/{dataset}/case",
+    { id: "getCase", summary: "Get a whole case", query: byId, reply: caseDetailSchema },
+    async (c, { query }) => getCase(c.var.db, await datasetOf(c), query.id),
+  ),
+  route(
+    "PUT P/datasets/{dataset}/case",
+    {
+      id: "setCase",
       summary: "Replace a case, which keeps its id. Gives 409 if someone has changed it since `revision`",
-      request: { params, query: byId, body: jsonBody(editSchema) },
-      responses: replies(caseDetailSchema),
-    }),
-    async (c) => {
+      query: byId,
+      body: editSchema,
+      reply: caseDetailSchema,
+    },
+    async (c, { query }) => {
       const dataset = await datasetOf(c);
-      const { id } = c.req.valid("query");
+      const { id } = query;
       const { case: item, ...edit } = await exactBody(c, editSchema);
       if ((item.id ?? id) !== id)
         throw new UserError("A case keeps its id. To give it another, add it anew.");
       await validateCaseChecks([item], variableNames(dataset));
-      return c.json(
-        await c.var.db.tx(async (tx) => editCase(tx, await relock(tx, dataset), { ...item, id }, edit)),
-        200,
-      );
+      return c.var.db.tx(async (tx) => editCase(tx, await relock(tx, dataset), { ...item, id }, edit));
     },
-  );
+  ),
+];

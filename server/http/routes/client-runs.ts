@@ -1,4 +1,3 @@
-import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import { nameSchema, pageQuerySchema, pageSchema } from "../../../shared/api.ts";
 import {
@@ -14,71 +13,59 @@ import { Environment } from "../../base/environment.ts";
 import { pendingCases } from "../../runs/client/pending.ts";
 import { endClientRun, saveClientResults } from "../../runs/client/results.ts";
 import { startClientRun } from "../../runs/client/start.ts";
-import { jsonBody, P, projectParams, replies, routes } from "../routing.ts";
-import { detailOf, runOf } from "./runs.ts";
+import { route } from "../route.ts";
+import { detailOf, runOf } from "./common.ts";
 
-const path = `${P}/runs/{run}` as const;
-const params = projectParams.extend({ run: z.string().describe("The run's id or number.") });
-
-export const clientRunRoutes = routes()
-  .openapi(
-    createRoute({
-      method: "put",
-      path,
+export const clientRunRoutes = [
+  route(
+    "PUT P/runs/{run}",
+    {
+      id: "startClientRun",
       summary: "Start a run that the client executes, under an id that it makes up",
-      request: {
-        params: z.object({ project: nameSchema, run: clientRunIdSchema }),
-        body: jsonBody(runStartSchema),
-      },
-      responses: replies(runDetailSchema),
-    }),
-    async (c) => {
-      const { project, run } = c.req.valid("param");
-      return c.json(
-        await detailOf(c, await startClientRun(c.var.db, project, run, c.req.valid("json"))),
-        200,
-      );
+      params: z.object({ project: nameSchema, run: clientRunIdSchema }),
+      body: runStartSchema,
+      reply: runDetailSchema,
     },
-  )
-  .openapi(
-    createRoute({
-      method: "get",
-      path: `${path}/pending`,
+    async (c, { params, body }) => {
+      const { project, run } = params;
+      return detailOf(c, await startClientRun(c.var.db, project, run, body));
+    },
+  ),
+  route(
+    "GET P/runs/{run}/pending",
+    {
+      id: "listPendingCases",
       summary: "List a run's cases that still lack a result",
-      request: { params, query: pageQuerySchema },
-      responses: replies(pageSchema(pendingCaseSchema)),
-    }),
-    async (c) => c.json(await pendingCases(c.var.db, await runOf(c), c.req.valid("query")), 200),
-  )
-  .openapi(
-    createRoute({
-      method: "post",
-      path: `${path}/results`,
+      query: pageQuerySchema,
+      reply: pageSchema(pendingCaseSchema),
+    },
+    async (c, { query }) => pendingCases(c.var.db, await runOf(c), query),
+  ),
+  route(
+    "POST P/runs/{run}/results",
+    {
+      id: "createResults",
       summary: "Add results to a run. The first for each case and repeat stands",
-      request: { params, body: jsonBody(newResultsSchema) },
-      responses: replies(z.object({ results: z.array(savedResultSchema) })),
-    }),
-    async (c) => {
-      const results = await saveClientResults(
-        c.var.db,
-        await runOf(c),
-        c.req.valid("json"),
-        new Environment(process.env),
-      );
-      return c.json({ results }, 200);
+      body: newResultsSchema,
+      reply: z.object({ results: z.array(savedResultSchema) }),
     },
-  )
-  .openapi(
-    createRoute({
-      method: "post",
-      path: `${path}/end`,
+    async (c, { body }) => {
+      const results = await saveClientResults(c.var.db, await runOf(c), body, new Environment(process.env));
+      return { results };
+    },
+  ),
+  route(
+    "POST P/runs/{run}/end",
+    {
+      id: "endClientRun",
       summary: "Finish or stop a run that the client executes",
-      request: { params, body: jsonBody(runEndSchema) },
-      responses: replies(runDetailSchema),
-    }),
-    async (c) => {
-      const run = await runOf(c);
-      await endClientRun(c.var.db, run, c.req.valid("json"));
-      return c.json(await detailOf(c, run), 200);
+      body: runEndSchema,
+      reply: runDetailSchema,
     },
-  );
+    async (c, { body }) => {
+      const run = await runOf(c);
+      await endClientRun(c.var.db, run, body);
+      return detailOf(c, run);
+    },
+  ),
+];

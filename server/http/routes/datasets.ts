@@ -1,7 +1,5 @@
 import { Readable } from "node:stream";
 import { finished } from "node:stream/promises";
-import { createRoute } from "@hono/zod-openapi";
-import type { Context } from "hono";
 import { z } from "zod";
 import { nameSchema, pageQuerySchema, pageSchema } from "../../../shared/api.ts";
 import {
@@ -11,33 +9,17 @@ import {
   datasetSchema,
   datasetVersionSchema,
 } from "../../../shared/datasets/dataset.ts";
-import { UserError } from "../../../shared/errors.ts";
-import { createDataset, getDataset, relock, renameDataset, updateDataset } from "../../datasets/datasets.ts";
+import { createDataset, relock, renameDataset, updateDataset } from "../../datasets/datasets.ts";
 import { diffVersions, listVersions, restoreVersion } from "../../datasets/history.ts";
 import { describeDataset, listDatasets } from "../../datasets/summaries.ts";
-import type { StoredDataset } from "../../datasets/tables.ts";
 import { exportCases } from "../../datasets/writing/export-cases.ts";
 import { casesToExport } from "../../datasets/writing/export-dataset.ts";
 import { EXPORT_FORMATS } from "../../datasets/writing/write-rows.ts";
 import { audit } from "../../projects/audit.ts";
 import { ensureProject } from "../../projects/projects.ts";
-import { type Env, jsonBody, P, projectOf, projectParams, refusals, replies, routes } from "../routing.ts";
+import { FILE, route } from "../route.ts";
+import { datasetOf, newNameOf, projectOf } from "./common.ts";
 
-export const D = `${P}/datasets/{dataset}` as const;
-export const datasetParams = projectParams.extend({ dataset: z.string() });
-
-export async function datasetOf(c: Context<Env>): Promise<StoredDataset> {
-  return getDataset(c.var.db, (await projectOf(c)).id, c.req.param("dataset") ?? "");
-}
-
-/** A name from the path, for something that is made on first use. */
-export function newNameOf(c: Context<Env>, param: "project" | "dataset"): string {
-  const { data, error } = nameSchema.safeParse(c.req.param(param));
-  if (error) throw new UserError(`${param}: ${error.issues[0]?.message}.`);
-  return data;
-}
-
-const params = datasetParams;
 const versionNumber = z.coerce.number<number | string>().int().min(0);
 const count = z.number().int();
 
@@ -47,128 +29,113 @@ const CONTENT_TYPES = {
   xlsx: "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 };
 
-export const datasetRoutes = routes()
-  .openapi(
-    createRoute({
-      method: "get",
-      path: `${P}/datasets`,
+export const datasetRoutes = [
+  route(
+    "GET P/datasets",
+    {
+      id: "listDatasets",
       summary: "List datasets, archived ones too",
-      request: { params: projectParams, query: pageQuerySchema },
-      responses: replies(pageSchema(datasetSchema)),
-    }),
-    async (c) => c.json(await listDatasets(c.var.db, (await projectOf(c)).id, c.req.valid("query")), 200),
-  )
-  .openapi(
-    createRoute({
-      method: "post",
-      path: `${P}/datasets`,
+      query: pageQuerySchema,
+      reply: pageSchema(datasetSchema),
+    },
+    async (c, { query }) => listDatasets(c.var.db, (await projectOf(c)).id, query),
+  ),
+  route(
+    "POST P/datasets",
+    {
+      id: "createDataset",
       summary: "Make an empty dataset",
-      request: { params: projectParams, body: jsonBody(z.object({ name: nameSchema })) },
-      responses: replies(datasetDetailSchema),
-    }),
-    async (c) => {
+      body: z.object({ name: nameSchema }),
+      reply: datasetDetailSchema,
+    },
+    async (c, { body }) => {
       const project = newNameOf(c, "project");
       const made = await c.var.db.tx(async (tx) =>
-        createDataset(tx, (await ensureProject(tx, project)).id, c.req.valid("json").name),
+        createDataset(tx, (await ensureProject(tx, project)).id, body.name),
       );
-      return c.json(await describeDataset(c.var.db, made), 200);
+      return describeDataset(c.var.db, made);
     },
-  )
-  .openapi(
-    createRoute({
-      method: "get",
-      path: D,
-      summary: "Get a dataset",
-      request: { params },
-      responses: replies(datasetDetailSchema),
-    }),
-    async (c) => c.json(await describeDataset(c.var.db, await datasetOf(c)), 200),
-  )
-  .openapi(
-    createRoute({
-      method: "patch",
-      path: D,
+  ),
+  route(
+    "GET P/datasets/{dataset}",
+    { id: "getDataset", summary: "Get a dataset", reply: datasetDetailSchema },
+    async (c) => describeDataset(c.var.db, await datasetOf(c)),
+  ),
+  route(
+    "PATCH P/datasets/{dataset}",
+    {
+      id: "updateDataset",
       summary: "Rename or archive a dataset. Its old name keeps working",
-      request: {
-        params,
-        body: jsonBody(z.strictObject({ name: nameSchema, archived: z.boolean() }).partial()),
-      },
-      responses: replies(datasetDetailSchema),
-    }),
-    async (c) => {
+      body: z.strictObject({ name: nameSchema, archived: z.boolean() }).partial(),
+      reply: datasetDetailSchema,
+    },
+    async (c, { body }) => {
       const dataset = await datasetOf(c);
-      const { name, archived } = c.req.valid("json");
+      const { name, archived } = body;
       const updated = await c.var.db.tx(async (tx) => {
         const named = name === undefined ? dataset : await renameDataset(tx, dataset, name);
         if (archived === undefined || archived === (named.archivedAt !== null)) return named;
         await audit(tx, named.projectId, archived ? "dataset.archive" : "dataset.restore", named.name);
         return updateDataset(tx, named, { archivedAt: archived ? new Date() : null });
       });
-      return c.json(await describeDataset(c.var.db, updated), 200);
+      return describeDataset(c.var.db, updated);
     },
-  )
-  .openapi(
-    createRoute({
-      method: "get",
-      path: `${D}/versions`,
+  ),
+  route(
+    "GET P/datasets/{dataset}/versions",
+    {
+      id: "listDatasetVersions",
       summary: "List a dataset's versions, newest first",
-      request: { params, query: pageQuerySchema },
-      responses: replies(pageSchema(datasetVersionSchema)),
-    }),
-    async (c) => c.json(await listVersions(c.var.db, await datasetOf(c), c.req.valid("query")), 200),
-  )
-  .openapi(
-    createRoute({
-      method: "get",
-      path: `${D}/diff`,
+      query: pageQuerySchema,
+      reply: pageSchema(datasetVersionSchema),
+    },
+    async (c, { query }) => listVersions(c.var.db, await datasetOf(c), query),
+  ),
+  route(
+    "GET P/datasets/{dataset}/diff",
+    {
+      id: "listCaseChanges",
       summary: "List the cases that differ between two versions. Version 0 is empty",
-      request: { params, query: pageQuerySchema.extend({ from: versionNumber, to: versionNumber }) },
-      responses: replies(
-        z.object({
-          items: z.array(caseChangeSchema),
-          nextCursor: z.string().nullable(),
-          added: count,
-          changed: count,
-          removed: count,
-        }),
-      ),
-    }),
-    async (c) => c.json(await diffVersions(c.var.db, await datasetOf(c), c.req.valid("query")), 200),
-  )
-  .openapi(
-    createRoute({
-      method: "post",
-      path: `${D}/versions`,
+      query: pageQuerySchema.extend({ from: versionNumber, to: versionNumber }),
+      reply: pageSchema(caseChangeSchema).extend({
+        added: count,
+        changed: count,
+        removed: count,
+      }),
+    },
+    async (c, { query }) => diffVersions(c.var.db, await datasetOf(c), query),
+  ),
+  route(
+    "POST P/datasets/{dataset}/versions",
+    {
+      id: "createDatasetVersion",
       summary: "Make a new version with the cases of an older one",
-      request: { params, body: jsonBody(aboutSchema.extend({ restore: count })) },
-      responses: replies(datasetDetailSchema),
-    }),
-    async (c) => {
+      body: aboutSchema.extend({ restore: count }),
+      reply: datasetDetailSchema,
+    },
+    async (c, { body }) => {
       const dataset = await datasetOf(c);
-      const { restore, ...about } = c.req.valid("json");
+      const { restore, ...about } = body;
       const restored = await c.var.db.tx(async (tx) =>
         restoreVersion(tx, await relock(tx, dataset), restore, about),
       );
-      return c.json(await describeDataset(c.var.db, restored), 200);
+      return describeDataset(c.var.db, restored);
     },
-  )
-  .openapi(
-    createRoute({
-      method: "get",
-      path: `${D}/export`,
+  ),
+  route(
+    "GET P/datasets/{dataset}/export",
+    {
+      id: "exportDataset",
       summary: "Download a dataset's cases",
-      request: {
-        params,
-        query: z.object({
-          format: z.enum(EXPORT_FORMATS).default("jsonl"),
-          version: versionNumber.optional(),
-        }),
-      },
-      responses: { 200: { description: "The file." }, ...refusals },
-    }),
-    async (c) => {
+      query: z.object({
+        format: z.enum(EXPORT_FORMATS).default("jsonl"),
+        version: versionNumber.optional(),
+      }),
+      responses: { 200: { description: "The file.", content: FILE } },
+    },
+    async (c, { query }) => {
       const dataset = await datasetOf(c);
-      const { format, version } = c.req.valid("query");
+      const { format, version } = query;
       const cases = await casesToExport(c.var.db, dataset, version);
       // A workbook has limits, and a download that has begun can no longer say why it stopped.
       if (format === "xlsx") await finished(exportCases(format, cases).resume());
@@ -181,4 +148,5 @@ export const datasetRoutes = routes()
         "content-disposition": `attachment; filename*=UTF-8''${name}`,
       });
     },
-  );
+  ),
+];

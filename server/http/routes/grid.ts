@@ -1,4 +1,3 @@
-import { createRoute } from "@hono/zod-openapi";
 import type { Context } from "hono";
 import { z } from "zod";
 import { measureSchema } from "../../../shared/analysis/comparison.ts";
@@ -7,7 +6,9 @@ import { pageQuerySchema, pageSchema } from "../../../shared/api.ts";
 import { gridPage } from "../../analysis/grid.ts";
 import { countGrid, type LineUp, lineUp } from "../../analysis/grid-filters.ts";
 import { readResults } from "../cancellable.ts";
-import { type Env, P, projectParams as params, projectOf, replies, routes } from "../routing.ts";
+import { route } from "../route.ts";
+import type { Env } from "../routing.ts";
+import { projectOf } from "./common.ts";
 
 const gridQuery = z.object({
   runs: z.string().describe("Ids or numbers of runs of one dataset, separated by commas."),
@@ -29,37 +30,33 @@ async function lineUpOf(c: Context<Env>, { runs, compare, by }: z.infer<typeof g
   return lineUp(c.var.db, (await projectOf(c)).id, ids, { compare: compare?.split(","), by });
 }
 
-export const gridRoutes = routes()
-  .openapi(
-    createRoute({
-      method: "get",
-      path: `${P}/grid`,
+export const gridRoutes = [
+  route(
+    "GET P/grid",
+    {
+      id: "listGridRows",
       summary: "List cases with the answers of several runs side by side",
-      request: {
-        params,
-        query: gridQuery.extend({ filter: gridFilterSchema.default("all"), ...pageQuerySchema.shape }),
-      },
-      responses: replies(pageSchema(gridRowSchema)),
-    }),
-    async (c) => {
-      const query = c.req.valid("query");
+      query: gridQuery.extend({ filter: gridFilterSchema.default("all"), ...pageQuerySchema.shape }),
+      reply: pageSchema(gridRowSchema),
+    },
+    async (c, { query }) => {
       const grid = await lineUpOf(c, query);
       // A filter or a search may pass over every case before it has filled a page.
       const scanned = query.filter !== "all" || query.q ? grid.runs : [];
-      return c.json(await readResults(c, scanned, (db) => gridPage(db, grid, query)), 200);
+      return readResults(c, scanned, (db) => gridPage(db, grid, query));
     },
-  )
-  .openapi(
-    createRoute({
-      method: "get",
-      path: `${P}/grid/counts`,
+  ),
+  route(
+    "GET P/grid/counts",
+    {
+      id: "getGridCounts",
       summary: "Count the cases that each of the grid's filters keeps",
-      request: { params, query: gridQuery },
-      responses: replies(gridCountsSchema),
-    }),
-    async (c) => {
-      const query = c.req.valid("query");
-      const grid = await lineUpOf(c, query);
-      return c.json(await readResults(c, grid.runs, (db) => countGrid(db, grid, query.q)), 200);
+      query: gridQuery,
+      reply: gridCountsSchema,
     },
-  );
+    async (c, { query }) => {
+      const grid = await lineUpOf(c, query);
+      return readResults(c, grid.runs, (db) => countGrid(db, grid, query.q));
+    },
+  ),
+];

@@ -1,54 +1,34 @@
-import { createRoute } from "@hono/zod-openapi";
-import { z } from "zod";
 import { createdKeySchema, keySchema, newKeySchema } from "../../../shared/access/access.ts";
 import { pageQuerySchema, pageSchema } from "../../../shared/api.ts";
 import { createKey, listKeys, revokeKey } from "../../access/keys.ts";
-import {
-  jsonBody,
-  noReply,
-  P,
-  pageIn,
-  projectParams as params,
-  projectOf,
-  replies,
-  routes,
-} from "../routing.ts";
+import { route } from "../route.ts";
+import { pageIn, projectOf } from "./common.ts";
 
-export const keyRoutes = routes()
-  .openapi(
-    createRoute({
-      method: "get",
-      path: `${P}/keys`,
+export const keyRoutes = [
+  route(
+    "GET P/keys",
+    {
+      id: "listKeys",
       summary: "List a project's keys, newest first, with those that are revoked",
-      request: { params, query: pageQuerySchema },
-      responses: replies(pageSchema(keySchema)),
-    }),
-    async (c) => c.json(pageIn(await listKeys(c.var.db, (await projectOf(c)).id), c.req.valid("query")), 200),
-  )
-  .openapi(
-    createRoute({
-      method: "post",
-      path: `${P}/keys`,
-      summary: "Make a key",
-      request: { params, body: jsonBody(newKeySchema) },
-      responses: replies(createdKeySchema),
-    }),
-    async (c) => {
-      const { id } = await projectOf(c);
-      return c.json(await c.var.db.tx((tx) => createKey(tx, id, c.req.valid("json"))), 200);
+      query: pageQuerySchema,
+      reply: pageSchema(keySchema),
     },
-  )
-  .openapi(
-    createRoute({
-      method: "delete",
-      path: `${P}/keys/{key}`,
-      summary: "Revoke a key, by its id",
-      request: { params: params.extend({ key: z.string() }) },
-      responses: noReply,
-    }),
-    async (c) => {
+    async (c, { query }) => pageIn(await listKeys(c.var.db, (await projectOf(c)).id), query),
+  ),
+  route(
+    "POST P/keys",
+    { id: "createKey", summary: "Make a key", body: newKeySchema, reply: createdKeySchema },
+    async (c, { body }) => {
       const { id } = await projectOf(c);
-      await c.var.db.tx((tx) => revokeKey(tx, id, c.req.valid("param").key));
-      return c.body(null, 204);
+      return c.var.db.tx((tx) => createKey(tx, id, body));
     },
-  );
+  ),
+  route(
+    "DELETE P/keys/{key}",
+    { id: "revokeKey", summary: "Revoke a key, by its id" },
+    async (c, { params }) => {
+      const { id } = await projectOf(c);
+      await c.var.db.tx((tx) => revokeKey(tx, id, params.key));
+    },
+  ),
+];

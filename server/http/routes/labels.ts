@@ -1,7 +1,7 @@
-import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import { pageQuerySchema, pageSchema } from "../../../shared/api.ts";
 import { labelHistorySchema, labelSchema } from "../../../shared/apps/label.ts";
+import { promptSchema } from "../../../shared/apps/prompt.ts";
 import {
   labelMovesOf,
   listLabels,
@@ -11,11 +11,12 @@ import {
   setLabel,
   shownLabel,
 } from "../../apps/labels.ts";
+import { findVersion } from "../../apps/references.ts";
 import { cursorKey } from "../../db/queries.ts";
-import { jsonBody, noReply, P, projectOf, projectParams, replies, routes } from "../routing.ts";
+import { promptOf } from "../../serving/prompts.ts";
+import { route } from "../route.ts";
+import { pageIn, projectOf } from "./common.ts";
 
-const path = `${P}/apps/{app}/labels/{label}` as const;
-const params = projectParams.extend({ app: z.string(), label: z.string() });
 const rollbackSchema = z.object({
   from: z
     .number()
@@ -24,86 +25,85 @@ const rollbackSchema = z.object({
     .describe("Refuses unless the label points here, which makes a retry safe."),
 });
 
-export const labelRoutes = routes()
-  .openapi(
-    createRoute({
-      method: "get",
-      path: `${P}/labels`,
+export const labelRoutes = [
+  route(
+    "GET P/labels",
+    {
+      id: "listLabels",
       summary: "List labels, and the versions that they point at",
-      request: { params: projectParams, query: pageQuerySchema },
-      responses: replies(pageSchema(labelSchema)),
-    }),
-    async (c) => {
-      const { limit, cursor } = c.req.valid("query");
-      const [start = 0] = cursorKey(cursor);
-      const labels = await listLabels(c.var.db, (await projectOf(c)).id);
-      const end = start + limit;
-      const items = labels.slice(start, end).map(shownLabel);
-      return c.json({ items, nextCursor: end < labels.length ? String(end) : null }, 200);
+      query: pageQuerySchema,
+      reply: pageSchema(labelSchema),
     },
-  )
-  .openapi(
-    createRoute({
-      method: "put",
-      path,
+    async (c, { query }) =>
+      pageIn((await listLabels(c.var.db, (await projectOf(c)).id)).map(shownLabel), query),
+  ),
+  route(
+    "PUT P/apps/{app}/labels/{label}",
+    {
+      id: "setLabel",
       summary: "Point a label at a version of an app",
-      request: { params, body: jsonBody(z.object({ version: z.number().int().min(1) })) },
-      responses: replies(labelSchema),
-    }),
-    async (c) => {
-      const { id } = await projectOf(c);
-      const move = { ...c.req.valid("param"), ...c.req.valid("json") };
-      return c.json(await c.var.db.tx((tx) => setLabel(tx, id, move)), 200);
+      body: z.object({ version: z.number().int().min(1) }),
+      reply: labelSchema,
     },
-  )
-  .openapi(
-    createRoute({
-      method: "get",
-      path: `${path}/history`,
+    async (c, { params, body }) => {
+      const { id } = await projectOf(c);
+      const move = { ...params, ...body };
+      return c.var.db.tx((tx) => setLabel(tx, id, move));
+    },
+  ),
+  route(
+    "GET P/apps/{app}/labels/{label}/history",
+    {
+      id: "listLabelMoves",
       summary: "List a label's moves, and say where a rollback would take it",
-      request: { params, query: pageQuerySchema },
-      responses: replies(labelHistorySchema),
-    }),
-    async (c) => {
-      const { app, label } = c.req.valid("param");
-      const { limit, cursor } = c.req.valid("query");
+      query: pageQuerySchema,
+      reply: labelHistorySchema,
+    },
+    async (c, { params, query }) => {
+      const { app, label } = params;
+      const { limit, cursor } = query;
       const moves = await labelMovesOf(c.var.db, (await projectOf(c)).id, app, label);
       // Counted from the oldest, so that a move between two pages shifts nothing.
       const [end = moves.length] = cursorKey(cursor);
       const start = Math.max(0, end - limit);
       const items = moves.slice(start, end).reverse();
-      return c.json(
-        { items, nextCursor: start > 0 ? String(start) : null, rollbackTo: rollbackTarget(moves) },
-        200,
-      );
+      return { items, nextCursor: start > 0 ? String(start) : null, rollbackTo: rollbackTarget(moves) };
     },
-  )
-  .openapi(
-    createRoute({
-      method: "post",
-      path: `${path}/rollback`,
+  ),
+  route(
+    "POST P/apps/{app}/labels/{label}/rollback",
+    {
+      id: "rollBackLabel",
       summary: "Point a label at the version that it had before",
-      request: { params, body: { ...jsonBody(rollbackSchema), required: false } },
-      responses: replies(labelSchema),
-    }),
-    async (c) => {
-      const { id } = await projectOf(c);
-      const move = { ...c.req.valid("param"), ...c.req.valid("json") };
-      return c.json(shownLabel(await c.var.db.tx((tx) => rollBackLabel(tx, id, move))), 200);
+      body: rollbackSchema,
+      isBodyOptional: true,
+      reply: labelSchema,
     },
-  )
-  .openapi(
-    createRoute({
-      method: "delete",
-      path,
-      summary: "Remove a label",
-      request: { params },
-      responses: noReply,
-    }),
-    async (c) => {
+    async (c, { params, body }) => {
       const { id } = await projectOf(c);
-      const { app, label } = c.req.valid("param");
+      const move = { ...params, ...body };
+      return shownLabel(await c.var.db.tx((tx) => rollBackLabel(tx, id, move)));
+    },
+  ),
+  route(
+    "DELETE P/apps/{app}/labels/{label}",
+    { id: "deleteLabel", summary: "Remove a label" },
+    async (c, { params }) => {
+      const { id } = await projectOf(c);
+      const { app, label } = params;
       await c.var.db.tx((tx) => removeLabel(tx, id, app, label));
-      return c.body(null, 204);
     },
-  );
+  ),
+  route(
+    "GET P/prompts/{name}",
+    {
+      id: "getPrompt",
+      summary: "Get the prompt and settings of a version, for code that calls the model itself",
+      reply: promptSchema,
+    },
+    async (c, { params }) => {
+      const version = await findVersion(c.var.db, (await projectOf(c)).id, params.name);
+      return promptOf(version);
+    },
+  ),
+];

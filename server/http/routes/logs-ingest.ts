@@ -1,6 +1,4 @@
-import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
-import { nameSchema } from "../../../shared/api.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { formatCount } from "../../../shared/format.ts";
 import { LIMITS } from "../../../shared/limits.ts";
@@ -9,7 +7,8 @@ import { isRecord } from "../../../shared/values.ts";
 import { ingestLogs } from "../../logs/ingest.ts";
 import { addScores } from "../../logs/scores.ts";
 import { readJsonBatch } from "../body.ts";
-import { jsonBody, noReply, P, projectOf, projectParams, replies, routes } from "../routing.ts";
+import { route } from "../route.ts";
+import { newNameOf, projectOf } from "./common.ts";
 
 function batchOf(body: unknown): unknown[] {
   if (!isRecord(body) || !Array.isArray(body.logs)) {
@@ -19,38 +18,31 @@ function batchOf(body: unknown): unknown[] {
   throw new UserError(`A request can hold at most ${formatCount(LIMITS.logsInRequest)} logs.`, "too_large");
 }
 
-const group = routes();
-
-// Described and served apart, as the router's own validation would refuse a whole batch for one bad log.
-group.openAPIRegistry.registerPath({
-  method: "post",
-  path: `${P}/logs`,
-  summary:
-    "Store logs from production. Answers once they are on disk, and is safe to retry with the same ids",
-  request: { params: projectParams, body: jsonBody(logBatchSchema) },
-  responses: replies(logReceiptSchema),
-});
-group.post("/api/projects/:project/logs", async (c) => {
-  const project = nameSchema.safeParse(c.req.param("project"));
-  if (project.error) throw new UserError(`project: ${project.error.issues[0]?.message}.`);
-  const { body, size } = await readJsonBatch(c.req);
-  const receipt = await ingestLogs(c.var.db, project.data, batchOf(body), size);
-  return c.json(receipt, 200);
-});
-
-export const logIngestRoutes = group.openapi(
-  createRoute({
-    method: "post",
-    path: `${P}/logs/{log}/scores`,
-    summary: "Add scores to a stored log. The latest of each name stands",
-    request: {
-      params: projectParams.extend({ log: z.string() }),
-      body: jsonBody(z.object({ scores: z.array(newScoreSchema).max(1000) })),
+export const logIngestRoutes = [
+  route(
+    "POST P/logs",
+    {
+      id: "createLogs",
+      summary:
+        "Store logs from production. Answers once they are on disk, and is safe to retry with the same ids",
+      body: logBatchSchema,
+      // One bad log must not cost the whole batch.
+      isUnchecked: true,
+      reply: logReceiptSchema,
     },
-    responses: noReply,
-  }),
-  async (c) => {
-    await addScores(c.var.db, (await projectOf(c)).id, c.req.valid("param").log, c.req.valid("json").scores);
-    return c.body(null, 204);
-  },
-);
+    async (c) => {
+      const project = newNameOf(c, "project");
+      const { body, size } = await readJsonBatch(c.req);
+      return ingestLogs(c.var.db, project, batchOf(body), size);
+    },
+  ),
+  route(
+    "POST P/logs/{log}/scores",
+    {
+      id: "createScores",
+      summary: "Add scores to a stored log. The latest of each name stands",
+      body: z.object({ scores: z.array(newScoreSchema).max(1000) }),
+    },
+    async (c, { params, body }) => addScores(c.var.db, (await projectOf(c)).id, params.log, body.scores),
+  ),
+];

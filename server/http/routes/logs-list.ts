@@ -1,5 +1,5 @@
-import { createRoute } from "@hono/zod-openapi";
 import type { Context } from "hono";
+import { z } from "zod";
 import { nameSchema, pageQuerySchema, pageSchema } from "../../../shared/api.ts";
 import {
   type LogQuery,
@@ -19,19 +19,12 @@ import { countLogs } from "../../logs/list.ts";
 import type { LogSelection } from "../../logs/selection.ts";
 import { deleteView, savedViews, saveView } from "../../logs/views.ts";
 import { whileWanted } from "../cancellable.ts";
-import {
-  type Env,
-  jsonBody,
-  noReply,
-  P,
-  projectParams as params,
-  projectOf,
-  replies,
-  routes,
-} from "../routing.ts";
+import { route } from "../route.ts";
+import type { Env } from "../routing.ts";
+import { pageIn, projectOf } from "./common.ts";
 
 const pagedQuery = logQuerySchema.extend(pageQuerySchema.shape);
-const viewParams = params.extend({ view: nameSchema });
+const viewParams = z.object({ view: nameSchema });
 
 function readLogs<Query extends LogQuery, Value>(
   c: Context<Env>,
@@ -43,82 +36,68 @@ function readLogs<Query extends LogQuery, Value>(
   );
 }
 
-export const logListRoutes = routes()
-  .openapi(
-    createRoute({
-      method: "get",
-      path: `${P}/logs`,
+export const logListRoutes = [
+  route(
+    "GET P/logs",
+    {
+      id: "listLogs",
       summary: "List previews of logs, newest first",
-      request: { params, query: pagedQuery.extend({ sort: logSortSchema }) },
-      responses: replies(pageSchema(logPreviewSchema)),
-    }),
-    async (c) => c.json(await readLogs(c, c.req.valid("query"), listLogsWithFeedback), 200),
-  )
-  .openapi(
-    createRoute({
-      method: "get",
-      path: `${P}/log-count`,
-      summary: "Count logs, up to 10,000",
-      request: { params, query: logQuerySchema },
-      responses: replies(logCountSchema),
-    }),
-    async (c) => c.json(await readLogs(c, c.req.valid("query"), countLogs), 200),
-  )
-  .openapi(
-    createRoute({
-      method: "get",
-      path: `${P}/log-groups`,
+      query: pagedQuery.extend({ sort: logSortSchema }),
+      reply: pageSchema(logPreviewSchema),
+    },
+    (c, { query }) => readLogs(c, query, listLogsWithFeedback),
+  ),
+  route(
+    "GET P/log-count",
+    { id: "getLogCounts", summary: "Count logs, up to 10,000", query: logQuerySchema, reply: logCountSchema },
+    (c, { query }) => readLogs(c, query, countLogs),
+  ),
+  route(
+    "GET P/log-groups",
+    {
+      id: "listLogGroups",
       summary: "Group logs by a field, with counts and means",
-      request: { params, query: pagedQuery.extend(logGroupingSchema.shape) },
-      responses: replies(pageSchema(logGroupSchema)),
-    }),
-    async (c) => c.json(await readLogs(c, c.req.valid("query"), groupLogs), 200),
-  )
-  .openapi(
-    createRoute({
-      method: "get",
-      path: `${P}/log-fields`,
+      query: pagedQuery.extend(logGroupingSchema.shape),
+      reply: pageSchema(logGroupSchema),
+    },
+    (c, { query }) => readLogs(c, query, groupLogs),
+  ),
+  route(
+    "GET P/log-fields",
+    {
+      id: "getLogFields",
       summary: "List the metadata keys and score names that logs have",
-      request: { params, query: logQuerySchema.pick({ source: true }) },
-      responses: replies(logFieldsSchema),
-    }),
-    async (c) => c.json(await readLogs(c, c.req.valid("query"), async ({ fields }) => fields), 200),
-  )
-  .openapi(
-    createRoute({
-      method: "get",
-      path: `${P}/log-views`,
+      query: logQuerySchema.pick({ source: true }),
+      reply: logFieldsSchema,
+    },
+    (c, { query }) => readLogs(c, query, async ({ fields }) => fields),
+  ),
+  route(
+    "GET P/log-views",
+    {
+      id: "listLogViews",
       summary: "List the saved views of the Logs tab",
-      request: { params },
-      responses: replies(pageSchema(savedViewSchema)),
-    }),
-    async (c) =>
-      c.json({ items: await savedViews(c.var.db, (await projectOf(c)).id), nextCursor: null }, 200),
-  )
-  .openapi(
-    createRoute({
-      method: "put",
-      path: `${P}/log-views/{view}`,
+      query: pageQuerySchema,
+      reply: pageSchema(savedViewSchema),
+    },
+    async (c, { query }) => pageIn(await savedViews(c.var.db, (await projectOf(c)).id), query),
+  ),
+  route(
+    "PUT P/log-views/{view}",
+    {
+      id: "setLogView",
       summary: "Save a view under this name, in place of any that has it",
-      request: { params: viewParams, body: jsonBody(logViewSchema) },
-      responses: noReply,
-    }),
-    async (c) => {
-      const saved = { name: c.req.valid("param").view, view: c.req.valid("json") };
+      params: viewParams,
+      body: logViewSchema,
+    },
+    async (c, { params, body }) => {
+      const saved = { name: params.view, view: body };
       await saveView(c.var.db, (await projectOf(c)).id, saved);
-      return c.body(null, 204);
     },
-  )
-  .openapi(
-    createRoute({
-      method: "delete",
-      path: `${P}/log-views/{view}`,
-      summary: "Delete a saved view",
-      request: { params: viewParams },
-      responses: noReply,
-    }),
-    async (c) => {
-      await deleteView(c.var.db, (await projectOf(c)).id, c.req.valid("param").view);
-      return c.body(null, 204);
-    },
-  );
+  ),
+  route(
+    "DELETE P/log-views/{view}",
+    { id: "deleteLogView", summary: "Delete a saved view", params: viewParams },
+    async (c, { params }) => deleteView(c.var.db, (await projectOf(c)).id, params.view),
+  ),
+];

@@ -1,30 +1,25 @@
-import { createRoute } from "@hono/zod-openapi";
-import { z } from "zod";
 import { logSchema } from "../../../shared/logs/log.ts";
 import { feedbackOf, feedbackScores } from "../../feedback/feedback.ts";
 import { getLog } from "../../logs/logs.ts";
 import { reviewScores, standingsOf } from "../../review/standing.ts";
-import { P, projectOf, projectParams, replies, routes } from "../routing.ts";
+import { route } from "../route.ts";
+import { projectOf } from "./common.ts";
 import { logIngestRoutes } from "./logs-ingest.ts";
 import { logListRoutes } from "./logs-list.ts";
 
-export const logRoutes = routes()
-  .route("/", logIngestRoutes)
-  .route("/", logListRoutes)
-  .openapi(
-    createRoute({
-      method: "get",
-      path: `${P}/logs/{log}`,
-      summary: "Get one whole log",
-      request: { params: projectParams.extend({ log: z.string() }) },
-      responses: replies(logSchema),
-    }),
-    async (c) => {
+export const logRoutes = [
+  ...logIngestRoutes,
+  ...logListRoutes,
+  route(
+    "GET P/logs/{log}",
+    { id: "getLog", summary: "Get one whole log", reply: logSchema },
+    async (c, { params }) => {
       const project = await projectOf(c);
-      const { answerKey, ...log } = await getLog(c.var.db, project.id, c.req.valid("param").log);
+      const { answerKey, ...log } = await getLog(c.var.db, project.id, params.log);
       const review = (await standingsOf(c.var.db, project.id, [{ logId: log.id, answerKey }])).get(log.id);
       const feedback = (await feedbackOf(c.var.db, project.id, [log.id])).get(log.id);
       const scores = [...log.scores, ...reviewScores(review), ...feedbackScores(feedback)];
-      return c.json({ ...log, scores, review: review ?? null }, 200);
+      return { ...log, scores, review: review ?? null };
     },
-  );
+  ),
+];

@@ -1,4 +1,3 @@
-import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import {
   invitationSchema,
@@ -7,107 +6,82 @@ import {
   newInvitationSchema,
   roleSchema,
 } from "../../../shared/access/access.ts";
-import { pageSchema, pageQuerySchema as query } from "../../../shared/api.ts";
+import { pageQuerySchema, pageSchema } from "../../../shared/api.ts";
 import { isAdministrator } from "../../access/callers.ts";
 import { invite, listInvitations, revokeInvitation } from "../../access/invitations.ts";
 import { getMember, listMembers, setRole } from "../../access/members.ts";
 import { getUser } from "../../access/users.ts";
 import { originOf } from "../authorise.ts";
-import {
-  jsonBody,
-  noReply,
-  P,
-  pageIn,
-  projectParams as params,
-  projectOf,
-  replies,
-  routes,
-} from "../routing.ts";
+import { route } from "../route.ts";
+import { pageIn, projectOf } from "./common.ts";
 
-const memberParams = params.extend({ user: z.string() });
-
-export const memberRoutes = routes()
-  .openapi(
-    createRoute({
-      method: "get",
-      path: `${P}/members`,
+export const memberRoutes = [
+  route(
+    "GET P/members",
+    {
+      id: "listMembers",
       summary: "List the people who have a role in a project",
-      request: { params, query },
-      responses: replies(pageSchema(memberSchema)),
-    }),
-    async (c) =>
-      c.json(pageIn(await listMembers(c.var.db, (await projectOf(c)).id), c.req.valid("query")), 200),
-  )
-  .openapi(
-    createRoute({
-      method: "put",
-      path: `${P}/members/{user}`,
+      query: pageQuerySchema,
+      reply: pageSchema(memberSchema),
+    },
+    async (c, { query }) => pageIn(await listMembers(c.var.db, (await projectOf(c)).id), query),
+  ),
+  route(
+    "PUT P/members/{user}",
+    {
+      id: "setMember",
       summary: "Change a member's role. A server administrator can also add any account",
-      request: { params: memberParams, body: jsonBody(z.object({ role: roleSchema })) },
-      responses: replies(memberSchema),
-    }),
-    async (c) => {
+      body: z.object({ role: roleSchema }),
+      reply: memberSchema,
+    },
+    async (c, { params, body }) => {
       const { id } = await projectOf(c);
-      const { user: given } = c.req.valid("param");
+      const { user: given } = params;
       const member = await c.var.db.tx(async (tx) => {
         const user = await (isAdministrator(c.var.caller) ? getUser(tx, given) : getMember(tx, id, given));
-        await setRole(tx, id, user, c.req.valid("json").role);
+        await setRole(tx, id, user, body.role);
         return getMember(tx, id, user.id);
       });
-      return c.json(member, 200);
+      return member;
     },
-  )
-  .openapi(
-    createRoute({
-      method: "delete",
-      path: `${P}/members/{user}`,
-      summary: "Take a member out of a project",
-      request: { params: memberParams },
-      responses: noReply,
-    }),
-    async (c) => {
+  ),
+  route(
+    "DELETE P/members/{user}",
+    { id: "deleteMember", summary: "Take a member out of a project" },
+    async (c, { params }) => {
       const { id } = await projectOf(c);
-      await c.var.db.tx(async (tx) =>
-        setRole(tx, id, await getMember(tx, id, c.req.valid("param").user), null),
-      );
-      return c.body(null, 204);
+      await c.var.db.tx(async (tx) => setRole(tx, id, await getMember(tx, id, params.user), null));
     },
-  )
-  .openapi(
-    createRoute({
-      method: "get",
-      path: `${P}/invitations`,
+  ),
+  route(
+    "GET P/invitations",
+    {
+      id: "listInvitations",
       summary: "List the invitations that are still open",
-      request: { params, query },
-      responses: replies(pageSchema(invitationSchema)),
-    }),
-    async (c) =>
-      c.json(pageIn(await listInvitations(c.var.db, (await projectOf(c)).id), c.req.valid("query")), 200),
-  )
-  .openapi(
-    createRoute({
-      method: "post",
-      path: `${P}/invitations`,
+      query: pageQuerySchema,
+      reply: pageSchema(invitationSchema),
+    },
+    async (c, { query }) => pageIn(await listInvitations(c.var.db, (await projectOf(c)).id), query),
+  ),
+  route(
+    "POST P/invitations",
+    {
+      id: "createInvitation",
       summary: "Get a link that lets one person join a project",
-      request: { params, body: jsonBody(newInvitationSchema) },
-      responses: replies(invitationSchema.extend(linkSchema.shape)),
-    }),
-    async (c) => {
-      const { id } = await projectOf(c);
-      return c.json(await c.var.db.tx((tx) => invite(tx, id, c.req.valid("json"), originOf(c))), 200);
+      body: newInvitationSchema,
+      reply: invitationSchema.extend(linkSchema.shape),
     },
-  )
-  .openapi(
-    createRoute({
-      method: "delete",
-      path: `${P}/invitations/{invitation}`,
-      summary: "Withdraw an invitation",
-      request: { params: params.extend({ invitation: z.string() }) },
-      responses: noReply,
-    }),
-    async (c) => {
+    async (c, { body }) => {
       const { id } = await projectOf(c);
-      await c.var.db.tx((tx) => revokeInvitation(tx, id, c.req.valid("param").invitation));
-      return c.body(null, 204);
+      return c.var.db.tx((tx) => invite(tx, id, body, originOf(c)));
     },
-  );
+  ),
+  route(
+    "DELETE P/invitations/{invitation}",
+    { id: "deleteInvitation", summary: "Withdraw an invitation" },
+    async (c, { params }) => {
+      const { id } = await projectOf(c);
+      await c.var.db.tx((tx) => revokeInvitation(tx, id, params.invitation));
+    },
+  ),
+];

@@ -1,4 +1,3 @@
-import { createRoute } from "@hono/zod-openapi";
 import type { Context } from "hono";
 import { z } from "zod";
 import { pageQuerySchema } from "../../../shared/api.ts";
@@ -7,16 +6,9 @@ import { countedPageSchema } from "../../../shared/review/queue.ts";
 import { reviewerSchema } from "../../../shared/review/review.ts";
 import { blindPairs, type Contest, contestOf, winRateOf } from "../../analysis/queue/blind-pairs.ts";
 import { setPreference } from "../../review/preferences.ts";
-import {
-  type Env,
-  jsonBody,
-  noReply,
-  P,
-  projectParams as params,
-  projectOf,
-  replies,
-  routes,
-} from "../routing.ts";
+import { route } from "../route.ts";
+import type { Env } from "../routing.ts";
+import { projectOf } from "./common.ts";
 
 const runsQuery = z.object({
   runs: z.string().describe("The base and the new run, by id or number, with a comma."),
@@ -27,37 +19,34 @@ async function contestIn(c: Context<Env>): Promise<Contest> {
   return contestOf(c.var.db, (await projectOf(c)).id, ids);
 }
 
-export const preferenceRoutes = routes()
-  .openapi(
-    createRoute({
-      method: "get",
-      path: `${P}/preferences/pairs`,
+export const preferenceRoutes = [
+  route(
+    "GET P/preferences/pairs",
+    {
+      id: "listBlindPairs",
       summary: "List the pairs of answers that a reviewer has yet to choose between, with the sides shuffled",
-      request: { params, query: runsQuery.extend({ reviewer: reviewerSchema, ...pageQuerySchema.shape }) },
-      responses: replies(countedPageSchema(blindPairSchema)),
-    }),
-    async (c) => c.json(await blindPairs(c.var.db, await contestIn(c), c.req.valid("query")), 200),
-  )
-  .openapi(
-    createRoute({
-      method: "post",
-      path: `${P}/preferences`,
-      summary: "Say which of two answers is better, in place of the reviewer's earlier choice",
-      request: { params, body: jsonBody(preferenceSchema) },
-      responses: noReply,
-    }),
-    async (c) => {
-      await setPreference(c.var.db, (await projectOf(c)).id, c.req.valid("json"));
-      return c.body(null, 204);
+      query: runsQuery.extend({ reviewer: reviewerSchema, ...pageQuerySchema.shape }),
+      reply: countedPageSchema(blindPairSchema),
     },
-  )
-  .openapi(
-    createRoute({
-      method: "get",
-      path: `${P}/preferences/win-rate`,
+    async (c, { query }) => blindPairs(c.var.db, await contestIn(c), query),
+  ),
+  route(
+    "POST P/preferences",
+    {
+      id: "createPreference",
+      summary: "Say which of two answers is better, in place of the reviewer's earlier choice",
+      body: preferenceSchema,
+    },
+    async (c, { body }) => setPreference(c.var.db, (await projectOf(c)).id, body),
+  ),
+  route(
+    "GET P/preferences/win-rate",
+    {
+      id: "getWinRate",
       summary: "Get how often reviewers preferred the new run's answer to the base's",
-      request: { params, query: runsQuery },
-      responses: replies(winRateSchema),
-    }),
-    async (c) => c.json(await winRateOf(c.var.db, await contestIn(c)), 200),
-  );
+      query: runsQuery,
+      reply: winRateSchema,
+    },
+    async (c) => winRateOf(c.var.db, await contestIn(c)),
+  ),
+];

@@ -1,71 +1,54 @@
-import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
 import { nameSchema, pageQuerySchema, pageSchema } from "../../../shared/api.ts";
 import { projectSchema } from "../../../shared/projects/project.ts";
 import { projectsSeenBy } from "../../access/callers.ts";
 import { listProjects, summariseProject } from "../../analysis/project-summaries.ts";
 import { deleteProject, ensureProject, renameProject } from "../../projects/projects.ts";
-import { jsonBody, noReply, P, projectParams as params, projectOf, replies, routes } from "../routing.ts";
+import { route } from "../route.ts";
+import { projectOf } from "./common.ts";
 
-export const projectRoutes = routes()
-  .openapi(
-    createRoute({
-      method: "get",
-      path: "/api/projects",
+export const projectRoutes = [
+  route(
+    "GET /api/projects",
+    {
+      id: "listProjects",
       summary: "List the projects that the caller can see",
-      request: { query: pageQuerySchema },
-      responses: replies(pageSchema(projectSchema)),
-    }),
-    async (c) =>
-      c.json(await listProjects(c.var.db, c.req.valid("query"), projectsSeenBy(c.var.caller)), 200),
-  )
-  .openapi(
-    createRoute({
-      method: "post",
-      path: "/api/projects",
+      query: pageQuerySchema,
+      reply: pageSchema(projectSchema),
+    },
+    (c, { query }) => listProjects(c.var.db, query, projectsSeenBy(c.var.caller)),
+  ),
+  route(
+    "POST /api/projects",
+    {
+      id: "createProject",
       summary: "Make a project, unless there is one of that name",
-      request: { body: jsonBody(z.object({ name: nameSchema })) },
-      responses: replies(projectSchema),
-    }),
-    async (c) => {
-      const { id } = await c.var.db.tx((tx) => ensureProject(tx, c.req.valid("json").name));
-      return c.json(await summariseProject(c.var.db, id), 200);
+      body: z.object({ name: nameSchema }),
+      reply: projectSchema,
     },
-  )
-  .openapi(
-    createRoute({
-      method: "get",
-      path: P,
-      summary: "Get a project",
-      request: { params },
-      responses: replies(projectSchema),
-    }),
-    async (c) => c.json(await summariseProject(c.var.db, (await projectOf(c)).id), 200),
-  )
-  .openapi(
-    createRoute({
-      method: "patch",
-      path: P,
+    async (c, { body }) => {
+      const { id } = await c.var.db.tx((tx) => ensureProject(tx, body.name));
+      return summariseProject(c.var.db, id);
+    },
+  ),
+  route("GET P", { id: "getProject", summary: "Get a project", reply: projectSchema }, async (c) =>
+    summariseProject(c.var.db, (await projectOf(c)).id),
+  ),
+  route(
+    "PATCH P",
+    {
+      id: "updateProject",
       summary: "Rename a project",
-      request: { params, body: jsonBody(z.object({ name: nameSchema })) },
-      responses: replies(projectSchema),
-    }),
-    async (c) => {
+      body: z.object({ name: nameSchema }),
+      reply: projectSchema,
+    },
+    async (c, { body }) => {
       const project = await projectOf(c);
-      await renameProject(c.var.db, project, c.req.valid("json").name);
-      return c.json(await summariseProject(c.var.db, project.id), 200);
+      await renameProject(c.var.db, project, body.name);
+      return summariseProject(c.var.db, project.id);
     },
-  )
-  .openapi(
-    createRoute({
-      method: "delete",
-      path: P,
-      summary: "Delete a project and all that it holds",
-      request: { params },
-      responses: noReply,
-    }),
-    async (c) => {
-      await deleteProject(c.var.db, await projectOf(c));
-      return c.body(null, 204);
-    },
-  );
+  ),
+  route("DELETE P", { id: "deleteProject", summary: "Delete a project and all that it holds" }, async (c) =>
+    deleteProject(c.var.db, await projectOf(c)),
+  ),
+];

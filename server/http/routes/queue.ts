@@ -1,4 +1,3 @@
-import { createRoute } from "@hono/zod-openapi";
 import type { Context } from "hono";
 import { z } from "zod";
 import { pageQuerySchema } from "../../../shared/api.ts";
@@ -20,7 +19,9 @@ import { type Scope, scopeOf } from "../../analysis/queue/scope.ts";
 import { sizeOfRuns } from "../../analysis/run-summaries.ts";
 import type { Reader } from "../../db/types.ts";
 import { readResults } from "../cancellable.ts";
-import { type Env, P, projectParams as params, projectOf, replies, routes } from "../routing.ts";
+import { route } from "../route.ts";
+import type { Env } from "../routing.ts";
+import { projectOf } from "./common.ts";
 
 const runsQuery = z.object({
   runs: z
@@ -44,66 +45,59 @@ async function readScope<Value>(
   return readResults(c, [size], (db) => read(db, scope));
 }
 
-export const queueRoutes = routes()
-  .openapi(
-    createRoute({
-      method: "get",
-      path: `${P}/queue/counts`,
+export const queueRoutes = [
+  route(
+    "GET P/queue/counts",
+    {
+      id: "getQueueCounts",
       summary: "Count the answers that wait for review, and the verdicts that cover the rest",
-      request: { params, query: reviewerQuery },
-      responses: replies(queueCountsSchema),
-    }),
-    async (c) =>
-      c.json(await readScope(c, (db, scope) => countQueue(db, scope, c.req.valid("query").reviewer)), 200),
-  )
-  .openapi(
-    createRoute({
-      method: "get",
-      path: `${P}/queue`,
+      query: reviewerQuery,
+      reply: queueCountsSchema,
+    },
+    (c, { query }) => readScope(c, (db, scope) => countQueue(db, scope, query.reviewer)),
+  ),
+  route(
+    "GET P/queue",
+    {
+      id: "listQueueItems",
       summary: "List the answers that wait for review, identical ones once and regressions first",
-      request: {
-        params,
-        query: reviewerQuery.extend({ mode: queueModeSchema.default("queue"), ...pageQuerySchema.shape }),
-      },
-      responses: replies(countedPageSchema(queueItemSchema)),
-    }),
-    async (c) => c.json(await readScope(c, (db, scope) => queuePage(db, scope, c.req.valid("query"))), 200),
-  )
-  .openapi(
-    createRoute({
-      method: "get",
-      path: `${P}/queue/reviewed`,
+      query: reviewerQuery.extend({ mode: queueModeSchema.default("queue"), ...pageQuerySchema.shape }),
+      reply: countedPageSchema(queueItemSchema),
+    },
+    (c, { query }) => readScope(c, (db, scope) => queuePage(db, scope, query)),
+  ),
+  route(
+    "GET P/queue/reviewed",
+    {
+      id: "listReviewedAnswers",
       summary: "List the answers that anyone has rejected, or those on which reviewers disagree",
-      request: {
-        params,
-        query: runsQuery.extend({
-          filter: z.enum(["rejected", "untagged", "disputed"]).default("rejected"),
-          tag: z.string().trim().toLowerCase().optional().describe("Keeps those with this failure tag."),
-          ...pageQuerySchema.shape,
-        }),
-      },
-      responses: replies(countedPageSchema(reviewedAnswerSchema)),
-    }),
-    async (c) =>
-      c.json(await readScope(c, (db, scope) => reviewedPage(db, scope, c.req.valid("query"))), 200),
-  )
-  .openapi(
-    createRoute({
-      method: "get",
-      path: `${P}/queue/tags`,
+      query: runsQuery.extend({
+        filter: z.enum(["rejected", "untagged", "disputed"]).default("rejected"),
+        tag: z.string().trim().toLowerCase().optional().describe("Keeps those with this failure tag."),
+        ...pageQuerySchema.shape,
+      }),
+      reply: countedPageSchema(reviewedAnswerSchema),
+    },
+    (c, { query }) => readScope(c, (db, scope) => reviewedPage(db, scope, query)),
+  ),
+  route(
+    "GET P/queue/tags",
+    {
+      id: "getQueueTagCounts",
       summary: "Count the rejected answers under each failure tag",
-      request: { params, query: runsQuery },
-      responses: replies(tagCountsSchema),
-    }),
-    async (c) => c.json(await readScope(c, countTags), 200),
-  )
-  .openapi(
-    createRoute({
-      method: "get",
-      path: `${P}/queue/audit`,
+      query: runsQuery,
+      reply: tagCountsSchema,
+    },
+    (c) => readScope(c, countTags),
+  ),
+  route(
+    "GET P/queue/audit",
+    {
+      id: "getQueueAudit",
       summary: "Get the approval rate of the answers that were drawn at random",
-      request: { params, query: runsQuery },
-      responses: replies(auditSchema),
-    }),
-    async (c) => c.json(await readScope(c, auditOf), 200),
-  );
+      query: runsQuery,
+      reply: auditSchema,
+    },
+    (c) => readScope(c, auditOf),
+  ),
+];

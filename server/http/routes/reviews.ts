@@ -1,5 +1,5 @@
-import { createRoute } from "@hono/zod-openapi";
 import { z } from "zod";
+import { pageQuerySchema, pageSchema } from "../../../shared/api.ts";
 import { LIMITS } from "../../../shared/limits.ts";
 import {
   caseEditSchema,
@@ -10,76 +10,63 @@ import {
 import { editReviewedCase, revertReviewedCase } from "../../review/case-edits.ts";
 import { addReviews, retractReviews } from "../../review/reviews.ts";
 import { tagsInUse } from "../../review/tags.ts";
-import { jsonBody, noReply, P, projectParams as params, projectOf, replies, routes } from "../routing.ts";
+import { route } from "../route.ts";
+import { pageIn, projectOf } from "./common.ts";
 
 const reviewsSchema = z
   .array(newReviewSchema)
   .max(LIMITS.reviewsInRequest, `a request can hold at most ${LIMITS.reviewsInRequest} reviews`);
 
-const reviewParams = params.extend({ review: z.string() });
-
-export const reviewRoutes = routes()
-  .openapi(
-    createRoute({
-      method: "post",
-      path: `${P}/reviews`,
+export const reviewRoutes = [
+  route(
+    "POST P/reviews",
+    {
+      id: "createReviews",
       summary: "Give verdicts on answers: all of them are saved, or none",
-      request: { params, body: jsonBody(z.object({ reviews: reviewsSchema })) },
-      responses: replies(z.object({ ids: z.array(z.string()) })),
-    }),
-    async (c) =>
-      c.json({ ids: await addReviews(c.var.db, (await projectOf(c)).id, c.req.valid("json").reviews) }, 200),
-  )
-  .openapi(
-    createRoute({
-      method: "post",
-      path: `${P}/reviews/retractions`,
-      summary: "Take back a verdict",
-      request: { params, body: jsonBody(retractionSchema) },
-      responses: noReply,
-    }),
-    async (c) => {
-      await retractReviews(c.var.db, (await projectOf(c)).id, c.req.valid("json"));
-      return c.body(null, 204);
+      body: z.object({ reviews: reviewsSchema }),
+      reply: z.object({ ids: z.array(z.string()) }),
     },
-  )
-  .openapi(
-    createRoute({
-      method: "get",
-      path: `${P}/reviews/tags`,
+    async (c, { body }) => ({ ids: await addReviews(c.var.db, (await projectOf(c)).id, body.reviews) }),
+  ),
+  route(
+    "POST P/reviews/retract",
+    { id: "retractReview", summary: "Take back a verdict", body: retractionSchema },
+    async (c, { body }) => retractReviews(c.var.db, (await projectOf(c)).id, body),
+  ),
+  route(
+    "GET P/reviews/tags",
+    {
+      id: "listReviewTags",
       summary: "List the failure tags of recent reviews, the most used first",
-      request: { params },
-      responses: replies(z.object({ tags: z.array(z.string()) })),
-    }),
-    async (c) => c.json({ tags: await tagsInUse(c.var.db, (await projectOf(c)).id) }, 200),
-  )
-  .openapi(
-    createRoute({
-      method: "post",
-      path: `${P}/reviews/{review}/case-edits`,
+      query: pageQuerySchema,
+      reply: pageSchema(z.string()),
+    },
+    async (c, { query }) => pageIn(await tagsInUse(c.var.db, (await projectOf(c)).id), query),
+  ),
+  route(
+    "POST P/reviews/{review}/case-edits",
+    {
+      id: "createCaseEdit",
       summary: "Write a review into its case, as the expected answer or as a judge check",
-      request: { params: reviewParams, body: jsonBody(caseEditSchema) },
-      responses: replies(editedCaseSchema),
-    }),
-    async (c) => {
+      body: caseEditSchema,
+      reply: editedCaseSchema,
+    },
+    async (c, { params, body }) => {
       const { id } = await projectOf(c);
-      return c.json(
-        await editReviewedCase(c.var.db, id, c.req.valid("param").review, c.req.valid("json")),
-        200,
-      );
+      return editReviewedCase(c.var.db, id, params.review, body);
     },
-  )
-  .openapi(
-    createRoute({
-      method: "delete",
-      path: `${P}/reviews/{review}/case-edits/{version}`,
-      summary: "Undo such an edit. Gives 409 if someone has changed the case since",
-      request: { params: reviewParams.extend({ version: z.coerce.number<string>().int().min(1) }) },
-      responses: noReply,
-    }),
-    async (c) => {
-      const { review, version } = c.req.valid("param");
+  ),
+  route(
+    "DELETE P/reviews/{review}/case-edits/{version}",
+    {
+      id: "deleteCaseEdit",
+      summary:
+        "Undo the edit that a review made to its case. Gives 409 if someone has changed the case since",
+      params: z.object({ version: z.coerce.number<string>().int().min(1) }),
+    },
+    async (c, { params }) => {
+      const { review, version } = params;
       await revertReviewedCase(c.var.db, (await projectOf(c)).id, review, version);
-      return c.body(null, 204);
     },
-  );
+  ),
+];

@@ -1,4 +1,3 @@
-import { createRoute } from "@hono/zod-openapi";
 import type { Context } from "hono";
 import { z } from "zod";
 import { measureSchema } from "../../../shared/analysis/comparison.ts";
@@ -17,7 +16,9 @@ import { productionTrendOf } from "../../analysis/trends/production.ts";
 import { listSeries, runsOfSeries, type SeriesRun } from "../../analysis/trends/series.ts";
 import { trendOf } from "../../analysis/trends/trend.ts";
 import { readResults } from "../cancellable.ts";
-import { type Env, P, projectParams as params, projectOf, replies, routes } from "../routing.ts";
+import { route } from "../route.ts";
+import type { Env } from "../routing.ts";
+import { pageIn, projectOf } from "./common.ts";
 
 const seriesQuery = z.object({
   dataset: z.string(),
@@ -40,73 +41,64 @@ async function seriesOf(
   return runsOfSeries(c.var.db, project.id, { dataset, app, tags: tags ? tags.split(",") : [] });
 }
 
-export const trendRoutes = routes()
-  .openapi(
-    createRoute({
-      method: "get",
-      path: `${P}/trends`,
+export const trendRoutes = [
+  route(
+    "GET P/trends",
+    {
+      id: "listSeries",
       summary: "List the series of runs: one for each app and dataset",
-      request: { params },
-      responses: replies(pageSchema(seriesSchema)),
-    }),
-    async (c) =>
-      c.json({ items: await listSeries(c.var.db, (await projectOf(c)).id), nextCursor: null }, 200),
-  )
-  .openapi(
-    createRoute({
-      method: "get",
-      path: `${P}/trends/runs`,
+      query: pageQuerySchema,
+      reply: pageSchema(seriesSchema),
+    },
+    async (c, { query }) => pageIn(await listSeries(c.var.db, (await projectOf(c)).id), query),
+  ),
+  route(
+    "GET P/trends/runs",
+    {
+      id: "getRunTrend",
       summary: "Get a series' figures, run by run",
-      request: {
-        params,
-        query: seriesQuery.extend({
-          cases: trendCasesSchema.default("all"),
-          figures: z
-            .enum(["all", "rates"])
-            .default("all")
-            .describe("`rates` is quicker: it leaves out checks, cost and time."),
-        }),
-      },
-      responses: replies(trendSchema),
-    }),
-    async (c) => {
-      const query = c.req.valid("query");
+      query: seriesQuery.extend({
+        cases: trendCasesSchema.default("all"),
+        figures: z
+          .enum(["all", "rates"])
+          .default("all")
+          .describe("`rates` is quicker: it leaves out checks, cost and time."),
+      }),
+      reply: trendSchema,
+    },
+    async (c, { query }) => {
       const series = await seriesOf(c, query);
       const trend = await readResults(c, series.slice(-query.last), (db) =>
         trendOf(db, series, { ...query, limit: query.last }),
       );
-      return c.json(trend, 200);
+      return trend;
     },
-  )
-  .openapi(
-    createRoute({
-      method: "get",
-      path: `${P}/trends/cases`,
+  ),
+  route(
+    "GET P/trends/cases",
+    {
+      id: "listCaseHistories",
       summary: "List how each case fared in each run of a series",
-      request: {
-        params,
-        query: seriesQuery.extend({
-          by: measureSchema.default("checks"),
-          course: caseCourseSchema.optional(),
-          ...pageQuerySchema.shape,
-        }),
-      },
-      responses: replies(heatMapSchema),
-    }),
-    async (c) => {
-      const query = c.req.valid("query");
-      const runs = (await seriesOf(c, query)).slice(-query.last);
-      return c.json(await readResults(c, runs, (db) => heatMapOf(db, runs, query)), 200);
+      query: seriesQuery.extend({
+        by: measureSchema.default("checks"),
+        course: caseCourseSchema.optional(),
+        ...pageQuerySchema.shape,
+      }),
+      reply: heatMapSchema,
     },
-  )
-  .openapi(
-    createRoute({
-      method: "get",
-      path: `${P}/trends/production`,
+    async (c, { query }) => {
+      const runs = (await seriesOf(c, query)).slice(-query.last);
+      return readResults(c, runs, (db) => heatMapOf(db, runs, query));
+    },
+  ),
+  route(
+    "GET P/trends/production",
+    {
+      id: "getProductionTrend",
       summary: "Count production logs and their feedback, by day and by app version",
-      request: { params, query: productionQuerySchema },
-      responses: replies(productionTrendSchema),
-    }),
-    async (c) =>
-      c.json(await productionTrendOf(c.var.db, (await projectOf(c)).id, c.req.valid("query")), 200),
-  );
+      query: productionQuerySchema,
+      reply: productionTrendSchema,
+    },
+    async (c, { query }) => productionTrendOf(c.var.db, (await projectOf(c)).id, query),
+  ),
+];

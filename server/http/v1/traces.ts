@@ -64,6 +64,8 @@ const status = inBothEncodings(z.object({ code: z.number().int(), message: z.str
 traceRoutes.openAPIRegistry.registerPath({
   method: "post",
   path: TRACES_PATH,
+  operationId: "createTraces",
+  tags: ["logs"],
   summary: "Store OpenTelemetry spans, sent as OTLP/HTTP. A trace becomes the log that has its id",
   request: {
     body: {

@@ -69,6 +69,6 @@ export async function furnish(workspace, { url, admin }, project, mark) {
     key: (await admin.post(`${P}/keys`, { scope: "read", name: mark })).id,
     schedule: (await admin.post(`${P}/schedules`, { app, dataset, when: "0 0 29 2 *" })).id,
     hash: (await upload(url, admin, `${P}/attachments?name=note.txt`, mark)).hash,
-    upload: (await upload(url, admin, `${P}/imports?name=more.csv`, `input\n${mark}\n`)).id,
+    upload: (await upload(url, admin, `${P}/uploads?name=more.csv`, `input\n${mark}\n`)).id,
   };
 }

@@ -1,4 +1,3 @@
-import { createRoute } from "@hono/zod-openapi";
 import type { Context } from "hono";
 import { deleteCookie } from "hono/cookie";
 import { z } from "zod";
@@ -20,9 +19,8 @@ import { endSession, sessionCookieName } from "../../access/sessions.ts";
 import { getUser, hasAccounts, shownUser } from "../../access/users.ts";
 import { audit } from "../../projects/audit.ts";
 import { addressOf, sessionCookieOf } from "../authorise.ts";
-import { type Env, jsonBody, noReply, refusals, replies, routes } from "../routing.ts";
-
-const path = "/api/session";
+import { route } from "../route.ts";
+import type { Env } from "../routing.ts";
 
 function setCookies(c: Context<Env>, cookies: string[]): void {
   for (const cookie of cookies) c.header("set-cookie", cookie, { append: true });
@@ -74,50 +72,38 @@ const nextSchema = z
   .default("/")
   .describe("The page to come back to.");
 
-export const sessionRoutes = routes()
-  .openapi(
-    createRoute({
-      method: "get",
-      path,
-      summary: "Say whether sign-in is needed, and who is calling",
-      responses: replies(sessionSchema),
-    }),
-    async (c) => c.json(await sessionOf(c), 200),
-  )
-  .openapi(
-    createRoute({
-      method: "post",
-      path,
-      summary: "Sign in with a password, which sets a cookie",
-      request: { body: jsonBody(signInSchema) },
-      responses: noReply,
-    }),
-    async (c) => {
-      const { email, password } = c.req.valid("json");
+export const sessionRoutes = [
+  route(
+    "GET /api/session",
+    { id: "getSession", summary: "Say whether sign-in is needed, and who is calling", reply: sessionSchema },
+    (c) => sessionOf(c),
+  ),
+  route(
+    "POST /api/session",
+    { id: "signIn", summary: "Sign in with a password, which sets a cookie", body: signInSchema },
+    async (c, { body }) => {
+      const { email, password } = body;
       await signIn(c, email, password);
-      return c.body(null, 204);
     },
-  )
-  .openapi(createRoute({ method: "delete", path, summary: "Sign out", responses: noReply }), async (c) => {
+  ),
+  route("DELETE /api/session", { id: "signOut", summary: "Sign out" }, async (c) => {
     const cookie = sessionCookieOf(c);
     if (cookie && c.var.caller.kind === "user") await endSession(c.var.db, cookie);
     const { isSecure } = c.var.gate;
     deleteCookie(c, sessionCookieName(isSecure), { secure: isSecure });
-    return c.body(null, 204);
-  })
-  .openapi(
-    createRoute({
-      method: "put",
-      path: `${path}/password`,
+  }),
+  route(
+    "PUT /api/session/password",
+    {
+      id: "changePassword",
       summary: "Change one's own password, which ends one's other sessions",
-      request: { body: jsonBody(passwordChangeSchema) },
-      responses: noReply,
-    }),
-    async (c) => {
+      body: passwordChangeSchema,
+    },
+    async (c, { body }) => {
       const { db, caller, gate } = c.var;
       if (caller.kind !== "user") throw new Error("The policy lets only accounts in.");
       const { id, email } = caller.user;
-      const { current, password } = c.req.valid("json");
+      const { current, password } = body;
       const auth = await gate.auth();
       await limitingAttempts(db, { email, address: addressOf(c) }, () => auth.checkPassword(id, current));
       const hash = await hashPassword(password);
@@ -126,57 +112,56 @@ export const sessionRoutes = routes()
         await audit(tx, null, "password.change", email);
       });
       setCookies(c, await auth.signIn(email, password));
-      return c.body(null, 204);
     },
-  )
-  .openapi(
-    createRoute({
-      method: "post",
-      path: `${path}/oidc`,
+  ),
+  route(
+    "POST /api/session/oidc",
+    {
+      id: "startSingleSignOn",
       summary: "Start single sign-on, and get the provider's page to go to",
-      request: { body: jsonBody(z.object({ next: nextSchema })) },
-      responses: replies(z.object({ url: z.string() })),
-    }),
-    async (c) => {
-      const { url, cookies } = await (await c.var.gate.auth()).startOidc(c.req.valid("json").next);
-      setCookies(c, cookies);
-      return c.json({ url }, 200);
+      body: z.object({ next: nextSchema }),
+      reply: z.object({ url: z.string() }),
     },
-  )
-  .openapi(
-    createRoute({
-      method: "get",
-      path: `${path}/callback/oidc`,
+    async (c, { body }) => {
+      const { url, cookies } = await (await c.var.gate.auth()).startOidc(body.next);
+      setCookies(c, cookies);
+      return { url };
+    },
+  ),
+  route(
+    "GET /api/session/callback/oidc",
+    {
+      id: "finishSingleSignOn",
       summary: "Finish single sign-on. The provider sends people back here",
       responses: {
         302: { description: "To the page that was asked for, or the sign-in page." },
-        ...refusals,
       },
-    }),
+    },
     async (c) => {
       const request = new Request(c.req.url, { headers: { cookie: c.req.header("cookie") ?? "" } });
       const { headers } = await (await c.var.gate.auth()).finishOidc(request);
       setCookies(c, headers.getSetCookie());
       return c.redirect(headers.get("location") ?? "/", 302);
     },
-  )
-  .openapi(
-    createRoute({
-      method: "post",
-      path: "/api/invitations/preview",
+  ),
+  route(
+    "POST /api/invitations/preview",
+    {
+      id: "previewInvitation",
       summary: "Say what a link's token is for",
-      request: { body: jsonBody(linkTokenSchema) },
-      responses: replies(invitationPreviewSchema),
-    }),
-    async (c) => c.json(await previewInvitation(c.var.db, c.req.valid("json").token), 200),
-  )
-  .openapi(
-    createRoute({
-      method: "post",
-      path: "/api/invitations/accept",
+      body: linkTokenSchema,
+      reply: invitationPreviewSchema,
+    },
+    (c, { body }) => previewInvitation(c.var.db, body.token),
+  ),
+  route(
+    "POST /api/invitations/accept",
+    {
+      id: "acceptInvitation",
       summary: "Use a link's token to join a project or set a password, and sign in",
-      request: { body: jsonBody(acceptanceSchema) },
-      responses: replies(z.object({ project: z.string().nullable() })),
-    }),
-    async (c) => c.json({ project: await accept(c, c.req.valid("json")) }, 200),
-  );
+      body: acceptanceSchema,
+      reply: z.object({ project: z.string().nullable() }),
+    },
+    async (c, { body }) => ({ project: await accept(c, body) }),
+  ),
+];
