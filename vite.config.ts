@@ -44,6 +44,8 @@ export default defineConfig({
             { name: "react", test: /node_modules[\\/]react(-dom|-router)?[\\/]/ },
             // An icon is a few hundred bytes, and would otherwise be a request of its own.
             { name: "icons", test: /node_modules[\\/]lucide-react[\\/]/ },
+            // What many pages share would otherwise be dozens of small requests, which wait for one another.
+            { name: "common", minShareCount: 4 },
           ],
         },
       },

@@ -6,9 +6,11 @@ import { createRoot } from "react-dom/client";
 import { RouterProvider } from "react-router/dom";
 import { queryClient } from "./api/query-client.ts";
 import { followTheme } from "./features/shell/theme.ts";
+import { prefetchFirstPage } from "./prefetch.ts";
 import { router } from "./routes.tsx";
 
 followTheme();
+void prefetchFirstPage();
 
 createRoot(document.getElementById("root") ?? document.body).render(
   <StrictMode>

@@ -1,6 +1,7 @@
 import {
   skipToken,
   type UseInfiniteQueryResult,
+  type UseQueryOptions,
   type UseQueryResult,
   useInfiniteQuery,
   useQueries,
@@ -48,17 +49,21 @@ function combineDetails(queries: UseQueryResult<RunDetail>[]): RunDetails {
   };
 }
 
+export function runDetailOptions(project: string, run: string): UseQueryOptions<RunDetail> {
+  return {
+    queryKey: ["project", project, "runs", "detail", run],
+    queryFn: () => bodyOf(runApi.$get({ param: encoded({ project, run }) })),
+    // Several parts of one screen read it, each as it mounts.
+    staleTime: POLL_MS.live,
+    // A stopped run may be resumed at any time.
+    refetchInterval: ({ state: { data } }) =>
+      data ? { running: POLL_MS.live, stopped: POLL_MS.idle, finished: false as const }[data.status] : false,
+  };
+}
+
 export function useRunDetails(project: string, runIds: string[]): RunDetails {
   return useQueries({
-    queries: runIds.map((run) => ({
-      queryKey: ["project", project, "runs", "detail", run],
-      queryFn: (): Promise<RunDetail> => bodyOf(runApi.$get({ param: encoded({ project, run }) })),
-      // A stopped run may be resumed at any time.
-      refetchInterval: ({ state }: { state: { data?: RunDetail } }) =>
-        state.data
-          ? { running: POLL_MS.live, stopped: POLL_MS.idle, finished: false as const }[state.data.status]
-          : false,
-    })),
+    queries: runIds.map((run) => runDetailOptions(project, run)),
     combine: combineDetails,
   });
 }

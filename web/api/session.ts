@@ -1,4 +1,4 @@
-import { type UseQueryResult, useQuery } from "@tanstack/react-query";
+import { queryOptions, type UseQueryResult, useQuery } from "@tanstack/react-query";
 import type { Acceptance, InvitationPreview, Session } from "../../shared/access/access.ts";
 import { bodyOf, openApi, serverApi } from "./client.ts";
 import { endLapse, untilSignedIn } from "./lapse.ts";
@@ -27,8 +27,14 @@ export function isSamePerson(before: Session, now: Session): boolean {
   return before.user === null || before.user.id === now.user?.id;
 }
 
+export const ownSessionOptions = queryOptions({
+  queryKey: SESSION_KEY,
+  queryFn: fetchOwnSession,
+  refetchOnMount: false,
+});
+
 export function useOwnSession(): UseQueryResult<Session> {
-  return useQuery({ queryKey: SESSION_KEY, queryFn: fetchOwnSession });
+  return useQuery(ownSessionOptions);
 }
 
 const WATCH_MS = 3000;

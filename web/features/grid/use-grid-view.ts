@@ -30,7 +30,7 @@ export type ChangeView = (change: Partial<GridView>, options?: { replace: boolea
 
 const MEASURES: Measure[] = ["checks", "reviews"];
 
-function readView(search: string): GridView {
+export function readView(search: string): GridView {
   const params = new URLSearchParams(search);
   const [filter, caseId, logId] = [params.get("filter") ?? "", params.get("case"), params.get("log")];
   return {
