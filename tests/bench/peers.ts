@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { networkInterfaces } from "node:os";
 import { join } from "node:path";
+import Database from "better-sqlite3";
 import { stringify } from "yaml";
 import { measure } from "./measure.ts";
 import { casesOf, PROMPT, writeLines } from "./suite-run.ts";
@@ -34,6 +35,15 @@ export function promptfooEnvironment(home) {
   };
 }
 
+/** Read from its database, as after a cached run its logger times out and drops the summary. */
+function storedBy(home) {
+  const database = new Database(join(home, "promptfoo.db"), { readonly: true });
+  const counts = "sum(success) as passed, count(*) filter (where response ->> 'cached') as cached";
+  const stored = database.prepare(`select ${counts} from eval_results`).get();
+  database.close();
+  return stored;
+}
+
 export async function promptfoo({ cases, concurrency, cached }, { folder, env }) {
   const tests = casesOf(cases).map((vars) => ({ vars }));
   const config = {
@@ -46,13 +56,13 @@ export async function promptfoo({ cases, concurrency, cached }, { folder, env })
   writeFileSync(join(folder, "promptfooconfig.yaml"), stringify(config));
   const args = [binOf("promptfoo"), "eval", "-j", String(concurrency), "--no-table", "--no-progress-bar"];
   async function run(round) {
-    const home = promptfooEnvironment(join(folder, `round-${round}`));
+    const home = join(folder, `round-${round}`);
     const measured = await measure(cached ? args : [...args, "--no-cache"], {
       cwd: folder,
-      env: { ...env, ...home, PROMPTFOO_CACHE_PATH: join(folder, "cache") },
+      env: { ...env, ...promptfooEnvironment(home), PROMPTFOO_CACHE_PATH: join(folder, "cache") },
       program: PEER_NODE,
     });
-    assert.match(measured.result.stdout.replaceAll(",", ""), new RegExp(`\\b${cases} passed`));
+    assert.deepEqual(storedBy(home), { passed: cases, cached: cached && round > 0 ? cases : 0 });
     return measured;
   }
   if (cached) await run(0);
