@@ -23,7 +23,7 @@ import { Button } from "../ui/button.tsx";
 import { SearchField } from "../ui/fields.tsx";
 import { DocumentTitle } from "../ui/page.tsx";
 import { Segments } from "../ui/segments.tsx";
-import { ErrorState, LoadingState, Notice } from "../ui/states.tsx";
+import { Notice, Pending } from "../ui/states.tsx";
 import { useShortcut } from "../ui/use-shortcut.ts";
 import { ProjectFault } from "./fault-pages.tsx";
 
@@ -95,8 +95,7 @@ export function LogsPage(): ReactNode {
   function list(): ReactNode {
     if (cancelled) return <Cancelled onRetry={() => setCancelled(undefined)} />;
     if (isRefused) return null;
-    if (!data || fields.isPending)
-      return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState />;
+    if (!data || fields.isPending) return <Pending error={error} onRetry={refetch} />;
     if (logs.length === 0) return <NoLogs {...addressed} />;
     if (group) {
       const label = groupingsOf(columns).find(({ field }) => field === group)?.label ?? group;

@@ -9,12 +9,12 @@ import { ProjectList } from "../features/projects/project-list.tsx";
 import { FirstRun } from "../features/runs/first-run.tsx";
 import { PROJECTS_PATH, projectPath } from "../paths.ts";
 import { Page } from "../ui/page.tsx";
-import { EmptyState, ErrorState, LoadingState } from "../ui/states.tsx";
+import { EmptyState, Pending } from "../ui/states.tsx";
 
 export function ProjectsPage(): ReactNode {
   const { data: projects, error, refetch } = useProjects();
   const { user } = useSession();
-  if (!projects) return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState />;
+  if (!projects) return <Pending error={error} onRetry={refetch} />;
   const add = user?.admin && <NewProjectButton />;
   if (projects.length === 0 && !user) return <FirstRun />;
   if (projects.length === 0) {

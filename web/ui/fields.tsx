@@ -27,6 +27,16 @@ export function Checkbox({ label, ...props }: Labelled<"input">): ReactNode {
   );
 }
 
+/** A checkbox with its words beside it. */
+export function CheckboxField({ children, ...props }: ComponentProps<"input">): ReactNode {
+  return (
+    <label className={styles.option}>
+      <input type="checkbox" {...props} />
+      {children}
+    </label>
+  );
+}
+
 const TYPING_PAUSE_MS = 200;
 
 interface SearchFieldProps {

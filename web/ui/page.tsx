@@ -25,6 +25,15 @@ export function Page({ title, summary, actions, children }: PageProps): ReactNod
   );
 }
 
+/** Starts a part of a page. `aside` is a count or a short remark. */
+export function Heading({ aside, children }: { aside?: ReactNode; children: ReactNode }): ReactNode {
+  return (
+    <h2 className={styles.part}>
+      {children} {aside && <span>{aside}</span>}
+    </h2>
+  );
+}
+
 export function DocumentTitle({ children }: { children: string }): ReactNode {
   return <title>{`${children} · Thumbwheel`}</title>;
 }

@@ -1,4 +1,4 @@
-import { clsx } from "clsx";
+import type { UseInfiniteQueryResult } from "@tanstack/react-query";
 import { CircleAlert, type LucideIcon, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "./button.tsx";
@@ -46,9 +46,36 @@ export function LoadingState({ rows = 6 }: { rows?: number }): ReactNode {
   );
 }
 
+interface PendingProps {
+  error: Error | null | undefined;
+  onRetry: () => unknown;
+  rows?: number;
+}
+
+/** In place of data that has not come: why not, or else that it is on its way. */
+export function Pending({ error, onRetry, rows }: PendingProps): ReactNode {
+  return error ? <ErrorState error={error} onRetry={onRetry} /> : <LoadingState rows={rows} />;
+}
+
+interface ShowMoreProps {
+  list: Pick<UseInfiniteQueryResult, "hasNextPage" | "isFetchingNextPage"> & { fetchNextPage: () => unknown };
+  children?: ReactNode;
+}
+
+/** Under a list that comes in pages. Nothing after the last. */
+export function ShowMore({ list, children = "Show more" }: ShowMoreProps): ReactNode {
+  return (
+    list.hasNextPage && (
+      <Button disabled={list.isFetchingNextPage} onClick={() => list.fetchNextPage()}>
+        {children}
+      </Button>
+    )
+  );
+}
+
 export function Notice({ tone, children }: { tone: "bad" | "warn"; children: ReactNode }): ReactNode {
   return (
-    <div role={tone === "bad" ? "alert" : "note"} className={clsx(styles.notice, styles[tone])}>
+    <div role={tone === "bad" ? "alert" : "note"} className={styles.notice} data-tone={tone}>
       <TriangleAlert />
       <div className={styles.message}>{children}</div>
     </div>

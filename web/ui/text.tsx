@@ -1,6 +1,6 @@
-import { clsx } from "clsx";
 import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
+import { formatCount } from "../../shared/format.ts";
 import styles from "./text.module.css";
 
 export type Tone = "good" | "bad" | "warn" | "neutral";
@@ -19,7 +19,16 @@ export function Key({ children }: Children): ReactNode {
 }
 
 export function Badge({ tone = "neutral", children }: Children & { tone?: Tone }): ReactNode {
-  return <span className={clsx(styles.badge, styles[tone])}>{children}</span>;
+  return (
+    <span className={styles.badge} data-tone={tone}>
+      {children}
+    </span>
+  );
+}
+
+/** How many wait, beside a tab's name. Nothing for none. */
+export function Count({ value }: { value: number | undefined }): ReactNode {
+  return value ? <span className={styles.count}>{formatCount(value)}</span> : null;
 }
 
 interface MarkProps {
@@ -31,7 +40,7 @@ interface MarkProps {
 /** A verdict as a coloured icon, one line of text high. */
 export function Mark({ icon: Icon, tone, label }: MarkProps): ReactNode {
   return (
-    <span role="img" aria-label={label} title={label} className={clsx(styles.mark, styles[tone])}>
+    <span role="img" aria-label={label} title={label} className={styles.mark} data-tone={tone}>
       <Icon strokeWidth={2.25} />
     </span>
   );

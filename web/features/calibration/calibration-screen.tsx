@@ -16,7 +16,7 @@ import { Button } from "../../ui/button.tsx";
 import { CodeBlock } from "../../ui/code.tsx";
 import { Page } from "../../ui/page.tsx";
 import { Segments } from "../../ui/segments.tsx";
-import { EmptyState, ErrorState, LoadingState } from "../../ui/states.tsx";
+import { EmptyState, LoadingState, Pending } from "../../ui/states.tsx";
 import { Faint } from "../../ui/text.tsx";
 import { May, useMay } from "../access/session.tsx";
 import { runTitle } from "../runs/naming.ts";
@@ -82,7 +82,7 @@ export function CalibrationScreen({ run, check }: { run: RunDetail; check: Named
   const draft = useDraft(check);
   const yamlBlock = useRef<HTMLDivElement>(null);
   const mayWrite = useMay("write");
-  if (!calibration) return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState />;
+  if (!calibration) return <Pending error={error} onRetry={refetch} />;
 
   const isPending = run.status === "running" && run.rescoredFrom !== null;
   const [headline, figures] = isPending

@@ -6,8 +6,8 @@ import { formatCount, formatInterval, formatRate, plural } from "../../../shared
 import type { Interval } from "../../../shared/statistics/rate.ts";
 import { IconButton } from "../../ui/button.tsx";
 import { Popover } from "../../ui/popover.tsx";
+import { RateLine } from "../../ui/rate.tsx";
 import { Faint } from "../../ui/text.tsx";
-import { RateLine } from "../runs/pass-rate.tsx";
 import styles from "./figures.module.css";
 import { useView } from "./use-view.ts";
 
@@ -124,7 +124,7 @@ function Measure({
         </span>{" "}
         <RateFigure rate={rate} interval={interval} />
       </p>
-      <RateLine run={{ passRate: rate, interval }} />
+      <RateLine rate={rate} interval={interval} />
     </div>
   );
 }
@@ -161,7 +161,7 @@ export function Figures({ calibration }: { calibration: Calibration }): ReactNod
         {corrected && (
           <div className={styles.corrected}>
             <RateFigure rate={corrected.passRate} interval={corrected.interval} />
-            <RateLine run={corrected} />
+            <RateLine rate={corrected.passRate} interval={corrected.interval} />
           </div>
         )}
         <p className={styles.note}>{correctedWords(calibration)}</p>

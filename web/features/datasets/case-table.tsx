@@ -5,7 +5,7 @@ import { formatCount, plural } from "../../../shared/format.ts";
 import { useCases } from "../../api/cases.ts";
 import { Button } from "../../ui/button.tsx";
 import { Checkbox } from "../../ui/fields.tsx";
-import { EmptyState, ErrorState, LoadingState, Notice } from "../../ui/states.tsx";
+import { EmptyState, Notice, Pending } from "../../ui/states.tsx";
 import { useShortcut } from "../../ui/use-shortcut.ts";
 import { May } from "../access/session.tsx";
 import { CaseRow, type Layout } from "./case-row.tsx";
@@ -78,7 +78,7 @@ export function CaseTable({ dataset, view, change }: CaseTableProps): ReactNode 
     if (open?.id) body.current?.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" });
   }, [open?.id]);
 
-  if (!data) return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState />;
+  if (!data) return <Pending error={error} onRetry={refetch} />;
   if (total === 0) return <NoMatches view={view} change={change} />;
 
   const isAllTicked = selection.count >= cases.length;

@@ -5,7 +5,7 @@ import { useLog } from "../../api/logs.ts";
 import { useProject } from "../../paths.ts";
 import { IconButton } from "../../ui/button.tsx";
 import { Drawer } from "../../ui/drawer.tsx";
-import { ErrorState, LoadingState } from "../../ui/states.tsx";
+import { Pending } from "../../ui/states.tsx";
 import { Faint } from "../../ui/text.tsx";
 import { LogSections } from "../logs/log-sections.tsx";
 import type { Answer } from "../review/edits.ts";
@@ -63,7 +63,7 @@ export function AnswerDrawer({ spot, place, runs, rows }: AnswerDrawerProps): Re
           <LogSections log={log} standing={answer?.review ?? null} />
         </div>
       )}
-      {!log && (error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState />)}
+      {!log && <Pending error={error} onRetry={refetch} />}
     </Drawer>
   );
 }

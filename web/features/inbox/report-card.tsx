@@ -10,7 +10,7 @@ import { useLogs } from "../../api/log-list.ts";
 import { useLog } from "../../api/logs.ts";
 import { useProject } from "../../paths.ts";
 import { ModelText, PlainText } from "../../ui/model-text.tsx";
-import { ErrorState, LoadingState, Notice } from "../../ui/states.tsx";
+import { Notice, Pending } from "../../ui/states.tsx";
 import { Badge, Faint, Mark, Time } from "../../ui/text.tsx";
 import { May, useMay } from "../access/session.tsx";
 import { BLANK_CASE } from "../datasets/editor/draft.ts";
@@ -101,7 +101,7 @@ export function ReportCard({ item }: { item: InboxItem }): ReactNode {
   const project = useProject();
   const { data: log, error, refetch } = useLog(project, item.logId);
   const History = useMay("read") ? EarlierLogs : EarlierInCase;
-  if (!log) return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState />;
+  if (!log) return <Pending error={error} onRetry={refetch} />;
   const seen = asSeen(log);
   return (
     <article className={card.card}>

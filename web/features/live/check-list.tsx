@@ -9,12 +9,12 @@ import { useProject } from "../../paths.ts";
 import { Button, IconButton } from "../../ui/button.tsx";
 import { FormDialog } from "../../ui/dialog.tsx";
 import { Menu, MenuItem } from "../../ui/menu.tsx";
+import { RateLine } from "../../ui/rate.tsx";
 import { Notice } from "../../ui/states.tsx";
 import { Badge, Faint } from "../../ui/text.tsx";
 import { May } from "../access/session.tsx";
 import mark from "../calibration/measured-mark.module.css";
 import { MeasuredMark } from "../calibration/measured-mark.tsx";
-import { RateLine } from "../runs/pass-rate.tsx";
 import { ChoiceFields, choiceIn, percentOf } from "./choice-fields.tsx";
 import styles from "./live.module.css";
 import { scoredLogsPath } from "./paths.ts";
@@ -108,7 +108,7 @@ function CheckRow({ check }: { check: LiveCheck }): ReactNode {
             <span>
               <strong>{formatRate(week.passRate)}</strong> <Faint>({formatInterval(week.interval)})</Faint>
             </span>
-            <RateLine run={week} />
+            <RateLine rate={week.passRate} interval={week.interval} />
           </div>
         )}
         <p className={styles.small}>{tallyWords(week) || none}</p>

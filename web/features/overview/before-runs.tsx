@@ -3,7 +3,7 @@ import { formatCount, plural } from "../../../shared/format.ts";
 import { useProductionTrend } from "../../api/trends.ts";
 import { useProject } from "../../paths.ts";
 import { Page } from "../../ui/page.tsx";
-import { ErrorState, LoadingState } from "../../ui/states.tsx";
+import { Pending } from "../../ui/states.tsx";
 import { FirstRun } from "../runs/first-run.tsx";
 import { LOCAL_ZONE } from "../trends/production/view.ts";
 import styles from "./overview.module.css";
@@ -16,7 +16,7 @@ const DAYS = 30;
 export function BeforeRuns(): ReactNode {
   const project = useProject();
   const { data: trend, error, refetch } = useProductionTrend(project, { days: DAYS, timeZone: LOCAL_ZONE });
-  if (!trend) return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState />;
+  if (!trend) return <Pending error={error} onRetry={refetch} />;
   if (trend.lastLogDay === null) return <FirstRun project={project} />;
   const { logs, up, down } = trend.total;
   const rated = up + down > 0 ? `, with ${plural(up, "thumb")} up and ${formatCount(down)} down` : "";

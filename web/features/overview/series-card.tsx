@@ -5,7 +5,7 @@ import { formatInterval, plural } from "../../../shared/format.ts";
 import { useTrend } from "../../api/trends.ts";
 import { useProject } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";
-import { ErrorState, LoadingState } from "../../ui/states.tsx";
+import { Pending } from "../../ui/states.tsx";
 import { Faint, Time } from "../../ui/text.tsx";
 import { JudgeMarks } from "../runs/check-rates.tsx";
 import { Chart } from "../trends/chart.tsx";
@@ -19,8 +19,7 @@ function Standing({ series }: { series: Series }): ReactNode {
   const project = useProject();
   const { data: trend, error, refetch } = useTrend(project, series, "all", RECENT_RUNS, "rates");
   const latest = trend && latestOf(trend.points);
-  if (!trend || !latest)
-    return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState rows={3} />;
+  if (!trend || !latest) return <Pending error={error} onRetry={refetch} rows={3} />;
   const figure = leadFigure(trend.by);
   const reading = figure.read(latest);
   return (

@@ -5,7 +5,7 @@ import { useRuns } from "../../api/runs.ts";
 import { useProject } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";
 import { SelectField } from "../../ui/select.tsx";
-import { EmptyState, ErrorState, LoadingState } from "../../ui/states.tsx";
+import { EmptyState, Pending } from "../../ui/states.tsx";
 import styles from "./lists.module.css";
 import { describeRun } from "./naming.ts";
 import { useReviewView } from "./use-review-view.ts";
@@ -24,7 +24,7 @@ export function ContestPicker(): ReactNode {
   const [, changeView] = useReviewView();
   const [nextId, setNextId] = useState<string>();
   const [baseId, setBaseId] = useState<string>();
-  if (!runs) return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState />;
+  if (!runs) return <Pending error={error} onRetry={refetch} />;
 
   // A re-scoring holds another run's answers.
   const answered = runs.filter(({ rescoredFrom }) => !rescoredFrom);

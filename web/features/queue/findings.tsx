@@ -5,7 +5,7 @@ import type { QueueCounts, TagCounts } from "../../../shared/review/queue.ts";
 import { useTagCounts } from "../../api/queue.ts";
 import { useProject } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";
-import { EmptyState, ErrorState, LoadingState } from "../../ui/states.tsx";
+import { EmptyState, Pending } from "../../ui/states.tsx";
 import { ReviewingProvider } from "../review/reviewing.tsx";
 import styles from "./lists.module.css";
 import { ReviewedList, UndoButton } from "./reviewed-list.tsx";
@@ -80,7 +80,7 @@ function TagBars({ counts: { answers: all, untagged, tags } }: { counts: TagCoun
 export function Failures({ disputed }: { disputed: number }): ReactNode {
   const [{ runs, tag }, changeView] = useReviewView();
   const { data: counts, error, refetch } = useTagCounts(useProject(), runs);
-  if (!counts) return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState />;
+  if (!counts) return <Pending error={error} onRetry={refetch} />;
 
   const { answers, tags } = counts;
   const [top] = tags;

@@ -9,7 +9,7 @@ import { Button, IconButton } from "../../ui/button.tsx";
 import { Clamp } from "../../ui/clamp.tsx";
 import { Dialog, FormDialog } from "../../ui/dialog.tsx";
 import { ModelText, PlainText } from "../../ui/model-text.tsx";
-import { ErrorState, LoadingState } from "../../ui/states.tsx";
+import { ErrorState, LoadingState, Pending } from "../../ui/states.tsx";
 import { Faint } from "../../ui/text.tsx";
 import { useShortcut } from "../../ui/use-shortcut.ts";
 import { type Answer, reviewBy } from "../review/edits.ts";
@@ -112,7 +112,7 @@ function Row({ row }: { row: Stamped<ReviewedAnswer> }): ReactNode {
 /** Answers with what each reviewer said, and the means to change one's own verdict. */
 export function ReviewedList({ query }: { query: ReviewedQuery }): ReactNode {
   const { data: rows, error, refetch, hasNextPage, fetchNextPage } = useReviewedAnswers(useProject(), query);
-  if (!rows) return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState />;
+  if (!rows) return <Pending error={error} onRetry={refetch} />;
   if (rows.length === 0) return <Faint>No answer fits.</Faint>;
   return (
     <>

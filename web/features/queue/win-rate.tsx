@@ -3,7 +3,7 @@ import { formatCount, formatInterval, formatRate, plural } from "../../../shared
 import type { WinRate } from "../../../shared/review/preference.ts";
 import { useWinRate } from "../../api/preferences.ts";
 import { useProject } from "../../paths.ts";
-import { ErrorState, LoadingState } from "../../ui/states.tsx";
+import { Pending } from "../../ui/states.tsx";
 import { describeRun, titleOf } from "./naming.ts";
 import styles from "./win-rate.module.css";
 
@@ -21,7 +21,7 @@ function headlineOf(result: WinRate): string {
 
 export function WinRateView({ runs, isPartial = false }: { runs: string; isPartial?: boolean }): ReactNode {
   const { data: result, error, refetch } = useWinRate(useProject(), runs);
-  if (!result) return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState rows={3} />;
+  if (!result) return <Pending error={error} onRetry={refetch} rows={3} />;
   const { wins, losses, ties, identical, winRate, interval } = result;
   const [base, next] = namesOf(result);
   const percent = (share: number): string => `${share * 100}%`;

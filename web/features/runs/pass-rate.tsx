@@ -68,19 +68,3 @@ export function PassRate({ run }: { run: Run }): ReactNode {
     </Popover>
   );
 }
-
-/** The same figures on a line from 0 to 100%, so that the eye can compare the runs of a list. */
-export function RateLine({
-  run: { passRate, interval },
-}: {
-  run: Pick<Run, "passRate" | "interval">;
-}): ReactNode {
-  if (passRate === null || interval === null) return null;
-  const [low, high] = interval;
-  return (
-    <div aria-hidden className={styles.line}>
-      <div className={styles.band} style={{ left: `${low * 100}%`, width: `${(high - low) * 100}%` }} />
-      <div className={styles.point} style={{ left: `${passRate * 100}%` }} />
-    </div>
-  );
-}

@@ -4,8 +4,8 @@ import { LIMITS } from "../../../shared/limits.ts";
 import type { Run } from "../../../shared/runs/run.ts";
 import { useQueueCounts } from "../../api/queue.ts";
 import { projectPath, useProject } from "../../paths.ts";
+import layout from "../../ui/layout.module.css";
 import { LinkIf } from "../access/session.tsx";
-import styles from "./review-note.module.css";
 
 /** What is left for reviewers to do. It counts as the queue does, with identical answers once. */
 export function ReviewNote({ runs }: { runs: Run[] }): ReactNode {
@@ -17,7 +17,7 @@ export function ReviewNote({ runs }: { runs: Run[] }): ReactNode {
   const { data: counts } = useQueueCounts(project, { runs: ids });
   if (!counts?.waiting) return counts?.reviewed ? "Every answer is reviewed." : null;
   return (
-    <LinkIf may="review" to={`${projectPath(project)}/review?runs=${ids}`} className={styles.link}>
+    <LinkIf may="review" to={`${projectPath(project)}/review?runs=${ids}`} className={layout.link}>
       {plural(counts.waiting, "answer awaits", "answers await")} review.
     </LinkIf>
   );

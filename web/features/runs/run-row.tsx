@@ -4,10 +4,11 @@ import { formatCount, plural } from "../../../shared/format.ts";
 import type { Run } from "../../../shared/runs/run.ts";
 import { gridPath, useProject } from "../../paths.ts";
 import { Checkbox } from "../../ui/fields.tsx";
+import { RateLine } from "../../ui/rate.tsx";
 import { Progress } from "../../ui/states.tsx";
 import { Badge, Faint } from "../../ui/text.tsx";
 import { runSource, runTitle } from "./naming.ts";
-import { PassRate, RateLine, scoredOf } from "./pass-rate.tsx";
+import { PassRate, scoredOf } from "./pass-rate.tsx";
 import styles from "./run-list.module.css";
 import { RunMenu } from "./run-menu.tsx";
 
@@ -73,7 +74,7 @@ export function RunRow({ run, selected, selectable, onToggle }: RunRowProps): Re
             </span>
           )}
         </div>
-        <RateLine run={run} />
+        <RateLine rate={run.passRate} interval={run.interval} />
       </div>
       <div className={styles.work}>
         <Work run={run} />

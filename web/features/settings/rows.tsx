@@ -1,6 +1,6 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { ErrorState, LoadingState } from "../../ui/states.tsx";
+import { Pending } from "../../ui/states.tsx";
 import styles from "./rows.module.css";
 
 interface RowsProps<Item> {
@@ -13,7 +13,7 @@ interface RowsProps<Item> {
 /** A framed list, with its loading, error and empty states. */
 export function Rows<Item>({ label, query, empty, children }: RowsProps<Item>): ReactNode {
   const { data, error, refetch } = query;
-  if (!data) return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState rows={2} />;
+  if (!data) return <Pending error={error} onRetry={refetch} rows={2} />;
   if (data.length === 0) return <p className={styles.empty}>{empty}</p>;
   return (
     <ul aria-label={label} className={styles.rows}>

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { Link } from "react-router";
 import type { Run } from "../../../shared/runs/run.ts";
 import { projectPath, useProject } from "../../paths.ts";
-import styles from "../runs/review-note.module.css";
+import layout from "../../ui/layout.module.css";
 
 /** Fewer than this are quicker read than grouped. */
 const WORTH_GROUPING = 4;
@@ -13,7 +13,7 @@ export function ThemesLink({ run }: { run: Run }): ReactNode {
   return (
     <Link
       to={`${projectPath(project)}/themes?${new URLSearchParams({ run: run.id })}`}
-      className={styles.link}
+      className={layout.link}
     >
       Group run {run.number}’s failures into themes.
     </Link>

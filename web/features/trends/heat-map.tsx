@@ -7,7 +7,7 @@ import { type HeatMapQuery, useHeatMap } from "../../api/trends.ts";
 import { gridPath, useProject } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";
 import { Segments } from "../../ui/segments.tsx";
-import { ErrorState, LoadingState } from "../../ui/states.tsx";
+import { Pending } from "../../ui/states.tsx";
 import styles from "./heat-map.module.css";
 import { COURSE_LABELS } from "./use-trend-view.ts";
 
@@ -84,7 +84,7 @@ export function HeatMap({ query, onCourse }: HeatMapProps): ReactNode {
     fetchNextPage,
     isFetching,
   } = useHeatMap(useProject(), query);
-  if (!map) return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState />;
+  if (!map) return <Pending error={error} onRetry={refetch} />;
   const courses = (Object.keys(COURSE_LABELS) as CaseCourse[])
     .map((value) => ({ value, label: COURSE_LABELS[value], count: map.counts[value] }))
     .filter(({ value, count }) => count > 0 || value === query.course);

@@ -10,7 +10,7 @@ import { Button } from "../../ui/button.tsx";
 import { Menu, MenuChoice } from "../../ui/menu.tsx";
 import { Page } from "../../ui/page.tsx";
 import { Segments } from "../../ui/segments.tsx";
-import { ErrorState, LoadingState } from "../../ui/states.tsx";
+import { Pending } from "../../ui/states.tsx";
 import { JudgeMarks } from "../runs/check-rates.tsx";
 import { ChartCard } from "./chart-card.tsx";
 import { APPROVAL, COST, checkFigure, type Figure, LATENCY, leadFigure, PASS_RATE } from "./figures.ts";
@@ -74,7 +74,7 @@ export function SeriesTrend({ series, all }: SeriesProps): ReactNode {
   const [view, change] = useTrendView();
   const { data: trend, error, refetch } = useTrend(useProject(), series, view.cases, view.last);
   const latest = trend && latestOf(trend.points);
-  if (!trend || !latest) return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState />;
+  if (!trend || !latest) return <Pending error={error} onRetry={refetch} />;
 
   const { points } = trend;
   const by = view.by ?? trend.by;

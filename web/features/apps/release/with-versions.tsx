@@ -4,7 +4,7 @@ import { Link } from "react-router";
 import type { AppDetail, AppVersionSummary } from "../../../../shared/apps/app-editor.ts";
 import { useAppVersions } from "../../../api/apps.ts";
 import { Button } from "../../../ui/button.tsx";
-import { EmptyState, ErrorState, LoadingState } from "../../../ui/states.tsx";
+import { EmptyState, Pending } from "../../../ui/states.tsx";
 import styles from "../apps.module.css";
 import { appPath, useAppKey } from "../paths.ts";
 
@@ -17,7 +17,7 @@ interface LoaderProps {
 export function WithVersions({ app, children }: LoaderProps): ReactNode {
   const key = useAppKey();
   const { data: versions, error, refetch, ...pages } = useAppVersions(key);
-  if (!versions) return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState />;
+  if (!versions) return <Pending error={error} onRetry={refetch} />;
   if (versions.length === 0) {
     const canEdit = app.kind === "model";
     const description = canEdit

@@ -9,7 +9,7 @@ import { plural } from "../../../../shared/format.ts";
 import { changeCases, useCases } from "../../../api/cases.ts";
 import { useDatasets } from "../../../api/datasets.ts";
 import { Button, IconButton } from "../../../ui/button.tsx";
-import { ErrorState, LoadingState } from "../../../ui/states.tsx";
+import { Pending } from "../../../ui/states.tsx";
 import { datasetPath } from "../../datasets/paths.ts";
 import { useReviewer } from "../../review/reviewer.tsx";
 import apps from "../apps.module.css";
@@ -39,7 +39,7 @@ function Tests({ app, onOpen }: { app: AppDetail; onOpen: (id: string) => void }
     },
     onError: (fault) => toast.error(fault.message),
   });
-  if (!data) return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState rows={3} />;
+  if (!data) return <Pending error={error} onRetry={refetch} rows={3} />;
   return (
     <>
       <ul aria-label="Tests" className={styles.list}>

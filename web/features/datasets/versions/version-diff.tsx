@@ -7,7 +7,7 @@ import { Button } from "../../../ui/button.tsx";
 import { FormDialog } from "../../../ui/dialog.tsx";
 import { TextField } from "../../../ui/fields.tsx";
 import { SelectField } from "../../../ui/select.tsx";
-import { EmptyState, ErrorState, LoadingState } from "../../../ui/states.tsx";
+import { EmptyState, Pending } from "../../../ui/states.tsx";
 import { May } from "../../access/session.tsx";
 import { useReviewer } from "../../review/reviewer.tsx";
 import { ChangeList, describeCounts } from "../change-list.tsx";
@@ -64,7 +64,7 @@ function RestoreDialog({
 function Differences({ from, to }: Omit<Versions, "newest">): ReactNode {
   const key = useDatasetKey();
   const { data, error, refetch, ...pages } = useDiff(key, { from, to });
-  if (!data) return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState />;
+  if (!data) return <Pending error={error} onRetry={refetch} />;
   if (data.changes.length === 0)
     return (
       <EmptyState icon={Equal} title="No differences" description="These two versions hold the same cases." />

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { useVersions } from "../../../api/datasets.ts";
 import { Button } from "../../../ui/button.tsx";
-import { ErrorState, LoadingState } from "../../../ui/states.tsx";
+import { Pending } from "../../../ui/states.tsx";
 import { Time } from "../../../ui/text.tsx";
 import { describeCounts } from "../change-list.tsx";
 import { useDatasetKey } from "../paths.ts";
@@ -10,7 +10,7 @@ import styles from "./versions.module.css";
 
 export function VersionList({ shown }: { shown: number }): ReactNode {
   const { data: versions, error, refetch, ...pages } = useVersions(useDatasetKey());
-  if (!versions) return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState />;
+  if (!versions) return <Pending error={error} onRetry={refetch} />;
   return (
     <div className={styles.column}>
       <ol aria-label="Versions" className={styles.list}>

@@ -6,7 +6,7 @@ import type { LogGroup } from "../../../../shared/logs/log-list.ts";
 import { useLogGroups } from "../../../api/log-list.ts";
 import { useProject } from "../../../paths.ts";
 import { Button } from "../../../ui/button.tsx";
-import { ErrorState, LoadingState } from "../../../ui/states.tsx";
+import { Pending } from "../../../ui/states.tsx";
 import { Faint } from "../../../ui/text.tsx";
 import { type LogsAddress, writeAddress } from "./address.ts";
 import type { Column } from "./columns.tsx";
@@ -53,7 +53,7 @@ export function GroupTable({ by, label, columns, address }: GroupTableProps): Re
     isPlaceholderData,
     ...pages
   } = useLogGroups(useProject(), query, live);
-  if (!groups) return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState />;
+  if (!groups) return <Pending error={error} onRetry={refetch} />;
 
   const largest = Math.max(...groups.map(({ count }) => count));
   return (

@@ -8,7 +8,7 @@ import { projectPath, useProject } from "../../../paths.ts";
 import { Button } from "../../../ui/button.tsx";
 import { Page } from "../../../ui/page.tsx";
 import { Segments } from "../../../ui/segments.tsx";
-import { EmptyState, ErrorState, LoadingState } from "../../../ui/states.tsx";
+import { EmptyState, Pending } from "../../../ui/states.tsx";
 import { Faint } from "../../../ui/text.tsx";
 import { LiveTrend } from "../../live/live-trend.tsx";
 import { SourceSwitch } from "../source-switch.tsx";
@@ -96,7 +96,7 @@ function NoLogs({
 export function ProductionTrend(): ReactNode {
   const [view, change] = useProductionView();
   const { data: trend, error, refetch } = useProductionTrend(useProject(), view);
-  if (!trend) return error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState />;
+  if (!trend) return <Pending error={error} onRetry={refetch} />;
 
   const { length } = trend.days;
   const period = view.lastDay
