@@ -93,7 +93,7 @@ export class SqliteWriter {
       await whenUnlocked(() => this.#run("begin immediate"));
       group = this.#queue.splice(0);
       const replies: (() => void)[] = [];
-      for (const job of group) replies.push(await this.#attempt(job));
+      for (const job of group) replies.push(await this.#attempt(job, group.length === 1));
       this.#run("commit");
       for (const reply of replies) reply();
     } catch (error) {
@@ -103,7 +103,9 @@ export class SqliteWriter {
   }
 
   /** Runs one job, and gives the reply that it is owed once the group has been committed. */
-  async #attempt(job: Job): Promise<() => void> {
+  async #attempt(job: Job, isAlone: boolean): Promise<() => void> {
+    // A savepoint copies each page that is changed, and with no other job to spare, the rollback does its work.
+    if (isAlone) return job.resolve.bind(null, await job.work(this.#tx));
     this.#run("savepoint job");
     try {
       const value = await job.work(this.#tx);

@@ -57,14 +57,6 @@ export const logTables = defineTables((kit) => ({
         .on(table.projectId, table.createdAt, table.seq, table.appVersionId)
         .where(sql`run_id is null`),
       kit.index("logs_arrival").on(table.projectId, table.seq).where(sql`run_id is null`),
-      kit
-        .index("logs_user")
-        .on(table.projectId, table.userId, table.createdAt)
-        .where(sql`user_id is not null`),
-      kit
-        .index("logs_conversation")
-        .on(table.projectId, table.conversationId, table.createdAt)
-        .where(sql`conversation_id is not null`),
     ],
   ),
 

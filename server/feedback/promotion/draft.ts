@@ -16,6 +16,7 @@ import { contentOf } from "../../datasets/cases.ts";
 import type { Reader } from "../../db/types.ts";
 import { getLog, type StoredLog } from "../../logs/logs.ts";
 import { Masker } from "../../logs/masking/masker.ts";
+import { belongsTo } from "../../logs/search/matches.ts";
 import { logTables } from "../../logs/tables.ts";
 import { complaintCheck } from "../../review/complaint-check.ts";
 import { type Reception, receptionsOf } from "../inbox/reports.ts";
@@ -45,8 +46,7 @@ async function earlierTurns(db: Reader, projectId: number, log: StoredLog): Prom
     .from(logs)
     .where(
       and(
-        ofProject,
-        eq(logs.conversationId, log.conversationId),
+        belongsTo(db, projectId, "conversationId", [log.conversationId]),
         own?.appId ? eq(logs.appId, own.appId) : isNull(logs.appId),
         isNull(logs.error),
         sql`(${logs.createdAt}, ${logs.seq}) < (${time}, ${own?.seq})`,

@@ -1,7 +1,8 @@
-import { and, between, type SQL, sql } from "drizzle-orm";
+import { and, between, inArray, type SQL, sql } from "drizzle-orm";
 import type { Reader } from "../../db/types.ts";
 import type { Place, Seqs } from "../places.ts";
-import type { Lookup } from "./facts.ts";
+import { logTables } from "../tables.ts";
+import { anyOf, isEqual, type Lookup } from "./facts.ts";
 
 /** How the index finds the logs of a selection. */
 export interface Narrowing {
@@ -47,6 +48,19 @@ export function candidates(
 ): SQL {
   const named = sql`select rowid from log_words where ${and(isEntryOf(db, lookup), seqs && isAmong(sql`rowid`, seqs))}`;
   return coversUnindexed ? sql`(${named} union all ${UNINDEXED})` : sql`(${named})`;
+}
+
+/** The production logs of some users or conversations. An index of `logs` by either would slow every write. */
+export function belongsTo(
+  db: Reader,
+  projectId: number,
+  field: "userId" | "conversationId",
+  ids: string[],
+): SQL | undefined {
+  const { logs } = logTables(db);
+  const lookup = anyOf(ids.map((id) => isEqual(field, id)));
+  const isCandidate = sql`${logs.seq} in ${candidates(db, { lookup, coversUnindexed: true })}`;
+  return and(isCandidate, sql`+${logs.projectId} = ${projectId}`, inArray(logs[field], ids));
 }
 
 /** For a query that goes through logs by time. The plus keeps SQLite from reading every candidate instead. */

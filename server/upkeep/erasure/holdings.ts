@@ -7,6 +7,7 @@ import { chunksOf, jsonHoldsText } from "../../db/queries.ts";
 import type { Reader } from "../../db/types.ts";
 import { inboxTables } from "../../feedback/inbox/tables.ts";
 import { feedbackTables } from "../../feedback/tables.ts";
+import { belongsTo } from "../../logs/search/matches.ts";
 import { logTables } from "../../logs/tables.ts";
 import { reviewTables } from "../../review/tables.ts";
 import { IDS_AT_ONCE, isAbout } from "../remove-logs.ts";
@@ -31,7 +32,7 @@ async function gathered<Row>(ids: string[], read: (some: string[]) => Promise<Ro
 /** Many apps name the user on a conversation's first turn alone. */
 async function unnamedTurns(db: Reader, projectId: number, names: string[], conversations: string[]) {
   const { logs } = logTables(db);
-  const isIn = (some: string[]) => and(eq(logs.projectId, projectId), inArray(logs.conversationId, some));
+  const isIn = (some: string[]) => belongsTo(db, projectId, "conversationId", some);
   return gathered(conversations, async (some) => {
     const withOthers = await db
       .selectDistinct({ id: logs.conversationId })
@@ -39,6 +40,7 @@ async function unnamedTurns(db: Reader, projectId: number, names: string[], conv
       .where(and(isIn(some), notInArray(logs.userId, names)));
     const shared = new Set(withOthers.map(({ id }) => id));
     const theirs = some.filter((id) => !shared.has(id));
+    if (theirs.length === 0) return [];
     return db
       .select({ id: logs.id })
       .from(logs)
@@ -87,7 +89,7 @@ export async function holdingsOf(db: Reader, projectId: number, userId: string):
   const named = await db
     .select({ id: logs.id, conversationId: logs.conversationId })
     .from(logs)
-    .where(and(eq(logs.projectId, projectId), inArray(logs.userId, names)));
+    .where(belongsTo(db, projectId, "userId", names));
   const conversations = [...new Set(named.flatMap(({ conversationId }) => conversationId ?? []))];
   const turns = await unnamedTurns(db, projectId, names, conversations);
   const traces = await waitingTraces(db, projectId, names);

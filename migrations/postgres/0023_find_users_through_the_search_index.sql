@@ -1,0 +1,2 @@
+DROP INDEX "logs_user";--> statement-breakpoint
+DROP INDEX "logs_conversation";
