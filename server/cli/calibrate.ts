@@ -10,13 +10,15 @@ import {
 } from "../../shared/analysis/calibration-words.ts";
 import { formatCount, formatInterval, formatRate } from "../../shared/format.ts";
 import { LIMITS } from "../../shared/limits.ts";
-import { auditLink, calibrationLink, type ProjectAt } from "../../shared/links.ts";
 import type { Agreement } from "../../shared/statistics/agreement.ts";
 import type { Interval } from "../../shared/statistics/rate.ts";
 import { calibrateCheck } from "../analysis/calibration/operations.ts";
+import type { Store } from "../projects/store.ts";
+import { linkTo } from "./links.ts";
 import { runNamed } from "./lookup.ts";
 import { withStorage } from "./storage.ts";
 import { ink, oneLine, print, printJson, table } from "./terminal.ts";
+import { VERDICT_INK } from "./verdict-line.ts";
 
 export interface CalibrateFlags {
   check?: string;
@@ -26,7 +28,6 @@ export interface CalibrateFlags {
 }
 
 const DISAGREEMENTS_SHOWN = 5;
-const PAINT = { better: ink.green, worse: ink.red, inconclusive: ink.yellow };
 
 function figuresOf({ tpr, tprInterval, tnr, tnrInterval, kappa }: Agreement): string[] {
   const rate = (value: number | null, interval: Interval | null): string =>
@@ -53,7 +54,7 @@ function changeLines({ change, check }: Calibration): string[] {
     [`v${from.version}, run ${from.number}`, ...figuresOf(before)],
     [`v${check.version}`, ...figuresOf(after)],
   ];
-  const said = `v${check.version} against v${from.version}: ${ink.bold(PAINT[verdict](verdict))}.`;
+  const said = `v${check.version} against v${from.version}: ${ink.bold(VERDICT_INK[verdict](verdict))}.`;
   return ["", `${said} ${changeFigures(change)}`, table(rows)];
 }
 
@@ -73,11 +74,14 @@ function disagreementLines(answers: JudgedAnswer[], total: number): string[] {
   ];
 }
 
-function describe(calibration: Calibration, disagreements: JudgedAnswer[], project: ProjectAt): string[] {
-  const { check, run, reviews, measurement, fn, fp } = calibration;
+async function describe(
+  store: Store,
+  calibration: Calibration & { disagreements: JudgedAnswer[] },
+): Promise<string[]> {
+  const { check, run, reviews, measurement, fn, fp, disagreements } = calibration;
   const [headline, figures] = calibrationConclusion(calibration);
   const [warning, leftOut] = [pickedWarning(calibration), leftOutWords(calibration)];
-  const audit = `Review a random sample: ${ink.cyan(auditLink(project, run.id))}`;
+  const audit = `Review a random sample: ${ink.cyan(await linkTo(store, `review?mode=audit&runs=${run.id}`))}`;
   return [
     ink.dim(`${oneLine(check.name, 100)} v${check.version} in run ${run.number}`),
     `${ink.bold(headline)} ${figures}`,
@@ -92,7 +96,7 @@ function describe(calibration: Calibration, disagreements: JudgedAnswer[], proje
     ...changeLines(calibration),
     ...disagreementLines(disagreements, fn + fp),
     "",
-    `On screen: ${ink.cyan(calibrationLink(project, run.id, check.name))}`,
+    `On screen: ${ink.cyan(await linkTo(store, `calibration?${new URLSearchParams({ run: run.id, check: check.name })}`))}`,
   ];
 }
 
@@ -102,6 +106,6 @@ export function calibrateRun(id: string, { check, sample, project, json }: Calib
     const limit = json ? LIMITS.pageSize : DISAGREEMENTS_SHOWN;
     const calibration = await store.call(calibrateCheck, { run: run.id, check, sample, limit });
     if (json) return printJson(calibration);
-    print(describe(calibration, calibration.disagreements, store).join("\n"));
+    print((await describe(store, calibration)).join("\n"));
   });
 }

@@ -6,10 +6,10 @@ import {
   formatDifference,
 } from "../../shared/analysis/comparison-words.ts";
 import { formatCost, formatCount, formatDuration, formatRate } from "../../shared/format.ts";
-import { gridLink } from "../../shared/links.ts";
 import { compareTwoRuns } from "../analysis/comparison/operations.ts";
 import { readSummaries } from "../analysis/operations.ts";
 import { judgeNotes } from "../reports/words.ts";
+import { gridLink } from "./links.ts";
 import { runNamed } from "./lookup.ts";
 import { withStorage } from "./storage.ts";
 import { ink, oneLine, print, printJson, table } from "./terminal.ts";
@@ -76,6 +76,6 @@ export function compare(baseId: string, newId: string, { by, project, json }: Co
     for (const note of judgeNotes(runs.flatMap(({ checkTotals }) => checkTotals)))
       print(ink.dim(oneLine(note, 400)));
     if (base.datasetId === next.datasetId)
-      print(`\nSide by side: ${ink.cyan(gridLink(store, [base.id, next.id]))}`);
+      print(`\nSide by side: ${ink.cyan(await gridLink(store, [base.id, next.id]))}`);
   });
 }

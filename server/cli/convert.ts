@@ -65,7 +65,7 @@ export async function convert(given: string, { out, json }: ConvertFlags): Promi
 
   const [apps, cases] = [definition.apps.length, suite.cases.length];
   for (const line of notes) say(note.dim(line));
-  if (json) printJson({ ok: true, file: name, apps, cases, notes });
+  if (json) printJson({ file: name, apps, cases, notes });
   else
     print(
       `Wrote ${name}: ${plural(apps, "app")}, ${plural(cases, "case")}. Next: thumbwheel run ${shellWord(name)}`,

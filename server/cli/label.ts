@@ -15,7 +15,7 @@ const minuteOf = (time: string): string => time.slice(0, 16).replace("T", " ");
 export function list({ project, json }: LabelFlags): Promise<void> {
   return withProject(project, async (store) => {
     const labels = await store.call(readLabels, {});
-    if (json) return printJson(labels);
+    if (json) return printJson({ items: labels });
     if (labels.length === 0)
       return say("There are no labels. To add one: thumbwheel label set APP@1 production");
     const rows = labels.map((one) => [one.label, versionLabel(one), minuteOf(one.movedAt)]);
@@ -28,7 +28,7 @@ export function set(target: string, label: string, { project, json }: LabelFlags
   if (!app) throw new UserError(`"${target}" names no version. Write the app and its number, as in tutor@3.`);
   return withProject(project, async (store) => {
     const { was, moved } = await store.call(moveLabel, { app, label, version: Number(version) });
-    if (json) return printJson(moved);
+    if (json) return printJson({ ...moved, previous: was ?? null });
     const earlier = was && was !== moved.version ? ` It pointed at v${was}.` : "";
     print(`${label} now points at ${versionLabel(moved)}.${earlier}`);
   });
@@ -45,7 +45,8 @@ export function remove(app: string, label: string, { project, json }: LabelFlags
 export function history(app: string, label: string, { project, json }: LabelFlags): Promise<void> {
   return withProject(project, async (store) => {
     const moves = await store.call(readLabelMoves, { app, label });
-    if (json) return printJson(moves.toReversed());
+    const rollbackTo = rollbackTarget(moves);
+    if (json) return printJson({ items: moves.toReversed(), rollbackTo });
     const rows = moves
       .toReversed()
       .map(({ version, movedAt, rollback }) => [
@@ -53,8 +54,7 @@ export function history(app: string, label: string, { project, json }: LabelFlag
         version === null ? "removed" : `${versionLabel({ app, version })}${rollback ? " (rollback)" : ""}`,
       ]);
     print(table([["Moved (UTC)", "To"].map(ink.dim), ...rows], 2));
-    const target = rollbackTarget(moves);
-    if (target !== null) print(`\nA rollback would go to v${target}.`);
+    if (rollbackTo !== null) print(`\nA rollback would go to v${rollbackTo}.`);
   });
 }
 

@@ -1,6 +1,5 @@
 import { messageOf, UserError } from "../../shared/errors.ts";
 import { plural } from "../../shared/format.ts";
-import { gridLink } from "../../shared/links.ts";
 import { judgeRuns } from "../analysis/gate/judge-runs.ts";
 import { readSummaries } from "../analysis/operations.ts";
 import { Environment } from "../base/environment.ts";
@@ -12,6 +11,7 @@ import { type RescoreOptions, rescoreWithSuite } from "../runs/rescore/with-suit
 import type { StoredRun } from "../runs/tables.ts";
 import { readSuite, type Suite } from "../suites/suite-file.ts";
 import { Interrupted, interruptSignal } from "./interrupt.ts";
+import { gridLink } from "./links.ts";
 import { runNamed } from "./lookup.ts";
 import { prepareReports, type ReportFlags, writeReports } from "./run/files.ts";
 import { reportOn } from "./run/one-suite.ts";
@@ -53,7 +53,7 @@ async function rescoreAndJudge(
   if (gate?.baseline) say(note.dim("The gate's baseline is left out, as other checks scored it."));
   const { judged, stoppedBy } = await judgeRuns(store, outcome, { gate });
   if (stoppedBy && !(stoppedBy instanceof UserError || stoppedBy instanceof Interrupted)) throw stoppedBy;
-  const url = gridLink(store, [source.id, only(outcome.runs).id]);
+  const url = await gridLink(store, [source.id, only(outcome.runs).id]);
   const report: SuiteReport = { ...reportOn(suite), project: store.project, runs: judged, url };
   if (stoppedBy && !(stoppedBy instanceof OverBudget))
     report.error = { code: "stopped", message: environment.mask(messageOf(stoppedBy)) };

@@ -29,12 +29,21 @@ export function print(text: string): void {
   writeOut(`${text}\n`);
 }
 
-export function printJson(value: unknown): void {
-  print(JSON.stringify(value, null, 2));
+/** All that `--json` prints. `ok` is true just where the exit status is 0. */
+export function printJson(result: object, ok = true): void {
+  print(JSON.stringify({ ok, ...result }, null, 2));
 }
 
 export function say(text: string): void {
   process.stderr.write(`${text}\n`);
+}
+
+export function sayWarning(text: string): void {
+  say(`${note.yellow("warning:")} ${text}`);
+}
+
+export function sayError(text: string): void {
+  say(`${note.red("error:")} ${text}`);
 }
 
 /** Waits for pipes to take all that was written, which `process.exit` would not. */

@@ -5,6 +5,7 @@ import { hasAccounts } from "../access/users.ts";
 import { backlogOf } from "../capture/gateway/backlog.ts";
 import type { Db } from "../db/types.ts";
 import type { Operator } from "../operator/operator.ts";
+import { saveServerAddress } from "../projects/server-address.ts";
 import { servedLogsStored } from "../serving/served-logs.ts";
 import { createApp } from "./app.ts";
 import { isLoopback } from "./guards.ts";
@@ -48,6 +49,11 @@ export async function startServer(
     await jobs.stop();
     throw error;
   });
+  const address = gate.publicOrigin ?? listener.url.replace(/0\.0\.0\.0|\[::\]/, "127.0.0.1");
+  // A full disk must not keep the server from starting.
+  await saveServerAddress(db, address).catch(() =>
+    warnings.push("This address could not be stored, so the links that commands print may lead elsewhere."),
+  );
   return {
     url: listener.url,
     warnings,

@@ -46,8 +46,13 @@ test("the command line says which database and project it made, and others canno
   expect(first.stderr).toContain("If the server is not at http://127.0.0.1:4700");
   expect(statSync(file).mode & 0o777).toBe(0o600);
 
-  const second = await add("bo@example.com", "--project", "shop", "--role", "viewer", "--port", "8123");
-  expect(second.stdout).toMatch(/^http:\/\/127.0.0.1:8123\/invitation#/);
+  const { url } = await workspace.serve();
+  const second = await add("bo@example.com", "--project", "shop", "--role", "viewer", "--json");
+  expect(second.json).toEqual({
+    ok: true,
+    email: "bo@example.com",
+    link: expect.stringContaining(`${url}/invitation#`),
+  });
   expect(second.stderr).not.toMatch(/is new|the first|is not at/);
   const slip = await workspace.run(["keys", "create", "--project", "shpo", "--scope", "read"]);
   expect(slip.stderr).toContain(`The project "shpo" is new in ${file}. Did you mean "shop"?`);

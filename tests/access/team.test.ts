@@ -31,7 +31,7 @@ describeOnBothDatabases("a team", (database) => {
     expect(unnamed.body.error.message).toContain('a suite needs the line "project: maths"');
     expect((await withKey(team.url, `${id}_wrong`).request("GET", P)).status).toBe(401);
 
-    const listed = (await keys("list", "--json")).json;
+    const listed = (await keys("list", "--json")).json.items;
     expect(listed).toMatchObject([{ id, name: "ci", createdBy: "command line", revokedAt: null }]);
     const stored = await Promise.all(
       ["api_keys", "audit_events"].map((table) => workspace.query(`select * from ${table}`)),

@@ -54,7 +54,7 @@ test("import logs takes a file of bare events once", async () => {
     added: 1,
     notes: [expect.stringContaining("inputText")],
   });
-  expect(await load("events.json")).toMatchObject({ added: 0, known: 1 });
+  expect(await load("events.json")).toMatchObject({ added: 0, unchanged: 1 });
 });
 
 describeWithReferenceData("recordings of real agents", () => {

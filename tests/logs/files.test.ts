@@ -19,8 +19,8 @@ describeOnBothDatabases("a file of logs", (database) => {
     const { workspace, send, found } = await serveLogs({ database, files: { "chats.csv": csv } });
     const load = async (file, project) =>
       (await workspace.run(["import", "logs", file, "--project", project, "--json"])).json;
-    expect(await load("chats.csv", "shop")).toMatchObject({ added: 3, known: 0 });
-    expect(await load("chats.csv", "shop")).toMatchObject({ added: 0, known: 3 });
+    expect(await load("chats.csv", "shop")).toMatchObject({ added: 3, unchanged: 0 });
+    expect(await load("chats.csv", "shop")).toMatchObject({ added: 0, unchanged: 3 });
     expect((await found({ q: "again" })).split(" ")).toHaveLength(2);
     await send([
       {

@@ -68,7 +68,7 @@ function tutor({ messages }) {
 function steady(text, url) {
   return text
     .replaceAll(url, "SERVER")
-    .replaceAll("http://127.0.0.1:4700", "SERVER")
+
     .replace(" (while thumbwheel serve runs)", "")
     .replace(/\b[0-9a-f]{8}-[0-9a-f-]{27}\b|\b[0-9a-f]{12}\b/g, "ID")
     .replace(/20(?!25-01-02)\d\d-\d\d-\d\d[T ][\d:.]+Z?/g, "TIME")

@@ -1,16 +1,10 @@
 import { createInterface } from "node:readline";
 import { Writable } from "node:stream";
 import { text } from "node:stream/consumers";
-import type { z } from "zod";
 import { passwordSchema } from "../../../shared/access/access.ts";
 import { UserError } from "../../../shared/errors.ts";
+import { checked } from "../checked.ts";
 import { say } from "../terminal.ts";
-
-export function checked<Value>(what: string, schema: z.ZodType<Value>, given: unknown): Value {
-  const result = schema.safeParse(given);
-  if (result.success) return result.data;
-  throw new UserError(`${what} cannot be used: ${result.error.issues[0]?.message}.`);
-}
 
 async function typedTwice(): Promise<string> {
   const unseen = new Writable({ write: (_chunk, _encoding, done) => done() });

@@ -4,10 +4,10 @@ import { nameSchema } from "../../../shared/api.ts";
 import { DEFAULT_PROJECT } from "../../../shared/projects/project.ts";
 import { createKey, listKeys, revokeKey } from "../../access/keys.ts";
 import { ensureProject } from "../../projects/projects.ts";
+import { checked } from "../checked.ts";
 import { withDatabase } from "../database.ts";
 import { projectNamed } from "../lookup.ts";
 import { ink, note, print, printJson, say, table } from "../terminal.ts";
-import { checked } from "./input.ts";
 import { tellingOfNewProject } from "./new-project.ts";
 
 export interface KeyFlags {
@@ -35,7 +35,7 @@ export async function create({ project = DEFAULT_PROJECT, scope, name, json }: K
 export function list({ project, json }: KeyFlags): Promise<void> {
   return withDatabase(async (db) => {
     const keys = await listKeys(db, (await projectNamed(db, project)).id);
-    if (json) return printJson(keys);
+    if (json) return printJson({ items: keys });
     if (keys.length === 0) return say("There are no keys. To add one: thumbwheel keys create --scope ingest");
     const rows = keys.map(({ id, name, scope, createdAt, revokedAt }) => [
       ...[id, name, scope],

@@ -2,7 +2,7 @@ import { emailSchema, personNameSchema } from "../../../shared/access/access.ts"
 import type { Role } from "../../../shared/access/roles.ts";
 import { nameSchema } from "../../../shared/api.ts";
 import { UserError } from "../../../shared/errors.ts";
-import { DEFAULT_PORT } from "../../../shared/links.ts";
+import { DEFAULT_URL } from "../../../shared/links.ts";
 import { FIRST_ACCOUNT } from "../../access/gate.ts";
 import { passwordLink } from "../../access/invitations.ts";
 import { setRole } from "../../access/members.ts";
@@ -22,10 +22,12 @@ import {
 import type { Db, Tx } from "../../db/types.ts";
 import { audit } from "../../projects/audit.ts";
 import { ensureProject, getProject } from "../../projects/projects.ts";
+import { serverAddressOf } from "../../projects/server-address.ts";
+import { checked } from "../checked.ts";
 import { nameOf, withDatabase } from "../database.ts";
 import { operatorOf } from "../operator.ts";
 import { ink, print, printJson, say, table } from "../terminal.ts";
-import { checked, readPassword } from "./input.ts";
+import { readPassword } from "./input.ts";
 import { tellingOfNewProject } from "./new-project.ts";
 
 export interface UserFlags {
@@ -34,7 +36,7 @@ export interface UserFlags {
   project?: string;
   role?: Role | "none";
   link?: boolean;
-  port?: number;
+
   config?: string;
   json?: boolean;
 }
@@ -51,23 +53,25 @@ function roleChange({ project, role }: UserFlags): (tx: Tx, user: StoredUser) =>
       : setRole(tx, (await ensureProject(tx, name)).id, user, role);
 }
 
-/** Gives the user whom `userIn` makes or finds a password, or prints a link that sets one. */
+/** Gives the user whom `userIn` makes or finds a password, or else gives a link that sets one. */
 async function withPassword(
   db: Db,
   flags: UserFlags,
   userIn: (tx: Tx) => Promise<StoredUser>,
-): Promise<void> {
+): Promise<string | null> {
   if (!flags.link) {
     const hash = await hashPassword(await readPassword());
-    return db.tx(async (tx) => replacePassword(tx, await userIn(tx), hash));
+    await db.tx(async (tx) => replacePassword(tx, await userIn(tx), hash));
+    return null;
   }
-  const operator = await operatorOf({ config: flags.config });
-  const publicOrigin = publicOriginOf(operator, process.env);
-  const origin = publicOrigin ?? `http://127.0.0.1:${flags.port ?? DEFAULT_PORT}`;
-  print((await db.tx(async (tx) => passwordLink(tx, await userIn(tx), origin))).url);
+  const known =
+    publicOriginOf(await operatorOf({ config: flags.config }), process.env) ?? (await serverAddressOf(db));
+  const { url } = await db.tx(async (tx) => passwordLink(tx, await userIn(tx), known ?? DEFAULT_URL));
+  if (!flags.json) print(url);
   say("This link sets the password. It works once, for a day.");
-  if (!publicOrigin && !flags.port)
-    say(`No public_url is set. If the server is not at ${origin}, put its address in that place.`);
+  if (!known)
+    say(`No public_url is set. If the server is not at ${DEFAULT_URL}, put its address in that place.`);
+  return url;
 }
 
 export function add(given: string, flags: UserFlags): Promise<void> {
@@ -78,7 +82,7 @@ export function add(given: string, flags: UserFlags): Promise<void> {
     if (await findUser(db, email))
       throw new UserError(`${email} has an account already. See "users set" and "users reset-password".`);
     const isFirst = !(await hasAccounts(db));
-    await tellingOfNewProject(db, () =>
+    const link = await tellingOfNewProject(db, () =>
       withPassword(db, flags, async (tx) => {
         const user = await createUser(tx, { email, name, admin: flags.admin, emailVerified: true });
         await giveRole(tx, user);
@@ -92,6 +96,7 @@ export function add(given: string, flags: UserFlags): Promise<void> {
     }
     if (!flags.admin && !flags.role)
       say(`It sees no project yet: thumbwheel users set ${email} --project NAME --role editor`);
+    if (flags.json) printJson({ email, link });
   });
 }
 
@@ -105,41 +110,45 @@ export function set(given: string, flags: UserFlags): Promise<void> {
       db.tx(async (tx) => changeRole(tx, await setAdmin(tx, user, flags.admin ?? user.admin))),
     );
     say(`${user.email} has been changed.`);
+    if (flags.json) printJson({ email: user.email });
   });
 }
 
 export function resetPassword(given: string, flags: UserFlags): Promise<void> {
   return withDatabase(async (db) => {
     const user = await getUser(db, emailOf(given));
-    await withPassword(db, flags, async (tx) => {
+    const link = await withPassword(db, flags, async (tx) => {
       await audit(tx, null, "password.reset", user.email);
       return user;
     });
     say(`The old password of ${user.email} no longer works, and their sessions have ended.`);
+    if (flags.json) printJson({ email: user.email, link });
   });
 }
 
-export function remove(given: string): Promise<void> {
+export function remove(given: string, { json }: UserFlags): Promise<void> {
   return withDatabase(async (db) => {
     const user = await getUser(db, emailOf(given));
     await db.tx((tx) => removeUser(tx, user));
     say(`${user.email} no longer has an account.`);
     if (!(await hasAccounts(db)))
       say("That was the last one, and sign-in is still required. To do without: thumbwheel users turn-off");
+    if (json) printJson({ email: user.email });
   });
 }
 
-export async function turnOff(): Promise<void> {
+export async function turnOff({ json }: UserFlags): Promise<void> {
   await withDatabase((db) => db.tx(turnOffSignIn));
   say(
     "From its next start, a server on loopback with no public_url needs no sign-in. Put no proxy before it.",
   );
+  if (json) printJson({});
 }
 
 export function list({ json }: UserFlags): Promise<void> {
   return withDatabase(async (db) => {
     const users = await listUsers(db);
-    if (json) return printJson(users);
+    if (json) return printJson({ items: users });
     if (users.length === 0)
       return say(`There are no accounts in ${nameOf(db)}. To add one: ${FIRST_ACCOUNT}`);
     const rows = users.map(({ email, name, admin, roles }) => [

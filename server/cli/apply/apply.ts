@@ -8,7 +8,7 @@ import { ENV_REFERENCE, HIDDEN } from "../../base/environment.ts";
 import { type AppliedApp, applyRelease, planRelease, type ReleasedApp } from "../../serving/release.ts";
 import { readSuites, type Suite } from "../../suites/suite-file.ts";
 import { withStorage } from "../storage.ts";
-import { EXIT, ink, note, oneLine, print, printJson, reserveStdout, say } from "../terminal.ts";
+import { EXIT, ink, note, oneLine, print, printJson, reserveStdout, say, sayWarning } from "../terminal.ts";
 import { type ApplyFlags, releaseOf } from "./read.ts";
 
 const LINES_SHOWN = 200;
@@ -117,8 +117,7 @@ export async function apply(file: string, flags: ApplyFlags): Promise<number> {
     const applied = await store.call(flags.dryRun ? planRelease : applyRelease, release);
     return { release, isSent: store.url !== undefined, ...applied };
   });
-  for (const line of release.apps.flatMap((app) => warningsOn(app, file, isSent)))
-    say(`${note.yellow("warning:")} ${line}`);
+  for (const line of release.apps.flatMap((app) => warningsOn(app, file, isSent))) sayWarning(line);
 
   const results = [];
   for (const [index, applied] of apps.entries()) {
@@ -135,6 +134,6 @@ export async function apply(file: string, flags: ApplyFlags): Promise<number> {
   }
   if (!ok) say(`Nothing was applied. To test it: thumbwheel run ${shellWord(file)}`);
   const { label = null, dryRun = false } = flags;
-  if (flags.json) printJson({ ok, project, label, dryRun, apps: results });
+  if (flags.json) printJson({ project, label, dryRun, apps: results }, ok);
   return ok ? EXIT.holds : EXIT.fails;
 }

@@ -10,7 +10,7 @@ import { columnsOf, knowledgeIn, outlineOf } from "../../runs/run-suite.ts";
 import type { Release, ReleasedApp } from "../../serving/release.ts";
 import { compileSuite } from "../../suites/compile.ts";
 import type { Suite } from "../../suites/suite-file.ts";
-import { note, say } from "../terminal.ts";
+import { sayWarning } from "../terminal.ts";
 
 export interface ApplyFlags {
   label?: string;
@@ -53,10 +53,8 @@ async function appsOf(
   const gate = flags.requireGate ? { dataset, basis: gateBasisOf(definition), casesInFile } : undefined;
   return candidates.map(({ app }) => {
     if (gate && suite.convertedFrom && !suite.cases)
-      say(
-        `${note.yellow("warning:")} ${app.name} has no tests to pass. Add some, or name the others with --app.`,
-      );
-    for (const warning of knowledgeWarnings(app)) say(`${note.yellow("warning:")} ${warning}`);
+      sayWarning(`${app.name} has no tests to pass. Add some, or name the others with --app.`);
+    for (const warning of knowledgeWarnings(app)) sayWarning(warning);
     const knowledge = app.knowledge?.map(({ toSave }) => toSave) ?? [];
     return { name: app.name, definition: app.definition, setting, gate, knowledge };
   });

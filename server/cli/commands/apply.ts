@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { ApplyFlags } from "../apply/read.ts";
-import { collect } from "../flags.ts";
+import { collect, JSON_FLAG } from "../flags.ts";
 
 export function applyCommand(program: Command): void {
   program
@@ -12,7 +12,7 @@ export function applyCommand(program: Command): void {
     .option("--app-version <text>", "set the version text of every app that is not a model")
     .option("--require-gate", "refuse unless this very version has passed the suite's gate")
     .option("--dry-run", "show what would change, and store nothing")
-    .option("--json", "print the result as one JSON value")
+    .option(...JSON_FLAG)
     .action(async (file: string, flags: ApplyFlags) => {
       process.exitCode = await (await import("../apply/apply.ts")).apply(file, flags);
     });

@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import type { CalibrateFlags } from "../calibrate.ts";
+import { JSON_FLAG, PROJECT_FLAG } from "../flags.ts";
 
 export function calibrateCommand(program: Command): void {
   program
@@ -12,8 +13,8 @@ export function calibrateCommand(program: Command): void {
         .choices(["all", "audit"])
         .default("all"),
     )
-    .option("--project <name>", "the project, for a run number")
-    .option("--json", "print the calibration as one JSON value")
+    .option(...PROJECT_FLAG)
+    .option(...JSON_FLAG)
     .action(async (run: string, flags: CalibrateFlags) =>
       (await import("../calibrate.ts")).calibrateRun(run, flags),
     );

@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import type { CompareFlags } from "../compare.ts";
+import { JSON_FLAG, PROJECT_FLAG } from "../flags.ts";
 
 export function compareCommand(program: Command): void {
   program
@@ -13,8 +14,8 @@ export function compareCommand(program: Command): void {
         "reviews",
       ]),
     )
-    .option("--project <name>", "the project, for run numbers")
-    .option("--json", "print the comparison as one JSON value")
+    .option(...PROJECT_FLAG)
+    .option(...JSON_FLAG)
     .action(async (base: string, next: string, flags: CompareFlags) =>
       (await import("../compare.ts")).compare(base, next, flags),
     );

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { ConvertFlags } from "../convert.ts";
+import { JSON_FLAG } from "../flags.ts";
 
 export function convertCommand(program: Command): void {
   program
@@ -7,7 +8,7 @@ export function convertCommand(program: Command): void {
     .description("write a promptfoo config or an AI Spec as a suite that gives the same results")
     .argument("<file>", "the config or the spec, such as promptfooconfig.yaml")
     .option("--out <file>", "where to write the suite (default: suite.eval.yaml beside the config)")
-    .option("--json", "print the result as one JSON value")
+    .option(...JSON_FLAG)
     .action(async (file: string, flags: ConvertFlags) =>
       (await import("../convert.ts")).convert(file, flags),
     );

@@ -1,13 +1,13 @@
 import { type Command, Option } from "commander";
 import type { ExportLogsFlags } from "../export/logs.ts";
 import type { ExportFlags } from "../export/output.ts";
-import { wholeNumber } from "../flags.ts";
+import { PROJECT_FLAG, wholeNumber } from "../flags.ts";
 
 function withExportFlags(command: Command): Command {
   return command
-    .option("--project <name>", "the project")
+    .option(...PROJECT_FLAG)
     .addOption(
-      new Option("--format <format>", "default: that of --out, or else jsonl").choices([
+      new Option("--format <format>", "the file's format (default: that of --out, or else jsonl)").choices([
         "jsonl",
         "csv",
         "xlsx",
@@ -17,24 +17,28 @@ function withExportFlags(command: Command): Command {
 }
 
 export function exportCommand(program: Command): void {
-  const parent = program.command("export").description("write stored data to a file");
+  const parent = program
+    .command("export")
+    .description("write a run, a dataset or logs as JSONL, CSV or xlsx");
   withExportFlags(parent.command("run"))
-    .description("a line per result, in case order")
-    .argument("<id>", "the run's id, or its number within the project")
+    .description("write a line per result, in case order")
+    .argument("<run>", "the run's id or number")
     .action(async (id: string, flags: ExportFlags) =>
       (await import("../export/run.ts")).exportRun(id, flags),
     );
   withExportFlags(parent.command("dataset"))
-    .description("a line per case, in the dataset's order")
+    .description("write a line per case, in the dataset's order")
     .argument("<name>", "the dataset")
     .option("--version <number>", "an older version", wholeNumber(1, 1_000_000_000))
     .action(async (name: string, flags: ExportFlags) =>
       (await import("../export/dataset.ts")).exportDataset(name, flags),
     );
   withExportFlags(parent.command("logs"))
-    .description("a line per log, oldest first")
+    .description("write a line per log, oldest first")
     .option("--filter <filter>", "only the logs that it keeps, such as 'score < 0.5'")
     .option("--search <words>", "only the logs that hold these words")
-    .addOption(new Option("--source <source>", "default: production").choices(["production", "runs"]))
+    .addOption(
+      new Option("--source <source>", "whose logs (default: production)").choices(["production", "runs"]),
+    )
     .action(async (flags: ExportLogsFlags) => (await import("../export/logs.ts")).exportLogFile(flags));
 }

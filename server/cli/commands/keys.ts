@@ -1,13 +1,12 @@
 import { type Command, Option } from "commander";
 import { SCOPES } from "../../../shared/access/roles.ts";
 import type { KeyFlags } from "../access/keys.ts";
+import { JSON_FLAG, NEW_PROJECT_FLAG, PROJECT_FLAG } from "../flags.ts";
 
 const load = () => import("../access/keys.ts");
 
 function withKeyFlags(command: Command): Command {
-  return command
-    .option("--project <name>", "the project")
-    .option("--json", "print the result as one JSON value");
+  return command.option(...PROJECT_FLAG).option(...JSON_FLAG);
 }
 
 export function keysCommand(program: Command): void {
@@ -15,10 +14,13 @@ export function keysCommand(program: Command): void {
   withKeyFlags(keys.command("list", { isDefault: true }))
     .description("show a project's keys")
     .action(async (flags: KeyFlags) => (await load()).list(flags));
-  withKeyFlags(keys.command("create"))
-    .description("print a new key, and make its project if need be")
+  keys
+    .command("create")
+    .description("make a key, and print it")
     .addOption(new Option("--scope <scope>", "what it may do").choices(SCOPES).makeOptionMandatory())
     .option("--name <name>", "what it is for, such as ci (default: its scope)")
+    .option(...NEW_PROJECT_FLAG)
+    .option(...JSON_FLAG)
     .action(async (flags: KeyFlags) => (await load()).create(flags));
   withKeyFlags(keys.command("revoke"))
     .description("stop a key from working, at once")

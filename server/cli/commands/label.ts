@@ -1,10 +1,9 @@
 import type { Command } from "commander";
+import { JSON_FLAG, PROJECT_FLAG } from "../flags.ts";
 import type { LabelFlags } from "../label.ts";
 
 function withLabelFlags(command: Command): Command {
-  return command
-    .option("--project <name>", "the project")
-    .option("--json", "print the result as one JSON value");
+  return command.option(...PROJECT_FLAG).option(...JSON_FLAG);
 }
 
 export function labelCommand(program: Command): void {
@@ -21,22 +20,22 @@ export function labelCommand(program: Command): void {
     );
   withLabelFlags(label.command("history"))
     .description("show each move of an app's label")
-    .argument("<app>")
+    .argument("<app>", "the app's name")
     .argument("[label]", "the label", "production")
     .action(async (app: string, name: string, flags: LabelFlags) =>
       (await import("../label.ts")).history(app, name, flags),
     );
   withLabelFlags(label.command("rollback"))
     .description("point an app's label at the version that it had before")
-    .argument("<app>")
+    .argument("<app>", "the app's name")
     .argument("[label]", "the label", "production")
     .action(async (app: string, name: string, flags: LabelFlags) =>
       (await import("../label.ts")).rollback(app, name, flags),
     );
   withLabelFlags(label.command("remove"))
     .description("remove an app's label")
-    .argument("<app>")
-    .argument("<label>")
+    .argument("<app>", "the app's name")
+    .argument("<label>", "the label")
     .action(async (app: string, name: string, flags: LabelFlags) =>
       (await import("../label.ts")).remove(app, name, flags),
     );

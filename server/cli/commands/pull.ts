@@ -1,4 +1,5 @@
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
+import { JSON_FLAG, preferFlag } from "../flags.ts";
 import type { PullFlags } from "../pull/pull.ts";
 
 export function pullCommand(program: Command): void {
@@ -6,12 +7,7 @@ export function pullCommand(program: Command): void {
     .command("pull")
     .description("write the cases that a suite's file lacks, or is behind on, back into it")
     .argument("<suite>", "the suite, such as suite.eval.yaml")
-    .addOption(
-      new Option("--prefer <side>", "the side that wins where a case has changed on both").choices([
-        "file",
-        "database",
-      ]),
-    )
-    .option("--json", "print the result as one JSON value")
+    .addOption(preferFlag())
+    .option(...JSON_FLAG)
     .action(async (file: string, flags: PullFlags) => (await import("../pull/pull.ts")).pull(file, flags));
 }

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import { MOST_CONFIRMATIONS } from "../../../shared/runs/gate.ts";
-import { collect, wholeNumber, withRunFlags } from "../flags.ts";
+import { collect, JSON_FLAG, preferFlag, wholeNumber, withRunFlags } from "../flags.ts";
 import type { RunFlags } from "../run/flags.ts";
 
 export function runCommand(program: Command): void {
@@ -12,7 +12,11 @@ export function runCommand(program: Command): void {
     .option("--model <name>", "use this model in every model app")
     .option("--base-url <url>", "send every model call to this server, whatever its provider")
     .option("--app-version <text>", "set the version text of every app that is not a model")
-    .option("--repeats <number>", "answers to ask for per case (default: 1)", wholeNumber(1, 100))
+    .option(
+      "--repeats <number>",
+      "answers to ask for per case (default: the suite's, or 1)",
+      wholeNumber(1, 100),
+    )
     .option("--record", "save the model's replies to the suite's recordings file")
     .addOption(
       new Option("--replay", "take replies from the recordings file, with no key or network").conflicts(
@@ -20,18 +24,13 @@ export function runCommand(program: Command): void {
       ),
     )
     .option("--resume", "continue this file's last unfinished runs")
-    .addOption(
-      new Option("--prefer <side>", "the side that wins where a case has changed on both").choices([
-        "file",
-        "database",
-      ]),
-    )
+    .addOption(preferFlag())
     .option("--baseline <label, run or file>", "fail if the run is worse than this one")
     .option("--no-baseline", "leave out the gate's baseline")
     .option("--save-baseline [file]", "write the run to a .json file to commit (default: the gate's)")
     .option(
       "--confirm <number>",
-      "fresh re-runs of each regression (default: 0)",
+      "fresh re-runs of each regression (default: the gate's, or 0)",
       wholeNumber(0, MOST_CONFIRMATIONS),
     )
     .addOption(
@@ -41,7 +40,7 @@ export function runCommand(program: Command): void {
         "saveBaseline",
       ]),
     )
-    .option("--json", "print the result as one JSON value")
+    .option(...JSON_FLAG)
     .action(async (suites: string[], flags: RunFlags) => {
       process.exitCode = await (await import("../run/run.ts")).run(suites, flags);
     });

@@ -1,9 +1,12 @@
 import type { Command } from "commander";
-import { printJson } from "../terminal.ts";
+import { print } from "../terminal.ts";
 
 export function schemaCommand(program: Command): void {
   program
     .command("schema")
     .description("print the JSON Schema of suite files, for editors")
-    .action(async () => printJson((await import("../../../shared/runs/suite.ts")).suiteJsonSchema()));
+    .action(async () => {
+      const { suiteJsonSchema } = await import("../../../shared/runs/suite.ts");
+      print(JSON.stringify(suiteJsonSchema(), null, 2));
+    });
 }

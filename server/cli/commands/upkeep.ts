@@ -1,8 +1,7 @@
 import type { Command } from "commander";
+import { JSON_FLAG, PROJECT_FLAG } from "../flags.ts";
 import type { BackupFlags } from "../upkeep/backup.ts";
 import type { EraseFlags } from "../upkeep/erase.ts";
-
-const JSON_FLAG = ["--json", "print the result as one JSON value"] as const;
 
 export function upkeepCommands(program: Command): void {
   program
@@ -27,8 +26,8 @@ export function upkeepCommands(program: Command): void {
     .command("erase")
     .description("erase an end user's logs and feedback for good, and list the cases made from them")
     .argument("<user>", "the userId that their logs and feedback have")
-    .option("--project <name>", "default: the default project, or the only one")
-    .option("--dry-run", "only say what would be erased")
+    .option(...PROJECT_FLAG)
+    .option("--dry-run", "show what would be erased, and erase nothing")
     .option("--defer-wipe", "leave rewriting a SQLite file to the next erasure, or to the server")
     .option(...JSON_FLAG)
     .action(async (user: string, flags: EraseFlags) =>

@@ -1,18 +1,14 @@
 import { type Command, Option } from "commander";
 import { ROLES } from "../../../shared/access/roles.ts";
 import type { UserFlags } from "../access/users.ts";
-import { wholeNumber } from "../flags.ts";
+import { JSON_FLAG } from "../flags.ts";
 
 const load = () => import("../access/users.ts");
 
 function withLinkFlags(command: Command): Command {
   return command
     .option("--link", "print a one-time link that sets the password, instead of asking for one")
-    .option(
-      "--port <number>",
-      "the server's port, for a link where there is no public_url",
-      wholeNumber(1, 65_535),
-    )
+
     .option("--config <file>", "has the link's public_url (default: thumbwheel.yaml, if there is one)");
 }
 
@@ -28,29 +24,35 @@ export function usersCommand(program: Command): void {
   users
     .command("list", { isDefault: true })
     .description("show the accounts and their roles")
-    .option("--json", "print the result as one JSON value")
+
+    .option(...JSON_FLAG)
     .action(async (flags: UserFlags) => (await load()).list(flags));
   withLinkFlags(withRoleFlags(users.command("add"), ROLES))
     .description("make an account, with a password from a prompt or stdin")
-    .argument("<email>")
+    .argument("<email>", "the account's email address")
     .option("--name <name>", "signs their reviews (default: the email)")
+    .option(...JSON_FLAG)
     .action(async (email: string, flags: UserFlags) => (await load()).add(email, flags));
   withRoleFlags(users.command("set"), [...ROLES, "none"])
     .description("change what an account may do")
-    .argument("<email>")
+    .argument("<email>", "the account's email address")
     .option("--no-admin", "no longer a server administrator")
+    .option(...JSON_FLAG)
     .action(async (email: string, flags: UserFlags) => (await load()).set(email, flags));
   withLinkFlags(users.command("reset-password"))
     .description("set a new password from a prompt or stdin, and end the account's sessions")
-    .argument("<email>")
+    .argument("<email>", "the account's email address")
+    .option(...JSON_FLAG)
     .action(async (email: string, flags: UserFlags) => (await load()).resetPassword(email, flags));
   users
     .command("remove")
     .description("remove an account; its reviews stay")
-    .argument("<email>")
-    .action(async (email: string) => (await load()).remove(email));
+    .argument("<email>", "the account's email address")
+    .option(...JSON_FLAG)
+    .action(async (email: string, flags: UserFlags) => (await load()).remove(email, flags));
   users
     .command("turn-off")
     .description("with no account left, serve this machine without sign-in again")
-    .action(async () => (await load()).turnOff());
+    .option(...JSON_FLAG)
+    .action(async (flags: UserFlags) => (await load()).turnOff(flags));
 }

@@ -1,12 +1,7 @@
 import { dirname, resolve } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { nameSchema } from "../../../shared/api.ts";
-import type {
-  ImportChoices,
-  ImportOutcome,
-  ImportProgress,
-} from "../../../shared/datasets/dataset-import.ts";
-import { UserError } from "../../../shared/errors.ts";
+import type { ImportChoices, ImportOutcome } from "../../../shared/datasets/dataset-import.ts";
 import { formatCount, plural } from "../../../shared/format.ts";
 import { DEFAULT_PROJECT } from "../../../shared/projects/project.ts";
 import { shownPath } from "../../base/paths.ts";
@@ -14,37 +9,16 @@ import { importCheckedCases } from "../../checks/operations.ts";
 import { systemUser } from "../../datasets/author.ts";
 import { type Import, openWithInput } from "../../datasets/import/import.ts";
 import { storedPath } from "../../datasets/operations.ts";
+import { checked } from "../checked.ts";
 import { withStorage } from "../storage.ts";
 import { note, oneLine, print, printJson, say } from "../terminal.ts";
+import { progressLine } from "./progress.ts";
 
 export interface ImportFlags extends ImportChoices {
   project?: string;
   note?: string;
   dryRun?: boolean;
   json?: boolean;
-}
-
-const STAGES = { reading: "Reading", comparing: "Comparing", saving: "Saving" };
-
-/** Redraws one line on a terminal. In a log, a line now and then shows that the import is alive. */
-export function progressLine(noun: string): { show(progress: ImportProgress): void; clear(): void } {
-  const { isTTY } = process.stderr;
-  let shownAt = performance.now();
-  return {
-    show({ stage, rows, total }) {
-      if (performance.now() - shownAt < (isTTY ? 100 : 2000)) return;
-      shownAt = performance.now();
-      const line = `${STAGES[stage]}: ${formatCount(rows)}${total === null ? "" : ` of ${formatCount(total)}`} ${noun}`;
-      process.stderr.write(isTTY ? `\r${line}\x1b[K` : `${line}\n`);
-    },
-    clear: () => isTTY && process.stderr.write("\r\x1b[K"),
-  };
-}
-
-export function nameFrom(flag: string, given: string): string {
-  const { data, error } = nameSchema.safeParse(given);
-  if (error) throw new UserError(`${flag}: ${error.issues[0]?.message}.`);
-  return data;
 }
 
 function summaryOf(outcome: ImportOutcome, project: string, dryRun: boolean): string {
@@ -69,9 +43,9 @@ export async function importFile(file: string, flags: ImportFlags): Promise<void
   const { sheet, encoding, input, expected, id, dryRun = false } = flags;
   const path = resolve(file);
   const progress = progressLine("cases");
-  const project = nameFrom("--project", flags.project ?? DEFAULT_PROJECT);
+  const project = checked("--project", nameSchema, flags.project ?? DEFAULT_PROJECT);
   const job: Omit<Import, "project" | "inspect"> = {
-    dataset: nameFrom("--dataset", flags.dataset),
+    dataset: checked("--dataset", nameSchema, flags.dataset),
     path,
     options: {
       sheet,
@@ -93,6 +67,6 @@ export async function importFile(file: string, flags: ImportFlags): Promise<void
     return store.call(importCheckedCases, { ...job, path: storedPath(store, path), source, dryRun });
   }).finally(progress.clear);
   for (const line of outcome.notes) say(note.dim(line));
-  if (flags.json) printJson({ ok: true, dryRun, project, ...outcome });
+  if (flags.json) printJson({ dryRun, project, ...outcome });
   else print(summaryOf(outcome, project, dryRun));
 }

@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { nameSchema } from "../../../shared/api.ts";
 import { formatCount, plural } from "../../../shared/format.ts";
 import { DEFAULT_PROJECT } from "../../../shared/projects/project.ts";
 import { shownPath } from "../../base/paths.ts";
@@ -6,9 +7,10 @@ import { importTraces, openTraceFile } from "../../capture/otel/file.ts";
 import { openBedrockFile } from "../../logs/files/bedrock.ts";
 import type { NamedColumns } from "../../logs/files/columns.ts";
 import { importLogs, openLogFile } from "../../logs/files/import-logs.ts";
+import { checked } from "../checked.ts";
 import { withStorage } from "../storage.ts";
 import { note, print, printJson, say } from "../terminal.ts";
-import { nameFrom, progressLine } from "./cases.ts";
+import { progressLine } from "./progress.ts";
 
 export interface ImportLogsFlags extends NamedColumns {
   project?: string;
@@ -19,7 +21,7 @@ export interface ImportLogsFlags extends NamedColumns {
 
 export async function importLogFile(given: string, flags: ImportLogsFlags): Promise<void> {
   const { sheet, encoding, id, input, output, createdAt } = flags;
-  const project = nameFrom("--project", flags.project ?? DEFAULT_PROJECT);
+  const project = checked("--project", nameSchema, flags.project ?? DEFAULT_PROJECT);
   const path = resolve(given);
   const options = { sheet, encoding, name: shownPath(path), remedies: "flags" } as const;
   const file =
@@ -35,7 +37,7 @@ export async function importLogFile(given: string, flags: ImportLogsFlags): Prom
 
   const known = file.count - added;
   for (const line of file.notes) say(note.dim(line));
-  if (flags.json) return printJson({ ok: true, project, added, known, notes: file.notes });
+  if (flags.json) return printJson({ project, added, unchanged: known, notes: file.notes });
   const others = known > 0 ? ` It had the other ${formatCount(known)} already.` : "";
   print(
     added > 0

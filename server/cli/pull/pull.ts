@@ -53,7 +53,7 @@ export async function pull(file: string, { prefer, json }: PullFlags): Promise<v
   const pulled = await withProject(project, (store) => pullCases(store, job));
 
   const { added, changed, removed } = pulled;
-  if (json) printJson({ ok: true, file: name, ...pulled });
+  if (json) printJson({ file: name, ...pulled });
   else if (added + changed + removed === 0)
     print(`${name} is up to date with the dataset ${pulled.dataset}.`);
   else

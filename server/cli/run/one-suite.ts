@@ -1,7 +1,6 @@
 import { dirname, resolve } from "node:path";
 import { messageOf, UserError } from "../../../shared/errors.ts";
 import { plural, versionLabel } from "../../../shared/format.ts";
-import { gridLink } from "../../../shared/links.ts";
 import type { Gate } from "../../../shared/runs/gate.ts";
 import { shellWord } from "../../../shared/shell-words.ts";
 import {
@@ -24,6 +23,7 @@ import { runSuite } from "../../runs/run-suite.ts";
 import type { Started } from "../../runs/start.ts";
 import type { Suite } from "../../suites/suite-file.ts";
 import { Interrupted } from "../interrupt.ts";
+import { gridLink } from "../links.ts";
 import { note, say } from "../terminal.ts";
 import { makeRoomFor, saveBaseline } from "./files.ts";
 import type { RunFlags } from "./flags.ts";
@@ -125,7 +125,7 @@ export async function runAndJudge(
   if (stoppedBy && !(stoppedBy instanceof UserError || stoppedBy instanceof Interrupted)) throw stoppedBy;
   await store.call(saveGateOutcomes, { outcomes: gateOutcomesOf(suite, flags, judged) });
   const ids = judged.map(({ run }) => run.id);
-  const report = { ...reportOn(suite), runs: judged, url: gridLink(store, ids) };
+  const report = { ...reportOn(suite), runs: judged, url: await gridLink(store, ids) };
   report.hasGate ||= source !== undefined;
   if (stoppedBy && !(stoppedBy instanceof OverBudget))
     report.error = { code: "stopped", message: environment.mask(messageOf(stoppedBy)) };

@@ -5,7 +5,6 @@ import {
   comparisonTitle,
 } from "../../../shared/analysis/comparison-words.ts";
 import { formatCount, versionLabel } from "../../../shared/format.ts";
-import { gridLink } from "../../../shared/links.ts";
 import type { JudgedRun } from "../../analysis/gate/judge-runs.ts";
 import { compareWithVersionBefore, readFailures } from "../../analysis/operations.ts";
 import type { Store } from "../../projects/store.ts";
@@ -21,6 +20,7 @@ import {
   titleOf,
   verdictOn,
 } from "../../reports/words.ts";
+import { gridLink } from "../links.ts";
 import { ink, oneLine, table } from "../terminal.ts";
 import { verdictLine } from "../verdict-line.ts";
 
@@ -98,7 +98,7 @@ export async function summaryOf(store: Store, report: SuiteReport): Promise<stri
   // One app with no baseline has no comparison of its own, and whoever edited it wants one.
   const [lone] = report.runs.length === 1 ? report.runs : [];
   const edit = lone && !lone.comparison && (await editOf(store, lone));
-  const url = edit ? gridLink(store, [edit.base.id, edit.new.id]) : report.url;
+  const url = edit ? await gridLink(store, [edit.base.id, edit.new.id]) : report.url;
   const paragraphs = [
     [`${ink.bold(titleOf(report))}  ${ink.dim(sizeOf(report))}`],
     report.runs.flatMap(({ comparison }) =>

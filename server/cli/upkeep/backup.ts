@@ -12,7 +12,7 @@ export interface BackupFlags {
 export function backup(file: string, { force, json }: BackupFlags): Promise<void> {
   return allOrNothing(async (signal) => {
     const bytes = await backUp(process.env.THUMBWHEEL_DB || DEFAULT_DATABASE, file, { force, signal });
-    if (json) printJson({ ok: true, file, bytes });
+    if (json) printJson({ file, bytes });
     else print(`Wrote ${file} (${(bytes / MB).toFixed(1)} MB). To open it, set THUMBWHEEL_DB to its path.`);
   });
 }

@@ -1,6 +1,6 @@
 import { plural } from "../../../shared/format.ts";
 import { copyIntoPostgres } from "../../upkeep/copy/into-postgres.ts";
-import { note, print, printJson, say } from "../terminal.ts";
+import { note, print, printJson, say, sayWarning } from "../terminal.ts";
 import { allOrNothing } from "./interruptible.ts";
 
 export function copy(file: string, url: string, { json }: { json?: boolean }): Promise<void> {
@@ -11,12 +11,12 @@ export function copy(file: string, url: string, { json }: { json?: boolean }): P
       onVerified: () => say("Every row matches. Building the search index…"),
     });
     if (sourceChanged) {
-      say(
-        `${note.yellow("warning:")} ${file} was written to meanwhile, and the copy lacks those writes. ` +
+      sayWarning(
+        `${file} was written to meanwhile, and the copy lacks those writes. ` +
           "To have them, stop what uses it, and copy again into an empty database.",
       );
     }
-    if (json) return printJson({ ok: true, tables, sourceChanged });
+    if (json) return printJson({ tables, sourceChanged });
     const rows = tables.reduce((sum, table) => sum + table.rows, 0);
     print(
       `Copied and verified ${plural(rows, "row")} in ${plural(tables.length, "table")}. ` +

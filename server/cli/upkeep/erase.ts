@@ -1,9 +1,9 @@
 import { plural } from "../../../shared/format.ts";
 import { type Erasure, type ErasurePreview, endUserSchema } from "../../../shared/projects/data-care.ts";
 import { eraseEndUser, previewUserErasure } from "../../upkeep/erasure/operations.ts";
-import { checked } from "../access/input.ts";
+import { checked } from "../checked.ts";
 import { withProject } from "../lookup.ts";
-import { note, print, printJson, say } from "../terminal.ts";
+import { print, printJson, sayWarning } from "../terminal.ts";
 
 export interface EraseFlags {
   project?: string;
@@ -36,7 +36,7 @@ export async function erase(user: string, { project, dryRun, deferWipe, json }: 
   const result = await withProject<Erasure | ErasurePreview>(project, (store) =>
     dryRun ? store.call(previewUserErasure, { userId }) : store.call(eraseEndUser, { userId, deferWipe }),
   );
-  for (const warning of "id" in result ? result.warnings : []) say(`${note.yellow("warning:")} ${warning}`);
-  if (json) printJson({ ok: true, ...result });
+  for (const warning of "id" in result ? result.warnings : []) sayWarning(warning);
+  if (json) printJson(result);
   else print(describe(result).join("\n"));
 }

@@ -32,6 +32,8 @@ async function prepareTarget(client: pg.Client): Promise<Table[]> {
   for (const statement of pendingStatements("postgres", applied, "The PostgreSQL database")) {
     await client.query(statement);
   }
+  // Being served is not being written to.
+  await client.query("delete from server_address");
   const tables = await postgresTables(client);
   for (const { name } of tables) {
     const holdsRows = async (): Promise<boolean> =>
