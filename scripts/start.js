@@ -3,7 +3,6 @@ import "./install.js";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { buildWhatIsStale } from "./build.js";
-import { addExampleOnce } from "./example.js";
 import { ROOT } from "./tools.js";
 
 const bin = join(ROOT, "bin", "thumbwheel.js");
@@ -12,8 +11,7 @@ await buildWhatIsStale().catch((error) => {
   console.error(error.message);
   process.exit(2);
 });
-addExampleOnce(bin);
 
 // The server takes over this process, so that signals reach it directly.
-process.argv.splice(1, 1, bin, "serve");
+process.argv.splice(1, 1, bin, "serve", "--example");
 await import(pathToFileURL(bin).href);

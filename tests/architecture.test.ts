@@ -31,6 +31,7 @@ const LAYERS = [
   "themes",
   "reports",
   "upkeep",
+  "example",
   "access",
   "http",
   "cli",

@@ -3,6 +3,7 @@ import type { Page, PageQuery } from "../../shared/api.ts";
 import type { Project } from "../../shared/projects/project.ts";
 import { cursorKey, pageOf } from "../db/queries.ts";
 import { only, type Reader } from "../db/types.ts";
+import { exampleId } from "../projects/example.ts";
 import { projectTables } from "../projects/tables.ts";
 import { runTables } from "../runs/tables.ts";
 
@@ -27,9 +28,15 @@ async function summariesWhere(
     .groupBy(projects.id)
     .orderBy(projects.id)
     .limit(limit);
+  const example = await exampleId(db);
   return rows.map(({ id, createdAt, lastRunAt, ...rest }) => ({
     id,
-    project: { ...rest, createdAt: createdAt.toISOString(), lastRunAt: lastRunAt?.toISOString() ?? null },
+    project: {
+      ...rest,
+      example: id === example,
+      createdAt: createdAt.toISOString(),
+      lastRunAt: lastRunAt?.toISOString() ?? null,
+    },
   }));
 }
 

@@ -5,6 +5,7 @@ import { applyCommand } from "./commands/apply.ts";
 import { calibrateCommand } from "./commands/calibrate.ts";
 import { compareCommand } from "./commands/compare.ts";
 import { convertCommand } from "./commands/convert.ts";
+import { exampleCommand } from "./commands/example.ts";
 import { exportCommand } from "./commands/export.ts";
 import { importCommand } from "./commands/import.ts";
 import { initCommand } from "./commands/init.ts";
@@ -39,6 +40,7 @@ for (const addTo of [
   initCommand,
   runCommand,
   serveCommand,
+  exampleCommand,
   workerCommand,
   compareCommand,
   rescoreCommand,

@@ -3,7 +3,7 @@ import { UserError } from "../../shared/errors.ts";
 import { note, say } from "./terminal.ts";
 
 /** No key may do these, so they never go through a server. */
-const ON_THE_DATABASE = ["backup", "users", "keys"];
+const ON_THE_DATABASE = ["backup", "example", "users", "keys"];
 
 /** Keeps a command that was meant for the team's server from quietly making a database of its own. */
 export function requireNamedDatabase(_: Command, command: Command): void {

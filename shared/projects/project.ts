@@ -7,6 +7,7 @@ export const projectSchema = z
   .object({
     name: z.string(),
     createdAt: timestampSchema,
+    example: z.boolean().describe("It is the example project, whose feedback is sample data."),
     runs: z.number().int(),
     lastRunAt: timestampSchema.nullable(),
   })

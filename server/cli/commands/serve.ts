@@ -5,7 +5,7 @@ import type { OperatorFlags } from "../../operator/operator.ts";
 import { wholeNumber } from "../flags.ts";
 import { operatorOf, withOperatorFlags } from "../operator.ts";
 
-type Flags = OperatorFlags & { host: string; port: number; grace: number };
+type Flags = OperatorFlags & { host: string; port: number; grace: number; example?: boolean };
 
 export function serveCommand(program: Command): void {
   withOperatorFlags(program.command("serve"))
@@ -23,11 +23,14 @@ export function serveCommand(program: Command): void {
       wholeNumber(0, 3600),
       5,
     )
-    .action(async ({ host, port, grace, ...flags }: Flags) => {
+    .option("--example", "add the example project, unless this database has had it")
+    .action(async ({ host, port, grace, example, ...flags }: Flags) => {
       const operator = await operatorOf(flags);
       const { keepRunning } = await import("../service.ts");
       const { startServer } = await import("../../http/server.ts");
       await keepRunning(operator, async (db) => {
+        const added = example && (await (await import("../../example/example.ts")).addExampleOnce(db));
+        if (added) tell("info", `Added the example project, ${added.name}.`);
         const { url, warnings, close } = await startServer(db, operator, host, port);
         return {
           announce() {

@@ -18,6 +18,7 @@ const SENTENCES = new Map<string, Sentence>(
     "log-view.delete": (name) => `Deleted the view ${name}`,
     "live-check.delete": (name) => `Removed the live check ${name}`,
     "schedule.delete": (name) => `Removed the schedule of ${name}`,
+    "example.add": (name) => `Added the example project ${name}`,
     "project.rename": (name, { was }) => `Renamed the project ${was} to ${name}`,
     "project.delete": (name) => `Deleted the project ${name}`,
     "retention.set": (period, { was }) => `Set retention to "${period}", from "${was}"`,

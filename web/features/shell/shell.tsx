@@ -10,6 +10,7 @@ import { useShortcut } from "../../ui/use-shortcut.ts";
 import { AccountMenu } from "../access/account-menu.tsx";
 import { roleIn, useSession } from "../access/session.tsx";
 import { SignedIn } from "../access/signed-in.tsx";
+import { ExampleNotice } from "../projects/example-notice.tsx";
 import { ProjectSwitcher } from "../projects/project-switcher.tsx";
 import { ReviewerButton } from "../review/reviewer.tsx";
 import { KeyList } from "./key-list.tsx";
@@ -71,6 +72,7 @@ function Frame(): ReactNode {
           {session.user && <AccountMenu user={session.user} />}
         </div>
       </header>
+      {project !== undefined && <ExampleNotice project={project} />}
       {/* The key keeps one project's selection and undo history out of the next. */}
       <main key={project} className={styles.main}>
         {project === undefined ? <Outlet /> : <ProjectPage project={project} role={role} />}
