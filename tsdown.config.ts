@@ -29,7 +29,11 @@ const englishZod = {
 
 const server = defineConfig({
   name: "server",
-  entry: { main: "server/cli/main.ts", "sqlite-reader": "server/db/sqlite-reader.ts" },
+  entry: {
+    main: "server/cli/main.ts",
+    "sqlite-reader": "server/db/sqlite-reader.ts",
+    thread: "server/cli/thread.ts",
+  },
   // Every chunk lies directly in this folder, as the server looks for the dashboard at ../web.
   outDir: "dist/server",
   platform: "node",
@@ -42,7 +46,12 @@ const server = defineConfig({
     codeSplitting: {
       groups: [
         // The entry stays apart. It awaits the command, whose chunk would wait for it in turn.
-        { name: "start", tags: ["$initial"], test: (path) => !/cli.main\.ts$/.test(path), priority: 1 },
+        {
+          name: "start",
+          tags: ["$initial"],
+          test: (path) => !/cli.(main|thread)\.ts$/.test(path),
+          priority: 1,
+        },
         { name: "running", test: /server.cli.run.run\.ts$/ },
       ],
     },

@@ -6,6 +6,7 @@ import {
   isNode,
   isPair,
   isScalar,
+  isSeq,
   Lexer,
   LineCounter,
   parseDocument,
@@ -51,67 +52,105 @@ function remedyFor(line: string): string {
   return "Check the indentation, and put text that holds a colon, a # or a quote in quotes.";
 }
 
+/** The line of a value or, for a list or a map, that line and those of what it holds. */
+type Lines = number | [line: number, within: Lines[] | Map<unknown, Lines>];
+
+/** Plain data, so that a thread can give it. */
+export interface ParsedYaml {
+  value: unknown;
+  lines: Lines;
+}
+
+/** A map's value counts as standing where its key does. */
+function linesOf(node: unknown, counter: LineCounter, start = node): Lines {
+  const line = isNode(start) && start.range ? counter.linePos(start.range[0]).line : 1;
+  if (isSeq(node)) return [line, node.items.map((item) => linesOf(item, counter))];
+  if (!isMap(node)) return line;
+  const pairs = node.items.map(
+    ({ key, value }) => [isScalar(key) && key.value, linesOf(value, counter, key)] as const,
+  );
+  return [line, new Map(pairs)];
+}
+
+export function parseYaml(
+  name: string,
+  source: string,
+  { keepsDigits, isUpload }: YamlOptions = {},
+): ParsedYaml {
+  // YAML counts a lone carriage return as a line end, but the parser does not.
+  const text = source.replace(/\r(?!\n)/g, "\n");
+  const counter = new LineCounter();
+  const syntaxError = (offset: number, cause: string): UserError => {
+    const { line } = counter.linePos(offset);
+    return new UserError(`${name} line ${line}: ${cause}. ${remedyFor(text.split("\n")[line - 1] ?? "")}`);
+  };
+  if (isUpload) refuseManyValues(name, text);
+  let document: Document;
+  try {
+    document = parseDocument(text, { lineCounter: counter, prettyErrors: false, merge: true });
+  } catch (error) {
+    // The parser runs out of stack in two ways: it throws, or it notes an error.
+    throw error instanceof RangeError ? tooDeep(name) : error;
+  }
+  const [fault] = document.errors;
+  if (document.errors.some(({ code }) => code === "RESOURCE_EXHAUSTION")) throw tooDeep(name);
+  if (fault?.code === "MULTIPLE_DOCS") {
+    const { line } = counter.linePos(fault.pos[0]);
+    throw new UserError(`${name} line ${line}: a second document begins at "---". Give each its own file.`);
+  }
+  if (fault) throw syntaxError(fault.pos[0], fault.message);
+
+  visit(document, {
+    // Stops long before this walk would exhaust the stack. The parents of a map's value include its pair.
+    Collection: (_, __, parents) => {
+      if (parents.length > 2 * LIMITS.jsonDepth + 1) throw tooDeep(name);
+    },
+    Pair: (_, { key }) => {
+      // A bare {{ name }} is valid YAML, a map with a map for its key, but never what was meant.
+      if (isCollection(key)) throw syntaxError(key.range?.[0] ?? 0, "this is not a valid key");
+    },
+    Scalar: (_, node, parents) => {
+      if (typeof node.value !== "number" || String(node.value) === node.source) return;
+      if (keepsDigits?.(parents.filter(isPair).map(({ key }) => String(key)))) node.value = node.source;
+    },
+  });
+  let value: unknown;
+  try {
+    value = document.toJS();
+  } catch (error) {
+    throw new UserError(`${name}: ${messageOf(error)}.`);
+  }
+  if (isDeeperThan(value, LIMITS.jsonDepth)) throw tooDeep(name);
+  return { value, lines: linesOf(document.contents, counter) };
+}
+
 /** A parsed YAML (or JSON) file that can say on which line each of its values stands. */
 export class YamlFile {
   readonly name: string;
   readonly value: unknown;
-  readonly #document: Document;
-  readonly #lines = new LineCounter();
+  readonly #lines: Lines;
 
   static async read(path: string, options: YamlOptions = {}): Promise<YamlFile> {
     return new YamlFile(options.name ?? shownPath(path), await readText(path, options), options);
   }
 
-  constructor(name: string, source: string, { keepsDigits, isUpload }: YamlOptions = {}) {
-    // YAML counts a lone carriage return as a line end, but the parser does not.
-    const text = source.replace(/\r(?!\n)/g, "\n");
+  constructor(name: string, source: string | ParsedYaml, options?: YamlOptions) {
+    const { value, lines } = typeof source === "string" ? parseYaml(name, source, options) : source;
     this.name = name;
-    if (isUpload) refuseManyValues(name, text);
-    try {
-      this.#document = parseDocument(text, { lineCounter: this.#lines, prettyErrors: false, merge: true });
-    } catch (error) {
-      // The parser runs out of stack in two ways: it throws, or it notes an error.
-      throw error instanceof RangeError ? tooDeep(name) : error;
-    }
-    const [fault] = this.#document.errors;
-    if (this.#document.errors.some(({ code }) => code === "RESOURCE_EXHAUSTION")) throw tooDeep(name);
-    if (fault?.code === "MULTIPLE_DOCS") {
-      const { line } = this.#lines.linePos(fault.pos[0]);
-      throw new UserError(`${name} line ${line}: a second document begins at "---". Give each its own file.`);
-    }
-    if (fault) throw this.#syntaxError(fault.pos[0], fault.message, text);
-
-    visit(this.#document, {
-      // Stops long before this walk would exhaust the stack. The parents of a map's value include its pair.
-      Collection: (_, __, parents) => {
-        if (parents.length > 2 * LIMITS.jsonDepth + 1) throw tooDeep(name);
-      },
-      Pair: (_, { key }) => {
-        // A bare {{ name }} is valid YAML, a map with a map for its key, but never what was meant.
-        if (isCollection(key)) throw this.#syntaxError(key.range?.[0] ?? 0, "this is not a valid key", text);
-      },
-      Scalar: (_, node, parents) => {
-        if (typeof node.value !== "number" || String(node.value) === node.source) return;
-        if (keepsDigits?.(parents.filter(isPair).map(({ key }) => String(key)))) node.value = node.source;
-      },
-    });
-    try {
-      this.value = this.#document.toJS();
-    } catch (error) {
-      throw new UserError(`${name}: ${messageOf(error)}.`);
-    }
-    if (isDeeperThan(this.value, LIMITS.jsonDepth)) throw tooDeep(name);
+    this.value = value;
+    this.#lines = lines;
   }
 
   /** The line of a value, or of the nearest thing around it that the file has. */
   lineOf(path: Path): number {
-    const parent = this.#document.getIn(path.slice(0, -1), true);
-    const pair = isMap(parent)
-      ? parent.items.find(({ key }) => isScalar(key) && key.value === path.at(-1))
-      : undefined;
-    const node = pair?.key ?? this.#document.getIn(path, true);
-    if (isNode(node) && node.range) return this.#lines.linePos(node.range[0]).line;
-    return path.length === 0 ? 1 : this.lineOf(path.slice(0, -1));
+    let lines = this.#lines;
+    for (const key of path) {
+      const within = typeof lines === "number" ? [] : lines[1];
+      const inner = Array.isArray(within) ? within[Number(key)] : within.get(key);
+      if (inner === undefined) break;
+      lines = inner;
+    }
+    return typeof lines === "number" ? lines : lines[0];
   }
 
   error(...problems: Problem[]): UserError {
@@ -126,11 +165,5 @@ export class YamlFile {
     const result = validate(schema, this.value);
     if (result.problems) throw this.error(...result.problems);
     return result.data;
-  }
-
-  #syntaxError(offset: number, cause: string, text: string): UserError {
-    const { line } = this.#lines.linePos(offset);
-    const remedy = remedyFor(text.split("\n")[line - 1] ?? "");
-    return new UserError(`${this.name} line ${line}: ${cause}. ${remedy}`);
   }
 }

@@ -1,16 +1,25 @@
 import { UserError } from "../../shared/errors.ts";
 import { type SuiteDefinition, suiteSchema } from "../../shared/runs/suite.ts";
 import type { Problem } from "../base/schema-problems.ts";
-import type { YamlFile } from "../base/yaml-file.ts";
+import { task } from "../base/threads.ts";
+import { parseYaml, YamlFile } from "../base/yaml-file.ts";
 import { convertSpec } from "./aispec/convert.ts";
 import { definitionOf } from "./aispec/spec-file.ts";
-import { isAiSpec, isPromptfooConfig } from "./suite-file.ts";
+import { isAiSpec, isPromptfooConfig, keepsDigits } from "./suite-file.ts";
 
 export interface YamlSuite {
   definition: SuiteDefinition;
   /** Before defaults. */
   typed: unknown;
   locate(problem: Problem): UserError;
+}
+
+export const suiteYaml = task("suite-yaml", ({ name, text }: { name: string; text: string }) =>
+  parseYaml(name, text, { keepsDigits, isUpload: true }),
+);
+
+export async function uploadedYaml(name: string, text: string): Promise<YamlFile> {
+  return new YamlFile(name, await suiteYaml.run({ name, text }));
 }
 
 /** A suite, or those of an AI Spec, read without touching any file that they name. */

@@ -5,7 +5,8 @@ import { CallError, withTimeout } from "../base/calls.ts";
 import { tryParseJson } from "../base/json.ts";
 import type { Reach } from "../base/reach.ts";
 import { readText } from "../base/text-files.ts";
-import { YamlFile } from "../base/yaml-file.ts";
+import { task } from "../base/threads.ts";
+import { parseYaml } from "../base/yaml-file.ts";
 import { sendFollowing } from "./redirects.ts";
 
 export type Fields = Record<string, unknown>;
@@ -46,13 +47,17 @@ async function textFrom(source: string, reach: Reach, folder: string): Promise<s
   throw new UserError("This server reads no local files. Give the OpenAPI document itself, or its address.");
 }
 
+export const openApiYaml = task(
+  "openapi-yaml",
+  ({ text, isUpload }: { text: string; isUpload: boolean }) =>
+    parseYaml("The OpenAPI document", text, { isUpload }).value,
+);
+
 /** An OpenAPI document, from its address, its path or its own text. */
 export async function loadDocument(source: string | Fields, reach: Reach, folder = "."): Promise<Fields> {
   const text = typeof source === "string" ? await textFrom(source, reach, folder) : JSON.stringify(source);
   // JSON is YAML too, but its own parser is a hundred times faster on a large document.
-  const document = fieldsOf(
-    tryParseJson(text) ?? new YamlFile("The OpenAPI document", text, { isUpload: !reach.files }).value,
-  );
+  const document = fieldsOf(tryParseJson(text) ?? (await openApiYaml.run({ text, isUpload: !reach.files })));
   if ("swagger" in document) throw new UserError("This is a Swagger 2 document. Convert it to OpenAPI 3.");
   if (!isRecord(document.paths)) throw new UserError('This is not an OpenAPI document: it has no "paths".');
   return document;

@@ -4,7 +4,6 @@ import { contentText, type Message } from "../../../shared/messages.ts";
 import { clip, isBlank, mapStrings, textOf } from "../../../shared/values.ts";
 import { hashOfBytes } from "../../datasets/attachments/content.ts";
 import type { ReadAttachment } from "../../datasets/attachments/for-runs.ts";
-import { picturesOfPdf } from "../../datasets/attachments/pdf.ts";
 import { TEXT_SHOWN } from "../attachments.ts";
 import type { AppCall } from "../types.ts";
 
@@ -14,9 +13,12 @@ interface Part {
   show: { type: "attachment"; hash: string; text: string };
 }
 
-function imagePart(label: string, hash: string, type: string, bytes: Buffer): Part {
+function imagePart(label: string, hash: string, type: string, bytes: Uint8Array): Part {
   return {
-    fill: { type: "image_url", image_url: { url: `data:${type};base64,${bytes.toString("base64")}` } },
+    fill: {
+      type: "image_url",
+      image_url: { url: `data:${type};base64,${Buffer.from(bytes).toString("base64")}` },
+    },
     show: { type: "attachment", hash, text: `[Image: ${label}]` },
   };
 }
@@ -39,7 +41,8 @@ export async function partsOf(
     if (isImage(attachment)) {
       parts.push(imagePart(name, hash, type, await call.attachments.bytesOf(attachment)));
     } else if (text === null || (type === PDF && pdf === "images")) {
-      const pages = await picturesOfPdf(name, await call.attachments.bytesOf(attachment));
+      const { pdfPictures } = await import("../../datasets/attachments/pdf.ts");
+      const pages = await pdfPictures.run({ name, bytes: await call.attachments.bytesOf(attachment) });
       parts.push(...pages.map((page, n) => imagePart(`${name}, page ${n + 1}`, hash, "image/jpeg", page)));
     } else if (!written.some(({ content }) => contentText(content).includes(text.trim()))) {
       parts.push(textPart(attachment));

@@ -2,7 +2,6 @@ import type { Attachment } from "../../../shared/datasets/attachment.ts";
 import { PDF, TEXT } from "../../../shared/datasets/attachment-types.ts";
 import type { Case } from "../../../shared/datasets/case.ts";
 import type { Reader } from "../../db/types.ts";
-import { textOfPdf } from "./pdf.ts";
 import { getAttachment } from "./store.ts";
 
 /** An attachment as templates and apps see it. */
@@ -31,7 +30,7 @@ export function contentsFrom(bytesOfHash: (hash: string) => Promise<Buffer>): At
 
   async function extract(attachment: Attachment): Promise<string | null> {
     if (attachment.type === TEXT) return new TextDecoder().decode(await bytesOf(attachment));
-    return attachment.type === PDF ? textOfPdf(await bytesOf(attachment)) : null;
+    return attachment.type === PDF ? (await import("./pdf.ts")).textOfPdf(await bytesOf(attachment)) : null;
   }
 
   async function read(attachment: Attachment): Promise<ReadAttachment> {

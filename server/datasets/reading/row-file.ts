@@ -93,9 +93,9 @@ export async function openRowFile(
   }
   const source = { name, notes: new Set<string>(), placeOf: (line: number) => `${name} line ${line}` };
   if (format === "yaml") {
-    const { readYaml } = await import("./formats/yaml.ts");
-    const rows = await readYaml(path, { ...text, isUpload: options.remedies === "screen" }, isKnown);
-    return { ...source, rows: () => rows };
+    const { openYaml } = await import("./formats/yaml.ts");
+    const rows = await openYaml(path, { ...text, isUpload: options.remedies === "screen" }, isKnown);
+    return { ...source, rows };
   }
   if (format === "jsonl" && !(await spansLines(path, text))) {
     return { ...source, rows: () => readJsonLines(path, text) };

@@ -10,8 +10,7 @@ import { hashOf } from "../../base/identity.ts";
 import type { Reach } from "../../base/reach.ts";
 import { chunksOf } from "../../db/queries.ts";
 import { type Collection, KNOWLEDGE_LIMITS, lengthOf, pagesOf } from "../collection.ts";
-import { decodeHtml, readPage } from "./html.ts";
-import { documentOf, NoTextError, readDocument } from "./read-document.ts";
+import { documentOf, NoTextError, readDocument, webPage } from "./read-document.ts";
 import type { Site } from "./site.ts";
 
 const AGENT = "Thumbwheel";
@@ -61,12 +60,12 @@ class Crawl {
       this.#reach.requireHost(url);
       const { status, headers, bytes } = await withRetries(policy, async (signal) => {
         const reply = await download(url.href, { method: "GET", headers: this.#headers, signal });
-        if (reply.status >= 500) throw new CallError(`HTTP ${reply.status}`, { transient: true });
-        return reply;
+        if (reply.status < 400) return reply;
+        throw CallError.fromResponse(`HTTP ${reply.status}`, reply.status, (name) => reply.headers[name]);
       });
       this.bytes += bytes.length;
       if (status < 300) return { url, type: headers["content-type"] ?? "", bytes };
-      const next = status < 400 && headers.location && URL.parse(headers.location, url.href);
+      const next = headers.location && URL.parse(headers.location, url.href);
       if (!next) throw new CallError(`HTTP ${status}`);
       if (!this.isOwn(next)) throw new NoTextError(`redirects to ${next.origin}, which is not among "urls"`);
       if (this.#site.withoutExcluded([next.href]).length === 0)
@@ -98,8 +97,13 @@ class Crawl {
       const { url, type, bytes } = await this.#fetch(new URL(address));
       const charset = /charset="?([\w-]+)/i.exec(type)?.[1];
       if (/html/i.test(type)) {
-        const page = readPage(decodeHtml(bytes, charset), url, this.#site.readability);
-        links = page.links;
+        const page = await webPage.run({
+          address: url.href,
+          bytes,
+          charset,
+          readability: this.#site.readability,
+        });
+        links = page.links.map((link) => new URL(link));
         return { address, links, document: documentOf(url.href, page.text) };
       }
       const encoding = /^text\//i.test(type) && charset && normalizeEncoding(charset);

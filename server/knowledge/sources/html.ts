@@ -48,7 +48,7 @@ export function textOfHtml(html: string): string {
   return convert(html.replace(/(<\/?)constructor(?=[\s/>])/gi, "$1span"));
 }
 
-export function decodeHtml(bytes: Buffer, charset?: string): string {
+export function decodeHtml(bytes: Uint8Array, charset?: string): string {
   const options = { transportLayerEncodingLabel: charset, defaultEncoding: "UTF-8" };
   return legacyHookDecode(bytes, sniffEncoding(bytes, options));
 }

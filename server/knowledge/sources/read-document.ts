@@ -3,7 +3,8 @@ import type { KnowledgeDocument } from "../../../shared/apps/knowledge.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { formatCount } from "../../../shared/format.ts";
 import { MB } from "../../../shared/limits.ts";
-import { pagesOfPdf } from "../../datasets/attachments/pdf.ts";
+import { task } from "../../base/threads.ts";
+import { pdfPages } from "../../datasets/attachments/pdf.ts";
 import { KNOWLEDGE_LIMITS, pagesOf } from "../collection.ts";
 
 /** Its message follows the document's name, as in "scan.pdf has no text". */
@@ -71,7 +72,7 @@ async function contentOf(name: string, bytes: Buffer): Promise<string | string[]
   const { fileTypeFromBuffer } = await import("file-type");
   const kind = (await fileTypeFromBuffer(bytes).catch(() => undefined))?.ext;
   if (kind === "pdf") {
-    const pages = await pagesOfPdf(bytes);
+    const pages = await pdfPages.work(bytes);
     if (!pages) throw new NoTextError("is damaged, or locked with a password");
     // PDFium marks the hyphen of a word that was broken at a line's end.
     return pages.map((page) => page.replaceAll("\ufffe", "").replaceAll("\u0002", ""));
@@ -81,8 +82,30 @@ async function contentOf(name: string, bytes: Buffer): Promise<string | string[]
   throw new NoTextError(`is ${kind ? "a kind of file that cannot be read" : "not UTF-8 text"}. ${REMEDY}`);
 }
 
+export const documentText = task(
+  "document-text",
+  async ({ name, bytes }: { name: string; bytes: Uint8Array }) =>
+    documentOf(name, await contentOf(name, Buffer.from(bytes))),
+);
+
+/** A fetched page's text, and the addresses that it links to. */
+export const webPage = task(
+  "web-page",
+  async (page: { address: string; bytes: Uint8Array; charset: string | undefined; readability: boolean }) => {
+    const { decodeHtml, readPage } = await import("./html.ts");
+    const { text, links } = readPage(
+      decodeHtml(page.bytes, page.charset),
+      new URL(page.address),
+      page.readability,
+    );
+    return { text, links: links.map(String) };
+  },
+);
+
 /** The text of a PDF, a Word file, a web page or any plain text. Anything else is a `NoTextError`. */
 export async function readDocument(name: string, bytes: Buffer): Promise<KnowledgeDocument> {
   refuseLargeFile(bytes.length);
-  return documentOf(name, await contentOf(name, bytes));
+  return documentText.run({ name, bytes }).catch((error: unknown) => {
+    throw error instanceof UserError ? new NoTextError(error.message, error.code) : error;
+  });
 }

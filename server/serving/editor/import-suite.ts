@@ -10,7 +10,7 @@ import { compileDraft } from "../../apps/stored/compile.ts";
 import type { App } from "../../apps/types.ts";
 import { ensureAppVersion } from "../../apps/versions.ts";
 import { DefinitionScope } from "../../base/definition-scope.ts";
-import { YamlFile } from "../../base/yaml-file.ts";
+import type { YamlFile } from "../../base/yaml-file.ts";
 import { validateCaseChecks } from "../../checks/case-checks.ts";
 import { compileChecks } from "../../checks/compile.ts";
 import { countCases, variableNames } from "../../datasets/cases.ts";
@@ -21,8 +21,8 @@ import type { CaseSource } from "../../datasets/reading/types.ts";
 import type { Db, Tx } from "../../db/types.ts";
 import type { Operator } from "../../operator/operator.ts";
 import { ensureProject } from "../../projects/projects.ts";
-import { isAiSpec, keepsDigits } from "../../suites/suite-file.ts";
-import { suitesOfYaml, type YamlSuite } from "../../suites/upload.ts";
+import { isAiSpec } from "../../suites/suite-file.ts";
+import { suitesOfYaml, uploadedYaml, type YamlSuite } from "../../suites/upload.ts";
 import { unportablePartsOf } from "./portable.ts";
 import { ensureApp, keepSuite } from "./save.ts";
 import type { Member } from "./tables.ts";
@@ -157,7 +157,7 @@ function notesOn({ project, providers }: SuiteDefinition, into: string): string[
 
 /** Stores a suite's or an AI Spec's apps as versions and its cases in datasets, all or nothing. */
 export async function importSuite(db: Db, operator: Operator, upload: SuiteUpload): Promise<AppImport> {
-  const file = new YamlFile(upload.name, upload.text, { keepsDigits, isUpload: true });
+  const file = await uploadedYaml(upload.name, upload.text);
   if (!isRecord(file.value))
     throw new UserError(
       `${file.name} is not a suite, which has "apps", nor an AI Spec, which has "assistants".`,

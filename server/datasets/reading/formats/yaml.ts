@@ -1,7 +1,10 @@
+import { setImmediate as breathe } from "node:timers/promises";
 import { takesText } from "../../../../shared/checks/check.ts";
 import { UserError } from "../../../../shared/errors.ts";
 import { valueAt } from "../../../../shared/values.ts";
-import { YamlFile, type YamlOptions } from "../../../base/yaml-file.ts";
+import { readText, type TextOptions } from "../../../base/text-files.ts";
+import { task } from "../../../base/threads.ts";
+import { parseYaml, YamlFile } from "../../../base/yaml-file.ts";
 import type { IsKnownColumn, Row } from "../types.ts";
 import { listKeyOf } from "./wrapper.ts";
 
@@ -10,16 +13,34 @@ function keepsDigits(keys: string[]): boolean {
   return !keys.includes("checks") || takesText(keys.at(-1));
 }
 
-export async function readYaml(path: string, options: YamlOptions, isKnown: IsKnownColumn): Promise<Row[]> {
-  const file = await YamlFile.read(path, { ...options, keepsDigits });
-  if (typeof file.value === "string") {
-    throw new UserError(`${file.name} holds text, not a list. Start each case on a new line with "- ".`);
-  }
-  const key = listKeyOf(file.value, file.name, isKnown);
+export const casesYaml = task(
+  "cases-yaml",
+  ({ name, text, isUpload }: { name: string; text: string; isUpload: boolean }) =>
+    parseYaml(name, text, { keepsDigits, isUpload }),
+);
+
+/** The rows are in memory, so nothing else would let a server answer a request while they are gone through. */
+const ROWS_AT_A_STRETCH = 500;
+
+export async function openYaml(
+  path: string,
+  options: TextOptions & { name: string; isUpload: boolean },
+  isKnown: IsKnownColumn,
+): Promise<() => AsyncGenerator<Row>> {
+  const { name, isUpload } = options;
+  const file = new YamlFile(
+    name,
+    await casesYaml.run({ name, text: await readText(path, options), isUpload }),
+  );
+  if (typeof file.value === "string")
+    throw new UserError(`${name} holds text, not a list. Start each case on a new line with "- ".`);
+  const key = listKeyOf(file.value, name, isKnown);
   const list = key === undefined ? file.value : valueAt(file.value, key);
-  if (!Array.isArray(list)) return [{ value: list, line: 1 }];
-  return list.map((value, index) => ({
-    value,
-    line: file.lineOf(key === undefined ? [index] : [key, index]),
-  }));
+  return async function* rows() {
+    if (!Array.isArray(list)) return yield { value: list, line: 1 };
+    for (const [index, value] of list.entries()) {
+      if (index % ROWS_AT_A_STRETCH === 0) await breathe();
+      yield { value, line: file.lineOf(key === undefined ? [index] : [key, index]) };
+    }
+  };
 }
