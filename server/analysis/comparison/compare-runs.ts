@@ -113,8 +113,11 @@ export async function compareRuns(
   const sides = await Promise.all(
     runs.map(async (run) => {
       const narrowed = await acrossStages(db, [base, run], by);
-      const matching = narrowed?.matching ?? (await matchRuns(db, [base, run], by));
-      return { run, matching, warnings: narrowed?.warnings };
+      const [matching, checks] = await Promise.all([
+        narrowed?.matching ?? matchRuns(db, [base, run], by),
+        by === "checks" ? matchChecks(db, [base, run]) : [],
+      ]);
+      return { run, matching, checks, warnings: narrowed?.warnings };
     }),
   );
   const comparisons = compareMatchings(
@@ -127,6 +130,7 @@ export async function compareRuns(
       const {
         run,
         matching: { shared },
+        checks,
         warnings,
       } = sides[index] as (typeof sides)[number];
       const unfinished = [base, run].filter(({ status }) => status !== "finished");
@@ -134,7 +138,7 @@ export async function compareRuns(
         ...comparison,
         base: await sideOf(db, base),
         new: await sideOf(db, run),
-        checks: by === "checks" ? perCheck(await matchChecks(db, [base, run])) : [],
+        checks: perCheck(checks),
         tags: perTag(shared),
         meanCost: meansOf(shared, "cost"),
         meanLatencyMs: meansOf(shared, "latencyMs"),
