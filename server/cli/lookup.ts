@@ -5,7 +5,7 @@ import type { Reader } from "../db/types.ts";
 import { allProjects, getProject, type StoredProject } from "../projects/projects.ts";
 import type { Store } from "../projects/store.ts";
 import { findRun } from "../runs/operations.ts";
-import { noSuchRun } from "../runs/runs.ts";
+import { isRunNumber, noSuchRun } from "../runs/runs.ts";
 import type { StoredRun } from "../runs/tables.ts";
 import { type Storage, withStorage } from "./storage.ts";
 
@@ -47,7 +47,7 @@ export async function runNamed(
   id: string,
   project: string | undefined,
 ): Promise<{ store: Store; run: StoredRun }> {
-  const needsProject = project !== undefined || /^\d{1,9}$/.test(id);
+  const needsProject = project !== undefined || isRunNumber(id);
   const stores = needsProject
     ? [await storeNamed(storage, project)]
     : (await storage.projects()).map(storage.of);

@@ -8,6 +8,7 @@ import type { Store } from "../projects/store.ts";
 import { holds, type SuiteReport } from "../reports/report.ts";
 import { OverBudget } from "../runs/budget.ts";
 import { type RescoreOptions, rescoreWithSuite } from "../runs/rescore/with-suite.ts";
+import { isRunNumber } from "../runs/runs.ts";
 import type { StoredRun } from "../runs/tables.ts";
 import { readSuite, type Suite } from "../suites/suite-file.ts";
 import { Interrupted, interruptSignal } from "./interrupt.ts";
@@ -68,7 +69,7 @@ export async function rescore(id: string, file: string, flags: RescoreFlags): Pr
     const { store, run: source } = await runNamed(
       storage,
       id,
-      flags.project ?? (/^\d{1,9}$/.test(id) ? suite.project : undefined),
+      flags.project ?? (isRunNumber(id) ? suite.project : undefined),
     );
     const signal = interruptSignal();
     const report = await rescoreAndJudge(store, source, suite, flags, signal);

@@ -5,22 +5,13 @@ import type { Feedback, NewFeedback } from "../../shared/feedback/feedback.ts";
 import { newId } from "../base/identity.ts";
 import { storable } from "../db/kit.ts";
 import { groupBy } from "../db/queries.ts";
-import type { Db, Reader, Tx } from "../db/types.ts";
+import type { Db, Reader } from "../db/types.ts";
 import { maskingOf } from "../logs/masking/at-ingest.ts";
 import { queueForIndex } from "../logs/search/queue.ts";
-import { logTables } from "../logs/tables.ts";
+import { keepLogs } from "../review/kept-logs.ts";
 import { audienceOf } from "./settings.ts";
 import { type FeedbackRow, feedbackTables } from "./tables.ts";
 import type { Grant } from "./tokens.ts";
-
-/** So that a log of a run outlives the run. A log that has yet to arrive is from production. */
-export async function keepLog(tx: Tx, projectId: number, logId: string): Promise<void> {
-  const { logs } = logTables(tx);
-  await tx
-    .update(logs)
-    .set({ kept: true })
-    .where(and(eq(logs.projectId, projectId), eq(logs.id, logId)));
-}
 
 /**
  * Saves a user's word on a log in place of their earlier one, and gives its id. Feedback that names no user
@@ -72,7 +63,7 @@ export function addFeedback(
     if (last) await tx.update(feedback).set({ latest: false }).where(eq(feedback.seq, last.seq));
     const said = { verdict, comment, correction, createdAt: new Date() };
     await tx.insert(feedback).values({ projectId, id, logId, userId, powerUser, latest: true, ...said });
-    await keepLog(tx, projectId, logId);
+    await keepLogs(tx, projectId, [logId]);
     await queueForIndex(tx, projectId, [logId]);
     return id;
   });

@@ -6,7 +6,8 @@ import { groupBy } from "../db/queries.ts";
 import type { Db, Reader } from "../db/types.ts";
 import { maskingOf } from "../logs/masking/at-ingest.ts";
 import { queueForIndex } from "../logs/search/queue.ts";
-import { keepLog } from "./feedback.ts";
+import { keepLogs } from "../review/kept-logs.ts";
+
 import { feedbackTables } from "./tables.ts";
 
 /** Gives the flag's id. Without one of its own, the same reason for the same log is the same flag. */
@@ -25,7 +26,7 @@ export function addFlag(db: Db, projectId: number, given: NewFlag): Promise<stri
     if (known?.logId === logId) return id;
     if (known) throw new UserError(`Another log's flag has the id "${id}". Choose another.`, "conflict");
     await tx.insert(flags).values({ projectId, id, logId, reason, createdAt: new Date() });
-    await keepLog(tx, projectId, logId);
+    await keepLogs(tx, projectId, [logId]);
     await queueForIndex(tx, projectId, [logId]);
     return id;
   });

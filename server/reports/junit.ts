@@ -70,7 +70,8 @@ async function* testSuite(store: Store, report: SuiteReport, judged: JudgedRun):
   const isShared = report.runs.some((other) => other !== judged && other.run.app === run.app);
   const name = `${titleOf(report)} / ${isShared ? versionLabel(run) : run.app}`;
   const place = markup`classname="${name}" file="${report.file}"`;
-  const seconds = ((stored.finishedAt ?? new Date()).getTime() - stored.createdAt.getTime()) / 1000;
+  const seconds =
+    ((run.finishedAt ? Date.parse(run.finishedAt) : Date.now()) - Date.parse(run.createdAt)) / 1000;
   const times = markup`time="${seconds.toFixed(3)}" timestamp="${run.createdAt.slice(0, 19)}"`;
   const rules = broken.map(({ rule, message }) => `${rule}: ${message}`);
   const summary = [
@@ -86,7 +87,7 @@ async function* testSuite(store: Store, report: SuiteReport, judged: JudgedRun):
   yield markup`  <testsuite name="${name}" ${countAttributes([countsOf(judged)])} ${times}>\n`;
   if (failsUnseen(judged)) {
     const failure = markup`<failure type="${broken[0]?.rule}" message="${inOneLine(rules.join("; "))}">${summary}</failure>`;
-    yield markup`    <testcase name="gate" ${place}>${failure}</testcase>\n`;
+    yield markup`    <testcase name="gate" ${place} time="0">${failure}</testcase>\n`;
   }
   for await (const result of resultsOfRun(store, stored)) yield testCase(result, place, run.repeats > 1);
   yield markup`    <system-out>${summary}</system-out>\n  </testsuite>\n`;
@@ -95,8 +96,8 @@ async function* testSuite(store: Store, report: SuiteReport, judged: JudgedRun):
 function suiteNotRun(report: SuiteReport): Markup {
   const message = report.error?.message ?? "";
   const error = markup`<error type="${report.error?.code}" message="${inOneLine(message)}">${message}</error>`;
-  return markup`  <testsuite name="${titleOf(report)}" ${countAttributes([NOT_RUN])}>
-    <testcase name="run" classname="${titleOf(report)}" file="${report.file}">${error}</testcase>
+  return markup`  <testsuite name="${titleOf(report)}" ${countAttributes([NOT_RUN])} time="0">
+    <testcase name="run" classname="${titleOf(report)}" file="${report.file}" time="0">${error}</testcase>
   </testsuite>\n`;
 }
 

@@ -4,20 +4,15 @@ import { jointVerdict, type NewReview, type Retraction } from "../../shared/revi
 import { newId } from "../base/identity.ts";
 import { chunksOf } from "../db/queries.ts";
 import type { Db, Tx } from "../db/types.ts";
-import { logTables } from "../logs/tables.ts";
+import { keepLogs } from "./kept-logs.ts";
 import { extensionOf, givenId, latestOfEachReviewer, liveReviews, type Reviewable } from "./standing.ts";
 import { type ReviewRow, reviewTables } from "./tables.ts";
 
 type ReviewedLog = Reviewable & { runNumber: number | null };
 
-/** Marks logs as kept, so that they outlive their run, and gives what a review notes of each. */
-async function keepLogs(tx: Tx, projectId: number, ids: string[]): Promise<(id: string) => ReviewedLog> {
-  const { logs } = logTables(tx);
-  const rows = await tx
-    .update(logs)
-    .set({ kept: true })
-    .where(and(eq(logs.projectId, projectId), inArray(logs.id, ids)))
-    .returning({ logId: logs.id, answerKey: logs.answerKey, runNumber: logs.runNumber });
+/** Keeps the logs, and gives what a review notes of each. */
+async function reviewedLogs(tx: Tx, projectId: number, ids: string[]): Promise<(id: string) => ReviewedLog> {
+  const rows = await keepLogs(tx, projectId, ids);
   const found = new Map(rows.map((row) => [row.logId, row]));
   return (id) => {
     const log = found.get(id);
@@ -56,7 +51,7 @@ export function addReviews(db: Db, projectId: number, given: NewReview[]): Promi
   return db.tx(async (tx) => {
     await tx.lock(`reviews ${projectId}`);
     const logIds = given.map(({ logId }) => logId);
-    const logOf = await keepLogs(tx, projectId, logIds);
+    const logOf = await reviewedLogs(tx, projectId, logIds);
     const createdAt = new Date();
     const rows = given.map(
       ({ id = newId(), logId, reviewer, verdict, comment, correction, tags, picked }) => ({
@@ -101,7 +96,7 @@ export function retractReviews(
 ): Promise<void> {
   return db.tx(async (tx) => {
     await tx.lock(`reviews ${projectId}`);
-    const { answerKey } = (await keepLogs(tx, projectId, [logId]))(logId);
+    const { answerKey } = (await reviewedLogs(tx, projectId, [logId]))(logId);
     const [by, subject] = answerKey ? (["answerKey", answerKey] as const) : (["logId", logId] as const);
     const live = (await liveReviews(tx, projectId, by, [subject])).get(subject) ?? [];
     const own = live.filter((review) => review.reviewer === reviewer);

@@ -1,4 +1,6 @@
+import type { JudgeSettings } from "../../shared/checks/judge.ts";
 import type { SuiteDefinition } from "../../shared/runs/suite.ts";
+import { isRecord } from "../../shared/values.ts";
 import type { DefinitionScope } from "../base/definition-scope.ts";
 import type { Environment } from "../base/environment.ts";
 import { type FrozenProviders, faultOfFrozen, freezeProviders } from "../models/frozen-providers.ts";
@@ -48,4 +50,15 @@ export function frozenProviders(
 
 export function modelsAt({ isOperators }: Place, models: FrozenModels): FrozenModels {
   return isOperators ? models : { ...models, sent: true };
+}
+
+/** A suite that names no judge takes the app's model, and so does a request. */
+export function withModelOf(app: Record<string, unknown>, judge: JudgeSettings = {}): JudgeSettings {
+  if (judge.model) return judge;
+  const { model, provider } = isRecord(app.chat) ? app.chat : app;
+  return {
+    ...(typeof model === "string" && { model }),
+    ...(typeof provider === "string" && { provider }),
+    ...judge,
+  };
 }

@@ -2,12 +2,10 @@ import { and, eq, ne } from "drizzle-orm";
 import { UserError } from "../../shared/errors.ts";
 import { canonicalJson } from "../../shared/values.ts";
 import { keepToKnowledge } from "../apps/knowledge.ts";
-import { appTables } from "../apps/tables.ts";
 import { hashOf } from "../base/identity.ts";
 import { shownPath } from "../base/paths.ts";
 import { hashOfCheck } from "../checks/store.ts";
 import { storedPath } from "../datasets/operations.ts";
-import { only } from "../db/types.ts";
 import { findProject } from "../projects/projects.ts";
 import { operation, projectIdAt, type Store } from "../projects/store.ts";
 import type { CompiledSuite } from "../suites/compile.ts";
@@ -15,7 +13,7 @@ import type { Suite } from "../suites/suite-file.ts";
 import { costOfRuns } from "./budget.ts";
 import { reviveRun, withoutRunner } from "./operations.ts";
 import type { Lane } from "./runner.ts";
-import { lastUnfinishedBatch } from "./runs.ts";
+import { lastUnfinishedBatch, versionOf } from "./runs.ts";
 import { runTables, type StoredRun } from "./tables.ts";
 
 interface Unfinished {
@@ -27,16 +25,11 @@ export const findUnfinished = operation(
   "read",
   "find-unfinished",
   async ({ db, project }, suite: { path: string; dataset: string }) => {
-    const { apps, appVersions } = appTables(db);
     const found = await findProject(db, project);
     const batch: Unfinished[] = [];
     for (const run of found ? await lastUnfinishedBatch(db, found.id, suite) : []) {
-      const versions = await db
-        .select({ name: apps.name, hash: appVersions.hash })
-        .from(appVersions)
-        .innerJoin(apps, eq(apps.id, appVersions.appId))
-        .where(eq(appVersions.id, run.appVersionId));
-      batch.push({ run: withoutRunner(run), version: only(versions) });
+      const { app: name, hash } = await versionOf(db, run);
+      batch.push({ run: withoutRunner(run), version: { name, hash } });
     }
     return batch;
   },

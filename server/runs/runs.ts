@@ -1,10 +1,12 @@
-import { and, desc, eq, ne, sql } from "drizzle-orm";
+import { and, desc, eq, getTableColumns, ne } from "drizzle-orm";
 import { UserError } from "../../shared/errors.ts";
+import type { StoredVersion } from "../apps/references.ts";
+import { appTables } from "../apps/tables.ts";
 import { findDataset } from "../datasets/datasets.ts";
-import { type Db, only, type Reader, type Tx } from "../db/types.ts";
+import { datasetTables, type StoredDataset } from "../datasets/tables.ts";
+import { type Db, only, type Reader } from "../db/types.ts";
 import { deleteLogs } from "../logs/logs.ts";
 import { audit } from "../projects/audit.ts";
-import { projectTables } from "../projects/tables.ts";
 import { chunkTables } from "./server/tables.ts";
 import { runTables, type StoredRun } from "./tables.ts";
 
@@ -12,10 +14,14 @@ export function noSuchRun(id: string): UserError {
   return new UserError(`There is no run "${id}". It may have been deleted.`, "not_found");
 }
 
+export function isRunNumber(text: string): boolean {
+  return /^\d{1,9}$/.test(text);
+}
+
 /** A run is known by its id, or within a project by its number. */
 export async function getRun(db: Reader, projectId: number | undefined, id: string): Promise<StoredRun> {
   const { runs } = runTables(db);
-  const isNumber = projectId !== undefined && /^\d{1,9}$/.test(id);
+  const isNumber = projectId !== undefined && isRunNumber(id);
   const [run] = await db
     .select()
     .from(runs)
@@ -29,14 +35,24 @@ export async function getRun(db: Reader, projectId: number | undefined, id: stri
   return run;
 }
 
-export async function takeRunNumber(tx: Tx, projectId: number): Promise<number> {
-  const { projects } = projectTables(tx);
-  const taken = await tx
-    .update(projects)
-    .set({ lastRunNumber: sql`${projects.lastRunNumber} + 1` })
-    .where(eq(projects.id, projectId))
-    .returning({ number: projects.lastRunNumber });
-  return only(taken).number;
+export async function datasetOf(db: Reader, run: StoredRun): Promise<StoredDataset> {
+  const { datasets } = datasetTables(db);
+  return only(await db.select().from(datasets).where(eq(datasets.id, run.datasetId)));
+}
+
+/** The version that answered in a run. */
+export async function versionOf(
+  db: Reader,
+  { appVersionId }: StoredRun,
+): Promise<StoredVersion & { hash: string }> {
+  const { apps, appVersions } = appTables(db);
+  return only(
+    await db
+      .select({ ...getTableColumns(appVersions), app: apps.name })
+      .from(appVersions)
+      .innerJoin(apps, eq(apps.id, appVersions.appId))
+      .where(eq(appVersions.id, appVersionId)),
+  );
 }
 
 /** All the runs of the newest batch from this suite that has an unfinished one. */

@@ -1,23 +1,22 @@
 import { and, eq } from "drizzle-orm";
 import type { KnowledgeSeen } from "../../shared/apps/knowledge.ts";
-import { UserError } from "../../shared/errors.ts";
 import type { RunSettings } from "../../shared/runs/suite.ts";
 import { ensureAppVersion, keepSetting } from "../apps/versions.ts";
 import { newShortId } from "../base/identity.ts";
-import { type CheckVersion, ensureCheckVersion } from "../checks/store.ts";
+import type { CheckVersion } from "../checks/store.ts";
 import { listRevisions, newestOf } from "../datasets/cases.ts";
 import { getDataset } from "../datasets/datasets.ts";
 import type { Claim } from "../datasets/operations.ts";
 import type { CaseSource } from "../datasets/reading/types.ts";
 import { type Side, type Synced, syncCases } from "../datasets/sync/sync.ts";
-import { only, type Tx } from "../db/types.ts";
+import type { Tx } from "../db/types.ts";
 import { type KnowledgeToSave, saveKnowledge } from "../knowledge/store.ts";
 import { ensureProject } from "../projects/projects.ts";
 import { operation, type Place } from "../projects/store.ts";
 import { type FrozenModels, modelsAt } from "./frozen-models.ts";
 import { checkGateNames, type GateNames, slipOf, type UnlessSlip } from "./gate-names.ts";
+import { insertRun, noCasesIn } from "./new-run.ts";
 import { reviveRun } from "./operations.ts";
-import { takeRunNumber } from "./runs.ts";
 import { runTables, type StoredRun } from "./tables.ts";
 import { sharesTag, tagsOfCases } from "./tags.ts";
 
@@ -81,19 +80,15 @@ async function store(tx: Tx, place: Place, start: Start): Promise<Started> {
   const selectsCases = tags.length > 0 && sharesTag(tags, await tagsOfCases(tx, whole));
   const selection = { ...whole, tags: selectsCases ? tags : null };
   const count = (await listRevisions(tx, selection)).length;
-  if (count === 0)
-    throw new UserError(`The dataset "${dataset.name}" has no cases. Add some, and run again.`);
+  if (count === 0) throw noCasesIn(dataset);
 
-  const now = new Date();
   const common = {
     ...{ projectId, repeats, settings, runner, replayed, commit, ...selection },
     batchId: newShortId(),
     total: count * repeats,
     models: modelsAt(place, start.models),
-    status: "running" as const,
+
     suiteFile: claim.suite,
-    createdAt: now,
-    heartbeatAt: now,
   };
   const { judge: _, maxCost: __, ...providers } = start.models;
   const setting = { ...providers, inputName: dataset.names.input, ...start.calls };
@@ -101,17 +96,14 @@ async function store(tx: Tx, place: Place, start: Start): Promise<Started> {
     const version = await ensureAppVersion(tx, projectId, app.name, app.definition);
     for (const content of app.knowledge) await saveKnowledge(tx, projectId, content);
     await keepSetting(tx, version.id, setting, { isOperators: place.isOperators, unlessReleased: true });
-    const checks = [];
-    for (const check of app.checks) checks.push(await ensureCheckVersion(tx, projectId, check));
-    const run = {
-      id: newShortId(),
-      number: await takeRunNumber(tx, projectId),
-      appVersionId: version.id,
-      knowledge: app.knowledgeSeen,
-      checks,
-      ...common,
-    };
-    runs.push(only(await tx.insert(runTables(tx).runs).values(run).returning()));
+    runs.push(
+      await insertRun(tx, {
+        ...common,
+        appVersionId: version.id,
+        knowledge: app.knowledgeSeen,
+        checks: app.checks,
+      }),
+    );
   }
   return { runs, synced: synced && { ...synced, dataset: { name: dataset.name, version: dataset.version } } };
 }

@@ -1,5 +1,7 @@
 import { type CheckDefinition, nameChecks } from "../../shared/checks/check.ts";
 import type { Case } from "../../shared/datasets/case.ts";
+import { UserError } from "../../shared/errors.ts";
+import { suggest } from "../base/suggest.ts";
 import { type CaseSelection, isSelected, listRevisions, readRevisions } from "../datasets/cases.ts";
 import { datasetTables } from "../datasets/tables.ts";
 import type { Reader } from "../db/types.ts";
@@ -9,6 +11,15 @@ import type { Suite } from "../suites/suite-file.ts";
 /** Whether the two lists have a tag in common, in any letter case. */
 export function sharesTag(some: string[], others: string[]): boolean {
   return some.some((tag) => others.some((other) => other.toLowerCase() === tag.toLowerCase()));
+}
+
+/** A tag that nothing has is a slip, and would quietly test less. */
+export function requireTags(tags: string[], known: string[]): void {
+  const slip = tags.find((tag) => !sharesTag([tag], known));
+  if (slip !== undefined)
+    throw new UserError(
+      `No case or check has the tag "${slip}". ${suggest(slip, known, "The tags are")}`.trim(),
+    );
 }
 
 /** A check with no tags runs at every stage. */

@@ -34,7 +34,7 @@ export interface GateFailure {
   caseIds?: string[];
 }
 
-/** A run against its baseline or, without one, against the suite's first app. */
+/** A run against its baseline or, without one, against the app before it in the suite. */
 export interface RunComparison extends Comparison {
   /** `tutor v3 against v2 (production)`. */
   title: string;

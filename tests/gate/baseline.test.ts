@@ -77,7 +77,7 @@ test("a committed file is the baseline for a job with an empty database", async 
   expect(crashing.json.runs[0].gate).toMatchObject([{ rule: "baseline", caseIds: ["c0", "c19"] }]);
 
   workspace.write("ci/baseline.json", saved.replaceAll('"id":"c', '"id":"gone'));
-  expect((await job({})).json.runs[0].gate[0].message).toContain("no case was scored both");
+  expect((await job({})).json.runs[0].gate[0].message).toContain("no case was scored by a check both");
   workspace.write("ci/baseline.json", `<<<<<<< HEAD\n${saved}`);
   expect(await job({})).toMatchObject({
     status: 2,

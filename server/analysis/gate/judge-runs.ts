@@ -28,20 +28,20 @@ async function hasChecks(store: Store, { checks, id }: StoredRun): Promise<boole
   return checks.some(({ definition }) => !definition.informational) || store.call(hasOwnChecks, { run: id });
 }
 
-/** Without a baseline, the later apps are compared with the first, which informs and never fails. */
+/** Without a baseline, each app is compared with the one before it, as in the grid. That informs and never fails. */
 async function comparisonsOf(
   store: Store,
   runs: Both[],
   given: Judging["baselines"],
 ): Promise<Map<string, Compared>> {
-  const [first, ...later] = runs;
-  const hasRivals = first && later.length > 0 && first.run.passRate !== null;
-  const rival = !given && hasRivals ? await baselineOfRun(store, first.run.id) : undefined;
   const contests = [];
   for (const [index, { run }] of runs.entries()) {
-    const baseline = given ? given[index] : index > 0 && rival;
-    if (baseline && run.remaining === 0)
-      contests.push({ run, baseline, snapshot: await store.call(readSnapshot, { run: run.id }) });
+    if (run.remaining > 0) continue;
+    const before = runs[index - 1]?.run;
+    const baseline = given
+      ? given[index]
+      : before && before.passRate !== null && (await baselineOfRun(store, before.id));
+    if (baseline) contests.push({ run, baseline, snapshot: await store.call(readSnapshot, { run: run.id }) });
   }
   return compareAll(contests, given !== undefined);
 }

@@ -101,7 +101,10 @@ function againstBaseline({ compared, isFirstBaseline }: Evidence): Findings {
     const rise = `errors rose from ${formatCount(errors.base)} to ${plural(inError.length, "case")}`;
     findings.push(naming("baseline", rise, inError));
   } else if (comparison.compared === 0) {
-    findings.push({ rule: "baseline", message: "no case was scored both here and in the baseline" });
+    findings.push({
+      rule: "baseline",
+      message: "no case was scored by a check both here and in the baseline",
+    });
   }
   if (confirmation?.confirmed.length) {
     const { confirmed, reruns } = confirmation;

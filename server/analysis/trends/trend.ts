@@ -7,6 +7,7 @@ import { countWhere } from "../../db/queries.ts";
 import { only, type Reader } from "../../db/types.ts";
 import { runTables } from "../../runs/tables.ts";
 import { checkTotalsOf } from "../check-totals.ts";
+import { checkChanges, hashesOfChecks } from "../comparison/check-changes.ts";
 import { defaultMeasure } from "../comparison/compare-runs.ts";
 import { stateOf } from "../run-summaries.ts";
 import { totalsOf } from "../totals.ts";
@@ -32,14 +33,6 @@ function describeDatasetChange(versions: StoredVersion[], from: number, to: numb
     return cases > 0 ? `${formatCount(cases)} ${change}` : [];
   });
   return `Dataset v${to}${parts.length > 0 ? `: ${parts.join(", ")}` : ""}`;
-}
-
-function checkChanges(before: SeriesRun, after: SeriesRun): TrendPoint["checkChanges"] {
-  return [...new Set([...before.checks, ...after.checks].map(({ name }) => name))].flatMap((name) => {
-    const [was, is] = [before, after].map(({ checks }) => checks.find((check) => check.name === name));
-    if (was?.version === is?.version) return [];
-    return { name, change: !was ? "added" : !is ? "removed" : "changed" } as const;
-  });
 }
 
 /** The run that one is compared with, among the earlier ones of its series. */
@@ -89,7 +82,7 @@ export async function trendOf(
       checks: isWhole ? await checkTotalsOf(db, run.projectId, { ...run, ...arrived }, within) : [],
       base: baseOf(run, history),
       datasetChange: describeDatasetChange(versions, before.datasetVersion, run.datasetVersion),
-      checkChanges: checkChanges(before, run),
+      checkChanges: checkChanges(hashesOfChecks(before.checks), hashesOfChecks(run.checks)),
     };
   }
 

@@ -9,8 +9,8 @@ import { findDataset, getDataset, lockDataset, relock } from "../../datasets/dat
 import { addCases, getCase } from "../../datasets/edits.ts";
 import { datasetTables, type StoredDataset } from "../../datasets/tables.ts";
 import type { Db, Reader, Tx } from "../../db/types.ts";
-import { logTables } from "../../logs/tables.ts";
 import { signedName } from "../../projects/actor.ts";
+import { keepLogs } from "../../review/kept-logs.ts";
 import { inboxTables } from "../inbox/tables.ts";
 import { requireLogs } from "../inbox/triage.ts";
 import { type Draft, draftsOf } from "./draft.ts";
@@ -45,7 +45,7 @@ async function link(
   author: string | undefined,
 ): Promise<void> {
   const { promotions } = inboxTables(tx);
-  const { logs } = logTables(tx);
+
   const logIds = links.map(({ logId }) => logId);
   const ofDataset = and(eq(promotions.projectId, projectId), eq(promotions.datasetId, datasetId));
   await tx.delete(promotions).where(and(ofDataset, inArray(promotions.logId, logIds)));
@@ -54,10 +54,7 @@ async function link(
     promotions,
     links.map((one) => ({ ...one, projectId, datasetId, author: signedName(author), createdAt })),
   );
-  await tx
-    .update(logs)
-    .set({ kept: true })
-    .where(and(eq(logs.projectId, projectId), inArray(logs.id, logIds)));
+  await keepLogs(tx, projectId, logIds);
 }
 
 function attach(

@@ -18,7 +18,7 @@ import { storedCache } from "../../models/cache.ts";
 import { ModelClient } from "../../models/client.ts";
 import { providerLookup } from "../../models/provider-lookup.ts";
 import type { Attempt } from "../attempt.ts";
-import { datasetOf } from "../rescore/rescoring.ts";
+import { datasetOf } from "../runs.ts";
 import type { StoredRun } from "../tables.ts";
 
 /** What a case's own checks make of a client's answer. An SDK cannot apply them, and a promoted case may have no other. */

@@ -1,4 +1,3 @@
-import { and, eq, inArray } from "drizzle-orm";
 import type { Page, PageQuery } from "../../../shared/api.ts";
 import { variablesOf } from "../../../shared/datasets/case.ts";
 import { LIMITS } from "../../../shared/limits.ts";
@@ -7,8 +6,9 @@ import { attachmentContents } from "../../datasets/attachments/for-runs.ts";
 import { listRevisions, readRevisions } from "../../datasets/cases.ts";
 import { cursorKey } from "../../db/queries.ts";
 import type { Reader } from "../../db/types.ts";
-import { datasetOf } from "../rescore/rescoring.ts";
-import { runTables, type StoredRun } from "../tables.ts";
+import { datasetOf } from "../runs.ts";
+import type { StoredRun } from "../tables.ts";
+import { keyOf, savedResults } from "./results.ts";
 
 /** The run's cases that still lack a result. They are paged by revision, as a dataset's order can change. */
 export async function pendingCases(
@@ -16,7 +16,6 @@ export async function pendingCases(
   run: StoredRun,
   { limit, cursor }: PageQuery,
 ): Promise<Page<ClientCase>> {
-  const { results } = runTables(db);
   const [after = 0] = cursorKey(cursor);
   const positions = new Map((await listRevisions(db, run)).map((revision, index) => [revision, index + 1]));
   const left = [...positions.keys()].filter((revision) => revision > after).sort((a, b) => a - b);
@@ -28,13 +27,11 @@ export async function pendingCases(
   let size = 0;
   for await (const batch of readRevisions(db, left.slice(0, limit))) {
     const ids = batch.map((stored) => stored.case.id);
-    const saved = await db
-      .select({ caseId: results.caseId, repeat: results.repeat })
-      .from(results)
-      .where(and(eq(results.runId, run.id), inArray(results.caseId, ids)));
-    const done = new Set(saved.map(({ caseId, repeat }) => `${repeat} ${caseId}`));
+    const done = await savedResults(db, run, ids);
     for (const { revision, case: item } of batch) {
-      const repeats = [...Array(run.repeats).keys()].filter((repeat) => !done.has(`${repeat} ${item.id}`));
+      const repeats = [...Array(run.repeats).keys()].filter(
+        (repeat) => !done.has(keyOf({ caseId: item.id, repeat })),
+      );
       if (repeats.length === 0) continue;
       const variables = variablesOf(await attachments.withTexts(item), names);
       items.push({ position: positions.get(revision) ?? 0, case: item, variables, repeats });

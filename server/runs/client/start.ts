@@ -4,16 +4,15 @@ import type { RunStart } from "../../../shared/runs/client-run.ts";
 import { ensureAppVersion } from "../../apps/versions.ts";
 import { shownPath } from "../../base/paths.ts";
 import { validateCaseChecks } from "../../checks/case-checks.ts";
-import { ensureCheckVersion } from "../../checks/store.ts";
 import { countCases, newestOf, variableNames } from "../../datasets/cases.ts";
 import { getDataset, lockDataset } from "../../datasets/datasets.ts";
 import { inlineCases } from "../../datasets/reading/source.ts";
 import type { CaseSource } from "../../datasets/reading/types.ts";
 import { syncCases } from "../../datasets/sync/sync.ts";
 import type { StoredDataset } from "../../datasets/tables.ts";
-import { type Db, only, type Tx } from "../../db/types.ts";
+import type { Db, Tx } from "../../db/types.ts";
 import { ensureProject } from "../../projects/projects.ts";
-import { takeRunNumber } from "../runs.ts";
+import { insertRun, noCasesIn } from "../new-run.ts";
 import { runTables, type StoredRun } from "../tables.ts";
 
 async function datasetWith(
@@ -61,28 +60,18 @@ export async function startClientRun(
       ? await datasetWith(tx, projectId, start, source)
       : await getDataset(tx, projectId, start.dataset);
     const count = await countCases(tx, dataset.id);
-    if (count === 0)
-      throw new UserError(`The dataset "${dataset.name}" has no cases. Add some, and run again.`);
+    if (count === 0) throw noCasesIn(dataset);
     const version = await ensureAppVersion(tx, projectId, app.name, app.definition);
-    const checks = [];
-    for (const definition of start.checks)
-      checks.push(await ensureCheckVersion(tx, projectId, { definition }));
-
-    const now = new Date();
-    const run: typeof runs.$inferInsert = {
-      ...{ id, projectId, runner, repeats, checks, ...newestOf(dataset) },
-      number: await takeRunNumber(tx, projectId),
+    return insertRun(tx, {
+      ...{ id, projectId, runner, repeats, ...newestOf(dataset) },
+      checks: start.checks.map((definition) => ({ definition })),
       name: start.name || null,
       batchId: start.batchId ?? id,
       appVersionId: version.id,
       total: count * repeats,
-      status: "running",
       replayed: false,
       commit: start.commit,
       settings: { concurrency, repeats, ...(caseChecks && { caseChecks }) },
-      createdAt: now,
-      heartbeatAt: now,
-    };
-    return only(await tx.insert(runs).values(run).returning());
+    });
   });
 }

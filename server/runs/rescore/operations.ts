@@ -1,27 +1,15 @@
-import { eq } from "drizzle-orm";
-import type { JudgeSettings } from "../../../shared/checks/judge.ts";
-import { isRecord } from "../../../shared/values.ts";
-import { appTables } from "../../apps/tables.ts";
-import { only } from "../../db/types.ts";
 import { operation } from "../../projects/store.ts";
-import { type FrozenModels, modelsAt } from "../frozen-models.ts";
+import { type FrozenModels, modelsAt, withModelOf } from "../frozen-models.ts";
 import { checkGateNames, type GateNames, slipOf, type UnlessSlip } from "../gate-names.ts";
 import { type OfRun, reviveRun, runAt } from "../operations.ts";
+import { datasetOf, versionOf } from "../runs.ts";
 import type { StoredRun } from "../tables.ts";
-import { datasetOf, type NewRescoring, startRescoring } from "./rescoring.ts";
+import { type NewRescoring, startRescoring } from "./rescoring.ts";
 
 /** What a run's cases have, and the model that answered, which judges where a suite names none. */
 export const outlineAnswers = operation("read", "outline-answers", async (place, given: OfRun) => {
-  const { appVersions } = appTables(place.db);
   const run = await runAt(place, given.run);
-  const { definition } = only(
-    await place.db.select().from(appVersions).where(eq(appVersions.id, run.appVersionId)),
-  );
-  const { model, provider } = isRecord(definition.chat) ? definition.chat : definition;
-  const ofApp: JudgeSettings = {
-    ...(typeof model === "string" && { model }),
-    ...(typeof provider === "string" && { provider }),
-  };
+  const ofApp = withModelOf((await versionOf(place.db, run)).definition);
   const { names, columns } = await datasetOf(place.db, run);
   return { names, columns, ofApp };
 });

@@ -1,25 +1,18 @@
-import { eq } from "drizzle-orm";
 import type { Score } from "../../../shared/checks/score.ts";
 import { UserError } from "../../../shared/errors.ts";
 import type { RunSettings } from "../../../shared/runs/suite.ts";
 import { newShortId } from "../../base/identity.ts";
-import { type CheckVersion, ensureCheckVersion } from "../../checks/store.ts";
-import { datasetTables, type StoredDataset } from "../../datasets/tables.ts";
-import { type Db, only, type Reader } from "../../db/types.ts";
+import type { CheckVersion } from "../../checks/store.ts";
+import type { Db } from "../../db/types.ts";
 import type { Store } from "../../projects/store.ts";
 import type { Candidate } from "../../suites/compile.ts";
 import type { FrozenModels } from "../frozen-models.ts";
+import { insertRun } from "../new-run.ts";
 import { verdictFields } from "../results.ts";
 import { type Execution, execute } from "../runner.ts";
-import { takeRunNumber } from "../runs.ts";
 import { type NewResult, type RunStore, runStoreOf } from "../store.ts";
-import { runTables, type StoredRun } from "../tables.ts";
+import type { StoredRun } from "../tables.ts";
 import { type StoredAnswer, StoredAnswers } from "./stored-answers.ts";
-
-export async function datasetOf(db: Reader, run: StoredRun): Promise<StoredDataset> {
-  const { datasets } = datasetTables(db);
-  return only(await db.select().from(datasets).where(eq(datasets.id, run.datasetId)));
-}
 
 export interface NewRescoring {
   checks: Pick<CheckVersion, "definition" | "basis">[];
@@ -37,25 +30,18 @@ export function startRescoring(db: Db, source: StoredRun, given: NewRescoring): 
       : "Wait for it or, if it has stopped, finish it with thumbwheel run --resume";
     throw new UserError(`Run ${source.number} has not finished. ${remedy}.`, "conflict");
   }
-  return db.tx(async (tx) => {
-    const { projectId, appVersionId, datasetId, datasetVersion, tags, repeats, total, commit } = source;
-    const checks = [];
-    for (const check of given.checks) checks.push(await ensureCheckVersion(tx, projectId, check));
-    const now = new Date();
-    const run = {
-      ...{ projectId, appVersionId, datasetId, datasetVersion, tags, repeats, total, commit },
-      ...{ ...given, checks, createdAt: now, heartbeatAt: now },
-      id: newShortId(),
-      number: await takeRunNumber(tx, projectId),
+  const { projectId, appVersionId, datasetId, datasetVersion, tags, repeats, total, commit, knowledge } =
+    source;
+  return db.tx((tx) =>
+    insertRun(tx, {
+      ...{ projectId, appVersionId, datasetId, datasetVersion, tags, repeats, total, commit, knowledge },
+      ...given,
       batchId: newShortId(),
-      status: "running" as const,
-      knowledge: source.knowledge,
       rescoredFrom: { id: source.id, number: source.number },
       // Without a file, `run --resume` never takes it up and calls the app.
       suiteFile: null,
-    };
-    return only(await tx.insert(runTables(tx).runs).values(run).returning());
-  });
+    }),
+  );
 }
 
 export interface Rescoring

@@ -5,7 +5,7 @@ import { CODE_KINDS } from "../../../shared/checks/check-kinds.ts";
 import type { JudgeSettings } from "../../../shared/checks/judge.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { previewOf } from "../../../shared/messages.ts";
-import { canonicalJson, clip, isRecord, type Path } from "../../../shared/values.ts";
+import { canonicalJson, clip, type Path } from "../../../shared/values.ts";
 import { listedProviders } from "../../apps/stored/listed.ts";
 import { DefinitionScope } from "../../base/definition-scope.ts";
 import { describeProblem } from "../../base/schema-problems.ts";
@@ -32,17 +32,6 @@ export interface Scoring {
 }
 
 export type Scorer = Omit<Candidate, "app"> & { suiteChecks: string[] };
-
-/** A suite that names no judge takes the app's model, and so does a request. */
-export function withModelOf(app: Record<string, unknown>, judge: JudgeSettings = {}): JudgeSettings {
-  if (judge.model) return judge;
-  const { model, provider } = isRecord(app.chat) ? app.chat : app;
-  return {
-    ...(typeof model === "string" && { model }),
-    ...(typeof provider === "string" && { provider }),
-    ...judge,
-  };
-}
 
 /** What the check may use, where a suite that the operator named has this very one. */
 async function setupInSuite(

@@ -1,9 +1,7 @@
-import { eq } from "drizzle-orm";
 import { messageOf, UserError } from "../../../shared/errors.ts";
 import { keepToKnowledge } from "../../apps/knowledge.ts";
 import { recordedColumn } from "../../apps/recorded.ts";
 import { compileStored } from "../../apps/stored/compile.ts";
-import { appTables } from "../../apps/tables.ts";
 import type { App } from "../../apps/types.ts";
 import { FatalCallError } from "../../base/calls.ts";
 import { hashOfCheck } from "../../checks/store.ts";
@@ -13,8 +11,8 @@ import { only } from "../../db/types.ts";
 import type { JobContext } from "../../jobs/types.ts";
 import { type ReplyCache, storedCache } from "../../models/cache.ts";
 import { ModelClient } from "../../models/client.ts";
-import { datasetOf } from "../rescore/rescoring.ts";
 import type { Execution } from "../runner.ts";
+import { datasetOf, versionOf } from "../runs.ts";
 import type { StoredRun } from "../tables.ts";
 import { withChosenOwnChecks } from "../tags.ts";
 import { compileScorer } from "./checks.ts";
@@ -39,25 +37,14 @@ function sparedOutages(app: App): App {
 
 /** Compiles the run's app and checks on this process, which may have been started with other files than the first. */
 export async function prepareRun({ db, operator }: JobContext, run: StoredRun): Promise<Prepared> {
-  const { apps, appVersions } = appTables(db);
-  const { version, name } = only(
-    await db
-      .select({ version: appVersions, name: apps.name })
-      .from(appVersions)
-      .innerJoin(apps, eq(apps.id, appVersions.appId))
-      .where(eq(appVersions.id, run.appVersionId)),
-  );
+  const version = await versionOf(db, run);
   const dataset = await datasetOf(db, run);
   const variables = variableNames(dataset);
   const settings = settingsOf(run);
   const { judge = {}, suiteChecks = [], tags = [], concurrency } = settings;
-  const { app, environment, providers, prices } = await compileStored(
-    db,
-    operator,
-    run.projectId,
-    { ...version, app: name },
-    { variables },
-  );
+  const { app, environment, providers, prices } = await compileStored(db, operator, run.projectId, version, {
+    variables,
+  });
   await keepToKnowledge(app, run.knowledge);
 
   const wanted = run.checks.map((check) => ({ ...check, mayBeOfSuite: suiteChecks.includes(check.name) }));

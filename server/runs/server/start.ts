@@ -7,8 +7,6 @@ import { compileStored } from "../../apps/stored/compile.ts";
 import type { App } from "../../apps/types.ts";
 import { newShortId } from "../../base/identity.ts";
 import { describeProblem, validate } from "../../base/schema-problems.ts";
-import { suggest } from "../../base/suggest.ts";
-import { ensureCheckVersion } from "../../checks/store.ts";
 import {
   type CaseSelection,
   listRevisions,
@@ -17,13 +15,21 @@ import {
   variableNames,
 } from "../../datasets/cases.ts";
 import { getDataset } from "../../datasets/datasets.ts";
-import { only, type Reader, type Tx } from "../../db/types.ts";
+import type { Reader, Tx } from "../../db/types.ts";
 import type { JobContext } from "../../jobs/types.ts";
-import { freezeModels } from "../frozen-models.ts";
-import { takeRunNumber } from "../runs.ts";
-import { runTables, type StoredRun } from "../tables.ts";
-import { isChosen, ownChecksOf, selectedCases, sharesTag, tagsOfCases } from "../tags.ts";
-import { compileScorer, type Scorer, type Scoring, type WantedCheck, withModelOf } from "./checks.ts";
+import { freezeModels, withModelOf } from "../frozen-models.ts";
+import { insertRun, noCasesIn } from "../new-run.ts";
+import type { StoredRun } from "../tables.ts";
+import {
+  isChosen,
+  ownChecksOf,
+  requireTags,
+  selectedCases,
+  sharesTag,
+  tagsIn,
+  tagsOfCases,
+} from "../tags.ts";
+import { compileScorer, type Scorer, type Scoring, type WantedCheck } from "./checks.ts";
 import { insertChunks } from "./chunks.ts";
 import { type EarlierChecks, earlierChecks } from "./earlier-checks.ts";
 import { queueRun } from "./jobs.ts";
@@ -43,7 +49,7 @@ function parsed(given: ServerRunRequest): ServerRun {
   return data;
 }
 
-/** A tag that nothing has is a slip, and would quietly test less. Those that only checks have leave every case in. */
+/** Tags that only checks have leave every case in. */
 async function selectionOf(
   db: Reader,
   whole: CaseSelection,
@@ -53,17 +59,10 @@ async function selectionOf(
   if (tags.length === 0) return { ...whole, tags: null };
   const ofCases = await tagsOfCases(db, whole);
   const known = new Set([...ofCases, ...checks.flatMap((check) => check.tags ?? [])]);
-  const unknown = (): string | undefined => tags.find((tag) => !sharesTag([tag], [...known]));
-  if (unknown() !== undefined) {
-    for await (const batch of selectedCases(db, whole))
-      for (const check of batch.flatMap((item) => ownChecksOf(item)))
-        for (const tag of check.tags ?? []) known.add(tag);
-  }
-  const slip = unknown();
-  if (slip !== undefined)
-    throw new UserError(
-      `No case or check has the tag "${slip}". ${suggest(slip, [...known], "The tags are")}`.trim(),
-    );
+  // The cases are read whole only where a tag may be on one's own checks.
+  if (!tags.every((tag) => sharesTag([tag], [...known])))
+    for (const tag of await tagsIn(selectedCases(db, whole))) known.add(tag);
+  requireTags(tags, [...known]);
   return { ...whole, tags: sharesTag(tags, ofCases) ? tags : null };
 }
 
@@ -134,8 +133,7 @@ async function planRun(
   const scorer = await scorerOf(chosen, { operator, variables, providers, judge }, earlier);
 
   const revisions = await listRevisions(db, selection);
-  if (revisions.length === 0)
-    throw new UserError(`The dataset "${dataset.name}" has no cases. Add some, and run again.`);
+  if (revisions.length === 0) throw noCasesIn(dataset);
   await checkOwnChecks(db, revisions, scorer, tags);
 
   const settings: ServerRunSettings = {
@@ -147,23 +145,17 @@ async function planRun(
   const reachable = { ...operator.config.providers, ...version.setting?.providers };
   const models = freezeModels({ providers: reachable, prices, judge }, { environment: operator.environment });
   return async (tx) => {
-    const checks = [];
-    for (const check of scorer.checks) checks.push(await ensureCheckVersion(tx, projectId, check));
-    const now = new Date();
-    const values = {
-      ...{ projectId, repeats, checks, settings, models, ...selection, createdAt: now, heartbeatAt: now },
-      id: newShortId(),
-      number: await takeRunNumber(tx, projectId),
+    const run = await insertRun(tx, {
+      ...{ projectId, repeats, settings, models, ...selection },
+      checks: scorer.checks,
       name: request.name || null,
       batchId: request.batchId ?? newShortId(),
       appVersionId: version.id,
       knowledge: knowledgeSeenBy(app),
       total: revisions.length * repeats,
-      status: "running" as const,
       runner: SERVER_RUNNER,
       replayed: false,
-    };
-    const run = only(await tx.insert(runTables(tx).runs).values(values).returning());
+    });
     await insertChunks(tx, run, revisions);
     return run;
   };
