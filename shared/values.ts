@@ -29,6 +29,15 @@ export function canonicalJson(value: unknown): string {
   return `{${members}}`;
 }
 
+/** Whether two JSON values are equal. It serialises nothing, as an editor asks at each keystroke. */
+export function isSame(one: unknown, other: unknown): boolean {
+  if (one === other) return true;
+  if (Array.isArray(one) && Array.isArray(other))
+    return one.length === other.length && one.every((item, index) => isSame(item, other[index]));
+  if (!isRecord(one) || !isRecord(other)) return false;
+  return Object.keys({ ...one, ...other }).every((key) => isSame(one[key], other[key]));
+}
+
 export type Path = (string | number)[];
 
 /** A copy of a JSON value with each of its strings replaced. Keys stay as they are. */

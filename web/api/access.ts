@@ -16,6 +16,7 @@ import type {
 } from "../../shared/access/access.ts";
 import type { Role } from "../../shared/access/roles.ts";
 import { allPages, bodyOf, encoded, projectApi, serverApi } from "./client.ts";
+import { itemsOf, PAGED } from "./pages.ts";
 import { queryClient, SESSION_KEY } from "./query-client.ts";
 
 const memberApi = projectApi.members[":user"];
@@ -107,8 +108,7 @@ export function useAuditTrail(project?: string): UseInfiniteQueryResult<AuditEve
         ? bodyOf(serverApi["audit-events"].$get({ query }))
         : bodyOf(projectApi["audit-events"].$get({ param: encoded({ project }), query }));
     },
-    initialPageParam: undefined as string | undefined,
-    getNextPageParam: ({ nextCursor }) => nextCursor ?? undefined,
-    select: ({ pages }) => pages.flatMap(({ items }) => items),
+    ...PAGED,
+    select: itemsOf,
   });
 }

@@ -19,11 +19,10 @@ import type {
 } from "../../shared/apps/app-editor.ts";
 import type { KnowledgeDocument, KnowledgeStatus } from "../../shared/apps/knowledge.ts";
 import type { LabelHistory } from "../../shared/apps/label.ts";
-import { LIMITS } from "../../shared/limits.ts";
 import type { RunDetail } from "../../shared/runs/run.ts";
 import type { ServerRunRequest } from "../../shared/runs/server-run.ts";
 import { allPages, bodyOf, encoded, projectApi } from "./client.ts";
-import { PAGED } from "./datasets.ts";
+import { itemsOf, PAGED } from "./pages.ts";
 import { POLL_MS, queryClient } from "./query-client.ts";
 import { isRunning, refreshRuns } from "./runs.ts";
 import { sendingFile } from "./send-file.ts";
@@ -50,17 +49,7 @@ async function refreshed<Result>(project: string, write: Promise<Result>): Promi
 export function useApps(project: string): UseQueryResult<AppSummary[]> {
   return useQuery({
     queryKey: ["project", project, "apps"],
-    async queryFn() {
-      const apps: AppSummary[] = [];
-      let cursor: string | undefined;
-      do {
-        const query = { limit: LIMITS.pageSize, cursor };
-        const page = await bodyOf(projectApi.apps.$get({ param: encoded({ project }), query }));
-        apps.push(...page.items);
-        cursor = page.nextCursor ?? undefined;
-      } while (cursor);
-      return apps;
-    },
+    queryFn: () => allPages((query) => bodyOf(projectApi.apps.$get({ param: encoded({ project }), query }))),
   });
 }
 
@@ -101,7 +90,7 @@ export function useAppVersions(key: AppKey): UseInfiniteQueryResult<AppVersionSu
     queryKey: keyOf(key, "versions"),
     queryFn: ({ pageParam: cursor }): Promise<Page<AppVersionSummary>> =>
       bodyOf(appApi.versions.$get({ param: encoded(key), query: { cursor, limit: 30 } })),
-    select: ({ pages }) => pages.flatMap((page) => page.items),
+    select: itemsOf,
     refetchInterval: ({ state }) =>
       state.data?.pages[0]?.items.some(({ lastRun }) => lastRun && isRunning(lastRun)) ? POLL_MS.idle : false,
   });
@@ -126,7 +115,7 @@ export function useLabelHistory(key: AppKey, label: string): UseInfiniteQueryRes
     queryKey: keyOf(key, "labels", label),
     queryFn: ({ pageParam: cursor }): Promise<LabelHistory> =>
       bodyOf(labelApi.history.$get({ param: encoded({ ...key, label }), query: { cursor, limit: 5 } })),
-    select: ({ pages }) => ({ ...(pages[0] as LabelHistory), items: pages.flatMap((page) => page.items) }),
+    select: ({ pages }) => ({ ...(pages[0] as LabelHistory), items: itemsOf({ pages }) }),
   });
 }
 
@@ -224,9 +213,4 @@ export async function startRun(project: string, json: ServerRunRequest): Promise
   const run = await bodyOf(projectApi.runs.$post({ param: encoded({ project }), json }));
   await refreshRuns(project);
   return run;
-}
-
-export async function cancelRun(project: string, run: string): Promise<void> {
-  await projectApi.runs[":run"].cancel.$post({ param: encoded({ project, run }) });
-  await refreshRuns(project);
 }

@@ -9,7 +9,8 @@ import type { Page } from "../../shared/api.ts";
 import type { CaseContent } from "../../shared/datasets/case.ts";
 import type { BulkAction, CaseDetail, CaseFilter, CasePreview } from "../../shared/datasets/dataset.ts";
 import { bodyOf, encoded } from "./client.ts";
-import { type About, type DatasetKey, datasetApi, PAGED, queryKeyOf, refreshed } from "./datasets.ts";
+import { type About, type DatasetKey, datasetApi, queryKeyOf, refreshed } from "./datasets.ts";
+import { itemsOf, PAGED } from "./pages.ts";
 
 export interface CaseList {
   cases: CasePreview[];
@@ -20,7 +21,7 @@ export interface CaseList {
 type CasePage = Page<CasePreview> & { total: number | null };
 
 function listOf({ pages }: { pages: CasePage[] }): CaseList {
-  return { cases: pages.flatMap((page) => page.items), total: pages[0]?.total ?? 0 };
+  return { cases: itemsOf({ pages }), total: pages[0]?.total ?? 0 };
 }
 
 export function useCases(key: DatasetKey, filter: CaseFilter): UseInfiniteQueryResult<CaseList> {

@@ -6,8 +6,8 @@ import {
 } from "@tanstack/react-query";
 import type { Page } from "../../shared/api.ts";
 import type { CaseChange, Dataset, DatasetDetail, DatasetVersion } from "../../shared/datasets/dataset.ts";
-import { LIMITS } from "../../shared/limits.ts";
-import { bodyOf, encoded, projectApi } from "./client.ts";
+import { allPages, bodyOf, encoded, projectApi } from "./client.ts";
+import { itemsOf, PAGED } from "./pages.ts";
 import { POLL_MS, queryClient } from "./query-client.ts";
 
 export const datasetApi = projectApi.datasets[":dataset"];
@@ -20,11 +20,6 @@ export interface About {
   author: string;
   note?: string;
 }
-
-export const PAGED = {
-  initialPageParam: undefined as string | undefined,
-  getNextPageParam: (page: Page<unknown>) => page.nextCursor ?? undefined,
-};
 
 export function queryKeyOf({ project, dataset }: DatasetKey, ...rest: unknown[]): unknown[] {
   return ["project", project, "datasets", dataset, ...rest];
@@ -40,17 +35,8 @@ export async function refreshed<Result>(project: string, write: Promise<Result>)
 export function useDatasets(project: string): UseQueryResult<Dataset[]> {
   return useQuery({
     queryKey: ["project", project, "datasets"],
-    async queryFn() {
-      const datasets: Dataset[] = [];
-      let cursor: string | undefined;
-      do {
-        const query = { limit: LIMITS.pageSize, cursor };
-        const page = await bodyOf(projectApi.datasets.$get({ param: encoded({ project }), query }));
-        datasets.push(...page.items);
-        cursor = page.nextCursor ?? undefined;
-      } while (cursor);
-      return datasets;
-    },
+    queryFn: () =>
+      allPages((query) => bodyOf(projectApi.datasets.$get({ param: encoded({ project }), query }))),
     refetchInterval: ({ state }) => state.data?.length === 0 && POLL_MS.idle,
   });
 }
@@ -82,7 +68,7 @@ export function useVersions(key: DatasetKey): UseInfiniteQueryResult<DatasetVers
     queryKey: queryKeyOf(key, "versions"),
     queryFn: ({ pageParam: cursor }): Promise<Page<DatasetVersion>> =>
       bodyOf(datasetApi.versions.$get({ param: encoded(key), query: { cursor, limit: 30 } })),
-    select: ({ pages }) => pages.flatMap((page) => page.items),
+    select: itemsOf,
   });
 }
 
@@ -99,7 +85,7 @@ export function useDiff(
       bodyOf(datasetApi.diff.$get({ param: encoded(key), query: { ...versions, cursor, limit: 50 } })),
     select: ({ pages }) => ({
       counts: pages[0] as ChangeCounts,
-      changes: pages.flatMap((page) => page.items),
+      changes: itemsOf({ pages }),
     }),
   });
 }

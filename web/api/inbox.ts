@@ -11,7 +11,8 @@ import type { StoryFilter, StoryPage } from "../../shared/feedback/case-story.ts
 import type { InboxCounts, InboxItem, InboxState } from "../../shared/feedback/inbox.ts";
 import type { Promoted, PromotionPreview } from "../../shared/feedback/promotion.ts";
 import { bodyOf, encoded, projectApi } from "./client.ts";
-import { type DatasetKey, datasetApi, PAGED } from "./datasets.ts";
+import { type DatasetKey, datasetApi } from "./datasets.ts";
+import { itemsOf, PAGED } from "./pages.ts";
 import { POLL_MS, queryClient } from "./query-client.ts";
 
 const inboxKey = (project: string, ...rest: unknown[]): unknown[] => ["project", project, "inbox", ...rest];
@@ -43,7 +44,7 @@ export function useInbox(
     queryKey: inboxKey(project, "items", state),
     queryFn: ({ pageParam: cursor }): Promise<Page<InboxItem>> =>
       bodyOf(projectApi.inbox.$get({ param: encoded({ project }), query: { state, cursor } })),
-    select: ({ pages }) => pages.flatMap((page) => page.items),
+    select: itemsOf,
     enabled,
     refetchInterval: POLL_MS.idle,
   });
@@ -60,7 +61,7 @@ export function useStories(
       bodyOf(projectApi.stories.$get({ param: encoded({ project }), query: { ...filter, cursor } })),
     select: ({ pages }) => ({
       counts: (pages[0] as StoryPage).counts,
-      items: pages.flatMap((page) => page.items),
+      items: itemsOf({ pages }),
     }),
     refetchInterval: ({ state }) => !state.error && POLL_MS.idle,
   });

@@ -1,4 +1,4 @@
-import { type UseQueryResult, useQuery } from "@tanstack/react-query";
+import { keepPreviousData, type UseQueryResult, useQuery } from "@tanstack/react-query";
 import type { ProductionQuery } from "../../shared/analysis/production-trend.ts";
 import type {
   LiveCheckChange,
@@ -10,9 +10,8 @@ import type {
   NewSchedule,
 } from "../../shared/live/live.ts";
 import { bodyOf, encoded, projectApi } from "./client.ts";
-import { queryClient } from "./query-client.ts";
+import { POLL_MS, queryClient } from "./query-client.ts";
 
-const POLL_MS = 3000;
 const TREND_POLL_MS = 30_000;
 
 const keyOf = (project: string, ...rest: unknown[]): unknown[] => ["project", project, "live", ...rest];
@@ -28,7 +27,7 @@ export function useLiveStatus(project: string): UseQueryResult<LiveStatus> {
   return useQuery({
     queryKey: keyOf(project, "status"),
     queryFn: (): Promise<LiveStatus> => bodyOf(projectApi.live.$get({ param: encoded({ project }) })),
-    refetchInterval: POLL_MS,
+    refetchInterval: POLL_MS.idle,
   });
 }
 
@@ -44,7 +43,7 @@ export function useLiveTrend(project: string, query: ProductionQuery): UseQueryR
     queryKey: keyOf(project, "trend", query),
     queryFn: (): Promise<LiveTrend> =>
       bodyOf(projectApi.trends.live.$get({ param: encoded({ project }), query })),
-    placeholderData: (shown) => shown,
+    placeholderData: keepPreviousData,
     refetchInterval: TREND_POLL_MS,
   });
 }

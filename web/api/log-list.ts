@@ -20,19 +20,15 @@ import type {
   SavedView,
 } from "../../shared/logs/log-list.ts";
 import { allPages, bodyOf, encoded, projectApi } from "./client.ts";
+import { itemsOf, PAGED } from "./pages.ts";
 import { POLL_MS, queryClient } from "./query-client.ts";
 
-const pages = {
-  initialPageParam: undefined as string | undefined,
-  getNextPageParam: ({ nextCursor }: Page<unknown>) => nextCursor ?? undefined,
+const LIST = {
+  ...PAGED,
   placeholderData: keepPreviousData,
   // Rows must not move under a reader who has not asked for a live list.
   refetchOnWindowFocus: false,
 };
-
-function itemsOf<Item>(data: { pages: Page<Item>[] }): Item[] {
-  return data.pages.flatMap(({ items }) => items);
-}
 
 /** A live list holds only its first page. An empty one waits for its first log, live or not. */
 export function useLogs(
@@ -42,7 +38,7 @@ export function useLogs(
   { enabled = true } = {},
 ): UseInfiniteQueryResult<LogPreview[]> {
   return useInfiniteQuery({
-    ...pages,
+    ...LIST,
     queryKey: ["project", project, "logs", query, live],
     queryFn: ({ pageParam: cursor, signal }): Promise<Page<LogPreview>> =>
       bodyOf(
@@ -67,7 +63,7 @@ export function useLogGroups(
   live: boolean,
 ): UseInfiniteQueryResult<LogGroup[]> {
   return useInfiniteQuery({
-    ...pages,
+    ...LIST,
     queryKey: ["project", project, "log groups", query],
     queryFn: ({ pageParam: cursor, signal }): Promise<Page<LogGroup>> =>
       bodyOf(

@@ -8,7 +8,7 @@ export function mustSignIn({ required, user }: Session): boolean {
   return required && user === null;
 }
 
-export function fetchSession(): Promise<Session> {
+function fetchSession(): Promise<Session> {
   return bodyOf(openApi.session.$get());
 }
 
@@ -76,7 +76,6 @@ export function useInvitation(token: string): UseQueryResult<InvitationPreview> 
   });
 }
 
-/** Gives the project that was joined, if the link had one. */
-export async function acceptInvitation(json: Acceptance): Promise<string | null> {
-  return (await bodyOf(openApi.invitations.accept.$post({ json }))).project;
+export async function acceptInvitation(json: Acceptance): Promise<void> {
+  await openApi.invitations.accept.$post({ json });
 }

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import { Navigate } from "react-router";
 import { useMay } from "../features/access/session.tsx";
-import { WithApp } from "../features/apps/app-frame.tsx";
 import { Editor } from "../features/apps/editor/editor.tsx";
 import { appPath, useAppKey } from "../features/apps/paths.ts";
+import { WithApp } from "./with-app.tsx";
 
 export function AppPage(): ReactNode {
   const key = useAppKey();

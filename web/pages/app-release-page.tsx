@@ -1,61 +1,8 @@
-import { Rocket } from "lucide-react";
-import { type ReactNode, useState } from "react";
-import type { AppDetail, AppVersionSummary } from "../../shared/apps/app-editor.ts";
-import { May } from "../features/access/session.tsx";
-import { AppFrame, WithApp } from "../features/apps/app-frame.tsx";
-import apps from "../features/apps/apps.module.css";
-import { HowToCall } from "../features/apps/release/how-to-call.tsx";
-import { LabelCard } from "../features/apps/release/label-card.tsx";
-import styles from "../features/apps/release/release.module.css";
-import { PRODUCTION, ReleaseDialog } from "../features/apps/release/release-dialog.tsx";
-import { WithVersions } from "../features/apps/release/with-versions.tsx";
-import { Button } from "../ui/button.tsx";
-
-function summaryOf({ labels, versions }: AppDetail): string {
-  const live = labels.find(({ label }) => label === PRODUCTION)?.version;
-  if (live === undefined)
-    return "No version is in production yet. Release one, and your users get exactly that one, whatever you edit later.";
-  return `v${live} is in production${live < versions ? `, and the newest is v${versions}` : ""}. Edits reach your users only when you release them.`;
-}
-
-function Release({ app, versions }: { app: AppDetail; versions: AppVersionSummary[] }): ReactNode {
-  const [releasing, setReleasing] = useState<string>();
-  const labels = app.labels.toSorted(
-    (a, b) => Number(b.label === PRODUCTION) - Number(a.label === PRODUCTION),
-  );
-  return (
-    <div className={styles.columns}>
-      <div className={apps.stack}>
-        <h2>What your users get</h2>
-        <p className={apps.soft}>{summaryOf(app)}</p>
-        <May to="write">
-          <div>
-            <Button variant="primary" onClick={() => setReleasing(PRODUCTION)}>
-              <Rocket /> Release a version
-            </Button>
-          </div>
-        </May>
-        {labels.map((label) => (
-          <LabelCard
-            key={label.label}
-            label={label}
-            version={versions.find(({ number }) => number === label.version)}
-            onChange={() => setReleasing(label.label)}
-          />
-        ))}
-      </div>
-      {versions.some(({ callable }) => callable) && <HowToCall app={app} />}
-      {releasing && (
-        <ReleaseDialog
-          app={app}
-          versions={versions}
-          start={{ label: releasing, version: app.version ?? undefined }}
-          onClose={() => setReleasing(undefined)}
-        />
-      )}
-    </div>
-  );
-}
+import type { ReactNode } from "react";
+import { AppFrame } from "../features/apps/app-frame.tsx";
+import { Release } from "../features/apps/release/release.tsx";
+import { WithVersions } from "../features/apps/versions/with-versions.tsx";
+import { WithApp } from "./with-app.tsx";
 
 export function AppReleasePage(): ReactNode {
   return (

@@ -1,9 +1,10 @@
 import type { ReactNode } from "react";
-import { AppFrame, WithApp } from "../features/apps/app-frame.tsx";
+import { AppFrame } from "../features/apps/app-frame.tsx";
 import { describeKind } from "../features/apps/app-list.tsx";
-import { Versions } from "../features/apps/release/versions.tsx";
-import { WithVersions } from "../features/apps/release/with-versions.tsx";
+import { Versions } from "../features/apps/versions/versions.tsx";
+import { WithVersions } from "../features/apps/versions/with-versions.tsx";
 import { Faint } from "../ui/text.tsx";
+import { WithApp } from "./with-app.tsx";
 
 export function AppVersionsPage(): ReactNode {
   return (

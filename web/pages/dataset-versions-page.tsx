@@ -7,7 +7,6 @@ import { ExportMenu } from "../features/datasets/export-menu.tsx";
 import { datasetPath, useDatasetKey } from "../features/datasets/paths.ts";
 import { VersionDiff } from "../features/datasets/versions/version-diff.tsx";
 import { VersionList } from "../features/datasets/versions/version-list.tsx";
-import styles from "../features/datasets/versions/versions.module.css";
 import { Button } from "../ui/button.tsx";
 import { EmptyState } from "../ui/states.tsx";
 import { WithDataset } from "./with-dataset.tsx";
@@ -24,10 +23,9 @@ function Versions({ dataset }: { dataset: DatasetDetail }): ReactNode {
   return (
     <DatasetFrame dataset={dataset} part="versions" actions={<ExportMenu version={to} />}>
       {newest > 0 ? (
-        <div className={styles.versions}>
-          <VersionList shown={to} />
+        <VersionList shown={to}>
           <VersionDiff from={versionIn("from") ?? to - 1} to={to} newest={newest} />
-        </div>
+        </VersionList>
       ) : (
         <EmptyState
           icon={History}

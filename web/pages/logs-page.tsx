@@ -23,7 +23,7 @@ import { Button } from "../ui/button.tsx";
 import { SearchField } from "../ui/fields.tsx";
 import { DocumentTitle } from "../ui/page.tsx";
 import { Segments } from "../ui/segments.tsx";
-import { Notice, Pending } from "../ui/states.tsx";
+import { Notice, Pending, ShowMore } from "../ui/states.tsx";
 import { useShortcut } from "../ui/use-shortcut.ts";
 import { ProjectFault } from "./fault-pages.tsx";
 
@@ -106,13 +106,7 @@ export function LogsPage(): ReactNode {
         <LogTable logs={logs} columns={shown} isStale={isPlaceholderData} {...addressed} />
         {pages.hasNextPage && (
           <div className={table.footer}>
-            {live ? (
-              `A live list shows the first ${logs.length}.`
-            ) : (
-              <Button disabled={pages.isFetchingNextPage} onClick={() => pages.fetchNextPage()}>
-                Show more
-              </Button>
-            )}
+            {live ? `A live list shows the first ${logs.length}.` : <ShowMore list={pages} />}
           </div>
         )}
       </>

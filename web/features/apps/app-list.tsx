@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { Link } from "react-router";
 import type { AppSummary } from "../../../shared/apps/app-editor.ts";
 import { useProject } from "../../paths.ts";
+import layout from "../../ui/layout.module.css";
 import { Badge, Faint, Time } from "../../ui/text.tsx";
 import styles from "./apps.module.css";
 import { appPath } from "./paths.ts";
@@ -26,11 +27,11 @@ export function AppList({ apps }: { apps: AppSummary[] }): ReactNode {
       {apps.map((app) => (
         <li key={app.name}>
           <Link to={appPath({ project, app: app.name }, app.kind === "model" ? "edit" : "versions")}>
-            <span className={styles.row}>
+            <span className={layout.row}>
               <strong>{app.name}</strong>
               <Faint>{describeKind(app)}</Faint>
             </span>
-            <span className={styles.row}>
+            <span className={layout.row}>
               {app.labels.map(({ label, version }) => (
                 <Badge key={label}>
                   {label} v{version}

@@ -5,6 +5,7 @@ import { toast } from "sonner";
 import { shellWord } from "../../../shared/shell-words.ts";
 import { downloadApp } from "../../api/apps.ts";
 import { Button } from "../../ui/button.tsx";
+import { toastFault } from "../../ui/toasts.ts";
 import { useAppKey } from "./paths.ts";
 
 interface ExportProps {
@@ -21,7 +22,7 @@ export function ExportButton({ version, before }: ExportProps): ReactNode {
       return downloadApp(key, version);
     },
     onSuccess: (file) => toast(`Exported with its tests. To run them: thumbwheel run ${shellWord(file)}`),
-    onError: (error) => toast.error(error.message),
+    onError: toastFault,
   });
   return (
     <Button disabled={download.isPending} onClick={() => download.mutate()}>

@@ -9,14 +9,16 @@ import { createApp, importSuite } from "../../api/apps.ts";
 import { Button } from "../../ui/button.tsx";
 import { Dialog, FormDialog } from "../../ui/dialog.tsx";
 import { TextField } from "../../ui/fields.tsx";
+import { FileButton } from "../../ui/file-button.tsx";
+import layout from "../../ui/layout.module.css";
 import { DocumentTitle } from "../../ui/page.tsx";
 import { EmptyState, Notice } from "../../ui/states.tsx";
 import { mayIn, useSession } from "../access/session.tsx";
 import { useReviewer } from "../review/reviewer.tsx";
 import styles from "./apps.module.css";
-import { FileButton, textIn } from "./file-button.tsx";
 import { appPath } from "./paths.ts";
 import { plainFault } from "./plain-fault.ts";
+import { textIn } from "./text-in.ts";
 
 function describeImport({ apps, datasets }: AppImport): string {
   const names = apps.map(({ name, version }) => (version ? `${name} v${version}` : name)).join(", ");
@@ -84,14 +86,12 @@ export function useStarts(project: string): Starts {
       )}
       {upload.error && (
         <Dialog title="The file was not imported" description="Nothing has changed." onClose={upload.reset}>
-          <Notice tone="bad">
-            <span className={styles.lines}>{upload.error.message}</span>
-          </Notice>
+          <Notice tone="bad">{upload.error.message}</Notice>
         </Dialog>
       )}
       {upload.data && (
         <Dialog title="A few things to know" description={describeImport(upload.data)} onClose={upload.reset}>
-          <div className={styles.stack}>
+          <div className={layout.stack}>
             {upload.data.apps.map(
               ({ name, fault }) =>
                 fault && (
@@ -101,7 +101,7 @@ export function useStarts(project: string): Starts {
                 ),
             )}
             {upload.data.notes.map((note) => (
-              <p key={note} className={styles.hint}>
+              <p key={note} className={layout.caption}>
                 {note}
               </p>
             ))}

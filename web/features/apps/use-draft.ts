@@ -1,7 +1,7 @@
 import type { AppOf } from "../../../shared/apps/app.ts";
 import type { AppDetail } from "../../../shared/apps/app-editor.ts";
 import { messageOf } from "../../../shared/errors.ts";
-import { isRecord } from "../../../shared/values.ts";
+import { isSame } from "../../../shared/values.ts";
 import { type Definition, saveApp } from "../../api/apps.ts";
 import { useAppKey } from "./paths.ts";
 import { plainFault } from "./plain-fault.ts";
@@ -31,18 +31,9 @@ export function patched<Value extends object>(value: Value, fields: Partial<Valu
   ) as Value;
 }
 
-/** An empty list is left out, so that adding and removing an item gives the same version as before. */
-export function orNone<Item>(items: Item[]): Item[] | undefined {
-  return items.length > 0 ? items : undefined;
-}
-
-/** It runs at each keystroke on documents of megabytes, so it serialises nothing. */
-export function isSame(one: unknown, other: unknown): boolean {
-  if (one === other) return true;
-  if (Array.isArray(one) && Array.isArray(other))
-    return one.length === other.length && one.every((item, index) => isSame(item, other[index]));
-  if (!isRecord(one) || !isRecord(other)) return false;
-  return Object.keys({ ...one, ...other }).every((key) => isSame(one[key], other[key]));
+/** An empty list or object is left out, so that adding and removing an item gives the same version as before. */
+export function orNone<Value extends object>(value: Value): Value | undefined {
+  return Object.keys(value).length > 0 ? value : undefined;
 }
 
 /** The app with this browser's unsaved edits. */

@@ -7,7 +7,8 @@ import { messageOf } from "../../../shared/errors.ts";
 import { LIMITS, MB } from "../../../shared/limits.ts";
 import { uploadAttachment } from "../../api/attachments.ts";
 import { useProject } from "../../paths.ts";
-import { Button, IconButton } from "../../ui/button.tsx";
+import { IconButton } from "../../ui/button.tsx";
+import { FileButton } from "../../ui/file-button.tsx";
 import { Notice } from "../../ui/states.tsx";
 import { Faint } from "../../ui/text.tsx";
 import { AttachmentName } from "./attachment-name.tsx";
@@ -22,7 +23,7 @@ interface AttachmentsFieldProps {
 /** A case's attachments. A file is uploaded as soon as it is chosen or dropped, and saved with the case. */
 export function AttachmentsField({ value, onChange }: AttachmentsFieldProps): ReactNode {
   const project = useProject();
-  const picker = useRef<HTMLInputElement>(null);
+
   const [viewed, setViewed] = useState<Attachment>();
   const [isTarget, setTarget] = useState(false);
 
@@ -99,20 +100,10 @@ export function AttachmentsField({ value, onChange }: AttachmentsFieldProps): Re
         </ul>
       )}
       <div className={styles.add}>
-        <Button small onClick={() => picker.current?.click()}>
+        <FileButton small multiple onFiles={mutate}>
           <Paperclip /> {isPending ? "Uploading…" : "Attach files"}
-        </Button>
+        </FileButton>
         <Faint>or drop images, PDFs or text here, up to {LIMITS.attachmentBytes / MB} MB each</Faint>
-        <input
-          ref={picker}
-          hidden
-          multiple
-          type="file"
-          onChange={({ target }) => {
-            mutate([...(target.files ?? [])]);
-            target.value = "";
-          }}
-        />
       </div>
       {refusals.map((message) => (
         <Notice key={message} tone="bad">

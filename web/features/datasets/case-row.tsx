@@ -1,11 +1,9 @@
 import { Archive, ArchiveRestore, Copy, Ellipsis, FileText, Pencil } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import { Link } from "react-router";
-import { toast } from "sonner";
 import { isImage } from "../../../shared/datasets/attachment-types.ts";
 import type { CasePreview } from "../../../shared/datasets/dataset.ts";
 import { readStoryInput } from "../../../shared/datasets/dataset-story.ts";
-import { messageOf } from "../../../shared/errors.ts";
 import { plural } from "../../../shared/format.ts";
 import { clip } from "../../../shared/values.ts";
 import { attachmentUrl } from "../../api/attachments.ts";
@@ -14,6 +12,7 @@ import { IconButton } from "../../ui/button.tsx";
 import { Checkbox } from "../../ui/fields.tsx";
 import { Menu, MenuItem } from "../../ui/menu.tsx";
 import { Badge } from "../../ui/text.tsx";
+import { toastFault } from "../../ui/toasts.ts";
 import { May } from "../access/session.tsx";
 import styles from "./case-table.module.css";
 import { isTextList, parsedJson } from "./json.ts";
@@ -68,9 +67,7 @@ export const CaseRow = memo(function CaseRow(props: CaseRowProps): ReactNode {
   const picture = item.attachments.find(isImage);
 
   function toggleArchived(): void {
-    act({ action: archived ? "restore" : "archive", ids: [id] }).catch((error) =>
-      toast.error(messageOf(error)),
-    );
+    act({ action: archived ? "restore" : "archive", ids: [id] }).catch(toastFault);
   }
 
   return (

@@ -5,7 +5,7 @@ import { formatCount, plural } from "../../../shared/format.ts";
 import { useCases } from "../../api/cases.ts";
 import { Button } from "../../ui/button.tsx";
 import { Checkbox } from "../../ui/fields.tsx";
-import { EmptyState, Notice, Pending } from "../../ui/states.tsx";
+import { EmptyState, Notice, Pending, ShowMore } from "../../ui/states.tsx";
 import { useShortcut } from "../../ui/use-shortcut.ts";
 import { May } from "../access/session.tsx";
 import { CaseRow, type Layout } from "./case-row.tsx";
@@ -132,11 +132,7 @@ export function CaseTable({ dataset, view, change }: CaseTableProps): ReactNode 
           {cases.length < total && `${formatCount(cases.length)} of `}
           {plural(total, "case")}
         </span>
-        {pages.hasNextPage && (
-          <Button disabled={pages.isFetchingNextPage} onClick={() => pages.fetchNextPage()}>
-            Show more
-          </Button>
-        )}
+        <ShowMore list={pages} />
       </div>
       {selection.count > 0 && !isPlaceholderData && (
         <SelectionBar selection={selection} total={total} show={filter.show} tags={dataset.tags} />

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { useNavigate } from "react-router";
 import type { DatasetDetail } from "../../../shared/datasets/dataset.ts";
 import { plural } from "../../../shared/format.ts";
+import layout from "../../ui/layout.module.css";
 import { Page } from "../../ui/page.tsx";
 import { Segments } from "../../ui/segments.tsx";
 import { Notice } from "../../ui/states.tsx";
@@ -41,7 +42,7 @@ export function DatasetFrame({ dataset, part, actions, tools, children }: FrameP
       title={dataset.name}
       summary={<Summary dataset={dataset} />}
       actions={
-        <div className={styles.row}>
+        <div className={layout.row}>
           {actions}
           <DatasetMenu dataset={dataset} />
         </div>

@@ -2,13 +2,13 @@ import { Archive, ArchiveRestore, Ellipsis, Pencil } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { toast } from "sonner";
 import type { Dataset } from "../../../shared/datasets/dataset.ts";
-import { messageOf } from "../../../shared/errors.ts";
 import { updateDataset } from "../../api/datasets.ts";
 import { useProject } from "../../paths.ts";
 import { IconButton } from "../../ui/button.tsx";
 import { FormDialog } from "../../ui/dialog.tsx";
 import { TextField } from "../../ui/fields.tsx";
 import { Menu, MenuItem } from "../../ui/menu.tsx";
+import { toastFault } from "../../ui/toasts.ts";
 import { useMay } from "../access/session.tsx";
 
 export function DatasetMenu({ dataset: { name, archived } }: { dataset: Dataset }): ReactNode {
@@ -20,7 +20,7 @@ export function DatasetMenu({ dataset: { name, archived } }: { dataset: Dataset 
     updateDataset(key, { archived: !archived }).then(
       () =>
         toast(archived ? `${name} is out of the archive.` : `Archived ${name}. Its cases and runs are kept.`),
-      (error) => toast.error(messageOf(error)),
+      toastFault,
     );
   }
 

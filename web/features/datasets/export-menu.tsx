@@ -1,10 +1,9 @@
 import { Download } from "lucide-react";
 import type { ReactNode } from "react";
-import { toast } from "sonner";
-import { messageOf } from "../../../shared/errors.ts";
 import { downloadDataset, type ExportFormat } from "../../api/datasets.ts";
 import { Button } from "../../ui/button.tsx";
 import { Menu, MenuItem, MenuLabel } from "../../ui/menu.tsx";
+import { toastFault } from "../../ui/toasts.ts";
 import { useDatasetKey } from "./paths.ts";
 
 const FORMATS: [ExportFormat, string][] = [
@@ -25,12 +24,7 @@ export function ExportMenu({ version }: { version: number }): ReactNode {
     >
       <MenuLabel>All cases of v{version}</MenuLabel>
       {FORMATS.map(([format, label]) => (
-        <MenuItem
-          key={format}
-          onSelect={() =>
-            downloadDataset(key, version, format).catch((error) => toast.error(messageOf(error)))
-          }
-        >
+        <MenuItem key={format} onSelect={() => downloadDataset(key, version, format).catch(toastFault)}>
           {label}
         </MenuItem>
       ))}

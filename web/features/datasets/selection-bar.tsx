@@ -1,12 +1,12 @@
 import { useMutation } from "@tanstack/react-query";
 import { Archive, ArchiveRestore, Tag, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { toast } from "sonner";
 import type { BulkAction, CaseFilter, DatasetDetail } from "../../../shared/datasets/dataset.ts";
 import { formatCount, plural } from "../../../shared/format.ts";
 import { Button, IconButton } from "../../ui/button.tsx";
 import { FormDialog } from "../../ui/dialog.tsx";
 import { Menu, MenuItem } from "../../ui/menu.tsx";
+import { toastFault } from "../../ui/toasts.ts";
 import styles from "./case-table.module.css";
 import { TagsField, tagsIn } from "./tags-field.tsx";
 import { useBulkAction } from "./use-bulk-action.ts";
@@ -27,7 +27,7 @@ export function SelectionBar({ selection, total, show, tags }: SelectionBarProps
     act({ ...action, ...selection.choice }).then(selection.clear);
   const { mutate, isPending } = useMutation({
     mutationFn: apply,
-    onError: ({ message }) => toast.error(message),
+    onError: toastFault,
   });
   const cases = plural(selection.count, "case");
   return (

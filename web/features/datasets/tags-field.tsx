@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import type { DatasetDetail } from "../../../shared/datasets/dataset.ts";
 import { Button } from "../../ui/button.tsx";
 import { TextField } from "../../ui/fields.tsx";
-import styles from "./datasets.module.css";
+import layout from "../../ui/layout.module.css";
 
 const SUGGESTIONS = 6;
 
@@ -36,7 +36,7 @@ export function TagsField({ value, known, required, onChange }: TagsFieldProps):
         onChange={({ target }) => onChange(target.value)}
       />
       {offered.length > 0 && (
-        <div className={styles.row}>
+        <div className={layout.row}>
           {offered.map(({ name }) => (
             <Button
               key={name}

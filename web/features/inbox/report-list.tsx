@@ -9,7 +9,7 @@ import { useProject } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";
 import { Command } from "../../ui/code.tsx";
 import { Checkbox } from "../../ui/fields.tsx";
-import { EmptyState, ErrorState, LoadingState } from "../../ui/states.tsx";
+import { EmptyState, LoadingState, Pending } from "../../ui/states.tsx";
 import { Key, Time } from "../../ui/text.tsx";
 import { useShortcut } from "../../ui/use-shortcut.ts";
 import { May, useKeyFlag, useMay } from "../access/session.tsx";
@@ -204,8 +204,7 @@ export function ReportList({ state, only }: ReportListProps): ReactNode {
   ));
 
   function content(): ReactNode {
-    if (!query.data)
-      return query.error ? <ErrorState error={query.error} onRetry={query.refetch} /> : <LoadingState />;
+    if (!query.data) return <Pending error={query.error} onRetry={query.refetch} />;
     if (items.length === 0)
       return query.hasNextPage ? <LoadingState /> : (only?.empty ?? <Nothing state={state} />);
     return (

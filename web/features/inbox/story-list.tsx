@@ -6,7 +6,7 @@ import { useStories } from "../../api/inbox.ts";
 import { useProject } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";
 import { PlainText } from "../../ui/model-text.tsx";
-import { EmptyState, ErrorState, LoadingState } from "../../ui/states.tsx";
+import { EmptyState, Pending } from "../../ui/states.tsx";
 import { May } from "../access/session.tsx";
 import { datasetPath } from "../datasets/paths.ts";
 import card from "../queue/card.module.css";
@@ -53,8 +53,7 @@ export function StoryList({ state }: { state: StoryState | undefined }): ReactNo
   const stories = query.data?.items ?? [];
   const cursor = useCursor(stories, keyOf, "case", query);
   const { current } = cursor;
-  if (!query.data)
-    return query.error ? <ErrorState error={query.error} onRetry={query.refetch} /> : <LoadingState />;
+  if (!query.data) return <Pending error={query.error} onRetry={query.refetch} />;
   if (stories.length === 0) {
     return (
       <EmptyState

@@ -6,6 +6,7 @@ import { addLiveCheck } from "../../api/live.ts";
 import { useProject } from "../../paths.ts";
 import { FormDialog } from "../../ui/dialog.tsx";
 import { TextField } from "../../ui/fields.tsx";
+import layout from "../../ui/layout.module.css";
 import { Segments } from "../../ui/segments.tsx";
 import { SelectField } from "../../ui/select.tsx";
 import { Notice } from "../../ui/states.tsx";
@@ -37,7 +38,7 @@ function StoredFields({ checks }: Pick<LiveOffer, "checks">): ReactNode {
         <div className={styles.about}>
           <p>{definitionWords(check.definition)}</p>
           {check.measurement && (
-            <p className={styles.small}>
+            <p className={layout.caption}>
               Judged by {check.model}: {measuredWords(check.measurement)}
             </p>
           )}

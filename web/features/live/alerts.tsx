@@ -9,8 +9,10 @@ import { Button } from "../../ui/button.tsx";
 import { CodeBlock } from "../../ui/code.tsx";
 import { FormDialog } from "../../ui/dialog.tsx";
 import { TextField } from "../../ui/fields.tsx";
+import layout from "../../ui/layout.module.css";
 import { SelectField } from "../../ui/select.tsx";
 import { Badge, Time } from "../../ui/text.tsx";
+import { toastFault } from "../../ui/toasts.ts";
 import styles from "./live.module.css";
 import { Section } from "./section.tsx";
 
@@ -26,7 +28,7 @@ function AlertRow({ alert: { text, createdAt, delivery, tries, fault } }: { aler
     <li className={styles.alert}>
       <div className={styles.about}>
         <p>{text}</p>
-        <p className={styles.small}>
+        <p className={layout.caption}>
           <Time value={createdAt} />
           {fault && ` · The webhook was tried ${plural(tries, "time")}. ${fault}`}
         </p>
@@ -44,7 +46,7 @@ export function Alerts({ status, offer }: { status: LiveStatus; offer: LiveOffer
     mutationFn: () => testWebhook(project),
     onSuccess: (fault) =>
       fault ? toast.error(`The test was not taken. ${fault}`) : toast("The test was delivered."),
-    onError: (error) => toast.error(error.message),
+    onError: toastFault,
   });
   function save(form: FormData): Promise<void> {
     const url = String(form.get("url")).trim();

@@ -8,17 +8,18 @@ import { changeLiveCheck, removeLiveCheck } from "../../api/live.ts";
 import { useProject } from "../../paths.ts";
 import { Button, IconButton } from "../../ui/button.tsx";
 import { FormDialog } from "../../ui/dialog.tsx";
+import layout from "../../ui/layout.module.css";
 import { Menu, MenuItem } from "../../ui/menu.tsx";
 import { RateLine } from "../../ui/rate.tsx";
 import { Notice } from "../../ui/states.tsx";
 import { Badge, Faint } from "../../ui/text.tsx";
+import { toastFault } from "../../ui/toasts.ts";
 import { May } from "../access/session.tsx";
 import mark from "../calibration/measured-mark.module.css";
 import { MeasuredMark } from "../calibration/measured-mark.tsx";
 import { ChoiceFields, choiceIn, percentOf } from "./choice-fields.tsx";
 import styles from "./live.module.css";
 import { scoredLogsPath } from "./paths.ts";
-import { toastFault } from "./section.tsx";
 import { definitionWords, tallyWords } from "./words.ts";
 
 function CheckMenu({ check }: { check: LiveCheck }): ReactNode {
@@ -34,7 +35,7 @@ function CheckMenu({ check }: { check: LiveCheck }): ReactNode {
         </MenuItem>
         <MenuItem
           icon={paused ? Play : Pause}
-          onSelect={() => toastFault(changeLiveCheck(project, name, { paused: !paused }))}
+          onSelect={() => changeLiveCheck(project, name, { paused: !paused }).catch(toastFault)}
         >
           {paused ? "Resume with the next log" : "Pause"}
         </MenuItem>
@@ -91,7 +92,7 @@ function CheckRow({ check }: { check: LiveCheck }): ReactNode {
           )}
         </h3>
         <p className={styles.definition}>{definitionWords(check.definition)}</p>
-        <p className={styles.small}>
+        <p className={layout.caption}>
           {check.model && `Judged by ${check.model} · `}
           {sample === 1 ? "All logs" : `${percentOf(sample)}% of logs`}
           {filter && (
@@ -111,10 +112,10 @@ function CheckRow({ check }: { check: LiveCheck }): ReactNode {
             <RateLine rate={week.passRate} interval={week.interval} />
           </div>
         )}
-        <p className={styles.small}>{tallyWords(week) || none}</p>
-        {fall && <p className={styles.small}>Fell {fallWords(fall)}.</p>}
-        {check.lastSkip && <p className={styles.small}>Last skip: {check.lastSkip}</p>}
-        {check.lastError && <p className={styles.small}>Last error: {check.lastError}</p>}
+        <p className={layout.caption}>{tallyWords(week) || none}</p>
+        {fall && <p className={layout.caption}>Fell {fallWords(fall)}.</p>}
+        {check.lastSkip && <p className={layout.caption}>Last skip: {check.lastSkip}</p>}
+        {check.lastError && <p className={layout.caption}>Last error: {check.lastError}</p>}
       </div>
       <May to="write">
         <CheckMenu check={check} />
@@ -123,7 +124,7 @@ function CheckRow({ check }: { check: LiveCheck }): ReactNode {
         <div className={styles.fault}>
           <Notice tone="warn">It cannot run, so it gives neither passes nor failures. {fault}</Notice>
           <May to="write">
-            <Button onClick={() => toastFault(changeLiveCheck(project, name, {}))}>Try now</Button>
+            <Button onClick={() => changeLiveCheck(project, name, {}).catch(toastFault)}>Try now</Button>
           </May>
         </div>
       )}
@@ -139,7 +140,7 @@ export function CheckList({ checks }: { checks: LiveCheck[] }): ReactNode {
           <CheckRow key={check.name} check={check} />
         ))}
       </ul>
-      <p className={styles.small}>
+      <p className={layout.caption}>
         Pass rates of the last 7 days, with 95% intervals. An error counts as not passed. Logs that wait or
         were skipped are left out.
       </p>

@@ -8,13 +8,15 @@ import { gridPath, useProject } from "../../paths.ts";
 import { Button, IconButton } from "../../ui/button.tsx";
 import { FormDialog } from "../../ui/dialog.tsx";
 import { TextField } from "../../ui/fields.tsx";
+import layout from "../../ui/layout.module.css";
 import { Menu, MenuItem } from "../../ui/menu.tsx";
 import { SelectField } from "../../ui/select.tsx";
 import { Notice } from "../../ui/states.tsx";
 import { Badge, Faint } from "../../ui/text.tsx";
+import { toastFault } from "../../ui/toasts.ts";
 import { May } from "../access/session.tsx";
 import styles from "./live.module.css";
-import { Section, toastFault } from "./section.tsx";
+import { Section } from "./section.tsx";
 
 const MOMENT = {
   month: "short",
@@ -36,7 +38,7 @@ function ScheduleRow({ schedule }: { schedule: RunSchedule }): ReactNode {
           {app} <Faint>on</Faint> {dataset}
           {last?.verdict === "worse" && <Badge tone="bad">Worse</Badge>}
         </h3>
-        <p className={styles.small}>
+        <p className={layout.caption}>
           <code>{when}</code> ·{" "}
           {next > new Date() ? `Next on ${next.toLocaleString("en", MOMENT)}` : "Due now"}
         </p>
@@ -44,14 +46,14 @@ function ScheduleRow({ schedule }: { schedule: RunSchedule }): ReactNode {
       <div className={styles.figures}>
         {running && <Link to={gridPath(project, [running])}>Run {running.number} is under way.</Link>}
         {last && <Link to={gridPath(project, last.runs)}>{last.text}</Link>}
-        {!running && !last && <p className={styles.small}>No result yet</p>}
+        {!running && !last && <p className={layout.caption}>No result yet</p>}
       </div>
       <May to="write">
         <Menu trigger={<IconButton icon={Ellipsis} label={`Actions for ${app} on ${dataset}`} small />}>
           <MenuItem
             icon={Play}
             disabled={running !== null}
-            onSelect={() => toastFault(runScheduleNow(project, id))}
+            onSelect={() => runScheduleNow(project, id).catch(toastFault)}
           >
             Run now
           </MenuItem>
@@ -113,7 +115,7 @@ function AddSchedule({ apps, onClose }: { apps: string[]; onClose: () => void })
         ))}
       </SelectField>
       <TextField label="When" name="when" required defaultValue="@daily" spellCheck={false} />
-      <p className={styles.small}>
+      <p className={layout.caption}>
         Such as <code>@every 6h</code>, or cron in UTC: <code>0 6 * * 1-5</code>
       </p>
     </FormDialog>

@@ -1,5 +1,4 @@
 import type { ReactNode } from "react";
-import { toast } from "sonner";
 import { May } from "../access/session.tsx";
 import styles from "./live.module.css";
 
@@ -23,9 +22,4 @@ export function Section({ title, description, actions, children }: SectionProps)
       {children}
     </section>
   );
-}
-
-/** For a write that has no dialog to show its fault in. */
-export function toastFault(write: Promise<unknown>): void {
-  write.catch((error: Error) => toast.error(error.message));
 }

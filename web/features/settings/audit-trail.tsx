@@ -1,8 +1,7 @@
 import { KeyRound, type LucideIcon, Rocket, Settings2, Trash2, UserRound } from "lucide-react";
 import type { ReactNode } from "react";
 import { useAuditTrail } from "../../api/access.ts";
-import { Button } from "../../ui/button.tsx";
-import { Notice } from "../../ui/states.tsx";
+import { Notice, ShowMore } from "../../ui/states.tsx";
 import { Time } from "../../ui/text.tsx";
 import { describeEvent } from "./audit-words.ts";
 import { Row, Rows } from "./rows.tsx";
@@ -31,11 +30,7 @@ export function AuditTrail({ project }: { project?: string }): ReactNode {
         }}
       </Rows>
       {query.isFetchNextPageError && <Notice tone="bad">{query.error.message}</Notice>}
-      {query.hasNextPage && (
-        <Button disabled={query.isFetchingNextPage} onClick={() => query.fetchNextPage()}>
-          Show earlier
-        </Button>
-      )}
+      <ShowMore list={query}>Show earlier</ShowMore>
     </>
   );
 }

@@ -1,9 +1,8 @@
 import type { ReactNode } from "react";
 import { plural } from "../../../shared/format.ts";
 import { useDataSettings } from "../../api/data-care.ts";
-import { ProjectFault } from "../../pages/fault-pages.tsx";
 import { useProject } from "../../paths.ts";
-import { LoadingState } from "../../ui/states.tsx";
+import { Pending } from "../../ui/states.tsx";
 import { May } from "../access/session.tsx";
 import { ErasureForm } from "./erasure-form.tsx";
 import { MASKED, MaskingForm } from "./masking-form.tsx";
@@ -20,7 +19,7 @@ export function DataSummary(): ReactNode {
 
 export function Data(): ReactNode {
   const { data: settings, error, refetch } = useDataSettings(useProject());
-  if (!settings) return error ? <ProjectFault error={error} onRetry={refetch} /> : <LoadingState />;
+  if (!settings) return <Pending error={error} onRetry={refetch} />;
   return (
     <>
       <SettingsSection

@@ -1,10 +1,9 @@
 import type { ReactNode } from "react";
 import { WIDGET_PATH } from "../../../shared/feedback/widget.ts";
 import { useFeedbackSettings } from "../../api/feedback.ts";
-import { ProjectFault } from "../../pages/fault-pages.tsx";
 import { projectPath, useProject } from "../../paths.ts";
 import { CodeBlock } from "../../ui/code.tsx";
-import { LoadingState } from "../../ui/states.tsx";
+import { Pending } from "../../ui/states.tsx";
 import { useKeyFlag } from "../access/session.tsx";
 import { LiveLink } from "../live/live-link.tsx";
 import { AudienceForm, describeAudience } from "./audience-form.tsx";
@@ -27,7 +26,7 @@ export function General(): ReactNode {
   const project = useProject();
   const keyFlag = useKeyFlag();
   const { data: settings, error, refetch } = useFeedbackSettings(project);
-  if (!settings) return error ? <ProjectFault error={error} onRetry={refetch} /> : <LoadingState />;
+  if (!settings) return <Pending error={error} onRetry={refetch} />;
   return (
     <>
       <SettingsSection

@@ -1,9 +1,7 @@
 import { Ellipsis, Mail, RefreshCw, Trash2, UserPlus, UserRoundCog } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { toast } from "sonner";
 import type { Invitation, Member } from "../../../shared/access/access.ts";
 import { ROLE_WORDS, type Role } from "../../../shared/access/roles.ts";
-import { messageOf } from "../../../shared/errors.ts";
 import { plural } from "../../../shared/format.ts";
 import {
   invite,
@@ -21,6 +19,7 @@ import { TextField } from "../../ui/fields.tsx";
 import { Menu, MenuItem } from "../../ui/menu.tsx";
 import { Notice } from "../../ui/states.tsx";
 import { Badge } from "../../ui/text.tsx";
+import { toastFault } from "../../ui/toasts.ts";
 import { Avatar } from "../access/avatar.tsx";
 import { useSession } from "../access/session.tsx";
 import { capitalised, withArticle } from "../access/words.ts";
@@ -90,7 +89,6 @@ function Invitations(): ReactNode {
   const project = useProject();
   const [isInviting, setInviting] = useState(false);
   const [link, setLink] = useState<Secret>();
-  const toastFault = (error: unknown): unknown => toast.error(messageOf(error));
 
   async function makeLink({ email, role }: Pick<Invitation, "email" | "role">): Promise<void> {
     const { url, expiresAt } = await invite(project, { email, role });

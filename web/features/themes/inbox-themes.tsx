@@ -1,7 +1,5 @@
 import { CircleCheck, CircleDashed, FlaskConical, Shapes } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { toast } from "sonner";
-import { messageOf } from "../../../shared/errors.ts";
 import { formatCount, plural } from "../../../shared/format.ts";
 import type { InboxTheme, ThemeBasis, Themes } from "../../../shared/live/theme.ts";
 import { useInboxTheme, useInboxThemes } from "../../api/themes.ts";
@@ -9,6 +7,7 @@ import { useProject } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";
 import { EmptyState } from "../../ui/states.tsx";
 import { Faint } from "../../ui/text.tsx";
+import { offerUndo, toastFault } from "../../ui/toasts.ts";
 import { LinkIf, useMay } from "../access/session.tsx";
 import { datasetPath } from "../datasets/paths.ts";
 import inbox from "../inbox/inbox.module.css";
@@ -55,8 +54,7 @@ function Coverage({ theme: { coverage, powerUsers } }: { theme: InboxTheme }): R
 }
 
 function announce({ words, undo }: Deed): void {
-  const takeBack = (): void => void undo().catch((error: unknown) => toast.error(messageOf(error)));
-  toast(words, { duration: 10_000, action: { label: "Undo", onClick: takeBack } });
+  offerUndo(words, () => undo().catch(toastFault));
 }
 
 function PromoteSample({ theme }: { theme: InboxTheme }): ReactNode {

@@ -5,6 +5,7 @@ import { formatCount, formatRate } from "../../../shared/format.ts";
 import type { Theme, ThemeBasis, Themes } from "../../../shared/live/theme.ts";
 import { isNotFound } from "../../api/client.ts";
 import { Button } from "../../ui/button.tsx";
+import layout from "../../ui/layout.module.css";
 import { Segments } from "../../ui/segments.tsx";
 import { EmptyState, ErrorState, LoadingState, Notice } from "../../ui/states.tsx";
 import { useShortcut } from "../../ui/use-shortcut.ts";
@@ -59,7 +60,7 @@ export function Awaited({ query }: { query: { error: Error | null; refetch(): un
   if (query.error) return <ErrorState error={query.error} onRetry={query.refetch} />;
   return (
     <>
-      <p className={styles.wait}>Finding themes. With a model, the first time takes longest.</p>
+      <p className={layout.caption}>Finding themes. With a model, the first time takes longest.</p>
       <LoadingState />
     </>
   );
@@ -111,14 +112,14 @@ export function ThemeList<Kind extends Theme>({
   const largest = Math.max(...themes.map(({ count }) => count));
   const limit = `Only the first ${formatCount(grouped)} of ${formatCount(total)} ${noun} are grouped.`;
   return (
-    <div className={styles.stack}>
+    <div className={layout.stack}>
       {[...notices, ...(grouped < total ? [limit] : [])].map((notice) => (
         <Notice key={notice} tone="warn">
           {notice}
         </Notice>
       ))}
       {awaitsNames && (
-        <p role="status" className={styles.wait}>
+        <p role="status" className={layout.caption}>
           A model is writing better names. These come from the words.
         </p>
       )}
@@ -143,7 +144,7 @@ export function ThemeList<Kind extends Theme>({
           </li>
         ))}
       </ol>
-      <p className={styles.method}>
+      <p className={layout.caption}>
         {embeddingModel ? `Grouped by meaning, with ${embeddingModel}.` : "Grouped by shared words."}{" "}
         {namingModel && `Named by ${namingModel}. `}
         Grouping is approximate, so read a few before you trust a count.

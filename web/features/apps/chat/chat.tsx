@@ -1,9 +1,8 @@
-import { Columns2, MessageSquare, RotateCcw, SquarePen, X } from "lucide-react";
+import { Columns2, MessageSquare, RotateCcw } from "lucide-react";
 import { type ReactNode, useLayoutEffect, useRef, useState } from "react";
 import { useDefinition } from "../../../api/apps.ts";
-import { Button, IconButton } from "../../../ui/button.tsx";
+import { Button } from "../../../ui/button.tsx";
 import { Drawer, DrawerSection } from "../../../ui/drawer.tsx";
-import { SelectField } from "../../../ui/select.tsx";
 import { EmptyState } from "../../../ui/states.tsx";
 import { Faint } from "../../../ui/text.tsx";
 import { Steps } from "../../logs/steps.tsx";
@@ -12,22 +11,14 @@ import type { SectionProps } from "../editor/parts.tsx";
 import { useAppKey, useViewParam } from "../paths.ts";
 import { useRemembered } from "../remembered.ts";
 import { NewTestDialog } from "../tests/test-dialog.tsx";
+import { variablesIn } from "../variables.ts";
 import styles from "./chat.module.css";
-import { Composer, type Typed, variablesIn } from "./composer.tsx";
+import { Composer, type Typed } from "./composer.tsx";
 import { answeredBy, ask, type Exchange, revive, type Side, stop } from "./conversation.ts";
 import { ReplyView } from "./reply.tsx";
+import { nameOf, SidePickers, sidesIn } from "./sides.tsx";
 
 const NOTHING_TYPED: Typed = { question: "", variables: {} };
-
-const nameOf = (side: Side | undefined): string => (side === "draft" ? "Draft" : `v${side}`);
-
-function sidesIn(param: string | null, versions: number): Side[] {
-  const sides = (param ?? "").split(",").map((word): Side => (word === "draft" ? word : Number(word)));
-  const known = sides.filter(
-    (side) => side === "draft" || (Number.isInteger(side) && side >= 1 && side <= versions),
-  );
-  return known.length > 0 ? known.slice(0, 2) : ["draft"];
-}
 
 /** Keeps the newest words in view, unless the reader has scrolled up. */
 function useFollowing(exchanges: Exchange[] | undefined) {
@@ -62,10 +53,7 @@ export function Chat({ app, draft }: SectionProps): ReactNode {
     useDefinition(key, left).data,
     useDefinition(key, right).data,
   ];
-  const names = variablesIn(
-    definitions.map((one) => [one?.system_prompt, one?.prompt, one?.messages]),
-    app.inputName,
-  );
+  const names = variablesIn(definitions, app.inputName);
   const obstacle =
     sides.includes("draft") && !draft.definition.model ? "Choose a model to start." : undefined;
   const setSides = (next: Side[]): void => setParam(next.join() === "draft" ? null : next.join());
@@ -83,70 +71,23 @@ export function Chat({ app, draft }: SectionProps): ReactNode {
     void ask(key.project, conversation, { question, variables }, requests);
   }
 
+  function startOver(): void {
+    stop(conversation);
+    conversation.set(undefined);
+  }
+
   const place = exchanges.findIndex(({ id }) => id === open?.id);
   const opened = open && exchanges[place]?.replies[open.side];
   const close = (): void => setOpen(undefined);
   return (
     <section aria-label="Chat" className={styles.chat} data-sides={sides.length}>
-      <div className={styles.head}>
-        {sides.map((side, index) => (
-          <div key={index} className={styles.side}>
-            {app.versions === 0 ? (
-              <strong>Draft</strong>
-            ) : (
-              <SelectField
-                label=""
-                aria-label={index === 0 ? "Chat with" : "Compare with"}
-                value={side}
-                onChange={({ target }) =>
-                  setSides(sides.with(index, target.value === "draft" ? "draft" : Number(target.value)))
-                }
-              >
-                <option value="draft">Draft</option>
-                {Array.from({ length: app.versions }, (_, age) => app.versions - age).map((number) => (
-                  <option key={number} value={number}>
-                    {[
-                      `v${number}`,
-                      ...app.labels.filter(({ version }) => version === number).map(({ label }) => label),
-                    ].join(" · ")}
-                  </option>
-                ))}
-              </SelectField>
-            )}
-            {index === 1 && (
-              <IconButton icon={X} label="Stop comparing" onClick={() => setSides(sides.slice(0, 1))} />
-            )}
-            {index === sides.length - 1 && (
-              <div className={styles.tools}>
-                {sides.length === 1 && app.versions > 0 && (
-                  <Button
-                    variant="quiet"
-                    onClick={() => {
-                      const saved = app.version ?? app.versions;
-                      setSides([
-                        side,
-                        side !== "draft" ? "draft" : draft.isEdited ? saved : Math.max(1, saved - 1),
-                      ]);
-                    }}
-                  >
-                    <Columns2 /> Compare
-                  </Button>
-                )}
-                <Button
-                  variant="quiet"
-                  disabled={!last}
-                  onClick={() => {
-                    stop(conversation);
-                    conversation.set(undefined);
-                  }}
-                >
-                  <SquarePen /> New chat
-                </Button>
-              </div>
-            )}
-          </div>
-        ))}
-      </div>
+      <SidePickers
+        app={app}
+        sides={sides}
+        isEdited={draft.isEdited}
+        onChange={setSides}
+        onNewChat={last && startOver}
+      />
       <div role="log" aria-label="Messages" className={styles.messages} {...following}>
         {!last && (
           <EmptyState

@@ -9,17 +9,6 @@ export interface Typed {
   variables: Record<string, string>;
 }
 
-const GIVEN = ["input", "expected", "id", "tags", "attachments", "forloop"];
-
-/** The names in a prompt's braces that a test would give as columns. */
-export function variablesIn(templates: unknown[], inputName: string | null): string[] {
-  const text = JSON.stringify(templates);
-  const own = [...text.matchAll(/\{%-?\s*(?:for|assign|capture)\s+(\w+)/g)].map(([, name]) => name);
-  const names = [...text.matchAll(/\{\{-?\s*([A-Za-z_]\w*)/g)].map(([, name]) => name as string);
-  const known = [...GIVEN, ...own, inputName].map((name) => name?.toLowerCase());
-  return [...new Set(names)].filter((name) => !known.includes(name.toLowerCase()));
-}
-
 interface ComposerProps {
   typed: Typed;
   names: string[];

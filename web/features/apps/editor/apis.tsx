@@ -8,14 +8,17 @@ import { useProject } from "../../../paths.ts";
 import { Button, IconButton } from "../../../ui/button.tsx";
 import { FormDialog } from "../../../ui/dialog.tsx";
 import { TextField } from "../../../ui/fields.tsx";
+import { FileButton } from "../../../ui/file-button.tsx";
+import { Hint, Hinted, LongField } from "../../../ui/hinted.tsx";
+import layout from "../../../ui/layout.module.css";
 import { LoadingState, Notice } from "../../../ui/states.tsx";
 import apps from "../apps.module.css";
-import { FileButton, textIn } from "../file-button.tsx";
-import { patched } from "../use-draft.ts";
+import { textIn } from "../text-in.ts";
+import { orNone, patched } from "../use-draft.ts";
+import { AddressField } from "./address-field.tsx";
 import styles from "./editor.module.css";
-import { HostHint } from "./host-hint.tsx";
 import { Operations } from "./operations.tsx";
-import { Card, Fold, Hint, Hinted, Kept, LongField, type SectionProps } from "./parts.tsx";
+import { Card, Fold, Kept, type SectionProps } from "./parts.tsx";
 import { removeFrom } from "./removal.ts";
 
 const SHOWN = ["name", "description", "url", "schema", "operations", "read_only", "writes", "headers"];
@@ -33,8 +36,7 @@ function Headers({ api: { url, headers = {} }, onChange }: ApiProps): ReactNode 
   const secrets = offered.filter(({ hosts }) => hosts.includes(origin)).map(({ name }) => name);
   const [isAdding, setAdding] = useState(false);
   function set(name: string, value: string | undefined): void {
-    const next = patched(headers, { [name]: value });
-    onChange({ headers: Object.keys(next).length > 0 ? next : undefined });
+    onChange({ headers: orNone(patched(headers, { [name]: value })) });
   }
   const hint =
     secrets.length > 0
@@ -79,15 +81,11 @@ function ApiFields({ api, onChange }: ApiProps): ReactNode {
   const { data, error } = useQuery(operationsQuery(useProject(), api.schema));
   return (
     <>
-      <div className={styles.field}>
-        <TextField
-          label="Address"
-          placeholder="https://api.example.com"
-          value={api.url}
-          onChange={({ target }) => onChange({ url: target.value.trim() })}
-        />
-        <HostHint address={api.url} />
-      </div>
+      <AddressField
+        placeholder="https://api.example.com"
+        value={api.url}
+        onChange={(url) => onChange({ url })}
+      />
       {data && <Operations api={api} operations={data.operations} onChange={onChange} />}
       {!data && (error ? <Notice tone="bad">{error.message}</Notice> : <LoadingState rows={2} />)}
       <Fold title="Keys and more">
@@ -141,7 +139,7 @@ function AddApi({ onAdd, onClose }: { onAdd: (api: ApiDefinition) => void; onClo
           onChange={({ target }) => setTyped(target.value)}
         />
       )}
-      <div className={apps.row}>
+      <div className={layout.row}>
         <FileButton small accept=".json,.yaml,.yml" onFiles={([chosen]) => setFile(chosen)}>
           <Upload /> Choose a file
         </FileButton>

@@ -4,22 +4,23 @@ import { type ReactNode, Suspense, useState } from "react";
 import { useHotkeys } from "react-hotkeys-hook";
 import { Link } from "react-router";
 import type { AppDetail } from "../../../../shared/apps/app-editor.ts";
+import { isSame } from "../../../../shared/values.ts";
 import { useDatasets } from "../../../api/datasets.ts";
 import { Button } from "../../../ui/button.tsx";
 import { FormDialog } from "../../../ui/dialog.tsx";
+import layout from "../../../ui/layout.module.css";
 import { Segments } from "../../../ui/segments.tsx";
 import { Notice } from "../../../ui/states.tsx";
 import { Faint } from "../../../ui/text.tsx";
-import { AppDiff } from "../app-diff.tsx";
 import { AppFrame } from "../app-frame.tsx";
-import apps from "../apps.module.css";
 import { Chat } from "../chat/chat.tsx";
 import { ExportButton } from "../export-button.tsx";
 import { appPath, useAppKey, useViewParam } from "../paths.ts";
 import { RunDialog } from "../tests/run-dialog.tsx";
 import { RunProgress } from "../tests/run-progress.tsx";
 import { TestList } from "../tests/test-list.tsx";
-import { isSame, type ModelApp, useDraft } from "../use-draft.ts";
+import { type ModelApp, useDraft } from "../use-draft.ts";
+import { AppDiff } from "../versions/app-diff.tsx";
 import { ApiList } from "./apis.tsx";
 import styles from "./editor.module.css";
 import { Instructions } from "./instructions.tsx";
@@ -88,7 +89,7 @@ export function Editor({ app }: { app: AppDetail }): ReactNode {
             {draft.isBehind && (
               <Notice tone="warn">
                 The app has changed since you began this draft, and saving would leave those changes out.{" "}
-                <Link className={apps.link} to={appPath(key, "versions")}>
+                <Link className={layout.link} to={appPath(key, "versions")}>
                   See what changed
                 </Link>
               </Notice>

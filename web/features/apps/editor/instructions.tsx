@@ -3,12 +3,13 @@ import { useModels, useOffer } from "../../../api/apps.ts";
 import { useProject } from "../../../paths.ts";
 import { Command } from "../../../ui/code.tsx";
 import { TextField } from "../../../ui/fields.tsx";
+import { Hint, Hinted, LongField } from "../../../ui/hinted.tsx";
+import layout from "../../../ui/layout.module.css";
 import { SelectField } from "../../../ui/select.tsx";
 import { Notice } from "../../../ui/states.tsx";
-import apps from "../apps.module.css";
 import type { Draft } from "../use-draft.ts";
 import styles from "./editor.module.css";
-import { Fold, Hint, Hinted, Kept, LongField, NumberField, type SectionProps } from "./parts.tsx";
+import { Fold, Kept, NumberField, type SectionProps } from "./parts.tsx";
 
 const SHOWN = [
   "model",
@@ -24,7 +25,7 @@ const SUGGESTED = 6;
 
 function NoProvider(): ReactNode {
   return (
-    <div className={apps.stack}>
+    <div className={layout.stack}>
       <Notice tone="warn">
         <strong>This server has no model to talk to yet.</strong> Whoever runs it needs to start it again in
         one of these ways, or list providers in thumbwheel.yaml. What you write here is kept.

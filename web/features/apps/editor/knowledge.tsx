@@ -8,14 +8,17 @@ import { readDocument } from "../../../api/apps.ts";
 import { useProject } from "../../../paths.ts";
 import { Button, IconButton } from "../../../ui/button.tsx";
 import { TextField } from "../../../ui/fields.tsx";
+import { FileButton } from "../../../ui/file-button.tsx";
+import { Hint, Hinted, LongField } from "../../../ui/hinted.tsx";
+import layout from "../../../ui/layout.module.css";
 import { Notice } from "../../../ui/states.tsx";
 import { Faint } from "../../../ui/text.tsx";
+import { offerUndo } from "../../../ui/toasts.ts";
 import apps from "../apps.module.css";
-import { FileButton } from "../file-button.tsx";
-import { patched } from "../use-draft.ts";
+import { orNone, patched } from "../use-draft.ts";
 import styles from "./editor.module.css";
-import { Card, Fold, Hint, Hinted, LongField, NumberField, type SectionProps } from "./parts.tsx";
-import { offerUndo, removeFrom } from "./removal.ts";
+import { Card, Fold, NumberField, type SectionProps } from "./parts.tsx";
+import { removeFrom } from "./removal.ts";
 import { CrawlStatus, SiteFields } from "./site.tsx";
 
 export interface EntryProps {
@@ -30,8 +33,7 @@ function lengthOf({ text = "", pages }: KnowledgeDocument): string {
 function SearchFields({ entry, onChange }: EntryProps): ReactNode {
   const { rag_settings: settings = {} } = entry;
   function set(fields: typeof settings): void {
-    const next = patched(settings, fields);
-    onChange({ rag_settings: Object.keys(next).length > 0 ? next : undefined });
+    onChange({ rag_settings: orNone(patched(settings, fields)) });
   }
   return (
     <Fold title="More settings">
@@ -167,7 +169,7 @@ export function KnowledgeList({ app, draft }: SectionProps): ReactNode {
         For each question, the app looks up the passages that fit best, answers from them, and says where they
         came from.
       </p>
-      <div className={apps.row}>
+      <div className={layout.row}>
         <Button onClick={() => add("Notes", { text: "" })}>
           <FileText /> Write text
         </Button>

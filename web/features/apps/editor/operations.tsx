@@ -2,11 +2,11 @@ import { type ReactNode, useState } from "react";
 import type { ApiDefinition, OperationSummary } from "../../../../shared/apps/api-tools.ts";
 import { formatCount } from "../../../../shared/format.ts";
 import { TextField } from "../../../ui/fields.tsx";
+import { Hint } from "../../../ui/hinted.tsx";
 import { SelectField } from "../../../ui/select.tsx";
 import { Faint } from "../../../ui/text.tsx";
 import { orNone } from "../use-draft.ts";
 import styles from "./editor.module.css";
-import { Hint } from "./parts.tsx";
 
 const MOST_SHOWN = 40;
 

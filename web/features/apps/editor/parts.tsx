@@ -1,43 +1,17 @@
-import { ChevronRight, type LucideIcon, Trash2 } from "lucide-react";
-import { type ComponentProps, type ReactNode, useId, useState } from "react";
+import { type LucideIcon, Trash2 } from "lucide-react";
+import { type ComponentProps, type ReactNode, useState } from "react";
 import type { AppDetail } from "../../../../shared/apps/app-editor.ts";
 import { IconButton } from "../../../ui/button.tsx";
-import { TextArea, TextField } from "../../../ui/fields.tsx";
-import apps from "../apps.module.css";
+import { Disclosure } from "../../../ui/disclosure.tsx";
+import { TextField } from "../../../ui/fields.tsx";
+import { Hint } from "../../../ui/hinted.tsx";
+import layout from "../../../ui/layout.module.css";
 import type { Draft } from "../use-draft.ts";
 import styles from "./editor.module.css";
 
 export interface SectionProps {
   app: AppDetail;
   draft: Draft;
-}
-
-export function Hint({ children }: { children: ReactNode }): ReactNode {
-  return <p className={apps.hint}>{children}</p>;
-}
-
-export function Hinted({ hint, children }: { hint: ReactNode; children: ReactNode }): ReactNode {
-  return (
-    <div className={styles.field}>
-      {children}
-      <Hint>{hint}</Hint>
-    </div>
-  );
-}
-
-/** A text that grows with what is typed, under its label. */
-export function LongField({
-  hint,
-  ...props
-}: ComponentProps<typeof TextArea> & { hint?: ReactNode }): ReactNode {
-  const id = useId();
-  return (
-    <div className={styles.field}>
-      <label htmlFor={id}>{props.label}</label>
-      <TextArea id={id} dir="auto" style={{ minHeight: `calc(${props.rows ?? 3}lh + 10px)` }} {...props} />
-      {hint && <Hint>{hint}</Hint>}
-    </div>
-  );
 }
 
 interface NumberFieldProps extends Omit<ComponentProps<typeof TextField>, "value" | "onChange"> {
@@ -68,12 +42,9 @@ export function Fold({
 }): ReactNode {
   const [startsOpen] = useState(open);
   return (
-    <details className={styles.fold} open={startsOpen}>
-      <summary>
-        <ChevronRight /> {title}
-      </summary>
-      <div className={apps.stack}>{children}</div>
-    </details>
+    <Disclosure summary={title} open={startsOpen}>
+      <div className={layout.stack}>{children}</div>
+    </Disclosure>
   );
 }
 
@@ -92,7 +63,7 @@ export function Card({ icon: Icon, title, onRemove, children }: CardProps): Reac
         <h2>{title}</h2>
         <IconButton small icon={Trash2} label={`Remove ${title}`} onClick={onRemove} />
       </header>
-      <div className={apps.stack}>{children}</div>
+      <div className={layout.stack}>{children}</div>
     </section>
   );
 }

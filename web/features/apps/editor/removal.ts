@@ -1,4 +1,4 @@
-import { toast } from "sonner";
+import { offerUndo } from "../../../ui/toasts.ts";
 import { type Draft, orNone } from "../use-draft.ts";
 
 /** What was never saved has no version to come back from, so this can be undone. */
@@ -9,8 +9,4 @@ export function removeFrom(draft: Draft, list: "knowledge" | "apis", index: numb
   const undo = (): void =>
     draft.change((now) => ({ [list]: ((now[list] ?? []) as object[]).toSpliced(index, 0, removed) }));
   offerUndo(`Removed ${title}.`, undo);
-}
-
-export function offerUndo(message: string, undo: () => void): void {
-  toast(message, { duration: 10_000, action: { label: "Undo", onClick: undo } });
 }

@@ -6,17 +6,17 @@ import { plural } from "../../../../shared/format.ts";
 import { canonicalJson } from "../../../../shared/values.ts";
 import { refreshKnowledge, useKnowledgeStatus } from "../../../api/apps.ts";
 import { Button } from "../../../ui/button.tsx";
-import { TextField } from "../../../ui/fields.tsx";
+import { Hint } from "../../../ui/hinted.tsx";
+import layout from "../../../ui/layout.module.css";
 import { SelectField } from "../../../ui/select.tsx";
 import { Notice } from "../../../ui/states.tsx";
 import { Faint, Time } from "../../../ui/text.tsx";
-import apps from "../apps.module.css";
 import { useAppKey } from "../paths.ts";
-import { type ModelApp, patched } from "../use-draft.ts";
+import { type ModelApp, orNone, patched } from "../use-draft.ts";
+import { AddressField } from "./address-field.tsx";
 import styles from "./editor.module.css";
-import { HostHint } from "./host-hint.tsx";
 import type { EntryProps } from "./knowledge.tsx";
-import { Fold, Hint } from "./parts.tsx";
+import { Fold } from "./parts.tsx";
 
 const DEFAULT_DEPTH = 2;
 const SCHEDULES: Record<string, string> = {
@@ -29,23 +29,19 @@ export function SiteFields({ entry, web, onChange }: EntryProps & { web: WebSour
   const set = (fields: Partial<WebSource>): void =>
     onChange({ source: { ...entry.source, web: patched(web, fields) } });
   function setCrawler(fields: NonNullable<WebSource["crawler"]>): void {
-    const crawler = patched(web.crawler ?? {}, fields);
-    set({ crawler: Object.keys(crawler).length > 0 ? crawler : undefined });
+    set({ crawler: orNone(patched(web.crawler ?? {}, fields)) });
   }
   const depth = web.crawler?.enabled ? web.crawler.max_depth || DEFAULT_DEPTH : 0;
   const schedule = (entry.refresh_enabled && entry.refresh_schedule) || "";
   return (
     <>
       {web.urls.map((url, index) => (
-        <div key={index} className={styles.field}>
-          <TextField
-            label="Address"
-            placeholder="https://help.example.com"
-            value={url}
-            onChange={({ target }) => set({ urls: web.urls.with(index, target.value.trim()) })}
-          />
-          <HostHint address={url} />
-        </div>
+        <AddressField
+          key={index}
+          placeholder="https://help.example.com"
+          value={url}
+          onChange={(typed) => set({ urls: web.urls.with(index, typed) })}
+        />
       ))}
       <div className={styles.pair}>
         <SelectField
@@ -100,7 +96,7 @@ function SavedCrawl({ version, index }: { version: number; index: number }): Rea
   return (
     <>
       {crawl && (
-        <div className={apps.row}>
+        <div className={layout.row}>
           <Faint>
             {crawl.crawledAt ? (
               <>

@@ -3,10 +3,11 @@ import type { AppDetail } from "../../../../shared/apps/app-editor.ts";
 import { shellWord } from "../../../../shared/shell-words.ts";
 import { useProject } from "../../../paths.ts";
 import { CodeBlock } from "../../../ui/code.tsx";
+import layout from "../../../ui/layout.module.css";
 import { Segments } from "../../../ui/segments.tsx";
 import { useKeyFlag } from "../../access/session.tsx";
 import apps from "../apps.module.css";
-import { variablesIn } from "../chat/composer.tsx";
+import { variablesIn } from "../variables.ts";
 import { PRODUCTION } from "./release-dialog.tsx";
 
 const quoted = JSON.stringify;
@@ -59,10 +60,10 @@ export function HowToCall({ app: { name, labels, definition, inputName } }: { ap
   const project = useProject();
   const [language, setLanguage] = useState<"curl" | "Python" | "Node">("curl");
   const label = (labels.find((one) => one.label === PRODUCTION) ?? labels[0])?.label;
-  const names = variablesIn([definition.system_prompt, definition.prompt, definition.messages], inputName);
+  const names = variablesIn([definition], inputName);
   const examples = examplesOf(project, label ? `${name}@${label}` : name, names, useKeyFlag());
   return (
-    <section aria-label="How to call it" className={apps.stack}>
+    <section aria-label="How to call it" className={layout.stack}>
       <h2>How to call it</h2>
       <p className={apps.soft}>
         Pass this on to whoever builds your product. Any OpenAI client works, and each exchange appears under

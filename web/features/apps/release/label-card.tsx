@@ -9,12 +9,12 @@ import { removeLabel, rollBack, useLabelHistory } from "../../../api/apps.ts";
 import { Button, IconButton } from "../../../ui/button.tsx";
 import { FormDialog } from "../../../ui/dialog.tsx";
 import { Menu, MenuItem } from "../../../ui/menu.tsx";
-import { Notice } from "../../../ui/states.tsx";
+import { Notice, ShowMore } from "../../../ui/states.tsx";
 import { Faint, Time } from "../../../ui/text.tsx";
 import { May } from "../../access/session.tsx";
 import { appPath, useAppKey } from "../paths.ts";
+import { Standing } from "../versions/standing.tsx";
 import styles from "./release.module.css";
-import { Standing } from "./standing.tsx";
 
 interface LabelProps {
   label: Label;
@@ -67,9 +67,7 @@ export function LabelCard({ label: { label, version: number }, version, onChange
       </ol>
       {pages.hasNextPage && (
         <div>
-          <Button small disabled={pages.isFetchingNextPage} onClick={() => pages.fetchNextPage()}>
-            Show earlier
-          </Button>
+          <ShowMore list={pages}>Show earlier</ShowMore>
         </div>
       )}
       {isRemoving && (

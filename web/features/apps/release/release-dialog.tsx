@@ -4,10 +4,10 @@ import type { AppDetail, AppVersionSummary } from "../../../../shared/apps/app-e
 import { setLabel } from "../../../api/apps.ts";
 import { FormDialog } from "../../../ui/dialog.tsx";
 import { TextField } from "../../../ui/fields.tsx";
+import { Hinted } from "../../../ui/hinted.tsx";
 import { SelectField } from "../../../ui/select.tsx";
-import { Hinted } from "../editor/parts.tsx";
 import { useAppKey } from "../paths.ts";
-import { describeStanding, Standing } from "./standing.tsx";
+import { describeStanding, Standing } from "../versions/standing.tsx";
 
 export const PRODUCTION = "production";
 

@@ -9,8 +9,10 @@ import { useRuns } from "../../../api/runs.ts";
 import { useProject } from "../../../paths.ts";
 import { Dialog, FormDialog } from "../../../ui/dialog.tsx";
 import { TextField } from "../../../ui/fields.tsx";
+import { Hint, Hinted } from "../../../ui/hinted.tsx";
 import { SelectField } from "../../../ui/select.tsx";
-import { Fold, Hint, Hinted } from "../editor/parts.tsx";
+import { VersionOptions, versionNumbers } from "../../../ui/versions.tsx";
+import { Fold } from "../editor/parts.tsx";
 import { useViewParam } from "../paths.ts";
 import type { Draft } from "../use-draft.ts";
 
@@ -61,9 +63,7 @@ export function RunDialog({ app, draft, onClose }: RunDialogProps): ReactNode {
     }
   }
 
-  const others = Array.from({ length: app.versions }, (_, age) => app.versions - age).filter(
-    (number) => draft.isUnsaved || number !== app.version,
-  );
+  const others = versionNumbers(app.versions).filter((number) => draft.isUnsaved || number !== app.version);
   return (
     <FormDialog
       title="Run tests"
@@ -83,11 +83,7 @@ export function RunDialog({ app, draft, onClose }: RunDialogProps): ReactNode {
       {others.length > 0 && (
         <SelectField label="Compare with" name="beside">
           <option value="">Nothing</option>
-          {others.map((number) => (
-            <option key={number} value={number}>
-              v{number}
-            </option>
-          ))}
+          <VersionOptions numbers={others} />
         </SelectField>
       )}
       <Fold title="More settings">

@@ -3,11 +3,12 @@ import { type ReactNode, useEffect, useEffectEvent } from "react";
 import { Link, useNavigate } from "react-router";
 import { toast } from "sonner";
 import { formatCount } from "../../../../shared/format.ts";
-import { cancelRun, useAppVersions } from "../../../api/apps.ts";
-import { isRunning, useRunDetails } from "../../../api/runs.ts";
+import { useAppVersions } from "../../../api/apps.ts";
+import { cancelRun, isRunning, useRunDetails } from "../../../api/runs.ts";
 import { gridPath } from "../../../paths.ts";
 import { Button } from "../../../ui/button.tsx";
 import { Progress } from "../../../ui/states.tsx";
+import { toastFault } from "../../../ui/toasts.ts";
 import { useAppKey, useViewParam } from "../paths.ts";
 import styles from "./tests.module.css";
 
@@ -25,7 +26,7 @@ export function RunProgress({ isEditing }: { isEditing: boolean }): ReactNode {
     mutationFn: () => Promise.all(runs.filter(isRunning).map(({ id }) => cancelRun(key.project, id))),
     onMutate: () => follow(null),
     onSuccess: () => toast("Cancelled. The answers so far are under Runs."),
-    onError: (error) => toast.error(error.message),
+    onError: toastFault,
   });
 
   const isOver = param !== null && runs.length === ids.length && !runs.some(isRunning);

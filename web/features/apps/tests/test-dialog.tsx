@@ -11,11 +11,11 @@ import { useProject } from "../../../paths.ts";
 import { Button } from "../../../ui/button.tsx";
 import { Dialog, FormDialog } from "../../../ui/dialog.tsx";
 import { TextField } from "../../../ui/fields.tsx";
+import { Hint, LongField } from "../../../ui/hinted.tsx";
+import layout from "../../../ui/layout.module.css";
 import { BLANK_CASE } from "../../datasets/editor/draft.ts";
 import { datasetPath } from "../../datasets/paths.ts";
 import { useReviewer } from "../../review/reviewer.tsx";
-import apps from "../apps.module.css";
-import { Hint, LongField } from "../editor/parts.tsx";
 import { useRemembered } from "../remembered.ts";
 import styles from "./tests.module.css";
 import { caseOf, draftsOf, judgesExpected, type TurnDraft } from "./turns.ts";
@@ -121,7 +121,7 @@ function TestForm({ app, start, base, stored, onClose }: FormProps): ReactNode {
       {stored && (
         <Hint>
           For exact answers, tags, files and other checks,{" "}
-          <Link className={apps.link} to={datasetPath(key, stored.case.id)}>
+          <Link className={layout.link} to={datasetPath(key, stored.case.id)}>
             open it in its dataset
           </Link>
           .

@@ -2,21 +2,22 @@ import { useMutation } from "@tanstack/react-query";
 import { Plus, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link } from "react-router";
-import { toast } from "sonner";
 import type { AppDetail } from "../../../../shared/apps/app-editor.ts";
 import type { CasePreview } from "../../../../shared/datasets/dataset.ts";
 import { plural } from "../../../../shared/format.ts";
 import { changeCases, useCases } from "../../../api/cases.ts";
 import { useDatasets } from "../../../api/datasets.ts";
 import { Button, IconButton } from "../../../ui/button.tsx";
-import { Pending } from "../../../ui/states.tsx";
+import { Hint } from "../../../ui/hinted.tsx";
+import layout from "../../../ui/layout.module.css";
+import { Pending, ShowMore } from "../../../ui/states.tsx";
+import { offerUndo, toastFault } from "../../../ui/toasts.ts";
 import { datasetPath } from "../../datasets/paths.ts";
 import { useReviewer } from "../../review/reviewer.tsx";
 import apps from "../apps.module.css";
-import { variablesIn } from "../chat/composer.tsx";
-import { Hint, Kept, type SectionProps } from "../editor/parts.tsx";
-import { offerUndo } from "../editor/removal.ts";
+import { Kept, type SectionProps } from "../editor/parts.tsx";
 import { useViewParam } from "../paths.ts";
+import { variablesIn } from "../variables.ts";
 import { EditTestDialog, NewTestDialog, useTestsKey } from "./test-dialog.tsx";
 import styles from "./tests.module.css";
 import { judgesExpected } from "./turns.ts";
@@ -37,7 +38,7 @@ function Tests({ app, onOpen }: { app: AppDetail; onOpen: (id: string) => void }
       if (action === "archive")
         offerUndo("Removed the test.", () => change.mutate({ id, action: "restore" }));
     },
-    onError: (fault) => toast.error(fault.message),
+    onError: toastFault,
   });
   if (!data) return <Pending error={error} onRetry={refetch} rows={3} />;
   return (
@@ -58,14 +59,10 @@ function Tests({ app, onOpen }: { app: AppDetail; onOpen: (id: string) => void }
           </li>
         ))}
       </ul>
-      {pages.hasNextPage && (
-        <Button disabled={pages.isFetchingNextPage} onClick={() => pages.fetchNextPage()}>
-          Show more
-        </Button>
-      )}
+      <ShowMore list={pages} />
       <Hint>
         Tests are saved at once, as the cases of the dataset{" "}
-        <Link className={apps.link} to={datasetPath(key)}>
+        <Link className={layout.link} to={datasetPath(key)}>
           {key.dataset}
         </Link>
         , where you can also import a spreadsheet of them.
@@ -79,10 +76,7 @@ export function TestList({ app, draft: { definition } }: SectionProps): ReactNod
   const [openId, open] = useViewParam("test");
   const [isAdding, setAdding] = useState(false);
   const count = useDatasets(key.project).data?.find(({ name }) => name === key.dataset)?.cases;
-  const names = variablesIn(
-    [definition.system_prompt, definition.prompt, definition.messages],
-    app.inputName,
-  );
+  const names = variablesIn([definition], app.inputName);
   const isPlain = judgesExpected(app) && (app.suite.checks as unknown[]).length === 1;
   return (
     <>

@@ -10,7 +10,7 @@ import {
   turnsOf,
 } from "../../../../shared/datasets/dataset-story.ts";
 import { messageOf } from "../../../../shared/errors.ts";
-import { canonicalJson, isBlank } from "../../../../shared/values.ts";
+import { isBlank, isSame } from "../../../../shared/values.ts";
 import { isTextList, readJson } from "../json.ts";
 import { tagsIn } from "../tags-field.tsx";
 
@@ -129,10 +129,6 @@ function storyOf({
   if (isConversation) return { input: null, expected: null, checks: [], turns };
   const [{ input, expected = null, checks = [] }] = turns as [Turn];
   return { input, expected, checks, turns: [] };
-}
-
-export function isSame(one: unknown, other: unknown): boolean {
-  return canonicalJson(one) === canonicalJson(other);
 }
 
 /** The case that a draft describes. What was not touched stays exactly as it is in `base`. Throws what to put right. */

@@ -1,6 +1,6 @@
 import type { Attachment } from "../../../../shared/datasets/attachment.ts";
-import { isRecord, type Path, textOf } from "../../../../shared/values.ts";
-import { type Draft, isSame, LABELS, type TurnDraft } from "./draft.ts";
+import { isRecord, isSame, type Path, textOf } from "../../../../shared/values.ts";
+import { type Draft, LABELS, type TurnDraft } from "./draft.ts";
 
 /** A field that someone else changed while the case was open. */
 export interface TheirChange {

@@ -1,9 +1,9 @@
 import { type ReactNode, useEffect } from "react";
 import { useBlocker } from "react-router";
+import { isSame } from "../../../../shared/values.ts";
 import { Button } from "../../../ui/button.tsx";
 import { Dialog } from "../../../ui/dialog.tsx";
 import { readView } from "../use-case-view.ts";
-import { isSame } from "./draft.ts";
 import styles from "./editor.module.css";
 
 /** While it is mounted, asks before the open case is left. The list behind it can still be searched. */

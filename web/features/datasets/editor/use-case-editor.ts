@@ -2,13 +2,14 @@ import { type UseMutationResult, useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import type { CaseContent } from "../../../../shared/datasets/case.ts";
 import type { CaseDetail } from "../../../../shared/datasets/dataset.ts";
+import { isSame } from "../../../../shared/values.ts";
 import { addCase, fetchCase, saveCase } from "../../../api/cases.ts";
 import { ApiError } from "../../../api/client.ts";
 import { refreshed } from "../../../api/datasets.ts";
 import { useReviewer } from "../../review/reviewer.tsx";
 import { useDatasetKey } from "../paths.ts";
 import type { Conflict } from "./conflict.tsx";
-import { caseOf, type Draft, draftOf, isSame } from "./draft.ts";
+import { caseOf, type Draft, draftOf } from "./draft.ts";
 import { mergeDrafts } from "./merge.ts";
 
 export interface CaseEditor {

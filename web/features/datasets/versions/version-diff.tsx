@@ -6,8 +6,10 @@ import { restoreVersion, useDiff } from "../../../api/datasets.ts";
 import { Button } from "../../../ui/button.tsx";
 import { FormDialog } from "../../../ui/dialog.tsx";
 import { TextField } from "../../../ui/fields.tsx";
+import layout from "../../../ui/layout.module.css";
 import { SelectField } from "../../../ui/select.tsx";
-import { EmptyState, Pending } from "../../../ui/states.tsx";
+import { EmptyState, Pending, ShowMore } from "../../../ui/states.tsx";
+import { VersionOptions, versionNumbers } from "../../../ui/versions.tsx";
 import { May } from "../../access/session.tsx";
 import { useReviewer } from "../../review/reviewer.tsx";
 import { ChangeList, describeCounts } from "../change-list.tsx";
@@ -71,15 +73,11 @@ function Differences({ from, to }: Omit<Versions, "newest">): ReactNode {
     );
   return (
     <>
-      <h2>
+      <h2 className={styles.conclusion}>
         From {nameOf(from)} to {nameOf(to)}: {describeCounts(data.counts)}
       </h2>
       <ChangeList changes={data.changes} pathOf={(id) => datasetPath(key, id)} />
-      {pages.hasNextPage && (
-        <Button disabled={pages.isFetchingNextPage} onClick={() => pages.fetchNextPage()}>
-          Show more changes
-        </Button>
-      )}
+      <ShowMore list={pages}>Show more changes</ShowMore>
     </>
   );
 }
@@ -87,13 +85,9 @@ function Differences({ from, to }: Omit<Versions, "newest">): ReactNode {
 export function VersionDiff({ from, to, newest }: Versions): ReactNode {
   const navigate = useNavigate();
   const [restoring, setRestoring] = useState<number>();
-  const options = Array.from({ length: newest }, (_, index) => newest - index).map((number) => (
-    <option key={number} value={number}>
-      v{number}
-    </option>
-  ));
+  const options = <VersionOptions numbers={versionNumbers(newest)} />;
   return (
-    <section aria-label="Differences" className={styles.column}>
+    <section aria-label="Differences" className={layout.stack}>
       <div className={styles.controls}>
         <SelectField
           label="From"

@@ -5,8 +5,7 @@ import { bothFilters } from "../../../../shared/logs/log-fields.ts";
 import type { LogGroup } from "../../../../shared/logs/log-list.ts";
 import { useLogGroups } from "../../../api/log-list.ts";
 import { useProject } from "../../../paths.ts";
-import { Button } from "../../../ui/button.tsx";
-import { Pending } from "../../../ui/states.tsx";
+import { Pending, ShowMore } from "../../../ui/states.tsx";
 import { Faint } from "../../../ui/text.tsx";
 import { type LogsAddress, writeAddress } from "./address.ts";
 import type { Column } from "./columns.tsx";
@@ -104,9 +103,7 @@ export function GroupTable({ by, label, columns, address }: GroupTableProps): Re
       </table>
       {pages.hasNextPage && (
         <div className={styles.footer}>
-          <Button disabled={pages.isFetchingNextPage} onClick={() => pages.fetchNextPage()}>
-            Show more groups
-          </Button>
+          <ShowMore list={pages}>Show more groups</ShowMore>
         </div>
       )}
     </>

@@ -4,7 +4,7 @@ import { Link } from "react-router";
 import type { AppDetail, AppVersionSummary } from "../../../../shared/apps/app-editor.ts";
 import { useAppVersions } from "../../../api/apps.ts";
 import { Button } from "../../../ui/button.tsx";
-import { EmptyState, Pending } from "../../../ui/states.tsx";
+import { EmptyState, Pending, ShowMore } from "../../../ui/states.tsx";
 import styles from "../apps.module.css";
 import { appPath, useAppKey } from "../paths.ts";
 
@@ -33,11 +33,7 @@ export function WithVersions({ app, children }: LoaderProps): ReactNode {
       </EmptyState>
     );
   }
-  const more = pages.hasNextPage && (
-    <Button disabled={pages.isFetchingNextPage} onClick={() => pages.fetchNextPage()}>
-      Show older versions
-    </Button>
-  );
+  const more = <ShowMore list={pages}>Show older versions</ShowMore>;
   return (
     <div className={styles.scroller}>
       <div className={styles.page}>{children(versions, more)}</div>

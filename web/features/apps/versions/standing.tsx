@@ -4,10 +4,11 @@ import { Link } from "react-router";
 import type { AppDetail, AppVersionSummary } from "../../../../shared/apps/app-editor.ts";
 import { formatCount, formatInterval, formatRate, plural } from "../../../../shared/format.ts";
 import { gridPath, useProject } from "../../../paths.ts";
+import layout from "../../../ui/layout.module.css";
 import { Badge, Mark } from "../../../ui/text.tsx";
 import { scoredOf } from "../../runs/pass-rate.tsx";
 import apps from "../apps.module.css";
-import styles from "./release.module.css";
+import styles from "./versions.module.css";
 
 type Props = { version: AppVersionSummary };
 
@@ -32,7 +33,7 @@ export function describeStanding({ gate, lastRun }: AppVersionSummary): string {
 
 function RunLink({ run }: { run: { id: string; number: number } }): ReactNode {
   return (
-    <Link className={apps.link} to={gridPath(useProject(), [run])}>
+    <Link className={layout.link} to={gridPath(useProject(), [run])}>
       run {run.number}
     </Link>
   );

@@ -1,10 +1,9 @@
 import { type ReactNode, useState } from "react";
-import { plural } from "../../../shared/format.ts";
-import { isRecord, textOf } from "../../../shared/values.ts";
-import type { Definition } from "../../api/apps.ts";
-import { Button } from "../../ui/button.tsx";
-import { DefinitionDiff } from "../comparison/definition-diff.tsx";
-import { isSame } from "./use-draft.ts";
+import { plural } from "../../../../shared/format.ts";
+import { isRecord, isSame, textOf } from "../../../../shared/values.ts";
+import type { Definition } from "../../../api/apps.ts";
+import { Button } from "../../../ui/button.tsx";
+import { DefinitionDiff } from "../../comparison/definition-diff.tsx";
 
 /** Past this a document waits to be asked for, so that it cannot bury a change such as a newly allowed write. */
 const LONG = 1500;

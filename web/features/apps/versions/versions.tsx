@@ -1,25 +1,26 @@
 import { Pencil, Rocket } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { Link, useNavigate } from "react-router";
+import { useNavigate } from "react-router";
 import type { AppDetail, AppVersionSummary } from "../../../../shared/apps/app-editor.ts";
 import { useDefinition } from "../../../api/apps.ts";
 import { Button } from "../../../ui/button.tsx";
 import { CodeBlock } from "../../../ui/code.tsx";
 import { FormDialog } from "../../../ui/dialog.tsx";
+import layout from "../../../ui/layout.module.css";
 import { SelectField } from "../../../ui/select.tsx";
 import { ErrorState, LoadingState } from "../../../ui/states.tsx";
 import { Time } from "../../../ui/text.tsx";
+import { VersionBrowser, VersionOptions, versionNumbers } from "../../../ui/versions.tsx";
 import { May } from "../../access/session.tsx";
-import layout from "../../datasets/versions/versions.module.css";
-import { AppDiff } from "../app-diff.tsx";
 import apps from "../apps.module.css";
 import { Fold } from "../editor/parts.tsx";
 import { ExportButton } from "../export-button.tsx";
 import { appPath, useAppKey, useViewParam } from "../paths.ts";
+import { ReleaseDialog } from "../release/release-dialog.tsx";
 import { useDraft } from "../use-draft.ts";
-import styles from "./release.module.css";
-import { ReleaseDialog } from "./release-dialog.tsx";
+import { AppDiff } from "./app-diff.tsx";
 import { describeStanding, Labels, Standing } from "./standing.tsx";
+import styles from "./versions.module.css";
 
 interface Props {
   app: AppDetail;
@@ -32,9 +33,7 @@ function VersionView({ app, versions, number }: Props & { number: number }): Rea
   const draft = useDraft(app);
   const [dialog, setDialog] = useState<"release" | "replace">();
   const [param, setAgainst] = useViewParam("against");
-  const others = Array.from({ length: app.versions }, (_, age) => app.versions - age).filter(
-    (one) => one !== number,
-  );
+  const others = versionNumbers(app.versions).filter((one) => one !== number);
   const against = others.find((one) => one === Number(param)) ?? (number > 1 ? number - 1 : undefined);
   const after = useDefinition(key, number);
   const before = useDefinition(key, against);
@@ -48,8 +47,8 @@ function VersionView({ app, versions, number }: Props & { number: number }): Rea
   }
 
   return (
-    <section aria-label={`v${number}`} className={apps.stack}>
-      <div className={apps.row}>
+    <section aria-label={`v${number}`} className={layout.stack}>
+      <div className={layout.row}>
         <h2>v{number}</h2>
         <Labels app={app} number={number} />
         <div className={apps.actions}>
@@ -77,11 +76,7 @@ function VersionView({ app, versions, number }: Props & { number: number }): Rea
             onChange={({ target }) => setAgainst(target.value || null)}
           >
             {number === 1 && <option value="">Nothing</option>}
-            {others.map((one) => (
-              <option key={one} value={one}>
-                v{one}
-              </option>
-            ))}
+            <VersionOptions numbers={others} />
           </SelectField>
         </div>
       )}
@@ -125,25 +120,19 @@ export function Versions({ app, versions, more }: Props & { more: ReactNode }): 
     Number.isInteger(wanted) && wanted >= 1 && wanted <= app.versions
       ? wanted
       : (app.version ?? app.versions);
+  const entries = versions.map((version) => ({
+    number: version.number,
+    to: `?version=${version.number}`,
+    title: (
+      <>
+        <Time value={version.createdAt} /> <Labels app={app} number={version.number} />
+      </>
+    ),
+    detail: describeStanding(version),
+  }));
   return (
-    <div className={layout.versions}>
-      <div className={layout.column}>
-        <ol aria-label="Versions" className={layout.list}>
-          {versions.map((version) => (
-            <li key={version.number}>
-              <Link to={`?version=${version.number}`} aria-current={version.number === shown}>
-                <strong>v{version.number}</strong>
-                <span className={apps.row}>
-                  <Time value={version.createdAt} /> <Labels app={app} number={version.number} />
-                </span>
-                <small>{describeStanding(version)}</small>
-              </Link>
-            </li>
-          ))}
-        </ol>
-        {more}
-      </div>
+    <VersionBrowser versions={entries} shown={shown} more={more}>
       <VersionView app={app} versions={versions} number={shown} />
-    </div>
+    </VersionBrowser>
   );
 }

@@ -1,5 +1,5 @@
 import { type ComponentProps, type ReactNode, useRef } from "react";
-import { Button } from "../../ui/button.tsx";
+import { Button } from "./button.tsx";
 
 interface FileButtonProps extends ComponentProps<typeof Button> {
   accept?: string;
@@ -26,13 +26,4 @@ export function FileButton({ accept, multiple, onFiles, ...button }: FileButtonP
       />
     </>
   );
-}
-
-export async function textIn(file: File): Promise<string> {
-  const bytes = await file.arrayBuffer();
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    throw new Error(`${file.name} is not UTF-8 text. Save it as UTF-8.`);
-  }
 }
