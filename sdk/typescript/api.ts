@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../shared/errors.ts";
-import { clip, valueAt } from "../../shared/values.ts";
+import { clip, isRecord, valueAt } from "../../shared/values.ts";
 import { parsed, toJson } from "./json.ts";
 
 /** The server refused a request, or could not be reached. */
@@ -8,26 +8,31 @@ export class ThumbwheelError extends Error {
   override readonly name = "ThumbwheelError";
   /** Undefined where no reply came. */
   readonly status: number | undefined;
+  /** The API's code for the cause, such as `not_found`. */
+  readonly code: string | undefined;
   readonly retryAfterMs: number;
 
-  constructor(message: string, status?: number, retryAfterMs = 0) {
+  constructor(message: string, reply: { status?: number; code?: string; retryAfterMs?: number } = {}) {
     super(message);
-    this.status = status;
-    this.retryAfterMs = retryAfterMs;
-  }
-
-  /** Whether the same request may succeed later. */
-  get isPassing(): boolean {
-    return this.status === undefined || this.status >= 500 || this.status === 408 || this.status === 429;
-  }
-
-  /** How long to wait after this many failures in a row. */
-  waitMs(failures: number): number {
-    return Math.min(Math.max(125 * 2 ** failures * (1 + Math.random() / 2), this.retryAfterMs), 30_000);
+    this.status = reply.status;
+    this.code = reply.code;
+    this.retryAfterMs = reply.retryAfterMs ?? 0;
   }
 }
 
-export interface Patience {
+/** Whether the same request may succeed later. */
+export function isTransient(error: unknown): error is ThumbwheelError {
+  if (!(error instanceof ThumbwheelError)) return false;
+  const { status } = error;
+  return status === undefined || status >= 500 || status === 408 || status === 429;
+}
+
+/** How long to wait after this many failures in a row. */
+export function backOffMs({ retryAfterMs }: ThumbwheelError, failures: number): number {
+  return Math.min(Math.max(125 * 2 ** failures * (1 + Math.random() / 2), retryAfterMs), 30_000);
+}
+
+interface Patience {
   tries?: number;
   timeoutMs?: number;
 }
@@ -81,14 +86,14 @@ export class Api {
       );
     }
     const reply = parsed(text);
-    if (response.ok && typeof reply === "object") return reply as Reply;
+    if (response.ok && isRecord(reply)) return reply as Reply;
     const message =
       valueAt(reply, "error.message") ?? `${this.#url} gave ${response.status}: ${clip(text, 200)}`;
-    throw new ThumbwheelError(
-      String(message),
-      response.status,
-      1000 * Number(response.headers.get("retry-after")) || 0,
-    );
+    throw new ThumbwheelError(String(message), {
+      status: response.status,
+      code: valueAt(reply, "error.code")?.toString(),
+      retryAfterMs: 1000 * Number(response.headers.get("retry-after")) || 0,
+    });
   }
 
   /** Every write carries an id, so any request can be tried again. */
@@ -99,8 +104,8 @@ export class Api {
       try {
         return await this.send<Reply>(method, path, json, timeoutMs);
       } catch (error) {
-        if (!(error instanceof ThumbwheelError && error.isPassing) || tried >= tries) throw error;
-        await sleep(error.waitMs(tried));
+        if (!isTransient(error) || tried >= tries) throw error;
+        await sleep(backOffMs(error, tried));
       }
     }
   }

@@ -1,7 +1,7 @@
 import { messageOf } from "../../shared/errors.ts";
 import { LIMITS, MB } from "../../shared/limits.ts";
-import { type Api, ThumbwheelError } from "./api.ts";
-import { sendWhileExiting } from "./exit.ts";
+import { type Api, backOffMs, isTransient } from "./api.ts";
+import { onProcessEnd, sendWhileExiting } from "./exit.ts";
 
 const MOST_BYTES = 64 * MB;
 const BATCH_LOGS = 500;
@@ -37,7 +37,7 @@ function settleAtExit(buffer: LogBuffer): void {
   unsettled.add(buffer);
   if (isListening) return;
   isListening = true;
-  process.on("exit", () => {
+  onProcessEnd(() => {
     for (const each of unsettled) each.settle();
   });
 }
@@ -53,6 +53,7 @@ export class LogBuffer {
   #timer: NodeJS.Timeout | undefined;
   #isSending = false;
   #failures = 0;
+  #triesAt500 = 0;
   #fault = "";
   #unreported = { count: 0, cause: "" };
   #warnedAt = -Infinity;
@@ -139,12 +140,8 @@ export class LogBuffer {
     } catch (error) {
       this.#fault = messageOf(error);
       this.#failures++;
-      if (
-        error instanceof ThumbwheelError &&
-        error.isPassing &&
-        (error.status !== 500 || this.#failures < TRIES_AT_500)
-      ) {
-        this.#sendIn(error.waitMs(this.#failures));
+      if (isTransient(error) && (error.status !== 500 || ++this.#triesAt500 < TRIES_AT_500)) {
+        this.#sendIn(backOffMs(error, this.#failures));
         return;
       }
       this.drop(batch.length, this.#fault);
@@ -152,6 +149,7 @@ export class LogBuffer {
       this.#isSending = false;
     }
     this.#failures = 0;
+    this.#triesAt500 = 0;
     this.#fault = "";
     for (const { bytes } of this.#entries.splice(0, batch.length)) this.#bytes -= bytes;
     if (this.#entries.length > 0) return this.#sendIn(0);

@@ -48,25 +48,11 @@ export interface Evaluation extends RunTotals {
 const FAILURES_SHOWN = 10;
 
 export function evaluationOf(run: RunTotals, url: string, results: Result[]): Evaluation {
-  const { id, number, app, version, total, passed, failed, errors, unscored, passRate, interval, review } =
-    run;
+  const { id, number, app, version, interval, review } = run;
+  const { total, passed, failed, errors, unscored, passRate } = run;
   return {
-    ...{
-      id,
-      number,
-      app,
-      version,
-      total,
-      passed,
-      failed,
-      errors,
-      unscored,
-      passRate,
-      interval,
-      review,
-      url,
-      results,
-    },
+    ...{ id, number, app, version, url, results },
+    ...{ total, passed, failed, errors, unscored, passRate, interval, review },
     assertPassed({ minPassRate = 1 } = {}) {
       if (passRate !== null && passRate >= minPassRate) return;
       const brief = (value: unknown): string => clip(previewOf(value).replace(/\s+/g, " "), 120);

@@ -29,3 +29,19 @@ export function sendWhileExiting(url: string, headers: Record<string, string>, b
   }
   return Atomics.load(state, 1);
 }
+
+/**
+ * Calls `settle` when the process exits, or is about to die of a SIGTERM that the app does not handle. SIGINT is
+ * left alone, as any listener keeps Ctrl-C from ending a busy script.
+ */
+export function onProcessEnd(settle: () => void): void {
+  process.on("exit", settle);
+  // First in line, and gone once called, so that other listeners find things as they would without it.
+  process.prependOnceListener("SIGTERM", () => {
+    if (process.listenerCount("SIGTERM") > 0) return;
+    settle();
+    process.kill(process.pid, "SIGTERM");
+    // The first process of a container outlives that.
+    process.exit(143);
+  });
+}

@@ -1,7 +1,7 @@
 import type { PromptData, PromptMessage, PromptPart } from "../../shared/apps/prompt.ts";
 import { isMessages } from "../../shared/messages.ts";
 import { valueAt } from "../../shared/values.ts";
-import { type Api, ThumbwheelError } from "./api.ts";
+import { type Api, isTransient } from "./api.ts";
 import { toJson } from "./json.ts";
 
 const REFRESH_MS = 3000;
@@ -96,7 +96,7 @@ export class Prompts {
     const prompt = await this.#api
       .request<PromptData>("GET", `/prompts/${encodeURIComponent(name)}`, undefined, patience)
       .then(promptOf, (error: unknown) => {
-        if (!(stale && error instanceof ThumbwheelError && error.isPassing)) throw error;
+        if (!(stale && isTransient(error))) throw error;
         console.warn(`Thumbwheel goes on with v${stale.version} of ${name}. ${error.message}`);
         return stale;
       });

@@ -20,7 +20,7 @@ export interface Answer<Columns = Record<string, unknown>, Output = unknown> {
 }
 
 /** A number passes from 0.5. Null skips the case. */
-export type Verdict =
+export type ScorerOutput =
   | boolean
   | number
   | null
@@ -28,7 +28,7 @@ export type Verdict =
 
 export type Scorer<Columns = Record<string, unknown>, Output = unknown> = (
   answer: Answer<Columns, Output>,
-) => Verdict | Promise<Verdict>;
+) => ScorerOutput | Promise<ScorerOutput>;
 
 const PASS_MARK = 0.5;
 

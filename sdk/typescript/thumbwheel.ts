@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { messageOf } from "../../shared/errors.ts";
 import { DEFAULT_PORT } from "../../shared/links.ts";
-import { Api, ThumbwheelError } from "./api.ts";
+import { Api, isTransient } from "./api.ts";
 import { LogBuffer, WARNING_GAP_MS } from "./buffer.ts";
 import { type EvaluateOptions, evaluate } from "./evaluate.ts";
 import type { Evaluation } from "./evaluation.ts";
@@ -14,7 +14,7 @@ import { type OpenAiClient, wrapClient } from "./wrap.ts";
 
 const TOKEN_MS = 3000;
 
-export interface Options {
+export interface ThumbwheelOptions {
   /** Default: THUMBWHEEL_URL, or else http://127.0.0.1:4700. */
   url?: string;
   /** Default: THUMBWHEEL_API_KEY. */
@@ -52,7 +52,7 @@ export class Thumbwheel {
   readonly #defaults: LogFields;
   #tokenWarnedAt = -Infinity;
 
-  constructor(project = "default", options: Options = {}) {
+  constructor(project = "default", options: ThumbwheelOptions = {}) {
     if (typeof project !== "string")
       throw new TypeError('Name the project first, as in new Thumbwheel("support-bot", options).');
     const { url, apiKey = process.env.THUMBWHEEL_API_KEY, app, version, bufferSize = 10_000 } = options;
@@ -77,7 +77,7 @@ export class Thumbwheel {
     try {
       this.#buffer.add(
         toJson(
-          logOf({ ...this.#defaults, ...fields, id: link.id, createdAt: fields.createdAt ?? new Date() }),
+          logOf({ ...this.#withDefaults(fields), id: link.id, createdAt: fields.createdAt ?? new Date() }),
         ),
       );
     } catch (error) {
@@ -116,7 +116,7 @@ export class Thumbwheel {
   }
 
   /** Previews of the logs that match, newest first, including those that were still queued. */
-  async logs({ q, filter, limit = 100 }: LogQuery = {}): Promise<LogPreview[]> {
+  async listLogs({ q, filter, limit = 100 }: LogQuery = {}): Promise<LogPreview[]> {
     await this.flush();
     return this.#api.list("/logs", { q, filter }, limit);
   }
@@ -139,8 +139,7 @@ export class Thumbwheel {
   evaluate<Columns = Record<string, unknown>, Output = unknown>(
     options: EvaluateOptions<Columns, Output>,
   ): Promise<Evaluation> {
-    const { app, version } = this.#defaults;
-    return evaluate(this.#api, { app, version, ...options });
+    return evaluate(this.#api, this.#withDefaults(options));
   }
 
   async feedback(feedback: Feedback): Promise<void> {
@@ -160,7 +159,7 @@ export class Thumbwheel {
       type Reply = { token: string | null };
       return (await this.#api.send<Reply>("POST", "/feedback-tokens", toJson(request), TOKEN_MS)).token;
     } catch (error) {
-      if (!(error instanceof ThumbwheelError && error.isPassing)) throw error;
+      if (!isTransient(error)) throw error;
       if (Date.now() - this.#tokenWarnedAt >= WARNING_GAP_MS) {
         this.#tokenWarnedAt = Date.now();
         console.warn(`Thumbwheel gave no feedback token. ${error.message}`);
@@ -172,6 +171,11 @@ export class Thumbwheel {
   /** Puts a chat in the inbox. */
   async flag(flag: { logId: string; reason?: string }): Promise<void> {
     await this.#api.request("POST", "/flags", { id: randomUUID(), ...flag });
+  }
+
+  #withDefaults<Fields extends Pick<LogFields, "app" | "version">>(fields: Fields): Fields {
+    const { app = this.#defaults.app, version = this.#defaults.version } = fields;
+    return { ...fields, app, version };
   }
 
   #link(given: string | undefined): LogLink {

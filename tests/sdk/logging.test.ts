@@ -46,7 +46,13 @@ describeBothSdks("logging", (language) => {
     ]);
     expect(json.low[0].metadata).toEqual({ plan: "pro" });
     expect(json.low[0].scores).toContainEqual(expect.objectContaining({ name: "score", value: 0 }));
-    expect(json).toMatchObject({ found: 2, limited: 2, badFilter: 400, broken: "out of stock", dropped: 2 });
+    expect(json).toMatchObject({
+      found: 2,
+      limited: 2,
+      badFilter: [400, "invalid"],
+      broken: "out of stock",
+      dropped: 2,
+    });
     expect(json.odd.usage).toEqual({ inputTokens: 7, outputTokens: 2 });
     expect(json.odd.input).toEqual({ big: "9007199254740993", set: [1], nan: null, self: "[circular]" });
     expect(stderr).toMatch(/Thumbwheel dropped \d logs?\. /);
@@ -95,11 +101,16 @@ describeBothSdks("logging", (language) => {
     ["end", 0],
     ["exit", 3],
     ["crash", 1],
-    ...(process.platform === "win32" ? [] : [["signal", 143]]),
+    ...(process.platform === "win32"
+      ? []
+      : [
+          ["signal", "SIGTERM"],
+          ["own-handler", 7],
+        ]),
   ])("what is queued is sent at the process's %s", async (ending, status) => {
     const app = await createApp(language, server.url);
     const result = await app.start("deliver", `${language}-${ending}`, ending, "20", "100").finished;
-    expect(result.status).toBe(status);
+    expect(result.signal ?? result.status).toBe(status);
     expect(result.stderr).not.toContain("dropped");
     expect(await countOf(`${language}-${ending}`)).toBe(20);
   });

@@ -16,8 +16,9 @@ if ending == "crash":
     raise RuntimeError("the app's own fault")
 if ending == "flush":
     print(json.dumps(thumbwheel.flush(50)))
-if ending == "signal":
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
+if ending == "own-handler":
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(7))
+if ending in ("signal", "own-handler"):
     signal.raise_signal(signal.SIGTERM)
 if ending == "tokens":
     try:

@@ -77,17 +77,17 @@ thumbwheel.feedback(first.id, "down", correction="Yes.", user_id=42)
 thumbwheel.flag(first.id, "rude")
 
 try:
-    thumbwheel.logs(filter="score <")
+    thumbwheel.list_logs(filter="score <")
 except ThumbwheelError as error:
-    bad_filter = error.status
+    bad_filter = [error.status, error.code]
 
 seen = {
     "first": vars(first),
     "broken": str(broken),
     "map": {"doubled": doubled, "mostRunning": max(counts), "started": started, "mapError": map_error},
-    "low": thumbwheel.logs(filter='score < 0.5 and "refund" in input'),
-    "found": len(thumbwheel.logs(q="refund")),
-    "limited": len(thumbwheel.logs(limit=2)),
+    "low": thumbwheel.list_logs(filter='score < 0.5 and "refund" in input'),
+    "found": len(thumbwheel.list_logs(q="refund")),
+    "limited": len(thumbwheel.list_logs(limit=2)),
     "badFilter": bad_filter,
     "odd": thumbwheel.get_log("odd/one"),
     "token": thumbwheel.feedback_token(first.id, "ada"),

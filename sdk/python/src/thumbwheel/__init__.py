@@ -6,7 +6,7 @@ from ._client import LogLink, Thumbwheel, Trace
 from ._evaluation import Evaluation, Result
 from ._map import amap, map
 from ._prompt import Prompt
-from ._scorers import Answer, Case, Scorer, Verdict
+from ._scorers import Answer, Case, Scorer, ScorerOutput
 from ._steps import Step, step
 
 __all__ = [
@@ -17,11 +17,11 @@ __all__ = [
     "Prompt",
     "Result",
     "Scorer",
+    "ScorerOutput",
     "Step",
     "Thumbwheel",
     "ThumbwheelError",
     "Trace",
-    "Verdict",
     "amap",
     "bedrock_log",
     "map",

@@ -12,21 +12,28 @@ from ._json import Fields, parsed, text_at, to_json, without_none
 
 
 class ThumbwheelError(Exception):
-    """The server refused a request, or could not be reached. `status` is None where no reply came."""
+    """The server refused a request, or could not be reached.
 
-    def __init__(self, message: str, status: int | None = None, retry_after: float = 0) -> None:
+    `status` is None where no reply came. `code` is the API's code for the cause, such as `not_found`.
+    """
+
+    def __init__(
+        self, message: str, status: int | None = None, code: str | None = None, retry_after: float = 0
+    ) -> None:
         super().__init__(message)
         self.status = status
+        self.code = code
         self.retry_after = retry_after
 
-    @property
-    def is_passing(self) -> bool:
-        """Whether the same request may succeed later."""
-        return self.status is None or self.status >= 500 or self.status in (408, 429)
 
-    def wait(self, failures: int) -> float:
-        """How many seconds to wait after this many failures in a row."""
-        return min(max(0.125 * 2.0 ** min(failures, 10) * random.uniform(1, 1.5), self.retry_after), 30)
+def is_transient(error: ThumbwheelError) -> bool:
+    """Whether the same request may succeed later."""
+    return error.status is None or error.status >= 500 or error.status in (408, 429)
+
+
+def back_off(error: ThumbwheelError, failures: int) -> float:
+    """How many seconds to wait after this many failures in a row."""
+    return min(max(0.125 * 2.0 ** min(failures, 10) * random.uniform(1, 1.5), error.retry_after), 30)
 
 
 class _NoRedirects(HTTPRedirectHandler):
@@ -68,7 +75,8 @@ class Api:
             return reply
         message = text_at(reply, "error.message") or f"{self._url} gave {response.status}: {text[:200]}"
         wait = response.headers.get("retry-after", "")
-        raise ThumbwheelError(message, response.status, int(wait) if wait.isdecimal() else 0)
+        code = text_at(reply, "error.code") or None
+        raise ThumbwheelError(message, response.status, code, int(wait) if wait.isdecimal() else 0)
 
     def request(
         self, method: str, path: str, body: Fields | None = None, *, tries: int = 3, timeout: float = 30
@@ -79,9 +87,9 @@ class Api:
             try:
                 return self.send(method, path, data, timeout)
             except ThumbwheelError as error:
-                if not error.is_passing:
+                if not is_transient(error):
                     raise
-                time.sleep(error.wait(tried))
+                time.sleep(back_off(error, tried))
         return self.send(method, path, data, timeout)
 
     def items(self, path: str, query: Mapping[str, str | None], limit: float = math.inf) -> list[Fields]:

@@ -3,6 +3,7 @@ import logging
 import math
 import multiprocessing
 import os
+import signal
 import threading
 import time
 import weakref
@@ -10,7 +11,7 @@ from collections import deque
 from itertools import islice
 from multiprocessing.util import Finalize
 
-from ._api import Api, ThumbwheelError
+from ._api import Api, ThumbwheelError, back_off, is_transient
 
 _MB = 1024 * 1024
 _LOG_BYTES = 8 * _MB
@@ -35,6 +36,7 @@ class LogBuffer:
         self._capacity = capacity
         self.reset()
         _buffers.add(self)
+        _settle_at_sigterm()
 
     def reset(self) -> None:
         self.dropped = 0
@@ -44,6 +46,7 @@ class LogBuffer:
         self._bytes = 0
         self._is_sending = False
         self._failures = 0
+        self._tries_at_500 = 0
         self._fault = ""
         self._unreported = 0
         self._cause = ""
@@ -148,10 +151,11 @@ class LogBuffer:
         except ThumbwheelError as error:
             self._fault = str(error)
             self._failures += 1
-            if error.is_passing and (error.status != 500 or self._failures < _TRIES_AT_500):
-                return error.wait(self._failures)
+            self._tries_at_500 += error.status == 500
+            if is_transient(error) and self._tries_at_500 < _TRIES_AT_500:
+                return back_off(error, self._failures)
             self.drop(len(batch), self._fault)
-        self._failures, self._fault = 0, ""
+        self._failures, self._tries_at_500, self._fault = 0, 0, ""
         self._remove(len(batch))
         return 0
 
@@ -164,6 +168,29 @@ _watched_processes: set[int] = set()
 def _settle_all() -> None:
     for buffer in list(_buffers):
         buffer.settle()
+
+
+def _settle_and_die(*_: object) -> None:
+    # A handler that the app has set since may call the one that it replaced.
+    if signal.getsignal(signal.SIGTERM) is not _settle_and_die:
+        return
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    # In a thread, as this one may have been stopped while it held a lock.
+    settling = threading.Thread(target=_settle_all, name="thumbwheel", daemon=True)
+    try:
+        settling.start()
+        settling.join(_EXIT_SECONDS + 1)
+    finally:
+        signal.raise_signal(signal.SIGTERM)
+        # The first process of a container outlives that.
+        os._exit(143)
+
+
+def _settle_at_sigterm() -> None:
+    """Python dies of SIGTERM without `atexit`, unless the app handles it."""
+    is_main = threading.current_thread() is threading.main_thread()
+    if is_main and signal.getsignal(signal.SIGTERM) is signal.SIG_DFL:
+        signal.signal(signal.SIGTERM, _settle_and_die)
 
 
 def _settle_when_a_worker_ends() -> None:

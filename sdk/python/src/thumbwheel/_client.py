@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Literal, ParamSpec, TypeVar
 from urllib.parse import quote, urlencode
 
-from ._api import Api, ThumbwheelError
+from ._api import Api, ThumbwheelError, is_transient
 from ._buffer import WARNING_GAP_SECONDS, LogBuffer, logger
 from ._evaluate import ClientRun, Task, name_of
 from ._evaluation import Evaluation
@@ -139,7 +139,7 @@ class Thumbwheel:
         """Waits until the server has answered for every queued log. False if the seconds ran out first."""
         return self._buffer.flush(timeout)
 
-    def logs(self, *, q: str | None = None, filter: str | None = None, limit: int = 100) -> list[Fields]:
+    def list_logs(self, *, q: str | None = None, filter: str | None = None, limit: int = 100) -> list[Fields]:
         """Previews of the logs that match, newest first, including those that were still queued."""
         self.flush()
         return self._api.items("/logs", {"q": q, "filter": filter}, limit)
@@ -221,7 +221,7 @@ class Thumbwheel:
         try:
             reply = self._api.request("POST", "/feedback-tokens", body, tries=1, timeout=_TOKEN_SECONDS)
         except ThumbwheelError as error:
-            if not error.is_passing:
+            if not is_transient(error):
                 raise
             if time.monotonic() - self._token_warned_at >= WARNING_GAP_SECONDS:
                 self._token_warned_at = time.monotonic()

@@ -5,7 +5,7 @@ from copy import deepcopy
 from typing import Any
 from urllib.parse import quote
 
-from ._api import Api, ThumbwheelError
+from ._api import Api, ThumbwheelError, is_transient
 from ._buffer import logger
 from ._json import Fields, snapshot
 
@@ -114,7 +114,7 @@ class Prompts:
             try:
                 prompt = Prompt(self._api.request("GET", path, tries=1, timeout=_REFRESH_SECONDS))
             except ThumbwheelError as error:
-                if not error.is_passing:
+                if not is_transient(error):
                     self._kept[name] = (prompt, asked_at)
                     raise
                 logger.warning("Thumbwheel goes on with v%s of %s. %s", prompt.version, name, error)

@@ -22,8 +22,8 @@ class Answer:
 
 
 # A number passes from 0.5. None skips the case. A dict has `passed` or `value`, and may have a `reason`.
-Verdict = bool | float | Mapping[str, Any] | None
-Scorer = Callable[[Answer], Verdict | Awaitable[Verdict]]
+ScorerOutput = bool | float | Mapping[str, Any] | None
+Scorer = Callable[[Answer], ScorerOutput | Awaitable[ScorerOutput]]
 
 _PASS_MARK = 0.5
 
