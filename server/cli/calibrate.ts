@@ -14,11 +14,11 @@ import type { Agreement } from "../../shared/statistics/agreement.ts";
 import type { Interval } from "../../shared/statistics/rate.ts";
 import { calibrateCheck } from "../analysis/calibration/operations.ts";
 import type { Store } from "../projects/store.ts";
+import { VERDICT_INK } from "./comparison-lines.ts";
 import { linkTo } from "./links.ts";
 import { runNamed } from "./lookup.ts";
 import { withStorage } from "./storage.ts";
 import { ink, oneLine, print, printJson, table } from "./terminal.ts";
-import { VERDICT_INK } from "./verdict-line.ts";
 
 export interface CalibrateFlags {
   check?: string;

@@ -1,19 +1,15 @@
-import type { Comparison, ComparisonDetail, Difference, Measure } from "../../shared/analysis/comparison.ts";
-import {
-  comparisonAdvice,
-  comparisonScope,
-  comparisonTitle,
-  formatDifference,
-} from "../../shared/analysis/comparison-words.ts";
+import type { ComparisonDetail, Difference, Measure } from "../../shared/analysis/comparison.ts";
+import { comparisonTitle, formatDifference } from "../../shared/analysis/comparison-words.ts";
 import { formatCost, formatCount, formatDuration, formatRate } from "../../shared/format.ts";
 import { compareTwoRuns } from "../analysis/comparison/operations.ts";
 import { readSummaries } from "../analysis/operations.ts";
+import { comparisonWords } from "../reports/summary.ts";
 import { judgeNotes } from "../reports/words.ts";
+import { comparisonLines, VERDICT_INK } from "./comparison-lines.ts";
 import { gridLink } from "./links.ts";
 import { runNamed } from "./lookup.ts";
 import { withStorage } from "./storage.ts";
 import { ink, oneLine, print, printJson, table } from "./terminal.ts";
-import { VERDICT_INK, verdictLine } from "./verdict-line.ts";
 
 export interface CompareFlags {
   by?: Measure;
@@ -22,17 +18,6 @@ export interface CompareFlags {
 }
 
 const TAGS_SHOWN = 12;
-
-/** The verdict in one sentence, and then what qualifies it. */
-function comparisonLines(title: string, comparison: Comparison & { warnings: string[] }): string[] {
-  const { warnings } = comparison;
-  const notes = [comparisonAdvice(comparison), comparisonScope(comparison)].flatMap((line) => line ?? []);
-  return [
-    verdictLine(title, comparison),
-    ...notes.map(ink.dim),
-    ...warnings.map((warning) => `${ink.yellow("!")} ${warning}`),
-  ];
-}
 
 function breakdown(heading: string, rows: (Difference & { name: string; graded?: boolean })[]): string[] {
   const header = [heading, "Cases", "Base", "New", "Difference", ""].map(ink.dim);
@@ -58,7 +43,7 @@ function describe(detail: ComparisonDetail): string[] {
     latency && `Latency: ${formatDuration(latency.base)} → ${formatDuration(latency.new)}.`,
   ].filter(Boolean);
   return [
-    ...comparisonLines(comparisonTitle(detail.base, detail.new), detail),
+    ...comparisonLines(comparisonWords(comparisonTitle(detail.base, detail.new), detail)),
     ...(checks.length > 1 || checks[0]?.graded ? breakdown("Check", checks) : []),
     ...(tags.length > 0 ? breakdown("Tag", tags.slice(0, TAGS_SHOWN)) : []),
     ...(usage.length > 0 ? ["", usage.join(" ")] : []),

@@ -1,4 +1,3 @@
-import { comparisonFigures } from "../../shared/analysis/comparison-words.ts";
 import { plural, versionLabel } from "../../shared/format.ts";
 import { clip } from "../../shared/values.ts";
 import type { JudgedRun } from "../analysis/gate/judge-runs.ts";
@@ -6,16 +5,8 @@ import type { Store } from "../projects/store.ts";
 import { code, item, prose, table } from "./markdown-text.ts";
 import { holds, type SuiteReport } from "./report.ts";
 import { type Ending, type Fate, fatesOf, fateWords, isTrouble, type Telling, tellCases } from "./stories.ts";
-import {
-  checksTable,
-  comparisonNotes,
-  overallSentence,
-  reliabilitySentence,
-  runsTable,
-  sizeOf,
-  titleOf,
-  verdictOn,
-} from "./words.ts";
+import { summarise } from "./summary.ts";
+import { overallSentence, sizeOf, titleOf } from "./words.ts";
 
 /** GitHub takes 65,536 characters in a comment. The rest is for the notes on what was left out, and the caller. */
 const MOST_BYTES = 60_000;
@@ -30,34 +21,25 @@ const MARKS: Record<Ending | "holds" | "fails" | "review", string> = {
 };
 
 function summaryOf(report: SuiteReport): string[] {
-  const { runs: judged, error } = report;
-  const runs = judged.map(({ run }) => run);
-  const checks = checksTable(runs);
-  const comparisons = judged.flatMap(({ comparison }) => {
-    if (!comparison) return [];
-    const { title, verdict, warnings } = comparison;
-    const notes = [...comparisonNotes(comparison), ...warnings].map(prose).join(" ");
-    return [`**${prose(title)}: ${verdict}**, ${prose(comparisonFigures(comparison))} ${notes}`.trim()];
-  });
-  const verdicts = judged.flatMap((one) => {
-    const { state, sentence, causes } = verdictOn(one, report.hasGate);
-    const rules = causes.map(({ rule, message }) => `  - ${code(rule)}: ${prose(message)}`);
-    return [`- ${MARKS[state]} ${prose(sentence)}`, ...rules];
-  });
-  const reliability = runs.flatMap((run) =>
-    run.reliability.length > 0 ? prose(`${versionLabel(run)}: ${reliabilitySentence(run)}`) : [],
-  );
+  const { comparisons, verdicts, runs, reliability, checks, judges } = summarise(report);
+  const { error } = report;
+  const verdictLines = verdicts.flatMap(({ state, sentence, causes }) => [
+    `- ${MARKS[state]} ${prose(sentence)}`,
+    ...causes.map(({ rule, message }) => `  - ${code(rule)}: ${prose(message)}`),
+  ]);
   return [
     `## ${MARKS[holds(report) ? "holds" : "fails"]} ${prose(titleOf(report))}`,
-    ...comparisons,
-    verdicts.join("\n"),
-    error &&
-      item(runs.length > 0 ? "**It stopped:**" : "**It could not be run:**", clip(error.message, 2000)),
-    runs.length > 0 && prose([`${sizeOf(report)}.`, clip(report.description ?? "", 500)].join(" ")),
-    runs.length > 0 && table(runsTable(runs), 2),
-    ...reliability,
+    ...comparisons.map(
+      ({ title, verdict, figures, notes, warnings }) =>
+        `**${prose(title)}: ${verdict}**, ${[figures, ...notes, ...warnings].map(prose).join(" ")}`,
+    ),
+    verdictLines.join("\n"),
+    error && item(runs ? "**It stopped:**" : "**It could not be run:**", clip(error.message, 2000)),
+    runs && prose([`${sizeOf(report)}.`, clip(report.description ?? "", 500)].join(" ")),
+    runs && table(runs, 2),
+    ...reliability.map(prose),
     checks && table(checks, 1),
-    checks && prose(checks.judges.join(" ")),
+    prose(judges.join(" ")),
   ].flatMap((block) => block || []);
 }
 

@@ -1,5 +1,4 @@
 import { measuredWords, OWN_JUDGES } from "../../shared/analysis/calibration-words.ts";
-import { comparisonAdvice, comparisonScope } from "../../shared/analysis/comparison-words.ts";
 import {
   formatCost,
   formatCount,
@@ -52,6 +51,8 @@ export interface Verdict {
   sentence: string;
   /** The broken rules that the sentence does not already explain. */
   causes: GateFailure[];
+  /** It stopped early, and broke no other rule. */
+  isCutShort?: boolean;
 }
 
 export function verdictOn({ run, broken }: JudgedRun, hasGate: boolean): Verdict {
@@ -68,11 +69,11 @@ export function verdictOn({ run, broken }: JudgedRun, hasGate: boolean): Verdict
     return { state: "holds", sentence: `${counts}${hasGate ? " The gate holds." : ""}`, causes: [] };
   const causes = broken.filter(({ rule }) => rule !== "unfinished" && (hasGate || rule === "unscored"));
   const sentence = causes.length > 0 ? `${counts} The ${hasGate ? "gate" : "run"} fails:` : counts;
-  return { state: "fails", sentence, causes };
+  return { state: "fails", sentence, causes, isCutShort: run.remaining > 0 && causes.length === 0 };
 }
 
-/** What qualifies a comparison's one sentence. */
-export function comparisonNotes(comparison: RunComparison): string[] {
+/** What the gate's re-runs, and its other comparisons, mean for this one. */
+export function gateNotes(comparison: RunComparison): string[] {
   const { confirmed = [], cleared = [] } = comparison.confirmation ?? {};
   const asked = confirmed.length + cleared.length;
   const confirmation =
@@ -86,16 +87,13 @@ export function comparisonNotes(comparison: RunComparison): string[] {
     among > 1 &&
     (pValue ?? 1) < SIGNIFICANCE * among &&
     `The bar is higher, as ${among} runs are compared at once.`;
-  return [confirmation, correction, comparisonAdvice(comparison), comparisonScope(comparison)].flatMap(
-    (line) => line || [],
-  );
+  return [confirmation, correction].filter((line) => line !== false);
 }
 
 const MOST_POWERS = 5;
 
 /** `pass^1 0.420, pass^2 0.273. 26 flaky cases…`, for a run with repeats. */
-export function reliabilitySentence({ reliability, flaky }: Run): string | null {
-  if (reliability.length === 0) return null;
+export function reliabilitySentence({ reliability, flaky }: Run): string {
   const shown = reliability.filter(({ k }) => k < MOST_POWERS || k === reliability.length);
   const powers = shown.map(({ k, all }) => `pass^${k} ${all.toFixed(3)}`).join(", ");
   return `${powers}. ${flaky === 0 ? "No case is" : plural(flaky, "case is", "cases are")} flaky.`;

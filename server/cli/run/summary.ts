@@ -1,44 +1,18 @@
-import type { Comparison, ComparisonDetail } from "../../../shared/analysis/comparison.ts";
-import {
-  comparisonAdvice,
-  comparisonScope,
-  comparisonTitle,
-} from "../../../shared/analysis/comparison-words.ts";
+import type { ComparisonDetail } from "../../../shared/analysis/comparison.ts";
+import { comparisonTitle } from "../../../shared/analysis/comparison-words.ts";
 import { formatCount, versionLabel } from "../../../shared/format.ts";
 import type { JudgedRun } from "../../analysis/gate/judge-runs.ts";
 import { compareWithVersionBefore, readFailures } from "../../analysis/operations.ts";
 import type { Store } from "../../projects/store.ts";
 import { holds, type SuiteReport } from "../../reports/report.ts";
-import {
-  checksTable,
-  comparisonNotes,
-  overallSentence,
-  reliabilitySentence,
-  runsTable,
-  sizeOf,
-  type Table,
-  titleOf,
-  verdictOn,
-} from "../../reports/words.ts";
+import { comparisonWords, summarise } from "../../reports/summary.ts";
+import { overallSentence, sizeOf, type Table, titleOf, type Verdict } from "../../reports/words.ts";
+import { comparisonLines } from "../comparison-lines.ts";
 import { gridLink } from "../links.ts";
 import { ink, oneLine, table } from "../terminal.ts";
-import { verdictLine } from "../verdict-line.ts";
 
 const FAILURES_SHOWN = 3;
 const MARKS = { holds: ink.green("✓"), fails: ink.red("✗"), review: ink.cyan("•") };
-
-function comparisonLines(
-  title: string,
-  comparison: Comparison & { warnings: string[] },
-  notes: string[],
-): string[] {
-  const { warnings } = comparison;
-  return [
-    verdictLine(title, comparison),
-    ...notes.map((line) => `  ${ink.dim(line)}`),
-    ...warnings.map((warning) => `  ${ink.yellow("!")} ${oneLine(warning, 400)}`),
-  ];
-}
 
 function drawn({ header, rows }: Table, texts: number): string {
   const paint = (cell: string, column: number): string => {
@@ -71,18 +45,11 @@ async function failureLines(store: Store, { run, broken, comparison }: JudgedRun
   ];
 }
 
-function verdictLines(judged: JudgedRun, hasGate: boolean): string[] {
-  const { state, sentence, causes } = verdictOn(judged, hasGate);
-  const isCutShort = judged.run.remaining > 0 && causes.length === 0;
+function verdictLines({ state, sentence, causes, isCutShort }: Verdict): string[] {
   return [
     `${isCutShort ? ink.yellow("…") : MARKS[state]} ${sentence}`,
     ...causes.map(({ rule, message }) => `    ${ink.red(`${rule}:`)} ${oneLine(message, 1000)}`),
   ];
-}
-
-function versionLines(comparison: ComparisonDetail): string[] {
-  const notes = [comparisonAdvice(comparison), comparisonScope(comparison)].filter((line) => line !== null);
-  return comparisonLines(comparisonTitle(comparison.base, comparison.new), comparison, notes);
 }
 
 function editOf(
@@ -93,25 +60,20 @@ function editOf(
 }
 
 export async function summaryOf(store: Store, report: SuiteReport): Promise<string> {
-  const runs = report.runs.map(({ run }) => run);
-  const checks = checksTable(runs);
+  const { comparisons, verdicts, runs, reliability, checks, judges } = summarise(report);
   // One app with no baseline has no comparison of its own, and whoever edited it wants one.
   const [lone] = report.runs.length === 1 ? report.runs : [];
   const edit = lone && !lone.comparison && (await editOf(store, lone));
   const url = edit ? await gridLink(store, [edit.base.id, edit.new.id]) : report.url;
   const paragraphs = [
     [`${ink.bold(titleOf(report))}  ${ink.dim(sizeOf(report))}`],
-    report.runs.flatMap(({ comparison }) =>
-      comparison ? comparisonLines(comparison.title, comparison, comparisonNotes(comparison)) : [],
-    ),
-    edit ? versionLines(edit) : [],
-    [drawn(runsTable(runs), 2)],
-    runs.flatMap((run) =>
-      run.reliability.length > 0 ? `${versionLabel(run)}: ${reliabilitySentence(run)}` : [],
-    ),
-    checks ? [drawn(checks, 1), ...checks.judges.map(ink.dim)] : [],
+    comparisons.flatMap(comparisonLines),
+    edit ? comparisonLines(comparisonWords(comparisonTitle(edit.base, edit.new), edit)) : [],
+    runs ? [drawn(runs, 2)] : [],
+    reliability,
+    checks ? [drawn(checks, 1), ...judges.map(ink.dim)] : [],
     ...(await Promise.all(report.runs.map((judged) => failureLines(store, judged)))),
-    report.runs.flatMap((judged) => verdictLines(judged, report.hasGate)),
+    verdicts.flatMap(verdictLines),
     [`Review: ${ink.cyan(url)}${store.url ? "" : ` ${ink.dim("(while thumbwheel serve runs)")}`}`],
   ];
   return paragraphs

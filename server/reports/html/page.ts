@@ -1,21 +1,8 @@
-import { comparisonFigures } from "../../../shared/analysis/comparison-words.ts";
-import { versionLabel } from "../../../shared/format.ts";
-import type { RunComparison } from "../../../shared/runs/gate.ts";
-import type { JudgedRun } from "../../analysis/gate/judge-runs.ts";
 import type { Store } from "../../projects/store.ts";
 import { Markup, markup } from "../markup.ts";
 import type { SuiteReport } from "../report.ts";
-import {
-  checksTable,
-  comparisonNotes,
-  overallSentence,
-  reliabilitySentence,
-  runsTable,
-  sizeOf,
-  type Table,
-  titleOf,
-  verdictOn,
-} from "../words.ts";
+import { type ComparisonWords, summarise } from "../summary.ts";
+import { overallSentence, sizeOf, type Table, titleOf, type Verdict } from "../words.ts";
 import { gridOf } from "./grid.ts";
 import { marked } from "./marks.ts";
 import { STYLES } from "./styles.ts";
@@ -30,16 +17,14 @@ const VERDICT_MARKS = {
   review: ["faint", "For review"],
 } as const;
 
-function comparisonOf(comparison: RunComparison): Markup {
-  const { title, verdict, warnings } = comparison;
+function comparisonOf({ title, verdict, figures, notes, warnings }: ComparisonWords): Markup {
   return markup`<div>
-<p class="lead">${title}: <strong class="${verdict}">${verdict}</strong>, ${comparisonFigures(comparison)}</p>
-<p class="faint">${comparisonNotes(comparison).join(" ")}</p>
+<p class="lead">${title}: <strong class="${verdict}">${verdict}</strong>, ${figures}</p>
+<p class="faint">${notes.join(" ")}</p>
 ${warnings.map((warning) => marked("warn", "Warning", warning))}</div>`;
 }
 
-function verdictOf(judged: JudgedRun, hasGate: boolean): Markup {
-  const { state, sentence, causes } = verdictOn(judged, hasGate);
+function verdictOf({ state, sentence, causes }: Verdict): Markup {
   const [tone, label] = VERDICT_MARKS[state];
   const rules = causes.map(
     ({ rule, message }) => markup`<li><code class="bad">${rule}</code> &nbsp;${message}</li>`,
@@ -47,7 +32,7 @@ function verdictOf(judged: JudgedRun, hasGate: boolean): Markup {
   return marked(tone, label, markup`${sentence}${rules.length > 0 && markup`<ul>${rules}</ul>`}`);
 }
 
-function figures({ header, rows }: Table): Markup {
+function tableOf({ header, rows }: Table): Markup {
   const body = rows.map(
     ([name, ...cells]) =>
       markup`<tr><th scope="row">${name}</th>${cells.map((cell) => markup`<td>${cell}</td>`)}</tr>`,
@@ -57,24 +42,16 @@ function figures({ header, rows }: Table): Markup {
 }
 
 function summaryOf(report: SuiteReport): Markup {
-  const { runs: judged, error, description } = report;
-  const runs = judged.map(({ run }) => run);
-  const checks = checksTable(runs);
-  const comparisons = judged.flatMap(({ comparison }) => (comparison ? comparisonOf(comparison) : []));
-  const notes = [
-    ...runs.flatMap((run) =>
-      run.reliability.length > 0 ? `${versionLabel(run)}: ${reliabilitySentence(run)}` : [],
-    ),
-    ...(checks?.judges ?? []),
-  ];
+  const { error, description } = report;
+  const { comparisons, verdicts, runs, reliability, checks, judges } = summarise(report);
   const stop = error && marked("warn", "Error", markup`<p class="text">${error.message}</p>`);
   return markup`<div><h2>${titleOf(report)} <small>${sizeOf(report)}</small></h2><p class="faint">${description}</p></div>
-${comparisons.length > 0 && markup`<div class="stack">${comparisons}</div>`}
-<div class="stack">${judged.map((one) => verdictOf(one, report.hasGate))}${stop}</div>
+${comparisons.length > 0 && markup`<div class="stack">${comparisons.map(comparisonOf)}</div>`}
+<div class="stack">${verdicts.map(verdictOf)}${stop}</div>
 ${
-  runs.length > 0 &&
-  markup`<div class="stack"><div class="tables">${figures(runsTable(runs))}${checks && figures(checks)}</div>
-${notes.map((note) => markup`<p class="faint">${note}</p>`)}</div>`
+  runs &&
+  markup`<div class="stack"><div class="tables">${tableOf(runs)}${checks && tableOf(checks)}</div>
+${[...reliability, ...judges].map((note) => markup`<p class="faint">${note}</p>`)}</div>`
 }\n`;
 }
 
