@@ -7,7 +7,7 @@ import { execute, ROOT } from "./tools.js";
 
 export const PYTHON_SDK = join(ROOT, "sdk", "python");
 export const NO_PYTHON =
-  "it needs Python 3.10 or later, with its venv module, as python3 or THUMBWHEEL_PYTHON";
+  "Install Python 3.10 or later with its venv module, or name one in THUMBWHEEL_PYTHON.";
 
 const VENV = join(PYTHON_SDK, ".venv");
 const PYTHON = join(VENV, process.platform === "win32" ? "Scripts/python.exe" : "bin/python");
@@ -38,7 +38,7 @@ export async function preparePython(base) {
 
 async function check() {
   const base = findPython();
-  if (!base) throw new Error(`The Python SDK cannot be checked: ${NO_PYTHON}.`);
+  if (!base) throw new Error(`The Python SDK cannot be checked. ${NO_PYTHON}`);
   const python = await preparePython(base);
   for (const command of [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"]])
     await execute(python, ["-m", ...command], { cwd: PYTHON_SDK });

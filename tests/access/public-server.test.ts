@@ -31,7 +31,7 @@ describeOnBothDatabases("behind a TLS proxy", (database) => {
 
   beforeAll(async () => {
     workspace = await createWorkspace({ database });
-    proxy = await startTlsProxy(workspace);
+    proxy = await startTlsProxy();
     provider = await startProvider(proxy.url);
     await serve();
     firstLink = (

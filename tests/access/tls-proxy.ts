@@ -1,20 +1,18 @@
-import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { request as plainRequest } from "node:http";
 import { createServer, request as tlsRequest } from "node:https";
 import { text } from "node:stream/consumers";
+import { generate } from "selfsigned";
 import { cleanUp } from "../support/cleanup.ts";
 
 /** Ends TLS as nginx does, and passes requests on to `proxy.target`. `proxy.client` is the address it reports. */
-export async function startTlsProxy(workspace) {
-  const subject = "-subj /CN=127.0.0.1 -addext subjectAltName=IP:127.0.0.1";
-  const key = "-newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -keyout key.pem";
-  execFileSync("openssl", `req -x509 ${key} ${subject} -out cert.pem`.split(" "), {
-    cwd: workspace.folder,
-    stdio: "pipe",
+export async function startTlsProxy() {
+  const { cert, private: key } = await generate([{ name: "commonName", value: "127.0.0.1" }], {
+    keyType: "ec",
+    algorithm: "sha256",
+    extensions: [{ name: "subjectAltName", altNames: [{ type: 7, ip: "127.0.0.1" }] }],
   });
-  const cert = workspace.read("cert.pem");
-  const server = createServer({ cert, key: workspace.read("key.pem") }, (incoming, outgoing) => {
+  const server = createServer({ cert, key }, (incoming, outgoing) => {
     const hops = [incoming.headers["x-forwarded-for"], proxy.client].filter(Boolean).join(", ");
     const headers = { ...incoming.headers, "x-forwarded-for": hops, "x-forwarded-proto": "https" };
     const onward = plainRequest(proxy.target + incoming.url, { method: incoming.method, headers }, (reply) =>

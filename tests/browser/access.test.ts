@@ -272,7 +272,7 @@ describe("a team's server", () => {
 
 test("behind a TLS proxy, the first account comes by link, and the next by single sign-on", async () => {
   const workspace = await createWorkspace();
-  const proxy = await startTlsProxy(workspace);
+  const proxy = await startTlsProxy();
   const provider = await startProvider(proxy.url);
   const oidc = {
     issuer: provider.issuer,

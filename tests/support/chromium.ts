@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { chromium } from "playwright-core";
 import { executePackage, findOnPath } from "../../scripts/tools.js";
@@ -18,6 +19,12 @@ export async function findChromium() {
         "Chromium could not be downloaded. Put it on PATH, or set THUMBWHEEL_CHROMIUM to its path.",
       );
     });
+  }
+  // The download is the browser alone, without the system's libraries that it loads.
+  if (process.platform === "linux" && spawnSync(chromium.executablePath(), ["--version"]).status !== 0) {
+    throw new Error(
+      "The Chromium that was downloaded does not start. Run: npx playwright-core install-deps chromium",
+    );
   }
   return chromium.executablePath();
 }

@@ -1,4 +1,9 @@
-import { afterAll } from "vitest";
+import { afterAll, beforeEach } from "vitest";
 import { cleanUpAfterFile } from "./cleanup.ts";
 
 afterAll(cleanUpAfterFile);
+
+beforeEach(({ task, skip }) => {
+  const needsBrowser = task.file.filepath.includes("/tests/browser/");
+  skip(needsBrowser && !process.env.THUMBWHEEL_CHROMIUM, "no Chromium could be started");
+});

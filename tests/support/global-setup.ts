@@ -4,21 +4,42 @@ import { findPython, NO_PYTHON, preparePython } from "../../scripts/python.js";
 import { createBuildFolder } from "./build-folder.ts";
 import { startPostgres } from "./postgres-server.ts";
 
+const skipped = new Set();
+
+/** What this machine cannot test is said at once, and named again under the totals. */
+function skip(what, why) {
+  skipped.add(what);
+  console.warn(`Tests of ${what} are skipped. ${why}`);
+}
+
 async function prepareSdks(folder) {
   await buildSdk(folder);
   const python = findPython();
-  if (python) process.env.THUMBWHEEL_TEST_PYTHON = await preparePython(python);
-  else console.warn(`The Python SDK's tests are skipped: ${NO_PYTHON}.`);
+  if (!python) return skip("the Python SDK", NO_PYTHON);
+  try {
+    process.env.THUMBWHEEL_TEST_PYTHON = await preparePython(python);
+  } catch (error) {
+    if (process.env.THUMBWHEEL_PYTHON) throw error;
+    skip("the Python SDK", `What they need could not be installed: ${error.message}`);
+  }
+}
+
+async function prepareBrowser(folder) {
+  const { findChromium } = await import("./chromium.ts");
+  try {
+    process.env.THUMBWHEEL_CHROMIUM = await findChromium();
+  } catch (error) {
+    if (process.env.THUMBWHEEL_CHROMIUM) throw error;
+    return skip("the dashboard", error.message);
+  }
+  await buildDashboard(folder);
 }
 
 async function prepare(folder, testFiles) {
   // A failed build stops only the tests that run the CLI, in createWorkspace.
   await buildServer(folder).catch((error) => console.error(error.message));
   if (testFiles.some((file) => file.includes("/tests/sdk/"))) await prepareSdks(folder);
-  if (!testFiles.some((file) => file.includes("/tests/browser/"))) return;
-  const { findChromium } = await import("./chromium.ts");
-  process.env.THUMBWHEEL_CHROMIUM = await findChromium();
-  await buildDashboard(folder);
+  if (testFiles.some((file) => file.includes("/tests/browser/"))) await prepareBrowser(folder);
 }
 
 export default async function setup(project: TestProject) {
@@ -32,15 +53,16 @@ export default async function setup(project: TestProject) {
     ),
   );
 
-  if (!process.env.THUMBWHEEL_REFERENCE_DATA) {
-    console.warn("Tests on reference data are skipped. Set THUMBWHEEL_REFERENCE_DATA to its folder.");
-  }
-  if (process.env.THUMBWHEEL_TEST_POSTGRES) return;
-  const postgres = await startPostgres();
+  if (!process.env.THUMBWHEEL_REFERENCE_DATA)
+    skip("public data sets", "Set THUMBWHEEL_REFERENCE_DATA to their folder.");
+  const postgres = process.env.THUMBWHEEL_TEST_POSTGRES ? undefined : await startPostgres();
   if (postgres) process.env.THUMBWHEEL_TEST_POSTGRES = postgres.url;
-  else
-    console.warn(
-      "PostgreSQL tests are skipped. Install PostgreSQL, or set THUMBWHEEL_TEST_POSTGRES to a URL.",
-    );
-  return postgres?.stop;
+  if (!process.env.THUMBWHEEL_TEST_POSTGRES)
+    skip("PostgreSQL", "Install it, or set THUMBWHEEL_TEST_POSTGRES to a URL.");
+
+  return async () => {
+    await postgres?.stop();
+    if (skipped.size > 0)
+      console.warn(`Not tested here: ${[...skipped].join(", ")}. The first lines say why.`);
+  };
 }
