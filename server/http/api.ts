@@ -34,7 +34,6 @@ import { upkeepRoutes } from "./routes/upkeep.ts";
 import { uploadRoutes } from "./routes/uploads.ts";
 import { userRoutes } from "./routes/users.ts";
 import { type Env, routes } from "./routing.ts";
-import { traceRoutes } from "./v1/traces.ts";
 
 const health = route(
   "GET /api/health",
@@ -60,7 +59,6 @@ const ROUTES = {
 export const api = routes();
 for (const [tag, group] of Object.entries<Route[]>({ ...ROUTES, cli: cliRoutes }))
   for (const one of group) serve(api, one, tag);
-api.route("/", traceRoutes);
 
 /** For a typed client: `hc<Api>(url)`. */
 export type Api = Hono<Env, SchemaOf<(typeof ROUTES)[keyof typeof ROUTES][number]>>;

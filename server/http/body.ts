@@ -1,10 +1,11 @@
 import { createGunzip } from "node:zlib";
 import type { HonoRequest } from "hono";
+import { HTTPException } from "hono/http-exception";
 import { messageOf, UserError } from "../../shared/errors.ts";
 import { LIMITS, MB } from "../../shared/limits.ts";
 import { tryParseJson } from "../base/json.ts";
-import { refuseDeepJson } from "./nesting.ts";
-import { holdBytes } from "./operating/load.ts";
+import { holdBytes } from "./guards/load.ts";
+import { refuseDeepJson } from "./guards/nesting.ts";
 
 async function unpacked(request: HonoRequest, sent: Buffer): Promise<Buffer> {
   const chunks: Buffer[] = [];
@@ -27,10 +28,14 @@ export async function readBody<Value>(
   format: string,
   parse: (bytes: Buffer) => Value,
 ): Promise<{ body: Value; size: number }> {
+  const encoding = request.header("content-encoding")?.toLowerCase() ?? "identity";
+  if (encoding !== "gzip" && encoding !== "identity")
+    throw new HTTPException(415, {
+      message: `Compress the body with gzip or not at all, not with ${encoding}.`,
+    });
   const sent = Buffer.from(await request.arrayBuffer());
   try {
-    const isZipped = request.header("content-encoding")?.toLowerCase() === "gzip";
-    const bytes = isZipped ? await unpacked(request, sent) : sent;
+    const bytes = encoding === "gzip" ? await unpacked(request, sent) : sent;
     return { body: parse(bytes), size: bytes.length };
   } catch (error) {
     if (error instanceof UserError && error.code !== "invalid") throw error;

@@ -10,7 +10,7 @@ import { tell } from "../base/output.ts";
 import type { Dialect } from "../db/kit.ts";
 import { causeOf, storageFault } from "../db/outage.ts";
 import { routeOf } from "./operating/metrics.ts";
-import { openAiErrorFields } from "./v1/errors.ts";
+import { openAiError } from "./v1/errors.ts";
 
 const STORAGE_RETRY_SECONDS = 5;
 const QUIET_MS = 60_000;
@@ -38,7 +38,7 @@ export function errorReplies(dialect: Dialect): (error: Error, c: Context) => Pr
     const { incoming } = c.env as HttpBindings;
     const reply = (code: string, message: string, status: ContentfulStatusCode): Response =>
       c.json(
-        { error: { code, message, ...(c.req.path.startsWith("/v1/") && openAiErrorFields(status)) } },
+        c.req.path.startsWith("/v1/") ? openAiError(status, code, message) : { error: { code, message } },
         status,
       );
     if (error instanceof TooSoon) {

@@ -6,7 +6,7 @@ import { errorSchema } from "../../shared/api.ts";
 import type { Env } from "./routing.ts";
 
 type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
-type Address = `${Method} ${"P" | "/api/"}${string}`;
+type Address = `${Method} ${"P" | "/api/" | "/v1/"}${string}`;
 
 /** A parameter of a path means the same in every route. */
 const PARAMETERS = {
@@ -39,8 +39,11 @@ interface Definition {
   /** Only those that are more than any text. */
   params?: z.ZodObject;
   query?: z.ZodObject;
+  headers?: z.ZodObject;
   body?: z.ZodType;
   isBodyOptional?: true;
+  /** A content type in which the body may come in place of JSON. */
+  alsoTakes?: string;
   /** The body is a file, which the handler reads. */
   takesFile?: true;
   /** The handler checks the request itself, and is given none of its parts. */
@@ -98,7 +101,7 @@ const json = (schema: z.ZodType) => ({ "application/json": { schema } });
 export const FILE = { "application/octet-stream": { schema: { type: "string", format: "binary" } } } as const;
 
 function configOf({ at, definition }: Route, tag: string): RouteConfig {
-  const { id, summary, description, params, query, body, reply, responses } = definition;
+  const { id, summary, description, params, query, headers, body, alsoTakes, reply, responses } = definition;
   const [method = "", address = ""] = at.split(" ");
   const path = address.replace(/^P/, "/api/projects/{project}");
   const named = Object.entries(PARAMETERS)
@@ -108,7 +111,9 @@ function configOf({ at, definition }: Route, tag: string): RouteConfig {
       const schema: z.ZodType = params?.shape[name] ?? z.string();
       return [name, schema.describe(schema.description ?? words)];
     });
-  const content = definition.takesFile ? FILE : body && json(body);
+  const content = definition.takesFile
+    ? FILE
+    : body && { ...json(body), ...(alsoTakes && { [alsoTakes]: {} }) };
   return {
     method: method.toLowerCase() as Lowercase<Method>,
     path,
@@ -119,11 +124,12 @@ function configOf({ at, definition }: Route, tag: string): RouteConfig {
     request: {
       params: named.length > 0 ? z.object(Object.fromEntries(named)) : undefined,
       query,
+      headers,
       body: content && { required: !definition.isBodyOptional, content },
     },
     responses: {
-      ...(responses ?? { [reply ? 200 : 204]: { description: "Done.", content: reply && json(reply) } }),
       default: { description: "The cause, and what to do about it.", content: json(errorSchema) },
+      ...(responses ?? { [reply ? 200 : 204]: { description: "Done.", content: reply && json(reply) } }),
     },
   };
 }
@@ -134,7 +140,7 @@ export function serve(app: OpenAPIHono<Env>, route: Route, tag: string): void {
     const valid = (part: string): unknown => c.req.valid(part as never);
     const parts = { params: valid("param"), query: valid("query"), body: valid("json") };
     const reply = await route.handle(c, parts as never);
-    if (reply instanceof Response) return reply;
+    if (route.definition.responses || reply instanceof Response) return reply as Response;
     return route.definition.reply ? c.json(reply as object) : c.body(null, 204);
   }
   if (route.definition.isUnchecked) {

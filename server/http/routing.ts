@@ -4,11 +4,12 @@ import { isRecord, type Path } from "../../shared/values.ts";
 import { actorOf, type Caller } from "../access/callers.ts";
 import type { Gate } from "../access/gate.ts";
 import { describeProblem } from "../base/schema-problems.ts";
+import type { Gateway } from "../capture/gateway/gateway.ts";
 import type { Db } from "../db/types.ts";
 import type { JobQueue } from "../jobs/types.ts";
 import type { Operator } from "../operator/operator.ts";
 import type { Actor } from "../projects/actor.ts";
-import { refuseDeepValue } from "./nesting.ts";
+import { refuseDeepValue } from "./guards/nesting.ts";
 
 export interface Env {
   Variables: Services & { needsSignIn: boolean; caller: Caller; projectInPath: string | undefined };
@@ -19,6 +20,7 @@ export interface Services {
   operator: Operator;
   jobs: JobQueue;
   gate: Gate;
+  gateway: Gateway;
 }
 
 /** Whatever a request says, a `reviewer` in it is whoever sent it. */

@@ -2,13 +2,13 @@ import { UserError } from "../../shared/errors.ts";
 import { createGate, FIRST_ACCOUNT, type Gate } from "../access/gate.ts";
 import { accessSettingsOf } from "../access/settings.ts";
 import { hasAccounts } from "../access/users.ts";
-import { backlogOf } from "../capture/gateway/backlog.ts";
+import { createGateway } from "../capture/gateway/gateway.ts";
 import type { Db } from "../db/types.ts";
 import type { Operator } from "../operator/operator.ts";
 import { saveServerAddress } from "../projects/server-address.ts";
 import { servedLogsStored } from "../serving/served-logs.ts";
 import { createApp } from "./app.ts";
-import { isLoopback } from "./guards.ts";
+import { isLoopback } from "./guards/sites.ts";
 import { listen } from "./listen.ts";
 import { METRICS_TOKEN, Metrics } from "./operating/metrics.ts";
 import { startWork } from "./work.ts";
@@ -41,11 +41,11 @@ export async function startServer(
   if (operator.concurrency === 0 && db.dialect === "sqlite")
     throw new UserError("--concurrency 0 leaves runs to workers, which need PostgreSQL. Give 1 or more.");
   const metrics = new Metrics(operator.environment.get(METRICS_TOKEN));
-  const backlog = backlogOf(db, operator);
-  metrics.watchGateway(backlog);
+  const gateway = createGateway(db, operator);
+  metrics.watchGateway(gateway.backlog);
   const jobs = startWork(db, operator, metrics.onJobEnd);
-  const app = createApp({ db, operator, jobs, gate }, metrics);
-  const listener = await listen(app.fetch, host, port).catch(async (error: unknown) => {
+  const app = createApp({ db, operator, jobs, gate, gateway }, metrics);
+  const listener = await listen(app, host, port).catch(async (error: unknown) => {
     await jobs.stop();
     throw error;
   });
@@ -60,7 +60,7 @@ export async function startServer(
     async close(graceSeconds) {
       await listener.close(graceSeconds);
       await servedLogsStored();
-      await backlog.drain();
+      await gateway.backlog.drain();
       await jobs.stop();
     },
   };

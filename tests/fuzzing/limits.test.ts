@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { YamlFile } from "../../server/base/yaml-file.ts";
-import { refuseDeepJson } from "../../server/http/nesting.ts";
+import { refuseDeepJson } from "../../server/http/guards/nesting.ts";
 import { readDocument } from "../../server/knowledge/sources/read-document.ts";
 import { LIMITS, MB } from "../../shared/limits.ts";
 import { refusal } from "../case-files/support.ts";

@@ -3,12 +3,11 @@ import { appTables } from "../../apps/tables.ts";
 import type { Db } from "../../db/types.ts";
 import { projectTables } from "../../projects/tables.ts";
 
-type Lookup = (project: string, model: string) => Promise<boolean>;
-
-/** Prepared once, as building a query costs more than relaying a call. */
-function lookupIn(db: Db): Lookup {
+/** Gives false where a request's model is surely for the provider. `tutor@3` is left to the full look-up. */
+export function appNameLookup(db: Db): (project: string, model: string) => Promise<boolean> {
   const { apps } = appTables(db);
   const { projects } = projectTables(db);
+  // Prepared once, as building a query costs more than relaying a call.
   const query = db
     .select({ id: apps.id })
     .from(apps)
@@ -17,6 +16,7 @@ function lookupIn(db: Db): Lookup {
     .prepare("");
   const seen = new Set<string>();
   return async (project, name) => {
+    if (name.includes("@")) return true;
     const key = `${project}/${name}`;
     // A storage fault must fail no call to a provider, so then only the apps that were seen before count.
     const isApp = await query.execute({ project, name }).then(
@@ -26,14 +26,4 @@ function lookupIn(db: Db): Lookup {
     if (isApp) seen.add(key);
     return isApp;
   };
-}
-
-const lookups = new WeakMap<Db, Lookup>();
-
-/** False where a request's model is surely for the provider. `tutor@3` is left to the full look-up. */
-export async function mayNameApp(db: Db, project: string, model: string): Promise<boolean> {
-  if (model.includes("@")) return true;
-  const lookup = lookups.get(db) ?? lookupIn(db);
-  lookups.set(db, lookup);
-  return lookup(project, model);
 }

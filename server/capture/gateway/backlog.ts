@@ -132,11 +132,3 @@ export class Backlog {
     this.#status.fault = fault;
   }
 }
-
-const backlogs = new WeakMap<Db, Backlog>();
-
-export function backlogOf(db: Db, operator: Operator): Backlog {
-  const backlog = backlogs.get(db) ?? new Backlog(db, operator);
-  backlogs.set(db, backlog);
-  return backlog;
-}

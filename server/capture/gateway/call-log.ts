@@ -15,7 +15,8 @@ export interface PassedCall {
   id: string;
   project: string;
   api: "chat" | "responses";
-  caller: Pick<SentLog, "userId" | "conversationId" | "app" | "version">;
+  /** What the caller's headers say. */
+  fields: Pick<SentLog, "userId" | "conversationId" | "app" | "version">;
   baseUrl: string;
   /** As the provider got it. */
   request: Record<string, unknown>;
@@ -91,8 +92,8 @@ export async function logOf(call: PassedCall, pricer: Pricer): Promise<AcceptedL
   ];
   const log: AcceptedLog = {
     ...{ id: call.id, createdAt: startedAt, latencyMs, usage, cost: cost ?? undefined, error, steps },
-    ...call.caller,
-    userId: call.caller.userId ?? (clip(textOf(request.safety_identifier ?? request.user), 256) || undefined),
+    ...call.fields,
+    userId: call.fields.userId ?? (clip(textOf(request.safety_identifier ?? request.user), 256) || undefined),
     input: call.api === "chat" ? request.messages : messagesOfResponses(request),
     output: saidNothing ? null : text,
     metadata: { ...(isRecord(request.metadata) && request.metadata), model: name },

@@ -2,14 +2,12 @@ import type { IncomingHttpHeaders, OutgoingHttpHeaders, ServerResponse } from "n
 import { messageOf } from "../../../shared/errors.ts";
 import { faultOf } from "../../base/http-client.ts";
 import { onwardTrail, VIA_HEADER } from "../../base/loops.ts";
-import type { Provider } from "../../models/providers.ts";
-import { dispatcherFor } from "./dispatchers.ts";
-import { hide, SecretFilter, secretsOf } from "./secrets.ts";
+import { hide, SecretFilter } from "./secrets.ts";
+import type { ModelApi, Upstream } from "./upstream.ts";
 
 export interface Call {
-  provider: Provider;
-  /** Below the provider's base URL. */
-  path: string;
+  upstream: Upstream;
+  api: ModelApi;
   body: string;
   headers: IncomingHttpHeaders;
   /** Added to the provider's. */
@@ -49,7 +47,7 @@ const PROVIDERS_OWN =
 
 const CALLER_LEFT = "The caller disconnected before the reply ended.";
 
-function headersFor({ provider, headers }: Call): Record<string, string> {
+function headersFor({ upstream: { provider }, headers }: Call): Record<string, string> {
   const sent: Record<string, string> = { "content-type": "application/json" };
   for (const name of CALLERS_HEADERS) if (headers[name]) sent[name] = String(headers[name]);
   if (provider.apiKey) sent.authorization = `Bearer ${provider.apiKey}`;
@@ -73,10 +71,8 @@ function headersFrom(headers: IncomingHttpHeaders, secrets: string[]): OutgoingH
 
 /** Sends a call to its provider, and writes the reply to the caller as it comes, no faster than it is read. */
 export function relay(call: Call, caller: ServerResponse, listener?: Listener): Promise<Outcome> {
-  const { provider } = call;
-  const url = new URL(provider.baseUrl + call.path);
-  for (const [name, value] of Object.entries(provider.query)) url.searchParams.set(name, value);
-  const secrets = secretsOf(provider);
+  const { urls, secrets, dispatcher } = call.upstream;
+  const url = urls[call.api];
   const filter = new SecretFilter(secrets);
 
   return new Promise((resolve) => {
@@ -89,27 +85,27 @@ export function relay(call: Call, caller: ServerResponse, listener?: Listener): 
     });
 
     const { origin, pathname, search } = url;
-    dispatcherFor(url).dispatch(
+    dispatcher.dispatch(
       { origin, path: pathname + search, method: "POST", headers: headersFor(call), body: call.body },
       {
-        onRequestStart(upstream) {
-          cancel = () => upstream.abort(new Error(CALLER_LEFT));
+        onRequestStart(request) {
+          cancel = () => request.abort(new Error(CALLER_LEFT));
           if (caller.destroyed) cancel();
-          caller.on("drain", () => upstream.resume());
+          caller.on("drain", () => request.resume());
         },
-        onResponseStart(upstream, status, headers) {
+        onResponseStart(request, status, headers) {
           if (status < 200) return;
           if ((headers["content-encoding"] ?? "identity") !== "identity") {
-            return upstream.abort(new Error("it compressed its reply, though it was asked not to"));
+            return request.abort(new Error("it compressed its reply, though it was asked not to"));
           }
           const contentType = String(headers["content-type"] ?? "");
-          caller.writeHead(status, { ...headersFrom(headers, secrets), ...call.replyHeaders });
+          caller.writeHead(status, Object.assign(headersFrom(headers, secrets), call.replyHeaders));
           if (contentType.includes("event-stream")) caller.flushHeaders();
           listener?.start(status, contentType);
         },
-        onResponseData(upstream, chunk) {
+        onResponseData(request, chunk) {
           const shown = filter.pass(chunk);
-          if (!caller.write(shown)) upstream.pause();
+          if (!caller.write(shown)) request.pause();
           listener?.data(shown);
         },
         onResponseEnd() {
@@ -118,7 +114,7 @@ export function relay(call: Call, caller: ServerResponse, listener?: Listener): 
           listener?.data(rest);
           resolve({});
         },
-        onResponseError(_upstream, error) {
+        onResponseError(_request, error) {
           if (!caller.headersSent) {
             return resolve({ fault: hide(faultOf(error, url).message, secrets), isUnanswered: true });
           }

@@ -8,16 +8,8 @@ function spellingsOf(secret: string): string[] {
   return [secret, secret.replaceAll("/", "\\/"), encodeURIComponent(secret)];
 }
 
-const known = new WeakMap<Provider, string[]>();
-
 /** Each way in which a server might quote the credentials that it was sent. */
-export function secretsOf(provider: Provider): string[] {
-  const secrets = known.get(provider) ?? findSecrets(provider);
-  known.set(provider, secrets);
-  return secrets;
-}
-
-function findSecrets({ apiKey, headers, query }: Provider): string[] {
+export function secretsOf({ apiKey, headers, query }: Provider): string[] {
   const others = [...Object.entries(headers), ...Object.entries(query)]
     .filter(([name, value]) => isTypedSecret(name, value))
     .map(([, value]) => value.replace(/^(Bearer|Basic) +/i, ""));

@@ -188,7 +188,9 @@ export const SERVED: ReadonlyMap<string, Served> = new Map([
 
   serve(
     importLogBatch,
-    z.strictObject({ logs: z.array(z.unknown().transform((log) => acceptLog(log))).max(LIMITS.logsInRequest) }),
+    z.strictObject({
+      logs: z.array(z.unknown().transform((log) => acceptLog(log))).max(LIMITS.logsInRequest),
+    }),
   ),
   serve(importSpans, z.strictObject({ spans: z.array(sent.span) })),
   serve(readLogFile, logQuerySchema.extend({ format: z.enum(EXPORT_FORMATS) })),

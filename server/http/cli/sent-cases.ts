@@ -6,7 +6,7 @@ import { isRecord } from "../../../shared/values.ts";
 import { describeProblem, validate } from "../../base/schema-problems.ts";
 import { refuseTooManyRows } from "../../datasets/reading/records.ts";
 import type { CaseSource } from "../../datasets/reading/types.ts";
-import { refuseDeepValue } from "../nesting.ts";
+import { refuseDeepValue } from "../guards/nesting.ts";
 import { sourceOutlineSchema } from "./schemas.ts";
 
 const BATCH = { cases: 250, bytes: 8 * MB };

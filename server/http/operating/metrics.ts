@@ -8,7 +8,7 @@ import type { GatewayStatus } from "../../../shared/logs/gateway.ts";
 import { digestOf } from "../../access/secrets.ts";
 import { tell } from "../../base/output.ts";
 import type { JobWatcher } from "../../jobs/types.ts";
-import type { Load } from "./load.ts";
+import type { Load } from "../guards/load.ts";
 
 export const METRICS_TOKEN = "THUMBWHEEL_METRICS_TOKEN";
 

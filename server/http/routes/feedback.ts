@@ -15,7 +15,7 @@ import { addFlag, flagsOf } from "../../feedback/flags.ts";
 import { changeFeedbackSettings, getFeedbackSettings } from "../../feedback/settings.ts";
 import { issueToken, readToken } from "../../feedback/tokens.ts";
 import { ensureProject, findProject, type StoredProject } from "../../projects/projects.ts";
-import { feedbackTokenOf } from "../guards.ts";
+import { feedbackTokenOf } from "../guards/feedback-token.ts";
 import { route } from "../route.ts";
 import type { Env } from "../routing.ts";
 import { newNameOf, projectOf } from "./common.ts";

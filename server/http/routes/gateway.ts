@@ -1,5 +1,4 @@
 import { gatewayStatusSchema } from "../../../shared/logs/gateway.ts";
-import { backlogOf } from "../../capture/gateway/backlog.ts";
 import { route } from "../route.ts";
 
 export const gatewayRoutes = [
@@ -10,6 +9,7 @@ export const gatewayRoutes = [
       summary: "Get whether this server is storing the gateway's logs, of all projects",
       reply: gatewayStatusSchema,
     },
-    (c) => backlogOf(c.var.db, c.var.operator).status,
+    // It asks nothing of the database, which may be what is broken.
+    (c) => c.var.gateway.backlog.status,
   ),
 ];

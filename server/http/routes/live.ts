@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { productionQuerySchema } from "../../../shared/analysis/production-trend.ts";
-import { UserError } from "../../../shared/errors.ts";
 import {
   liveCheckChangeSchema,
   liveCheckSchema,
@@ -13,13 +12,12 @@ import {
   scheduleSchema,
 } from "../../../shared/live/live.ts";
 import { calendarOf } from "../../analysis/trends/calendar.ts";
-import { newId } from "../../base/identity.ts";
-import { addLiveCheck, changeLiveCheck, removeLiveCheck } from "../../live/checks.ts";
+import { signerOf, testWebhook } from "../../live/alerts/webhook.ts";
+import { addLiveCheck, changeLiveCheck, removeLiveCheck } from "../../live/checks/checks.ts";
 import { schedulesJob } from "../../live/jobs.ts";
 import { addSchedule, makeDue, removeSchedule } from "../../live/schedules.ts";
-import { changeLiveSettings, liveSettingsOf } from "../../live/settings.ts";
+import { changeLiveSettings } from "../../live/settings.ts";
 import { liveOfferOf, liveStatusOf, liveTrendOf, statusOfCheck } from "../../live/status.ts";
-import { post, signerOf } from "../../live/webhook.ts";
 import { whileWanted } from "../cancellable.ts";
 import { route } from "../route.ts";
 import { projectOf } from "./common.ts";
@@ -111,18 +109,7 @@ export const liveRoutes = [
       reply: z.object({ delivered: z.boolean(), fault: z.string().nullable() }),
     },
     async (c) => {
-      const { id, name } = await projectOf(c);
-      const { webhook } = await liveSettingsOf(c.var.db, id);
-      if (!webhook) throw new UserError("This project has no webhook. Set one first.");
-      const text = "This is a test of the webhook. Nothing has fallen.";
-      const message = {
-        id: newId(),
-        type: "webhook.test",
-        createdAt: new Date(),
-        text,
-        data: { project: name },
-      };
-      const fault = await post(c.var.operator, webhook, message, c.req.raw.signal);
+      const { fault } = await testWebhook({ ...c.var, signal: c.req.raw.signal }, await projectOf(c));
       return { delivered: fault === null, fault };
     },
   ),

@@ -11,7 +11,7 @@ import { isAdministrator } from "../../access/callers.ts";
 import { invite, listInvitations, revokeInvitation } from "../../access/invitations.ts";
 import { getMember, listMembers, setRole } from "../../access/members.ts";
 import { getUser } from "../../access/users.ts";
-import { originOf } from "../authorise.ts";
+import { originOf } from "../guards/authorise.ts";
 import { route } from "../route.ts";
 import { pageIn, projectOf } from "./common.ts";
 

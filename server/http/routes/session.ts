@@ -18,7 +18,7 @@ import { hashPassword, passwordHashOf, replacePassword } from "../../access/pass
 import { endSession, sessionCookieName } from "../../access/sessions.ts";
 import { getUser, hasAccounts, shownUser } from "../../access/users.ts";
 import { audit } from "../../projects/audit.ts";
-import { addressOf, sessionCookieOf } from "../authorise.ts";
+import { addressOf, sessionCookieOf } from "../guards/authorise.ts";
 import { route } from "../route.ts";
 import type { Env } from "../routing.ts";
 

@@ -1,9 +1,10 @@
 import { z } from "zod";
-import { linkSchema, listedUserSchema, userSchema } from "../../../shared/access/access.ts";
+import { linkSchema, listedUserSchema, personNameSchema, userSchema } from "../../../shared/access/access.ts";
 import { pageQuerySchema, pageSchema } from "../../../shared/api.ts";
 import { passwordLink } from "../../access/invitations.ts";
+import { renameUser } from "../../access/rename.ts";
 import { getUser, listUsers, refuseLastAdmin, removeUser, setAdmin, shownUser } from "../../access/users.ts";
-import { originOf } from "../authorise.ts";
+import { originOf } from "../guards/authorise.ts";
 import { route } from "../route.ts";
 import { pageIn } from "./common.ts";
 
@@ -22,16 +23,16 @@ export const userRoutes = [
     "PATCH /api/users/{user}",
     {
       id: "updateUser",
-      summary: "Make an account a server administrator, or no longer one",
-      body: z.object({ admin: z.boolean() }),
+      summary: "Rename an account, with its reviews, or change whether it is a server administrator",
+      body: z.strictObject({ name: personNameSchema, admin: z.boolean() }).partial(),
       reply: userSchema,
     },
     async (c, { params, body }) => {
-      const { admin } = body;
+      const { name, admin } = body;
       const changed = await c.var.db.tx(async (tx) => {
         const user = await getUser(tx, params.user);
-        if (!admin) await refuseLastAdmin(tx, user);
-        return setAdmin(tx, user, admin);
+        if (admin === false) await refuseLastAdmin(tx, user);
+        return setAdmin(tx, await renameUser(tx, user, name ?? user.name), admin ?? user.admin);
       });
       return shownUser(changed);
     },

@@ -4,7 +4,7 @@ import { streamSSE } from "hono/streaming";
 import { type ServedChat, servedChatSchema } from "../../../shared/apps/served-chat.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { LIMITS, MB } from "../../../shared/limits.ts";
-import { isDeeperThan, textOf, valueAt } from "../../../shared/values.ts";
+import { textOf, valueAt } from "../../../shared/values.ts";
 import type { StoredVersion } from "../../apps/references.ts";
 import { newId } from "../../base/identity.ts";
 import { tell } from "../../base/output.ts";
@@ -14,8 +14,9 @@ import { servedApp } from "../../serving/served-apps.ts";
 import { awaitedAtClose, storeServedLog } from "../../serving/served-logs.ts";
 import type { Env } from "../routing.ts";
 import { chunkOf, completionOf, failureOf, lastChunksOf } from "./chat-replies.ts";
-import { openAiErrorFields } from "./errors.ts";
-import { callerOf } from "./headers.ts";
+import { openAiError } from "./errors.ts";
+import type { SentCall } from "./forward.ts";
+import { LOG_ID_HEADER, logFieldsOf } from "./headers.ts";
 
 function toolNames(tools: unknown): string[] {
   return (Array.isArray(tools) ? tools : []).map((tool) =>
@@ -23,14 +24,12 @@ function toolNames(tools: unknown): string[] {
   );
 }
 
-function checkedChat(text: string, body: unknown, { app, definition }: StoredVersion): ServedChat {
+function checkedChat({ text, body }: SentCall, { app, definition }: StoredVersion): ServedChat {
   if (Buffer.byteLength(text) > LIMITS.logBytes)
     throw new UserError(
       `The request is larger than the limit of ${LIMITS.logBytes / MB} MB a log.`,
       "too_large",
     );
-  if (isDeeperThan(body, LIMITS.jsonDepth))
-    throw new UserError(`The request is nested deeper than the limit of ${LIMITS.jsonDepth} levels.`);
   const result = validate(servedChatSchema, body);
   if (result.problems) throw new UserError(result.problems.slice(0, 3).map(describeProblem).join(" "));
   const own = toolNames(definition.tools);
@@ -55,11 +54,11 @@ export async function chatWithApp(
   c: Context<Env>,
   projectId: number,
   version: StoredVersion,
-  request: { text: string; body: unknown },
+  sent: SentCall,
 ): Promise<Response> {
   const { db, operator } = c.var;
-  const chat = checkedChat(request.text, request.body, version);
-  const { userId = chat.user || undefined, conversationId } = callerOf(c);
+  const chat = checkedChat(sent, version);
+  const { userId = chat.user || undefined, conversationId } = logFieldsOf(c);
   const compiled = await servedApp(db, operator, projectId, version);
   const [id, now] = [newId(), new Date()];
   const heading = {
@@ -94,7 +93,7 @@ export async function chatWithApp(
   });
   const answered = awaitedAtClose(exchange);
 
-  c.header("x-thumbwheel-log-id", id);
+  c.header(LOG_ID_HEADER, id);
   // The call has been tried again already, and a second exchange could repeat a write.
   c.header("x-should-retry", "false");
   // A stream starts with its first word, so that a fault before that can still have a status.
@@ -119,9 +118,7 @@ export async function chatWithApp(
         send(event);
     } catch (error) {
       tell("error", "A served exchange could not be logged.", { error });
-      send({
-        error: { code: "internal", message: "The exchange could not be logged.", ...openAiErrorFields(500) },
-      });
+      send(openAiError(500, "internal", "The exchange could not be logged."));
     }
     await written;
   });

@@ -2,7 +2,7 @@ import { UserError } from "../../../shared/errors.ts";
 import { isRecord, textOf, valueAt } from "../../../shared/values.ts";
 import { FatalCallError } from "../../base/calls.ts";
 import type { Exchange } from "../../serving/answer.ts";
-import { openAiErrorFields } from "./errors.ts";
+import { openAiError } from "./errors.ts";
 
 /** What each reply and each of its chunks begins with. */
 export interface Heading {
@@ -69,5 +69,5 @@ export function failureOf(message: string, fault: unknown) {
     /^This case has no ("[^"]*")\. Add it,/,
     'The request has no $1. Add it to "variables",',
   );
-  return { status, body: { error: { code, message: said, ...openAiErrorFields(status) } } } as const;
+  return { status, body: openAiError(status, code, said) } as const;
 }

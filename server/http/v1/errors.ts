@@ -4,7 +4,8 @@ const TYPES: Record<number, string> = {
   429: "rate_limit_error",
 };
 
-/** The fields that OpenAI's errors have beside a code and a message. Its clients expect them under /v1. */
-export function openAiErrorFields(status: number): { type: string; param: null } {
-  return { type: TYPES[status] ?? (status < 500 ? "invalid_request_error" : "server_error"), param: null };
+/** The API's error, with the two more fields that OpenAI's clients expect. */
+export function openAiError(status: number, code: string, message: string): object {
+  const type = TYPES[status] ?? (status < 500 ? "invalid_request_error" : "server_error");
+  return { error: { code, message, type, param: null } };
 }

@@ -2,22 +2,30 @@ import type { Context, MiddlewareHandler } from "hono";
 import { z } from "zod";
 import { nameSchema } from "../../../shared/api.ts";
 import { UserError } from "../../../shared/errors.ts";
+import { DEFAULT_PROJECT } from "../../../shared/projects/project.ts";
 import { hasBeenHere, VIA_HEADER } from "../../base/loops.ts";
+import type { PassedCall } from "../../capture/gateway/call-log.ts";
+import type { Env } from "../routing.ts";
 
-/** What a caller's headers say about its call, under the names that a log has for them. */
-export interface Caller {
-  userId?: string;
-  conversationId?: string;
-  app?: string;
-  version?: string;
-}
+export const LOG_ID_HEADER = "x-thumbwheel-log-id";
 
 const textUpTo = (longest: number) => z.string().max(longest, `it can have at most ${longest} characters`);
-const idSchema = textUpTo(256);
-const versionSchema = textUpTo(200);
+
+/** Paths under /v1 are OpenAI's and OpenTelemetry's, so they have no place for the project. */
+export const projectHeaderSchema = z.object({
+  "x-thumbwheel-project": nameSchema.optional().describe("Default: the key's project, or else `default`."),
+});
+
+export const callHeadersSchema = projectHeaderSchema.extend({
+  "x-thumbwheel-app": nameSchema.optional().describe("The app that makes the call."),
+  "x-thumbwheel-version": textUpTo(200).optional().describe("Its version: a number, or any text."),
+  "x-thumbwheel-user": textUpTo(256).optional().describe("The end user."),
+  "x-thumbwheel-conversation": textUpTo(256).optional().describe("The conversation."),
+  "x-thumbwheel-provider": z.string().optional().describe("One of the server's providers."),
+});
 
 /** Clients allow only ASCII in a header, so other letters come percent-encoded. */
-export function decoded(text: string): string {
+function decoded(text: string): string {
   try {
     return decodeURIComponent(text);
   } catch {
@@ -25,20 +33,28 @@ export function decoded(text: string): string {
   }
 }
 
-function headerOf(c: Context, name: string, schema: z.ZodType<string>): string | undefined {
+export function headerOf(c: Context, name: keyof typeof callHeadersSchema.shape): string | undefined {
   const text = c.req.header(name);
   if (!text) return undefined;
-  const result = schema.safeParse(decoded(text));
-  if (result.success) return result.data;
-  throw new UserError(`The header ${name} cannot be used: ${result.error.issues[0]?.message}.`);
+  const { data, error } = callHeadersSchema.shape[name].safeParse(decoded(text));
+  if (error) throw new UserError(`The header ${name} cannot be used: ${error.issues[0]?.message}.`);
+  return data;
 }
 
-export function callerOf(c: Context): Caller {
+/** A header that disagrees with the key is refused before any route is reached. */
+export function projectNameOf(c: Context<Env>): string {
+  const caller = c.get("caller");
+  return (
+    headerOf(c, "x-thumbwheel-project") ?? (caller.kind === "key" ? caller.key.project : DEFAULT_PROJECT)
+  );
+}
+
+export function logFieldsOf(c: Context): PassedCall["fields"] {
   return {
-    userId: headerOf(c, "x-thumbwheel-user", idSchema),
-    conversationId: headerOf(c, "x-thumbwheel-conversation", idSchema),
-    app: headerOf(c, "x-thumbwheel-app", nameSchema),
-    version: headerOf(c, "x-thumbwheel-version", versionSchema),
+    userId: headerOf(c, "x-thumbwheel-user"),
+    conversationId: headerOf(c, "x-thumbwheel-conversation"),
+    app: headerOf(c, "x-thumbwheel-app"),
+    version: headerOf(c, "x-thumbwheel-version"),
   };
 }
 

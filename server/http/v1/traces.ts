@@ -6,10 +6,10 @@ import { arrivalsOf } from "../../capture/otel/arrivals.ts";
 import { type Refusals, readSpans } from "../../capture/otel/spans.ts";
 import { storeTraces } from "../../capture/otel/store.ts";
 import { readBody, readJsonBatch } from "../body.ts";
-import { type Env, routes } from "../routing.ts";
-import { projectNameOf } from "./project.ts";
+import { route } from "../route.ts";
+import type { Env } from "../routing.ts";
+import { projectHeaderSchema, projectNameOf } from "./headers.ts";
 
-export const TRACES_PATH = "/v1/traces";
 const PROTOBUF = "application/x-protobuf";
 
 const loadProtobuf = () => import("../../capture/otel/protobuf.ts");
@@ -43,11 +43,6 @@ export const otlpErrors: MiddlewareHandler = async (c, next) => {
 };
 
 async function requestOf(c: Context<Env>): Promise<{ body: unknown }> {
-  const encoding = c.req.header("content-encoding") ?? "identity";
-  if (!/^(gzip|identity)$/i.test(encoding))
-    throw new HTTPException(415, {
-      message: `Compress traces with gzip or not at all, not with ${encoding}.`,
-    });
   if (typeOf(c) === "application/json") return readJsonBatch(c.req);
   if (typeOf(c) === PROTOBUF) return readBody(c.req, "protobuf", (await loadProtobuf()).decodeRequest);
   throw new HTTPException(415, {
@@ -55,38 +50,34 @@ async function requestOf(c: Context<Env>): Promise<{ body: unknown }> {
   });
 }
 
-export const traceRoutes = routes();
-
 const inBothEncodings = (schema: z.ZodType) => ({ "application/json": { schema }, [PROTOBUF]: {} });
 const partialSuccess = z.object({ rejectedSpans: z.string(), errorMessage: z.string() }).optional();
 const status = inBothEncodings(z.object({ code: z.number().int(), message: z.string() }));
 
-traceRoutes.openAPIRegistry.registerPath({
-  method: "post",
-  path: TRACES_PATH,
-  operationId: "createTraces",
-  tags: ["logs"],
-  summary: "Store OpenTelemetry spans, sent as OTLP/HTTP. A trace becomes the log that has its id",
-  request: {
-    body: {
-      required: true,
-      content: inBothEncodings(z.object({ resourceSpans: z.array(z.looseObject({})) })),
+export const traceRoute = route(
+  "POST /v1/traces",
+  {
+    id: "createTraces",
+    summary: "Store OpenTelemetry spans, sent as OTLP/HTTP. A trace becomes the log that has its id",
+    headers: projectHeaderSchema,
+    body: z.object({ resourceSpans: z.array(z.looseObject({})) }),
+    alsoTakes: PROTOBUF,
+    isUnchecked: true,
+    responses: {
+      200: {
+        description: "On disk, but for any that are rejected.",
+        content: inBothEncodings(z.object({ partialSuccess })),
+      },
+      503: { description: "Nothing was stored. Send them again.", content: status },
+      default: { description: "The cause, and what to do about it.", content: status },
     },
   },
-  responses: {
-    200: {
-      description: "On disk, but for any that are rejected.",
-      content: inBothEncodings(z.object({ partialSuccess })),
-    },
-    "4XX": { description: "The cause, and what to do about it.", content: status },
-    503: { description: "Nothing was stored. Send them again.", content: status },
+  async (c) => {
+    const project = projectNameOf(c);
+    const refusals: Refusals = { count: 0 };
+    const arrivals = await arrivalsOf(readSpans((await requestOf(c)).body, refusals));
+    if (arrivals.length > 0) await storeTraces(c.var.db, project, arrivals, refusals);
+    const partialSuccess = { rejectedSpans: String(refusals.count), errorMessage: refusals.reason };
+    return reply(c, "Response", refusals.count > 0 ? { partialSuccess } : {}, 200);
   },
-});
-traceRoutes.post(TRACES_PATH, async (c) => {
-  const project = projectNameOf(c);
-  const refusals: Refusals = { count: 0 };
-  const arrivals = await arrivalsOf(readSpans((await requestOf(c)).body, refusals));
-  if (arrivals.length > 0) await storeTraces(c.var.db, project, arrivals, refusals);
-  const partialSuccess = { rejectedSpans: String(refusals.count), errorMessage: refusals.reason };
-  return reply(c, "Response", refusals.count > 0 ? { partialSuccess } : {}, 200);
-});
+);

@@ -1,14 +1,7 @@
 import { POLICY } from "../../../server/http/policy.ts";
 
-/** Served, but not in the document: itself, and the routes that OpenAI defines. */
-export const UNDOCUMENTED = [
-  "GET /api/openapi.json",
-  "POST /v1/chat/completions",
-  "POST /v1/responses",
-  "POST /v1/embeddings",
-  "GET /v1/models",
-  "GET /v1/models/{name}",
-];
+/** The document does not describe itself. */
+export const UNDOCUMENTED = ["GET /api/openapi.json"];
 
 /** Every operation of an OpenAPI document, with `name` written as in server/http/policy.ts. */
 export function operationsOf(document) {

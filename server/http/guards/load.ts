@@ -3,7 +3,7 @@ import type { HonoRequest, MiddlewareHandler } from "hono";
 import { formatCount } from "../../../shared/format.ts";
 import { LIMITS, MB } from "../../../shared/limits.ts";
 import { TooSoon } from "../../access/attempts.ts";
-import { isReadForStrangers, UPLOAD_PATH } from "../guards.ts";
+import { isReadForStrangers, UPLOAD_PATH } from "./paths.ts";
 
 const RETRY_SECONDS = 1;
 const MODEL_PATH = /^\/v1\/(chat\/completions|responses|embeddings)$/;
@@ -108,7 +108,7 @@ export class Load {
   );
 
   readonly admitCallers = admitting(({ method, path }) => {
-    if (!/^\/(api|v1)\//.test(path) || path === "/api/health") return undefined;
+    if (path === "/api/health") return undefined;
     if (method === "GET") return this.lanes.reads;
     if (isReadForStrangers(path)) return undefined;
     return MODEL_PATH.test(path) ? this.lanes.models : this.lanes.writes;

@@ -2,15 +2,15 @@ import type { HttpBindings } from "@hono/node-server";
 import type { Context, MiddlewareHandler } from "hono";
 import { getCookie } from "hono/cookie";
 import { matchedRoutes } from "hono/route";
-import { UserError } from "../../shared/errors.ts";
-import { actorOf, type Caller, isAdministrator, requirePermission } from "../access/callers.ts";
-import { rolesOf } from "../access/members.ts";
-import { sessionCookieName, userOfSession } from "../access/sessions.ts";
-import { actingAs } from "../projects/actor.ts";
-import { bearsFeedbackToken } from "./guards.ts";
-import { type Need, POLICY } from "./policy.ts";
-import type { Env } from "./routing.ts";
-import { projectNameOf } from "./v1/project.ts";
+import { UserError } from "../../../shared/errors.ts";
+import { actorOf, type Caller, isAdministrator, requirePermission } from "../../access/callers.ts";
+import { rolesOf } from "../../access/members.ts";
+import { sessionCookieName, userOfSession } from "../../access/sessions.ts";
+import { actingAs } from "../../projects/actor.ts";
+import { type Need, POLICY } from "../policy.ts";
+import type { Env } from "../routing.ts";
+import { projectNameOf } from "../v1/headers.ts";
+import { bearsFeedbackToken } from "./feedback-token.ts";
 
 const NEW_KEY = "thumbwheel keys create --project NAME --scope SCOPE";
 
@@ -32,16 +32,16 @@ export function originOf(c: Context<Env>): string {
 }
 
 async function callerOf(c: Context<Env>): Promise<Caller> {
-  const { gate, db, needsSignIn } = c.var;
   const stranger = (refusal: string): Caller => ({ kind: "stranger", refusal });
   const isV1 = c.req.path.startsWith("/v1/");
   const bearer = c.req.header("authorization")?.match(/^Bearer +(.+)$/i)?.[1];
-  const key = bearer === undefined ? undefined : await gate.findKey(bearer, isV1);
+  const key = bearer === undefined ? undefined : await c.get("gate").findKey(bearer, isV1);
   if (key) return key.revokedAt ? stranger(`The key ${key.id} has been revoked.`) : { kind: "key", key };
   // OpenAI's clients must send some key.
-  if (!needsSignIn) return { kind: "local" };
+  if (!c.get("needsSignIn")) return { kind: "local" };
   if (bearer !== undefined) return stranger(`This is not a key of this server. To make one: ${NEW_KEY}`);
   if (isV1) return stranger(`Send a key as "Authorization: Bearer KEY". To make one: ${NEW_KEY}`);
+  const { db } = c.var;
   const cookie = sessionCookieOf(c);
   const user = cookie && (await userOfSession(db, cookie));
   if (user) return { kind: "user", user, roles: await rolesOf(db, user.id) };
@@ -49,7 +49,7 @@ async function callerOf(c: Context<Env>): Promise<Caller> {
 }
 
 function requireNeed(c: Context<Env>, need: Need | undefined): void {
-  const { caller } = c.var;
+  const caller = c.get("caller");
   if (need === "nothing") return;
   if (caller.kind === "stranger") {
     c.header("www-authenticate", "Bearer");
@@ -67,7 +67,7 @@ function requireNeed(c: Context<Env>, need: Need | undefined): void {
     if (!isAdministrator(caller))
       throw new UserError("Only a server administrator can do this.", "forbidden");
   } else if (caller.kind !== "local") {
-    requirePermission(caller, c.var.projectInPath ?? projectNameOf(c), need);
+    requirePermission(caller, c.get("projectInPath") ?? projectNameOf(c), need);
   }
 }
 

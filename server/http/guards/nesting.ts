@@ -1,13 +1,13 @@
 import type { MiddlewareHandler } from "hono";
-import { UserError } from "../../shared/errors.ts";
-import { LIMITS } from "../../shared/limits.ts";
-import { isDeeperThan } from "../../shared/values.ts";
+import { UserError } from "../../../shared/errors.ts";
+import { LIMITS } from "../../../shared/limits.ts";
+import { isDeeperThan } from "../../../shared/values.ts";
+import { FILE_PATH } from "./paths.ts";
 
 /** The lists and objects of a request that may stand around a user's own value. */
 const ENVELOPE = 10;
 /** Up to here a body is parsed first, so that a batch loses only the item that is too deep. */
 const DEEPEST_PARSED = 500_000;
-const FILE_PATH = /^\/api\/projects\/[^/]+\/(uploads|attachments|knowledge\/documents|cli\/uploads\/[^/]+)$/;
 const [QUOTE, BACKSLASH, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\[]{}');
 
 function tooDeep(): UserError {

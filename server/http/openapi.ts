@@ -1,6 +1,9 @@
-import type { OpenAPIHono } from "@hono/zod-openapi";
+import { OpenAPIHono } from "@hono/zod-openapi";
+import manifest from "../../package.json" with { type: "json" };
 import { may, ROLES, SCOPES } from "../../shared/access/roles.ts";
+import { api } from "./api.ts";
 import { type Need, POLICY } from "./policy.ts";
+import { v1 } from "./v1/routes.ts";
 
 type Document = ReturnType<OpenAPIHono["getOpenAPI31Document"]>;
 
@@ -17,7 +20,7 @@ function wordsFor(need: Need): string {
 }
 
 /** Says of each operation who may call it, from the policy itself, so that the two cannot differ. */
-export function withAccess(document: Document): Document {
+function withAccess(document: Document): Document {
   for (const [path, item] of Object.entries(document.paths ?? {})) {
     for (const method of METHODS) {
       const operation = item[method];
@@ -29,4 +32,10 @@ export function withAccess(document: Document): Document {
   }
   const securitySchemes = { key: { type: "http", scheme: "bearer" } } as const;
   return { ...document, components: { ...document.components, securitySchemes }, security: [{ key: [] }] };
+}
+
+export function openApiDocument(): Document {
+  const info = { title: "Thumbwheel", version: manifest.version };
+  const all = new OpenAPIHono().route("/", api).route("/", v1);
+  return withAccess(all.getOpenAPI31Document({ openapi: "3.1.0", info }));
 }
