@@ -83,7 +83,7 @@ describe("a team's server", () => {
 
     const page = await openPage(`${url}/projects/maths/settings/members`);
     await page.getByText("thumbwheel users add EMAIL --admin").waitFor();
-    await button(page, "Reviewing as anonymous").waitFor();
+    await page.getByRole("button", { name: "Reviewing as guest" }).waitFor();
     await page.close();
     admin = await addAdmin(workspace, url);
   });

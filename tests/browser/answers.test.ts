@@ -63,7 +63,7 @@ describeOnBothDatabases("the drawer", (database) => {
     await eventually(() => section("Case").innerText()).toMatch(
       /First turn[\s\S]*You said: First turn[\s\S]*Second turn/,
     );
-    await eventually(() => section("Reviews").innerText()).toContain("anonymous rejected this");
+    await eventually(() => section("Reviews").innerText()).toMatch(/guest \d+ rejected this/);
     expect(await cellAt(page, 0, 0).getByRole("button", { pressed: true }).count()).toBe(0);
 
     await press(page, "j");

@@ -138,18 +138,18 @@ test("on a phone, a review edits its case, a second reviewer is not swayed, and 
     {},
   ]);
 
-  await page.getByRole("button", { name: "Reviewing as anonymous" }).tap();
+  await page.getByRole("button", { name: "Reviewing as guest" }).tap();
   await page.getByLabel("Name").fill("second reviewer");
   await thumb(page, "Save").tap();
   await filterNamed(page, "Second opinion 2").tap();
   await shown("0 + 1");
-  expect(await page.getByRole("main").innerText()).not.toMatch(/Wrong sign|rejected|anonymous|Checks/);
+  expect(await page.getByRole("main").innerText()).not.toMatch(/Wrong sign|rejected|guest|Checks/);
   await thumb(page, "Approve").tap();
-  await page.getByText("anonymous rejected it: Wrong sign").waitFor();
+  await page.getByText(/guest \d+ rejected it: Wrong sign/).waitFor();
 
   await filterNamed(page, "Disagreements 1").tap();
   const row = page.getByRole("list", { name: "Answers" });
-  expect(await row.innerText()).toMatch(/second reviewer approved[\s\S]*anonymous rejected[\s\S]*Wrong sign/);
+  expect(await row.innerText()).toMatch(/second reviewer approved[\s\S]*guest \d+ rejected[\s\S]*Wrong sign/);
   await expectAccessible(page);
   await thumb(row, "Reject").tap();
   await page.getByText("No disagreements").waitFor();

@@ -72,10 +72,10 @@ test("on a phone, reviewers can disagree, and a verdict that was not saved says 
   await thumb(cell, "Approve").tap();
   await thumb(cellAt(page, 1, 0), "Approve").tap();
   await thumb(cellAt(page, 2, 0), "Reject").tap();
-  await page.getByRole("button", { name: "Reviewing as anonymous" }).tap();
+  await page.getByRole("button", { name: "Reviewing as guest" }).tap();
   await page.getByLabel("Name").fill("second reviewer");
   await page.getByRole("button", { name: "Save" }).tap();
-  await eventually(() => cell.innerText()).toContain("reviewed by anonymous");
+  await eventually(() => cell.innerText()).toContain("reviewed by guest");
   expect(await cell.innerText()).not.toContain("approved");
 
   await thumb(cell, "Comment").tap();
@@ -91,7 +91,7 @@ test("on a phone, reviewers can disagree, and a verdict that was not saved says 
   await thumb(cellAt(page, 1, 1), "Reject").tap();
   await eventually(async () => (await stored(grid, 2))[1]).toEqual(["up", "up, carried"]);
   await cellAt(page, 2, 0).getByRole("button", { name: "Show verdicts" }).tap();
-  await eventually(() => cellAt(page, 2, 0).innerText()).toContain("rejected by anonymous");
+  await eventually(() => cellAt(page, 2, 0).innerText()).toContain("rejected by guest");
 
   const { x, width } = await thumb(cellAt(page, 0, 1), "Reject").boundingBox();
   expect(x + width).toBeLessThanOrEqual(PHONE.width);

@@ -7,7 +7,7 @@ import { isNotFound } from "../api/client.ts";
 import { refreshRuns, useRunDetails } from "../api/runs.ts";
 import { CalibrationScreen } from "../features/calibration/calibration-screen.tsx";
 import { calibrationPath } from "../features/calibration/paths.ts";
-import { useView } from "../features/calibration/use-view.ts";
+import { useCalibrationView } from "../features/calibration/use-calibration-view.ts";
 import { runsPath, useProject } from "../paths.ts";
 import { Command } from "../ui/code.tsx";
 import { DocumentTitle } from "../ui/page.tsx";
@@ -16,7 +16,7 @@ import { NotFoundPage } from "./fault-pages.tsx";
 
 export function CalibrationPage(): ReactNode {
   const project = useProject();
-  const [view] = useView();
+  const [view] = useCalibrationView();
   const { runs, failures } = useRunDetails(project, view.run ? [view.run] : []);
   const [[run], [failure]] = [runs, failures];
 

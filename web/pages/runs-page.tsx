@@ -6,14 +6,14 @@ import { ReviewNote } from "../features/runs/review-note.tsx";
 import { batchesOf, RunList } from "../features/runs/run-list.tsx";
 import { summarise } from "../features/runs/summary.ts";
 import { useProject } from "../paths.ts";
-import { Button } from "../ui/button.tsx";
 import { Page } from "../ui/page.tsx";
-import { LoadingState, Notice } from "../ui/states.tsx";
+import { LoadingState, Notice, ShowMore } from "../ui/states.tsx";
 import { ProjectFault } from "./fault-pages.tsx";
 
 export function RunsPage(): ReactNode {
   const project = useProject();
-  const { data: runs, error, refetch, hasNextPage, fetchNextPage, isFetchingNextPage } = useRuns(project);
+  const list = useRuns(project);
+  const { data: runs, error, refetch, hasNextPage } = list;
   if (error && (!runs || isNotFound(error))) return <ProjectFault error={error} onRetry={refetch} />;
   if (!runs) return <LoadingState />;
 
@@ -31,11 +31,7 @@ export function RunsPage(): ReactNode {
     >
       {error && <Notice tone="warn">This list may be out of date. {error.message}</Notice>}
       <RunList batches={batches} />
-      {hasNextPage && (
-        <Button disabled={isFetchingNextPage} onClick={() => fetchNextPage()}>
-          Show older runs
-        </Button>
-      )}
+      <ShowMore list={list}>Show older runs</ShowMore>
     </Page>
   );
 }

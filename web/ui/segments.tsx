@@ -10,6 +10,8 @@ export interface Segment<Value> {
   icon?: LucideIcon;
   count?: number;
   hint?: string;
+  /** A line sets it off from those before it. */
+  startsGroup?: boolean;
 }
 
 interface SegmentsProps<Value> {
@@ -37,6 +39,7 @@ export function Segments<Value extends string>(props: SegmentsProps<Value>): Rea
           key={option.value}
           value={option.value}
           title={option.hint}
+          data-starts-group={option.startsGroup}
           className={styles.segment}
         >
           {option.icon && <option.icon />}

@@ -1,4 +1,4 @@
-import { Check, Plus, ThumbsDown, ThumbsUp, X } from "lucide-react";
+import { Check, Plus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Calibration, JudgedAnswer } from "../../../shared/analysis/calibration.ts";
 import { formatCount } from "../../../shared/format.ts";
@@ -10,14 +10,15 @@ import { useProject } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";
 import { Clamp } from "../../ui/clamp.tsx";
 import { ModelText, PlainText } from "../../ui/model-text.tsx";
-import { ErrorState, LoadingState } from "../../ui/states.tsx";
+import { Pending, ShowMore } from "../../ui/states.tsx";
 import { Faint, Mark } from "../../ui/text.tsx";
 import { answerText } from "../logs/answer-text.ts";
 import { ValueView } from "../logs/value-view.tsx";
+import { Thumb } from "../review/thumb.tsx";
 import styles from "./calibration.module.css";
 import { CELL_NAMES } from "./figures.tsx";
+import { useCalibrationView } from "./use-calibration-view.ts";
 import type { Draft } from "./use-draft.ts";
-import { useView } from "./use-view.ts";
 
 /** An input is cut to two lines, which hold about this much on a phone. */
 const LONG_INPUT = 80;
@@ -64,11 +65,7 @@ function Answer({
           </span>
         </p>
         <p>
-          {verdict === "up" ? (
-            <Mark icon={ThumbsUp} tone="good" label="Approved" />
-          ) : (
-            <Mark icon={ThumbsDown} tone="bad" label="Rejected" />
-          )}
+          <Thumb verdict={verdict} />
           <span>
             <strong>Reviewer</strong> {comment ?? <Faint>No comment</Faint>}
           </span>
@@ -97,14 +94,13 @@ interface AnswerListProps {
 }
 
 export function AnswerList({ query, calibration, draft }: AnswerListProps): ReactNode {
-  const [{ cell }, changeView] = useView();
+  const [{ cell }, changeView] = useCalibrationView();
   const answers = useJudgedAnswers(query, cell);
   const title = cell ? CELL_NAMES[cell] : "Disagreements";
   const speaker = calibration.check.isJudge ? "Judge" : "Check";
 
   function body(): ReactNode {
-    if (answers.error) return <ErrorState error={answers.error} onRetry={answers.refetch} />;
-    if (!answers.data) return <LoadingState rows={4} />;
+    if (!answers.data) return <Pending error={answers.error} onRetry={answers.refetch} rows={4} />;
     if (answers.data.length === 0)
       return (
         <p className={styles.none}>
@@ -133,11 +129,7 @@ export function AnswerList({ query, calibration, draft }: AnswerListProps): Reac
         )}
       </header>
       {body()}
-      {answers.hasNextPage && (
-        <Button disabled={answers.isFetchingNextPage} onClick={() => answers.fetchNextPage()}>
-          Show more
-        </Button>
-      )}
+      <ShowMore list={answers} />
     </section>
   );
 }

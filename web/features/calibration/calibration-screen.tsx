@@ -14,11 +14,14 @@ import { useCalibration } from "../../api/calibration.ts";
 import { gridPath, useProject } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";
 import { CodeBlock } from "../../ui/code.tsx";
+import layout from "../../ui/layout.module.css";
 import { Page } from "../../ui/page.tsx";
 import { Segments } from "../../ui/segments.tsx";
 import { EmptyState, LoadingState, Pending } from "../../ui/states.tsx";
 import { Faint } from "../../ui/text.tsx";
 import { May, useMay } from "../access/session.tsx";
+import { reviewPath } from "../queue/paths.ts";
+import { SwayNote } from "../queue/sway-note.tsx";
 import { runTitle } from "../runs/naming.ts";
 import { AnswerList } from "./answer-list.tsx";
 import styles from "./calibration.module.css";
@@ -26,9 +29,9 @@ import { Change } from "./change.tsx";
 import { Figures } from "./figures.tsx";
 import { JudgeEditor } from "./judge-editor.tsx";
 import { RunState, SampleNotice } from "./notices.tsx";
-import { auditPath, calibrationPath } from "./paths.ts";
+import { calibrationPath } from "./paths.ts";
+import { useCalibrationView } from "./use-calibration-view.ts";
 import { useDraft } from "./use-draft.ts";
-import { useView } from "./use-view.ts";
 
 function Scope({ run, calibration }: { run: RunDetail; calibration: Calibration }): ReactNode {
   const project = useProject();
@@ -37,7 +40,7 @@ function Scope({ run, calibration }: { run: RunDetail; calibration: Calibration 
   return (
     <p className={styles.aside}>
       The answers of{" "}
-      <Link to={gridPath(project, [run])} className={styles.link}>
+      <Link to={gridPath(project, [run])} className={layout.link}>
         {runTitle(run)} in run {run.number}
       </Link>
       {run.rescoredFrom && `, a re-scoring of run ${run.rescoredFrom.number}`}. {leftOutWords(calibration)}{" "}
@@ -45,7 +48,7 @@ function Scope({ run, calibration }: { run: RunDetail; calibration: Calibration 
         <>
           Over all of its runs, this judge is {measuredWords(measurement)}.{" "}
           {measurement.runId && measurement.runId !== run.id && (
-            <Link to={calibrationPath(project, measurement.runId, check.name)} className={styles.link}>
+            <Link to={calibrationPath(project, measurement.runId, check.name)} className={layout.link}>
               See its most reviewed run
             </Link>
           )}
@@ -66,7 +69,7 @@ function NoReviews({ run }: { run: RunDetail }): ReactNode {
     >
       <May to="review">
         <Button asChild variant="primary">
-          <Link to={auditPath(project, run.id)}>Review a random sample</Link>
+          <Link to={reviewPath(project, "audit", [run.id])}>Review a random sample</Link>
         </Button>
       </May>
     </EmptyState>
@@ -76,7 +79,7 @@ function NoReviews({ run }: { run: RunDetail }): ReactNode {
 /** Mount it afresh for each run and check, as its draft belongs to them. */
 export function CalibrationScreen({ run, check }: { run: RunDetail; check: NamedCheck }): ReactNode {
   const project = useProject();
-  const [{ sample }, changeView] = useView();
+  const [{ sample }, changeView] = useCalibrationView();
   const query = { project, run, check: check.name, sample };
   const { data: calibration, error, refetch } = useCalibration(query);
   const draft = useDraft(check);
@@ -114,7 +117,10 @@ export function CalibrationScreen({ run, check }: { run: RunDetail; check: Named
       <Change calibration={calibration} onWantYaml={() => yamlBlock.current?.focus()} />
       <SampleNotice calibration={calibration} />
       {calibration.reviews > 0 && <Figures calibration={calibration} />}
-      <Scope run={run} calibration={calibration} />
+      <div>
+        <Scope run={run} calibration={calibration} />
+        {calibration.reviews > 0 && <SwayNote runs={run.id} />}
+      </div>
       <div className={styles.columns}>
         {calibration.reviews > 0 ? (
           <AnswerList query={query} calibration={calibration} draft={editable ? draft : undefined} />

@@ -4,9 +4,10 @@ import type { Calibration } from "../../../shared/analysis/calibration.ts";
 import { changeFigures, formatKappa } from "../../../shared/analysis/calibration-words.ts";
 import type { Agreement } from "../../../shared/statistics/agreement.ts";
 import { useProject } from "../../paths.ts";
+import layout from "../../ui/layout.module.css";
+import { Rate } from "../../ui/rate.tsx";
 import { VerdictMark } from "../comparison/verdict.tsx";
 import styles from "./calibration.module.css";
-import { RateFigure } from "./figures.tsx";
 import { calibrationPath } from "./paths.ts";
 
 const HEADLINES = {
@@ -21,10 +22,10 @@ function Row({ agreement, children }: { agreement: Agreement; children: ReactNod
     <tr>
       <th scope="row">{children}</th>
       <td>
-        <RateFigure rate={tpr} interval={tprInterval} />
+        <Rate rate={tpr} interval={tprInterval} />
       </td>
       <td>
-        <RateFigure rate={tnr} interval={tnrInterval} />
+        <Rate rate={tnr} interval={tnrInterval} />
       </td>
       <td>
         <strong>{formatKappa(kappa)}</strong>
@@ -51,12 +52,12 @@ export function Change({ calibration: { change, check }, onWantYaml }: ChangePro
         </h2>
         <p>
           {changeFigures(change)}{" "}
-          <button type="button" className={styles.link} onClick={onWantYaml}>
+          <button type="button" className={layout.link} onClick={onWantYaml}>
             Get its YAML
           </button>
         </p>
       </div>
-      <table>
+      <table className={layout.table}>
         <thead>
           <tr>
             <td />
@@ -67,7 +68,7 @@ export function Change({ calibration: { change, check }, onWantYaml }: ChangePro
         </thead>
         <tbody>
           <Row agreement={before}>
-            <Link to={calibrationPath(project, from.id, check.name)} className={styles.link}>
+            <Link to={calibrationPath(project, from.id, check.name)} className={layout.link}>
               Before, v{from.version}
             </Link>
           </Row>

@@ -2,14 +2,13 @@ import { Check, CircleHelp, ThumbsDown, ThumbsUp, X } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Calibration, Cell } from "../../../shared/analysis/calibration.ts";
 import { correctedWords, ENOUGH_REVIEWS, formatKappa } from "../../../shared/analysis/calibration-words.ts";
-import { formatCount, formatInterval, formatRate, plural } from "../../../shared/format.ts";
-import type { Interval } from "../../../shared/statistics/rate.ts";
+import { formatCount, plural } from "../../../shared/format.ts";
 import { IconButton } from "../../ui/button.tsx";
 import { Popover } from "../../ui/popover.tsx";
-import { RateLine } from "../../ui/rate.tsx";
+import { Rate, RateLine, type RateProps } from "../../ui/rate.tsx";
 import { Faint } from "../../ui/text.tsx";
 import styles from "./figures.module.css";
-import { useView } from "./use-view.ts";
+import { useCalibrationView } from "./use-calibration-view.ts";
 
 export const CELL_NAMES: Record<Cell, string> = {
   tp: "Rightly passed",
@@ -17,20 +16,6 @@ export const CELL_NAMES: Record<Cell, string> = {
   fp: "Wrongly passed",
   tn: "Rightly failed",
 };
-
-export function RateFigure({
-  rate,
-  interval,
-}: {
-  rate: number | null;
-  interval: Interval | null;
-}): ReactNode {
-  return (
-    <span className={styles.figure}>
-      <strong>{formatRate(rate)}</strong> {interval && <Faint>({formatInterval(interval)})</Faint>}
-    </span>
-  );
-}
 
 function Panel({ title, help, children }: { title: string; help: string; children: ReactNode }): ReactNode {
   return (
@@ -51,7 +36,7 @@ function Panel({ title, help, children }: { title: string; help: string; childre
 }
 
 function Matrix({ calibration }: { calibration: Calibration }): ReactNode {
-  const [view, changeView] = useView();
+  const [view, changeView] = useCalibrationView();
   const cell = (name: Cell): ReactNode => (
     <td>
       <button
@@ -105,24 +90,14 @@ function Matrix({ calibration }: { calibration: Calibration }): ReactNode {
   );
 }
 
-function Measure({
-  name,
-  term,
-  rate,
-  interval,
-}: {
-  name: string;
-  term: string;
-  rate: number | null;
-  interval: Interval | null;
-}): ReactNode {
+function Measure({ name, term, rate, interval }: RateProps & { name: string; term: string }): ReactNode {
   return (
     <div className={styles.measure}>
       <p>
         <span>
           {name} <Faint>{term}</Faint>
         </span>{" "}
-        <RateFigure rate={rate} interval={interval} />
+        <Rate rate={rate} interval={interval} />
       </p>
       <RateLine rate={rate} interval={interval} />
     </div>
@@ -160,7 +135,7 @@ export function Figures({ calibration }: { calibration: Calibration }): ReactNod
       >
         {corrected && (
           <div className={styles.corrected}>
-            <RateFigure rate={corrected.passRate} interval={corrected.interval} />
+            <Rate rate={corrected.passRate} interval={corrected.interval} />
             <RateLine rate={corrected.passRate} interval={corrected.interval} />
           </div>
         )}

@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { ThumbsDown, ThumbsUp, X } from "lucide-react";
+import { X } from "lucide-react";
 import type { ReactNode } from "react";
 import type { NamedCheck } from "../../../shared/checks/check.ts";
 import { plural } from "../../../shared/format.ts";
@@ -9,11 +9,13 @@ import { rescore } from "../../api/calibration.ts";
 import { useProject } from "../../paths.ts";
 import { Button, IconButton } from "../../ui/button.tsx";
 import { TextArea } from "../../ui/fields.tsx";
+import layout from "../../ui/layout.module.css";
 import { Notice } from "../../ui/states.tsx";
-import { Badge, Faint, Mark } from "../../ui/text.tsx";
+import { Badge, Faint } from "../../ui/text.tsx";
+import { Thumb } from "../review/thumb.tsx";
 import styles from "./calibration.module.css";
+import { useCalibrationView } from "./use-calibration-view.ts";
 import type { Draft } from "./use-draft.ts";
-import { useView } from "./use-view.ts";
 
 interface ExampleProps {
   passes: boolean;
@@ -25,11 +27,7 @@ interface ExampleProps {
 function Example({ passes, text, isNew, onRemove }: ExampleProps): ReactNode {
   return (
     <li>
-      {passes ? (
-        <Mark icon={ThumbsUp} tone="good" label="Should pass" />
-      ) : (
-        <Mark icon={ThumbsDown} tone="bad" label="Should fail" />
-      )}
+      <Thumb verdict={passes ? "up" : "down"} label={passes ? "Should pass" : "Should fail"} />
       <p title={text}>{text}</p>
       {isNew && <Badge>New</Badge>}
       <IconButton small icon={X} label="Remove this example" onClick={onRemove} />
@@ -39,7 +37,7 @@ function Example({ passes, text, isNew, onRemove }: ExampleProps): ReactNode {
 
 export function JudgeEditor({ run, check, draft }: { run: Run; check: NamedCheck; draft: Draft }): ReactNode {
   const project = useProject();
-  const [, changeView] = useView();
+  const [, changeView] = useCalibrationView();
   const submit = useMutation({
     mutationFn: () => rescore(project, run.id, draft.edit),
     onSuccess: ({ id }) => changeView({ run: id, check: check.name, cell: undefined }),
@@ -114,7 +112,7 @@ export function JudgeEditor({ run, check, draft }: { run: Run; check: NamedCheck
         )}
       </div>
       {submit.error && <Notice tone="bad">{submit.error.message}</Notice>}
-      <div className={styles.actions}>
+      <div className={layout.row}>
         <Button type="submit" variant="primary" disabled={!canSubmit}>
           Re-score {plural(run.total, "answer")}
         </Button>

@@ -31,16 +31,8 @@ export function MeasuredMark({ runId, check: { name, ofCase, measurement } }: Me
   if (!measurement) return null;
   const grade = gradeOf(measurement);
   const Icon = grade ? ICONS[grade] : CircleDashed;
-  if (ofCase) {
-    return (
-      <span title={OWN_JUDGES} className={styles.mark}>
-        <Icon />
-        {measuredLabel(measurement)}
-      </span>
-    );
-  }
-  const words = `The judge "${name}" is ${measuredWords(measurement)}`;
-  if (!mayOpen) {
+  const words = ofCase ? OWN_JUDGES : `The judge "${name}" is ${measuredWords(measurement)}`;
+  if (ofCase || !mayOpen) {
     return (
       <span title={words} className={styles.mark} data-grade={grade}>
         <Icon />

@@ -8,22 +8,23 @@ import type { Run } from "../../../shared/runs/run.ts";
 import { deleteRun } from "../../api/runs.ts";
 import { useProject } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";
+import layout from "../../ui/layout.module.css";
 import { Notice, Progress } from "../../ui/states.tsx";
 import { LinkIf, May } from "../access/session.tsx";
+import { reviewPath } from "../queue/paths.ts";
 import styles from "./calibration.module.css";
-import { auditPath } from "./paths.ts";
-import { useView } from "./use-view.ts";
+import { useCalibrationView } from "./use-calibration-view.ts";
 
 export function SampleNotice({ calibration }: { calibration: Calibration }): ReactNode {
   const project = useProject();
-  const [, changeView] = useView();
+  const [, changeView] = useCalibrationView();
   const { sample, reviews, picked, run } = calibration;
   const warning = pickedWarning(calibration);
   if (sample === "audit") {
     return (
       <p className={styles.aside}>
         Only answers that were drawn at random count here.{" "}
-        <button type="button" className={styles.link} onClick={() => changeView({ sample: "all" })}>
+        <button type="button" className={layout.link} onClick={() => changeView({ sample: "all" })}>
           Count all reviews
         </button>
       </p>
@@ -33,13 +34,13 @@ export function SampleNotice({ calibration }: { calibration: Calibration }): Rea
   return (
     <Notice tone="warn">
       {warning}{" "}
-      <LinkIf may="review" to={auditPath(project, run.id)} className={styles.link}>
+      <LinkIf may="review" to={reviewPath(project, "audit", [run.id])} className={layout.link}>
         Review a random sample
       </LinkIf>
       {picked < reviews && (
         <>
           {", or "}
-          <button type="button" className={styles.link} onClick={() => changeView({ sample: "audit" })}>
+          <button type="button" className={layout.link} onClick={() => changeView({ sample: "audit" })}>
             count only the {formatCount(reviews - picked)} drawn at random
           </button>
         </>
@@ -52,7 +53,7 @@ export function SampleNotice({ calibration }: { calibration: Calibration }): Rea
 /** Nothing for a run that has finished. */
 export function RunState({ run }: { run: Run }): ReactNode {
   const project = useProject();
-  const [, changeView] = useView();
+  const [, changeView] = useCalibrationView();
   const { rescoredFrom, total, remaining, status } = run;
   const discard = useMutation({
     mutationFn() {

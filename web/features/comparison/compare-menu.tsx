@@ -3,11 +3,12 @@ import type { ReactNode } from "react";
 import { useNavigate } from "react-router";
 import type { Measure } from "../../../shared/analysis/comparison.ts";
 import type { RunDetail } from "../../../shared/runs/run.ts";
-import { projectPath, useProject } from "../../paths.ts";
+import { useProject } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";
 import { Menu, MenuChoice, MenuItem, MenuLabel, MenuSeparator } from "../../ui/menu.tsx";
 import { Faint } from "../../ui/text.tsx";
 import { May } from "../access/session.tsx";
+import { reviewPath } from "../queue/paths.ts";
 import { runTitle } from "../runs/naming.ts";
 import type { RunPair } from "./pair.ts";
 
@@ -69,11 +70,8 @@ export function CompareMenu({ runs, pair, by, onChange }: CompareMenuProps): Rea
         Swap base and new
       </MenuItem>
       <May to="review">
-        <MenuItem
-          icon={EyeOff}
-          onSelect={() => navigate(`${projectPath(project)}/review?mode=ab&runs=${ids.join()}`)}
-        >
-          Judge them blind
+        <MenuItem icon={EyeOff} onSelect={() => navigate(reviewPath(project, "ab", ids))}>
+          Blind A/B
         </MenuItem>
       </May>
     </Menu>

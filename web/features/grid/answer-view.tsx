@@ -3,6 +3,7 @@ import { leadPage } from "../../../shared/datasets/attachment-types.ts";
 import type { Run } from "../../../shared/runs/run.ts";
 import type { GroupedResult } from "../../api/grid.ts";
 import { Clamp } from "../../ui/clamp.tsx";
+import layout from "../../ui/layout.module.css";
 import { Badge } from "../../ui/text.tsx";
 import { StatusMark } from "../logs/status-mark.tsx";
 import type { Answer } from "../review/edits.ts";
@@ -54,7 +55,7 @@ const ReviewedAnswer = memo(function ReviewedAnswer({
     >
       <button type="button" className={styles.mark} onClick={() => openDrawer(spot)}>
         <StatusMark status={result.status} />
-        <span className={styles.unseen}>Open details</span>
+        <span className={layout.unseen}>Open details</span>
       </button>
       <Clamp
         lines={leadPage(row.attachments) ? LINES_BESIDE_PAGE : 4}

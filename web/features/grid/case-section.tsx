@@ -4,6 +4,7 @@ import type { Log } from "../../../shared/logs/log.ts";
 import { isBlank } from "../../../shared/values.ts";
 import { useCase } from "../../api/runs.ts";
 import { useProject } from "../../paths.ts";
+import { Disclosure } from "../../ui/disclosure.tsx";
 import { DrawerSection } from "../../ui/drawer.tsx";
 import { Notice } from "../../ui/states.tsx";
 import { Facts, Faint } from "../../ui/text.tsx";
@@ -31,10 +32,12 @@ export function CaseSection({ caseId, log }: { caseId: string; log: Log }): Reac
         />
       )}
       {columns.length > 0 && (
-        <details className={styles.columns} open={isBlank(log.input) && !item?.attachments}>
-          <summary>{plural(columns.length, "other column")}</summary>
+        <Disclosure
+          summary={plural(columns.length, "other column")}
+          open={isBlank(log.input) && !item?.attachments}
+        >
           <Facts facts={columns.map(([name, value]) => [name, <ValueView key={name} value={value} />])} />
-        </details>
+        </Disclosure>
       )}
     </DrawerSection>
   );

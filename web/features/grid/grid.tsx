@@ -13,12 +13,12 @@ import { useShortcut } from "../../ui/use-shortcut.ts";
 import { pairAmong } from "../comparison/pair.ts";
 import { HideVerdicts } from "../review/hidden-verdicts.tsx";
 import { StoppedNotice } from "../runs/stopped-notice.tsx";
+import { AddRun } from "./add-run.tsx";
 import { PairContext } from "./contexts.ts";
 import { FILTERS, isFilter } from "./filters.ts";
 import styles from "./grid.module.css";
 import { GridBody } from "./grid-body.tsx";
 import { GridSummary } from "./grid-summary.tsx";
-import { RunPicker } from "./run-picker.tsx";
 import { useGridView } from "./use-grid-view.ts";
 
 /** Polling ends with the run, so the results that came after the last poll need one more fetch. */
@@ -78,13 +78,13 @@ export function Grid({ runs, missing }: GridProps): ReactNode {
         </div>
         {pair && (
           <Tooltip label="Mark the words that differ" shortcut="W">
-            <Button aria-pressed={diff} className={styles.toggle} onClick={toggleDiff}>
+            <Button aria-pressed={diff} onClick={toggleDiff}>
               <Diff />
               Diff
             </Button>
           </Tooltip>
         )}
-        <RunPicker dataset={dataset} runs={runs} />
+        <AddRun dataset={dataset} runs={runs} />
       </div>
       <PairContext value={comparing}>
         <HideVerdicts unless={["approved", "rejected", "disputed"].includes(filter)}>

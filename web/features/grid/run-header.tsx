@@ -8,7 +8,7 @@ import { Progress } from "../../ui/states.tsx";
 import { Badge } from "../../ui/text.tsx";
 import { useMay } from "../access/session.tsx";
 import { CancelRunDialog, canCancel } from "../runs/cancel-run.tsx";
-import { runSource, runTitle } from "../runs/naming.ts";
+import { describeRun, runSource, runTitle } from "../runs/naming.ts";
 import { PassRate, scoredOf } from "../runs/pass-rate.tsx";
 import { RunDefinition } from "../runs/run-definition.tsx";
 import { PairContext } from "./contexts.ts";
@@ -53,7 +53,7 @@ export const RunHeader = memo(function RunHeader({ run }: { run: RunDetail }): R
       <div className={styles.line}>
         <Popover
           wide
-          title={`${runTitle(run)}, run ${run.number}`}
+          title={describeRun(run)}
           trigger={
             <button type="button" className={styles.title} title="Show the prompt and settings">
               <span>{runTitle(run)}</span>

@@ -1,4 +1,4 @@
-import { ChevronRight, GitCompareArrows, ThumbsDown, ThumbsUp, TrendingDown } from "lucide-react";
+import { ChevronRight, GitCompareArrows, TrendingDown } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Case } from "../../../shared/datasets/case.ts";
 import { formatCount, plural } from "../../../shared/format.ts";
@@ -9,14 +9,15 @@ import { useProject } from "../../paths.ts";
 import { WordDiff } from "../../ui/diff.tsx";
 import { ModelText } from "../../ui/model-text.tsx";
 import { createPreference, usePreference } from "../../ui/preference.ts";
-import { Badge, Faint, Mark } from "../../ui/text.tsx";
+import { Badge, Faint } from "../../ui/text.tsx";
 import { answerText } from "../logs/answer-text.ts";
 import { StatusMark } from "../logs/status-mark.tsx";
 import { Steps } from "../logs/steps.tsx";
 import { Comments, VERDICT_WORDS } from "../review/standing.tsx";
+import { Thumb } from "../review/thumb.tsx";
+import { describeRun } from "../runs/naming.ts";
 import styles from "./card.module.css";
 import { Action } from "./desk.tsx";
-import { describeRun } from "./naming.ts";
 import { Expected, isLongQuestion, Part, Question } from "./question.tsx";
 
 const diffPreference = createPreference("queue-diff", "off");
@@ -95,8 +96,7 @@ function Previous({
       <span>{label}</span>
       {verdict && (
         <span className={styles.verdict}>
-          {verdict === "up" && <Mark icon={ThumbsUp} tone="good" label="Thumbs up" />}
-          {verdict === "down" && <Mark icon={ThumbsDown} tone="bad" label="Thumbs down" />}
+          {verdict !== "disputed" && <Thumb verdict={verdict} />}
           {VERDICT_WORDS[verdict]}
         </span>
       )}

@@ -6,8 +6,8 @@ import { useProject } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";
 import { SelectField } from "../../ui/select.tsx";
 import { EmptyState, Pending } from "../../ui/states.tsx";
+import { describeRun } from "../runs/naming.ts";
 import styles from "./lists.module.css";
-import { describeRun } from "./naming.ts";
 import { useReviewView } from "./use-review-view.ts";
 
 function options(runs: Run[]): ReactNode {

@@ -9,15 +9,20 @@ import { EmptyState, Pending } from "../../ui/states.tsx";
 import { ReviewingProvider } from "../review/reviewing.tsx";
 import styles from "./lists.module.css";
 import { ReviewedList, UndoButton } from "./reviewed-list.tsx";
+import { SwayNote } from "./sway-note.tsx";
 import { useReviewView } from "./use-review-view.ts";
 
 function Findings({ summary, children }: { summary: ReactNode; children: ReactNode }): ReactNode {
+  const [{ runs }] = useReviewView();
   return (
     <ReviewingProvider>
       <div className={styles.scroller}>
         <div className={styles.page}>
           <div className={styles.summary}>
-            <p>{summary}</p>
+            <div>
+              <p>{summary}</p>
+              {summary && <SwayNote runs={runs} />}
+            </div>
             <UndoButton />
           </div>
           {children}

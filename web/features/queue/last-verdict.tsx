@@ -1,12 +1,12 @@
-import { ThumbsDown, ThumbsUp } from "lucide-react";
 import type { ReactNode } from "react";
 import type { QueueItem } from "../../../shared/review/queue.ts";
 import type { Verdict } from "../../../shared/review/review.ts";
 import { useQueuedLog } from "../../api/queue.ts";
 import { useProject } from "../../paths.ts";
-import { Badge, Mark } from "../../ui/text.tsx";
+import { Badge } from "../../ui/text.tsx";
 import { useReviewer } from "../review/reviewer.tsx";
 import { VERDICT_WORDS } from "../review/standing.tsx";
+import { Thumb } from "../review/thumb.tsx";
 import type { Step } from "./deck.ts";
 import type { Decision } from "./verdicts.ts";
 
@@ -56,11 +56,7 @@ export function LastVerdict({ step, showsOthers }: LastVerdictProps): ReactNode 
   if (!choice) return <span>Skipped</span>;
   return (
     <>
-      {choice.verdict === "up" ? (
-        <Mark icon={ThumbsUp} tone="good" label="Thumbs up" />
-      ) : (
-        <Mark icon={ThumbsDown} tone="bad" label="Thumbs down" />
-      )}
+      <Thumb verdict={choice.verdict} />
       {showsOthers ? (
         <Others logId={item.logId} verdict={choice.verdict} />
       ) : (

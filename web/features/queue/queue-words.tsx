@@ -7,7 +7,6 @@ import { useAudit } from "../../api/queue.ts";
 import { gridPath, useProject } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";
 import { EmptyState } from "../../ui/states.tsx";
-import { ReviewerButton } from "../review/reviewer.tsx";
 import { useReviewView } from "./use-review-view.ts";
 
 interface WordsProps {
@@ -43,8 +42,8 @@ export function QueueSummary(props: WordsProps): ReactNode {
   if (mode === "second") {
     return (
       <>
-        <strong>{plural(waiting, "answer")}</strong> that others have judged. Their verdicts stay hidden until
-        you give yours.
+        <strong>{plural(waiting, "answer")}</strong> that others have reviewed. Their verdicts stay hidden
+        until you give yours.
       </>
     );
   }
@@ -81,9 +80,9 @@ export function QueueDone({ mode, counts }: WordsProps): ReactNode {
       <EmptyState
         icon={UsersRound}
         title="No second opinion is wanted"
-        description="Answers that only others have judged appear here. Everyone who has given no name counts as one reviewer, so give yours if the verdicts so far are someone else's."
+        description="Answers that only others have reviewed appear here."
       >
-        {disagreements || <ReviewerButton />}
+        {disagreements}
       </EmptyState>
     );
   }

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import type { QueueCounts } from "../../../shared/review/queue.ts";
+import layout from "../../ui/layout.module.css";
 import { DocumentTitle } from "../../ui/page.tsx";
 import { useReviewer } from "../review/reviewer.tsx";
 import { AnswerQueue } from "./answer-queue.tsx";
@@ -29,7 +30,7 @@ export function ReviewScreen({ counts }: { counts: QueueCounts }): ReactNode {
   return (
     <div className={styles.screen} data-mode={mode}>
       <DocumentTitle>Review</DocumentTitle>
-      <h1>Review</h1>
+      <h1 className={layout.unseen}>Review</h1>
       <Toolbar counts={counts} shown={shown} />
       {content()}
     </div>

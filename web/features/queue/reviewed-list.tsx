@@ -16,9 +16,9 @@ import { type Answer, reviewBy } from "../review/edits.ts";
 import { ReviewControls } from "../review/review-controls.tsx";
 import { useReviewing } from "../review/reviewing.tsx";
 import { ReviewList } from "../review/standing.tsx";
+import { describeRun } from "../runs/naming.ts";
 import { AnswerCard } from "./answer-card.tsx";
 import styles from "./lists.module.css";
-import { describeRun } from "./naming.ts";
 import { TagField, tagsIn, useOfferedTags } from "./tag-field.tsx";
 
 function TagDialog({ answer, onClose }: { answer: Answer; onClose: () => void }): ReactNode {

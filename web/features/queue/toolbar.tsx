@@ -1,33 +1,26 @@
 import { ChevronDown } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
-import { LIMITS } from "../../../shared/limits.ts";
 import type { QueueCounts, QueueRun } from "../../../shared/review/queue.ts";
-import { useRuns } from "../../api/runs.ts";
-import { useProject } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";
-import { Menu, MenuChoice, MenuItem, MenuLabel, MenuSeparator } from "../../ui/menu.tsx";
+import { Menu, MenuChoice, MenuSeparator } from "../../ui/menu.tsx";
 import { type Segment, Segments } from "../../ui/segments.tsx";
-import { Faint, Time } from "../../ui/text.tsx";
-import { describeRun, titleOf } from "./naming.ts";
+import { Faint } from "../../ui/text.tsx";
+import { describeRun } from "../runs/naming.ts";
+import { RunChoices } from "../runs/run-choices.tsx";
+import type { Mode } from "./paths.ts";
 import styles from "./toolbar.module.css";
-import { type Mode, useReviewView } from "./use-review-view.ts";
+import { useReviewView } from "./use-review-view.ts";
 
-function modesOf({ waiting, second, disputed, rejected }: QueueCounts): Segment<Mode>[] {
+/** Those in which a reviewer gives verdicts, without seeing anyone else's. */
+function givingModes({ waiting, second }: QueueCounts): Segment<Mode>[] {
   return [
     { value: "queue", label: "Queue", count: waiting, hint: "Answers that nobody has reviewed" },
-    {
-      value: "failures",
-      label: "Failures",
-      count: rejected + disputed,
-      hint: "Rejected answers, counted by tag",
-    },
     {
       value: "second",
       label: "Second opinion",
       count: second,
       hint: "Answers that only others have reviewed",
     },
-    { value: "disagreements", label: "Disagreements", count: disputed, hint: "Answers with a split verdict" },
     { value: "audit", label: "Audit", hint: "A random sample of one run" },
     {
       value: "ab",
@@ -37,21 +30,45 @@ function modesOf({ waiting, second, disputed, rejected }: QueueCounts): Segment<
   ];
 }
 
-function RunChoices({ shown }: { shown: QueueRun[] }): ReactNode {
-  const { data: choices, error, hasNextPage, fetchNextPage } = useRuns(useProject());
-  const [{ mode, runs }, changeView] = useReviewView();
-  const isSingle = mode === "audit";
-  const chosen = runs || isSingle ? shown.map(({ id }) => id) : [];
+/** Those that show everyone's verdicts. */
+function readingModes({ disputed, rejected }: QueueCounts): Segment<Mode>[] {
+  return [
+    {
+      value: "failures",
+      label: "Failures",
+      count: rejected + disputed,
+      hint: "Rejected answers, counted by tag",
+      startsGroup: true,
+    },
+    { value: "disagreements", label: "Disagreements", count: disputed, hint: "Answers with a split verdict" },
+  ];
+}
 
-  function toggle(id: string): void {
-    const ids = chosen.includes(id) ? chosen.filter((other) => other !== id) : [...chosen, id];
-    changeView({ runs: isSingle ? id : ids.join(",") });
+function SourceMenu({ shown }: { shown: QueueRun[] }): ReactNode {
+  const [{ mode, runs }, changeView] = useReviewView();
+  const single = mode === "audit";
+  const chosenIds = runs || single ? shown.map(({ id }) => id) : [];
+  const [only] = shown;
+  const named =
+    only && shown.length === 1 ? describeRun(only) : `runs ${shown.map(({ number }) => number).join(", ")}`;
+
+  function toggle({ id }: { id: string }): void {
+    const ids = chosenIds.includes(id) ? chosenIds.filter((other) => other !== id) : [...chosenIds, id];
+    changeView({ runs: single ? id : ids.join() || undefined });
   }
 
-  if (!choices) return <MenuLabel>{error?.message ?? "Loading runs…"}</MenuLabel>;
   return (
-    <>
-      {!isSingle && (
+    <Menu
+      trigger={
+        <Button variant="quiet" className={styles.runs}>
+          <span>
+            <Faint>From</Faint> {chosenIds.length > 0 ? named : "the latest runs"}
+          </span>
+          <ChevronDown />
+        </Button>
+      }
+    >
+      {!single && (
         <>
           <MenuChoice checked={!runs} onSelect={() => changeView({ runs: undefined })}>
             The latest runs of each suite
@@ -59,48 +76,7 @@ function RunChoices({ shown }: { shown: QueueRun[] }): ReactNode {
           <MenuSeparator />
         </>
       )}
-      {choices.map((run) => (
-        <MenuChoice
-          key={run.id}
-          staysOpen={!isSingle}
-          checked={chosen.includes(run.id)}
-          disabled={!chosen.includes(run.id) && chosen.length >= LIMITS.runsInGrid}
-          onSelect={() => toggle(run.id)}
-        >
-          <span className={styles.choice}>
-            {titleOf(run)}
-            <small>
-              Run {run.number} · {run.dataset} · <Time value={run.createdAt} />
-            </small>
-          </span>
-        </MenuChoice>
-      ))}
-      {hasNextPage && (
-        <MenuItem staysOpen onSelect={() => fetchNextPage()}>
-          Show older runs
-        </MenuItem>
-      )}
-    </>
-  );
-}
-
-function RunMenu({ shown }: { shown: QueueRun[] }): ReactNode {
-  const [{ mode, runs }] = useReviewView();
-  const [only] = shown;
-  const named =
-    only && shown.length === 1 ? describeRun(only) : `Runs ${shown.map(({ number }) => number).join(", ")}`;
-  return (
-    <Menu
-      trigger={
-        <Button variant="quiet" className={styles.runs}>
-          <span>
-            <Faint>From</Faint> {runs || mode === "audit" ? named : "the latest runs"}
-          </span>
-          <ChevronDown />
-        </Button>
-      }
-    >
-      <RunChoices shown={shown} />
+      <RunChoices chosenIds={chosenIds} single={single} onToggle={toggle} />
     </Menu>
   );
 }
@@ -118,11 +94,11 @@ export function Toolbar({ counts, shown }: { counts: QueueCounts; shown: QueueRu
     <div ref={toolbar} className={styles.toolbar}>
       <Segments
         label="Way of reviewing"
-        options={modesOf(counts)}
+        options={[...givingModes(counts), ...readingModes(counts)]}
         value={mode}
         onChange={(mode) => changeView({ mode })}
       />
-      {mode !== "ab" && <RunMenu shown={shown} />}
+      {mode !== "ab" && <SourceMenu shown={shown} />}
       {mode === "ab" && runs && (
         <Button variant="quiet" onClick={() => changeView({ runs: undefined })}>
           Choose other runs

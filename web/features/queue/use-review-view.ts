@@ -1,9 +1,7 @@
-import { useSearchParams } from "react-router";
+import { useAddress } from "../../ui/use-address.ts";
+import { MODES, type Mode } from "./paths.ts";
 
-export const MODES = ["queue", "second", "disagreements", "failures", "audit", "ab"] as const;
-export type Mode = (typeof MODES)[number];
-
-export interface ReviewView {
+interface ReviewView {
   mode: Mode;
   /** Ids with commas. Undefined: the latest runs of each suite. */
   runs: string | undefined;
@@ -11,21 +9,12 @@ export interface ReviewView {
   tag: string | undefined;
 }
 
-/** What the page shows, kept in its address. */
 export function useReviewView(): [ReviewView, (change: Partial<ReviewView>) => void] {
-  const [search, setSearch] = useSearchParams();
-  const view: ReviewView = {
-    mode: MODES.find((mode) => mode === search.get("mode")) ?? "queue",
-    runs: search.get("runs") || undefined,
-    tag: search.get("tag") ?? undefined,
+  const { params, text, oneOf, change } = useAddress();
+  const view = {
+    mode: oneOf("mode", MODES) ?? "queue",
+    runs: text("runs"),
+    tag: params.get("tag") ?? undefined,
   };
-  function changeView(change: Partial<ReviewView>): void {
-    const { mode, runs, tag } = { ...view, ...change };
-    setSearch({
-      ...(mode !== "queue" && { mode }),
-      ...(runs && { runs }),
-      ...(mode === "failures" && tag !== undefined && { tag }),
-    });
-  }
-  return [view, changeView];
+  return [view, (changed) => change({ tag: undefined, ...changed })];
 }

@@ -4,11 +4,11 @@ import type { WinRate } from "../../../shared/review/preference.ts";
 import { useWinRate } from "../../api/preferences.ts";
 import { useProject } from "../../paths.ts";
 import { Pending } from "../../ui/states.tsx";
-import { describeRun, titleOf } from "./naming.ts";
+import { describeRun, runTitle } from "../runs/naming.ts";
 import styles from "./win-rate.module.css";
 
 function namesOf({ base, new: next }: WinRate): [base: string, next: string] {
-  const name = titleOf(base) === titleOf(next) ? describeRun : titleOf;
+  const name = runTitle(base) === runTitle(next) ? describeRun : runTitle;
   return [name(base), name(next)];
 }
 

@@ -10,8 +10,8 @@ import styles from "./review.module.css";
 import { useGiving } from "./reviewing.tsx";
 
 const THUMBS = [
-  { verdict: "up", label: "Approve", key: "U", icon: ThumbsUp },
-  { verdict: "down", label: "Reject", key: "D", icon: ThumbsDown },
+  { verdict: "up", label: "Approve", key: "U", icon: ThumbsUp, tone: "good" },
+  { verdict: "down", label: "Reject", key: "D", icon: ThumbsDown, tone: "bad" },
 ] as const;
 
 function ReviewKeys({
@@ -95,7 +95,7 @@ export function ReviewControls({ answer, hasKeys, onReviewed }: ReviewControlsPr
       ) : (
         commentButton
       )}
-      {THUMBS.map(({ verdict, label, key, icon: Icon }) => (
+      {THUMBS.map(({ verdict, label, key, icon: Icon, tone }) => (
         <button
           key={verdict}
           type="button"
@@ -103,7 +103,7 @@ export function ReviewControls({ answer, hasKeys, onReviewed }: ReviewControlsPr
           aria-pressed={mine?.verdict === verdict && (isCarried ? "mixed" : true)}
           title={`${label} (${key})`}
           className={styles.control}
-          data-verdict={verdict}
+          data-tone={tone}
           onClick={() => press(verdict)}
         >
           <Icon />

@@ -8,14 +8,15 @@ import { Faint } from "../../ui/text.tsx";
 import { useSession } from "../access/session.tsx";
 import styles from "./reviewer.module.css";
 
-/** The API's default too. Importing that would bring zod into the bundle, so its type holds the two together. */
-const ANONYMOUS: typeof import("../../../shared/review/review.ts").DEFAULT_REVIEWER = "anonymous";
+const givenName = createPreference("reviewer", "");
 
-const reviewer = createPreference("reviewer", ANONYMOUS);
+// Under one shared name, two people would overwrite each other's verdicts.
+const guestName = createPreference("guest", "");
+if (!guestName.get()) guestName.set(`guest ${1000 + Math.floor(Math.random() * 9000)}`);
 
 /** The account, or without sign-in the name that this browser remembers. */
 export function useReviewer(): string {
-  const remembered = usePreference(reviewer);
+  const remembered = usePreference(givenName) || guestName.get();
   return useSession().user?.name ?? remembered;
 }
 
@@ -40,14 +41,14 @@ export function ReviewerButton(): ReactNode {
           title="Who is reviewing?"
           description="Your next verdicts are saved under this name, and this browser remembers it. Earlier ones keep the name they had."
           action="Save"
-          onSubmit={async (form) => reviewer.set(String(form.get("name")).trim() || ANONYMOUS)}
+          onSubmit={async (form) => givenName.set(String(form.get("name")).trim())}
           onClose={() => setEditing(false)}
         >
           <TextField
             label="Name"
             name="name"
-            defaultValue={name === ANONYMOUS ? "" : name}
-            placeholder={ANONYMOUS}
+            defaultValue={givenName.get()}
+            placeholder={guestName.get()}
             maxLength={100}
           />
         </FormDialog>

@@ -1,9 +1,9 @@
-import { ThumbsDown, ThumbsUp } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Standing } from "../../../shared/review/review.ts";
-import { Badge, Faint, Mark, Time } from "../../ui/text.tsx";
+import { Badge, Faint, Time } from "../../ui/text.tsx";
 import { useCover } from "./hidden-verdicts.tsx";
 import styles from "./review.module.css";
+import { Thumb } from "./thumb.tsx";
 
 export const VERDICT_WORDS = { up: "approved", down: "rejected", disputed: "disputed" };
 
@@ -67,11 +67,7 @@ export function ReviewList({ standing, brief }: { standing: Standing | null; bri
       )}
       {standing.reviews.map(({ id, reviewer, verdict, comment, correction, tags, runNumber, createdAt }) => (
         <div key={id} className={styles.review}>
-          <Mark
-            icon={verdict === "up" ? ThumbsUp : ThumbsDown}
-            tone={verdict === "up" ? "good" : "bad"}
-            label={VERDICT_WORDS[verdict]}
-          />
+          <Thumb verdict={verdict} />
           <div>
             {reviewer}{" "}
             <Faint>

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
-import { formatInterval, formatRate } from "../../../shared/format.ts";
 import type { CheckTotal } from "../../../shared/runs/run.ts";
 import { useRunDetails } from "../../api/runs.ts";
 import { useProject } from "../../paths.ts";
+import { Rate } from "../../ui/rate.tsx";
 import { Faint } from "../../ui/text.tsx";
 import { MeasuredMark } from "../calibration/measured-mark.tsx";
 import styles from "./check-rates.module.css";
@@ -18,9 +18,7 @@ export function CheckRates({ runId }: { runId: string }): ReactNode {
             {check.name} {check.informational && <Faint>informational</Faint>}{" "}
             <MeasuredMark runId={runId} check={check} />
           </span>
-          <span>
-            {formatRate(check.passRate)} {check.interval && <Faint>({formatInterval(check.interval)})</Faint>}
-          </span>
+          <Rate rate={check.passRate} interval={check.interval} />
         </li>
       ))}
     </ul>

@@ -2,8 +2,16 @@ import { versionLabel } from "../../../shared/format.ts";
 import type { Run } from "../../../shared/runs/run.ts";
 import { shellWord } from "../../../shared/shell-words.ts";
 
-export function runTitle(run: Run): string {
+type NamedRun = Pick<Run, "name" | "app" | "version" | "number">;
+
+/** `tutor v3`, unless the run has been given a name. */
+export function runTitle(run: NamedRun): string {
   return run.name ?? versionLabel(run);
+}
+
+/** `tutor v3, run 7`. */
+export function describeRun(run: NamedRun): string {
+  return `${runTitle(run)}, run ${run.number}`;
 }
 
 const KIND_LABELS = {

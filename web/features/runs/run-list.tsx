@@ -6,6 +6,7 @@ import { LIMITS } from "../../../shared/limits.ts";
 import type { Run } from "../../../shared/runs/run.ts";
 import { gridPath, useProject } from "../../paths.ts";
 import { Button, IconButton } from "../../ui/button.tsx";
+import layout from "../../ui/layout.module.css";
 import { Faint, Time } from "../../ui/text.tsx";
 import styles from "./run-list.module.css";
 import { RunRow } from "./run-row.tsx";
@@ -33,7 +34,7 @@ function BatchHeader({ batch }: { batch: Batch }): ReactNode {
       </Faint>
       <Button asChild small>
         <Link to={gridPath(useProject(), batch)}>
-          {batch.length > 1 ? "Review side by side" : "Review"}
+          {batch.length > 1 ? "Open side by side" : "Open"}
           <ArrowRight />
         </Link>
       </Button>
@@ -55,7 +56,7 @@ export function RunList({ batches }: { batches: Batch[] }): ReactNode {
   return (
     <>
       {batches.map((batch) => (
-        <section key={batch[0].batchId} className={styles.batch}>
+        <section key={batch[0].batchId} className={layout.frame}>
           <BatchHeader batch={batch} />
           <ul>
             {batch.map((run) => (

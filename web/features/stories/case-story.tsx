@@ -1,3 +1,4 @@
+import { NextStep } from "../inbox/next-step.tsx";
 import type { ReactNode } from "react";
 import { useStories } from "../../api/inbox.ts";
 import { DrawerSection } from "../../ui/drawer.tsx";
@@ -14,6 +15,7 @@ export function CaseStory({ caseId }: { caseId: string }): ReactNode {
     <div className={styles.inDrawer}>
       <DrawerSection title="Story" actions={<StoryBadge story={story} />}>
         <Timeline story={story} />
+        <NextStep story={story} />
       </DrawerSection>
     </div>
   );

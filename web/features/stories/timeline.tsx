@@ -14,7 +14,7 @@ export function StoryBadge({ story }: { story: Story }): ReactNode {
   const { icon: Icon, tone } = LOOKS[story.state];
   return (
     <Badge tone={tone}>
-      <Icon className={styles.badgeIcon} /> {headlineOf(story)}
+      <Icon /> {headlineOf(story)}
     </Badge>
   );
 }
@@ -98,7 +98,7 @@ export function Timeline({ story }: { story: Story }): ReactNode {
         </li>
       ))}
       {story.events.length === 0 && (
-        <li>
+        <li data-tone="neutral">
           <span className={styles.dot}>
             <LOOKS.waiting.icon />
           </span>

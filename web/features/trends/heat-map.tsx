@@ -5,9 +5,8 @@ import type { Measure } from "../../../shared/analysis/comparison.ts";
 import type { CaseCourse, CaseHistory, RunReference } from "../../../shared/analysis/trend.ts";
 import { type HeatMapQuery, useHeatMap } from "../../api/trends.ts";
 import { gridPath, useProject } from "../../paths.ts";
-import { Button } from "../../ui/button.tsx";
 import { Segments } from "../../ui/segments.tsx";
-import { Pending } from "../../ui/states.tsx";
+import { Pending, ShowMore } from "../../ui/states.tsx";
 import styles from "./heat-map.module.css";
 import { COURSE_LABELS } from "./use-trend-view.ts";
 
@@ -57,7 +56,7 @@ function CaseRow({ item, runs, by }: { item: CaseHistory; runs: RunReference[]; 
               to={`${gridPath(project, runs.slice(Math.max(0, index - 1), index + 1))}&${answer}`}
               aria-label={label}
               title={label}
-              className={styles[tone]}
+              data-tone={tone}
             >
               <Icon />
             </Link>
@@ -76,14 +75,8 @@ interface HeatMapProps {
 
 /** A row for each case and a column for each run, to show when each case broke or was fixed. */
 export function HeatMap({ query, onCourse }: HeatMapProps): ReactNode {
-  const {
-    data: map,
-    error,
-    refetch,
-    hasNextPage,
-    fetchNextPage,
-    isFetching,
-  } = useHeatMap(useProject(), query);
+  const list = useHeatMap(useProject(), query);
+  const { data: map, error, refetch } = list;
   if (!map) return <Pending error={error} onRetry={refetch} />;
   const courses = (Object.keys(COURSE_LABELS) as CaseCourse[])
     .map((value) => ({ value, label: COURSE_LABELS[value], count: map.counts[value] }))
@@ -125,11 +118,7 @@ export function HeatMap({ query, onCourse }: HeatMapProps): ReactNode {
           </tbody>
         </table>
       </div>
-      {hasNextPage && (
-        <Button disabled={isFetching} onClick={() => fetchNextPage()}>
-          Show more cases
-        </Button>
-      )}
+      <ShowMore list={list}>Show more cases</ShowMore>
     </>
   );
 }

@@ -8,7 +8,7 @@ import { useTrend } from "../../api/trends.ts";
 import { useProject } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";
 import { Menu, MenuChoice } from "../../ui/menu.tsx";
-import { Page } from "../../ui/page.tsx";
+import { Heading, Page } from "../../ui/page.tsx";
 import { Segments } from "../../ui/segments.tsx";
 import { Pending } from "../../ui/states.tsx";
 import { JudgeMarks } from "../runs/check-rates.tsx";
@@ -158,7 +158,7 @@ export function SeriesTrend({ series, all }: SeriesProps): ReactNode {
       </div>
       {checks.length > 0 && (
         <>
-          <h2 className={styles.heading}>By check</h2>
+          <Heading>By check</Heading>
           <div className={styles.cards}>
             {checks.map((name) => (
               <ChartCard key={name} figure={checkFigure(name)} points={points}>
@@ -168,7 +168,7 @@ export function SeriesTrend({ series, all }: SeriesProps): ReactNode {
           </div>
         </>
       )}
-      <h2 className={styles.heading}>By case</h2>
+      <Heading>By case</Heading>
       <HeatMap
         query={{ series, by, results, last: view.last, course: view.course }}
         onCourse={(course) => change({ course })}

@@ -1,8 +1,8 @@
-import { useSearchParams } from "react-router";
 import type { Measure } from "../../../shared/analysis/comparison.ts";
 import type { CaseCourse, SeriesKey, TrendCases } from "../../../shared/analysis/trend.ts";
 import { LIMITS } from "../../../shared/limits.ts";
 import { projectPath } from "../../paths.ts";
+import { useAddress } from "../../ui/use-address.ts";
 
 export const RECENT_RUNS = 30;
 
@@ -16,7 +16,7 @@ export const COURSE_LABELS: Record<CaseCourse, string> = {
 };
 
 /** All that the page's URL holds, beside the series. */
-export interface TrendView {
+interface TrendView {
   cases: TrendCases;
   last: number;
   by: Measure | undefined;
@@ -32,22 +32,12 @@ export function trendPath(project: string, series: SeriesKey): string {
 }
 
 export function useTrendView(): [TrendView, (change: Partial<TrendView>) => void] {
-  const [params, setParams] = useSearchParams();
-  const oneOf = <Value extends string>(name: string, values: Value[]): Value | undefined =>
-    values.find((value) => value === params.get(name));
+  const { oneOf, change } = useAddress();
   const view: TrendView = {
-    cases: oneOf("cases", ["common"]) ?? "all",
-    last: params.get("last") === String(LIMITS.runsInTrend) ? LIMITS.runsInTrend : RECENT_RUNS,
-    by: oneOf("by", ["checks", "reviews"]),
+    cases: oneOf("cases", ["common"] as const) ?? "all",
+    last: oneOf("last", [LIMITS.runsInTrend]) ?? RECENT_RUNS,
+    by: oneOf("by", ["checks", "reviews"] as const),
     course: oneOf("course", Object.keys(COURSE_LABELS) as CaseCourse[]),
   };
-  function change(changed: Partial<TrendView>): void {
-    const next = new URLSearchParams(params);
-    for (const [name, value] of Object.entries(changed)) {
-      if (value === undefined) next.delete(name);
-      else next.set(name, String(value));
-    }
-    setParams(next, { replace: true });
-  }
-  return [view, change];
+  return [view, (changed) => change(changed, { replace: true })];
 }

@@ -6,7 +6,7 @@ import { formatCount, plural } from "../../../../shared/format.ts";
 import { useProductionTrend } from "../../../api/trends.ts";
 import { projectPath, useProject } from "../../../paths.ts";
 import { Button } from "../../../ui/button.tsx";
-import { Page } from "../../../ui/page.tsx";
+import { Heading, Page } from "../../../ui/page.tsx";
 import { Segments } from "../../../ui/segments.tsx";
 import { EmptyState, Pending } from "../../../ui/states.tsx";
 import { Faint } from "../../../ui/text.tsx";
@@ -32,7 +32,7 @@ function Figures({ trend }: { trend: Trend }): ReactNode {
     <>
       <DayCard large trend={trend} figure="logs" />
       <LiveTrend query={view} />
-      <h2 className={trendStyles.heading}>Feedback</h2>
+      <Heading>Feedback</Heading>
       {total.up + total.down > 0 ? (
         <>
           <p className={styles.caveat}>
@@ -58,7 +58,7 @@ function Figures({ trend }: { trend: Trend }): ReactNode {
         Feedback counts on the day of its log.
         {awaitingLog > 0 && ` Left out: ${plural(awaitingLog, "rating")} whose log has not arrived.`}
       </p>
-      <h2 className={trendStyles.heading}>By app version</h2>
+      <Heading>By app version</Heading>
       <VersionTable versions={versions} span={span} />
     </>
   );

@@ -1,8 +1,9 @@
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import type { ProductionVersion } from "../../../../shared/analysis/production-trend.ts";
-import { formatCount, formatInterval, formatRate, versionLabel } from "../../../../shared/format.ts";
+import { formatCount, versionLabel } from "../../../../shared/format.ts";
 import { useProject } from "../../../paths.ts";
+import { Rate, RateLine } from "../../../ui/rate.tsx";
 import { Faint } from "../../../ui/text.tsx";
 import { logsBehind, type Span } from "./log-links.ts";
 import styles from "./production.module.css";
@@ -21,15 +22,10 @@ function VersionRow({ of, span }: { of: ProductionVersion; span: Span }): ReactN
       <td>{formatCount(up)}</td>
       <td>{formatCount(down)}</td>
       <td>
-        {formatRate(downRate)} {interval && <Faint>({formatInterval(interval)})</Faint>}
+        <Rate rate={downRate} interval={interval} />
       </td>
       <td aria-hidden className={styles.range}>
-        {interval && downRate !== null && (
-          <div>
-            <span style={{ left: `${interval[0] * 100}%`, right: `${100 - interval[1] * 100}%` }} />
-            <span style={{ left: `${downRate * 100}%` }} />
-          </div>
-        )}
+        <RateLine rate={downRate} interval={interval} />
       </td>
     </tr>
   );

@@ -1,5 +1,5 @@
-import { useSearchParams } from "react-router";
 import type { ProductionQuery } from "../../../../shared/analysis/production-trend.ts";
+import { useAddress } from "../../../ui/use-address.ts";
 
 export const SPANS = [7, 30, 90];
 const USUAL_SPAN = 30;
@@ -7,20 +7,14 @@ const USUAL_SPAN = 30;
 export const LOCAL_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
 
 export function useProductionView(): [ProductionQuery, (change: Partial<ProductionQuery>) => void] {
-  const [params, setParams] = useSearchParams();
+  const { text, oneOf, change } = useAddress();
   const view = {
-    days: SPANS.find((days) => String(days) === params.get("days")) ?? USUAL_SPAN,
-    timeZone: params.get("timeZone") ?? LOCAL_ZONE,
-    lastDay: params.get("lastDay") ?? undefined,
+    days: oneOf("days", SPANS) ?? USUAL_SPAN,
+    timeZone: text("timeZone") ?? LOCAL_ZONE,
+    lastDay: text("lastDay"),
   };
-  function change(changed: Partial<ProductionQuery>): void {
-    const given = Object.entries({ view: "production", ...view, ...changed });
-    const entries = given.flatMap(([name, value]): [string, string][] =>
-      value ? [[name, String(value)]] : [],
-    );
-    setParams(entries, { replace: true });
-  }
-  return [view, change];
+  // The zone goes into every changed address, so that a link shows its reader the same days.
+  return [view, (changed) => change({ view: "production", ...view, ...changed }, { replace: true })];
 }
 
 /** The date is already that of the chosen zone, so the browser's own must not shift it. */
