@@ -7,7 +7,7 @@ import { invitedRoles } from "./invitations.ts";
 import { setRole } from "./members.ts";
 import { replacePassword } from "./passwords.ts";
 import { accessTables } from "./tables.ts";
-import { createUser, findUser, hasAccounts, isNameTaken, type StoredUser } from "./users.ts";
+import { createUser, findUser, hasAccounts, type StoredUser, userNamed } from "./users.ts";
 
 /** Anyone who had the invitation could have made the account, so their way in ends when the real owner comes. */
 async function handOver(tx: Tx, user: StoredUser): Promise<void> {
@@ -33,7 +33,7 @@ export async function admit(
     const isAdmitted = rule.domains.includes(email.slice(email.lastIndexOf("@") + 1));
     if (!isAdmitted && invited.length === 0) return;
     const name = personNameSchema.safeParse(givenName).data;
-    const isUsable = name !== undefined && !name.includes("@") && !(await isNameTaken(tx, name));
+    const isUsable = name !== undefined && !name.includes("@") && !(await userNamed(tx, name));
     user = await createUser(tx, { email, name: isUsable ? name : email, emailVerified: true });
     for (const [projectName, role] of isAdmitted ? Object.entries(rule.roles) : []) {
       const project = await findProject(tx, projectName);

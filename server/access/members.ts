@@ -41,9 +41,9 @@ export function listMembers(db: Reader, projectId: number): Promise<Member[]> {
     .orderBy(users.email);
 }
 
-export async function getMember(db: Reader, projectId: number, userId: string): Promise<Member> {
-  const member = (await listMembers(db, projectId)).find(({ id }) => id === userId);
-  if (!member) throw new UserError(`This project has no member "${userId}". Invite them.`, "not_found");
+export async function getMember(db: Reader, projectId: number, idOrEmail: string): Promise<Member> {
+  const member = (await listMembers(db, projectId)).find(({ id, email }) => [id, email].includes(idOrEmail));
+  if (!member) throw new UserError(`This project has no member "${idOrEmail}". Invite them.`, "not_found");
   return member;
 }
 

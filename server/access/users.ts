@@ -43,8 +43,17 @@ export async function listUsers(db: Reader): Promise<ListedUser[]> {
   }));
 }
 
-export async function isNameTaken(db: Reader, name: string): Promise<boolean> {
-  return (await userWhere(db, sql`lower(${accessTables(db).users.name}) = lower(${name})`)) !== undefined;
+export function userNamed(db: Reader, name: string): Promise<StoredUser | undefined> {
+  return userWhere(db, sql`lower(${accessTables(db).users.name}) = lower(${name})`);
+}
+
+/** Each reviewer's latest verdict stands, and reviewers are told apart by name. */
+export async function requireFreeName(db: Reader, name: string, email: string): Promise<void> {
+  if (name.includes("@") && name.toLowerCase() !== email)
+    throw new UserError("A name cannot be another email address.");
+  const holder = await userNamed(db, name);
+  if (holder && holder.email !== email)
+    throw new UserError(`Someone here is named "${name}" already. Add an initial or a surname.`, "conflict");
 }
 
 interface NewUser {
@@ -61,11 +70,7 @@ export async function createUser(
   const { users, signInSettings } = accessTables(tx);
   await tx.lock("users");
   if (await findUser(tx, email)) throw new UserError(`${email} has an account already.`, "conflict");
-  if (name.includes("@") && name.toLowerCase() !== email)
-    throw new UserError("A name cannot be another email address.");
-  // Each reviewer's latest verdict stands, and reviewers are told apart by name.
-  if (await isNameTaken(tx, name))
-    throw new UserError(`Someone here is named "${name}" already. Add an initial or a surname.`, "conflict");
+  await requireFreeName(tx, name, email);
   await tx.insert(signInSettings).values({ id: 1, cookieKey: newSecret() }).onConflictDoNothing();
   const now = new Date();
   const user = { id: newId(), email, name, admin, emailVerified, createdAt: now, updatedAt: now };

@@ -77,6 +77,16 @@ describeOnBothDatabases("a team", (database) => {
 
     await eda.post(`${P}/datasets/sums/cases`, { author: "Root", cases: [{ input: "2 + 2" }] });
     expect((await eda.get(`${P}/datasets/sums/versions`)).items[0].author).toBe("Eda");
+
+    const { user } = await eda.get("/api/session");
+    const rename = (name) => team.admin.request("PATCH", `/api/users/${user.email}`, { name });
+    expect((await rename("root")).status).toBe(409);
+    await review(eda, "down");
+    expect((await rename("Eda K")).body).toMatchObject({ name: "Eda K", admin: false });
+    await review(eda, "up");
+    expect(await reviewers()).toEqual(["Eda K", "Root", "Root (key ci)"]);
+    await workspace.run(["users", "set", user.email, "--name", "Eda"]);
+    expect(await reviewers()).toEqual(["Eda", "Root", "Root (key ci)"]);
   });
 
   test("a feedback token needs no key, and takes 60 calls a minute", async () => {

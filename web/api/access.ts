@@ -88,6 +88,10 @@ export async function setAdministrator(user: string, admin: boolean): Promise<vo
   await refreshed(userApi.$patch({ param: encoded({ user }), json: { admin } }));
 }
 
+export async function renameUser(user: string, name: string): Promise<void> {
+  await refreshed(userApi.$patch({ param: encoded({ user }), json: { name } }));
+}
+
 export async function removeUser(user: string): Promise<void> {
   await refreshed(userApi.$delete({ param: encoded({ user }) }));
 }

@@ -7,6 +7,7 @@ import { FIRST_ACCOUNT } from "../../access/gate.ts";
 import { passwordLink } from "../../access/invitations.ts";
 import { setRole } from "../../access/members.ts";
 import { hashPassword, replacePassword } from "../../access/passwords.ts";
+import { renameUser } from "../../access/rename.ts";
 import { publicOriginOf } from "../../access/settings.ts";
 import {
   createUser,
@@ -102,12 +103,16 @@ export function add(given: string, flags: UserFlags): Promise<void> {
 
 export function set(given: string, flags: UserFlags): Promise<void> {
   const changeRole = roleChange(flags);
-  if (flags.admin === undefined && !flags.role)
-    throw new UserError("Give --admin, --no-admin, or --project and --role.");
+  const name = checked("--name", personNameSchema.optional(), flags.name);
+  if (flags.admin === undefined && !flags.role && !name)
+    throw new UserError("Give --name, --admin, --no-admin, or --project and --role.");
   return withDatabase(async (db) => {
     const user = await getUser(db, emailOf(given));
     await tellingOfNewProject(db, () =>
-      db.tx(async (tx) => changeRole(tx, await setAdmin(tx, user, flags.admin ?? user.admin))),
+      db.tx(async (tx) => {
+        const named = await renameUser(tx, user, name ?? user.name);
+        await changeRole(tx, await setAdmin(tx, named, flags.admin ?? user.admin));
+      }),
     );
     say(`${user.email} has been changed.`);
     if (flags.json) printJson({ email: user.email });

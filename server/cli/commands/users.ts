@@ -34,8 +34,9 @@ export function usersCommand(program: Command): void {
     .option(...JSON_FLAG)
     .action(async (email: string, flags: UserFlags) => (await load()).add(email, flags));
   withRoleFlags(users.command("set"), [...ROLES, "none"])
-    .description("change what an account may do")
+    .description("rename an account, or change what it may do")
     .argument("<email>", "the account's email address")
+    .option("--name <name>", "a new name, which their reviews take too")
     .option("--no-admin", "no longer a server administrator")
     .option(...JSON_FLAG)
     .action(async (email: string, flags: UserFlags) => (await load()).set(email, flags));

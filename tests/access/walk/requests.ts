@@ -33,6 +33,7 @@ const REQUESTS = {
   "GET P/prompts/{name}": (it) => ({ path: { name: `${it.app}@1` } }),
   "GET /v1/models/{name}": (it) => ({ path: { name: `${it.app}@1` } }),
   "POST /v1/chat/completions": (it) => ({ body: { model: `${it.app}@1`, messages } }),
+  "GET P/runs": () => ({ query: { batchId: "any" } }),
   "POST P/runs": (it) => ({ body: { app: `${it.app}@1`, dataset: it.dataset, checksFrom: it.run } }),
   "PATCH P/runs/{run}": () => ({ body: { name: "Renamed" } }),
   "PUT P/runs/{run}": (it) => ofClientRun(it, runStart("ours")),

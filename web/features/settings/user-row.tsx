@@ -1,11 +1,12 @@
-import { Ellipsis, FolderPlus, KeyRound, Shield, ShieldOff, Trash2 } from "lucide-react";
+import { Ellipsis, FolderPlus, KeyRound, Pencil, Shield, ShieldOff, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Link, ListedUser } from "../../../shared/access/access.ts";
 import { ROLE_WORDS, type Role } from "../../../shared/access/roles.ts";
-import { removeUser, resetPassword, setAdministrator, setRole } from "../../api/access.ts";
+import { removeUser, renameUser, resetPassword, setAdministrator, setRole } from "../../api/access.ts";
 import { useProjects } from "../../api/projects.ts";
 import { IconButton } from "../../ui/button.tsx";
 import { FormDialog } from "../../ui/dialog.tsx";
+import { TextField } from "../../ui/fields.tsx";
 import { Menu, MenuItem } from "../../ui/menu.tsx";
 import { SelectField } from "../../ui/select.tsx";
 import { Badge } from "../../ui/text.tsx";
@@ -27,7 +28,7 @@ export function UserRow({ user }: { user: ListedUser }): ReactNode {
   const others = (useProjects().data ?? []).filter(
     (one) => !roles.some(({ project }) => project === one.name),
   );
-  const [dialog, setDialog] = useState<"add" | "admin" | "password" | "remove">();
+  const [dialog, setDialog] = useState<"name" | "add" | "admin" | "password" | "remove">();
   const [link, setLink] = useState<Link>();
   const close = (): void => setDialog(undefined);
   return (
@@ -40,23 +41,39 @@ export function UserRow({ user }: { user: ListedUser }): ReactNode {
       }
       detail={name === email ? describeRoles(user) : `${email} · ${describeRoles(user)}`}
     >
-      {!isMe && (
-        <Menu trigger={<IconButton icon={Ellipsis} label={`Actions for ${name}`} />}>
-          {!admin && others.length > 0 && (
-            <MenuItem icon={FolderPlus} onSelect={() => setDialog("add")}>
-              Add to a project
+      <Menu trigger={<IconButton icon={Ellipsis} label={`Actions for ${name}`} />}>
+        <MenuItem icon={Pencil} onSelect={() => setDialog("name")}>
+          Rename
+        </MenuItem>
+        {!isMe && (
+          <>
+            {!admin && others.length > 0 && (
+              <MenuItem icon={FolderPlus} onSelect={() => setDialog("add")}>
+                Add to a project
+              </MenuItem>
+            )}
+            <MenuItem icon={admin ? ShieldOff : Shield} onSelect={() => setDialog("admin")}>
+              {admin ? "End administrator rights" : "Make an administrator"}
             </MenuItem>
-          )}
-          <MenuItem icon={admin ? ShieldOff : Shield} onSelect={() => setDialog("admin")}>
-            {admin ? "End administrator rights" : "Make an administrator"}
-          </MenuItem>
-          <MenuItem icon={KeyRound} onSelect={() => setDialog("password")}>
-            Reset password
-          </MenuItem>
-          <MenuItem icon={Trash2} onSelect={() => setDialog("remove")}>
-            Remove account
-          </MenuItem>
-        </Menu>
+            <MenuItem icon={KeyRound} onSelect={() => setDialog("password")}>
+              Reset password
+            </MenuItem>
+            <MenuItem icon={Trash2} onSelect={() => setDialog("remove")}>
+              Remove account
+            </MenuItem>
+          </>
+        )}
+      </Menu>
+      {dialog === "name" && (
+        <FormDialog
+          title={`Rename ${name}`}
+          description="Their reviews take the new name too."
+          action="Rename"
+          onSubmit={(form) => renameUser(id, String(form.get("name")))}
+          onClose={close}
+        >
+          <TextField required label="Name" name="name" defaultValue={name} maxLength={100} />
+        </FormDialog>
       )}
       {dialog === "add" && (
         <FormDialog
