@@ -1,13 +1,13 @@
 import { and, eq, not } from "drizzle-orm";
 import { UserError } from "../../shared/errors.ts";
 import type { Job, JobContext } from "../jobs/types.ts";
-import { deliverAlerts } from "./alerts.ts";
-import { takeArrivals } from "./arrivals.ts";
-import { mayBeSlow } from "./needs.ts";
+import { deliverAlerts } from "./alerts/alerts.ts";
+import { takeArrivals } from "./checks/arrivals.ts";
+import { mayBeSlow } from "./checks/needs.ts";
+import { scoreNext } from "./checks/scoring.ts";
+import { dueRows, noteFault } from "./checks/waiting.ts";
 import { keepSchedules } from "./schedules.ts";
-import { scoreNext } from "./scoring.ts";
 import { liveTables, type StoredLiveCheck } from "./tables.ts";
-import { dueRows, noteFault } from "./waiting.ts";
 
 function activeChecks({ db }: JobContext, id?: string): Promise<StoredLiveCheck[]> {
   const { liveChecks } = liveTables(db);

@@ -12,7 +12,7 @@ import type { JobContext } from "../jobs/types.ts";
 import { audit } from "../projects/audit.ts";
 import { checkServerRun, startServerRun } from "../runs/server/start.ts";
 import { runTables, type StoredRun } from "../runs/tables.ts";
-import { raiseAlert } from "./alerts.ts";
+import { raiseAlert } from "./alerts/alerts.ts";
 import { liveTables, type StoredSchedule } from "./tables.ts";
 
 const MOST_SCHEDULES = 50;

@@ -16,13 +16,13 @@ import type { Reader } from "../db/types.ts";
 import { logTables } from "../logs/tables.ts";
 import type { Operator } from "../operator/operator.ts";
 import { servedNames } from "../serving/served-apps.ts";
-import { recentAlerts } from "./alerts.ts";
-import { spentToday } from "./budget.ts";
-import { liveChecksOf } from "./checks.ts";
-import { callsModel } from "./needs.ts";
+import { recentAlerts } from "./alerts/alerts.ts";
+import { spentToday } from "./checks/budget.ts";
+import { liveChecksOf } from "./checks/checks.ts";
+import { callsModel } from "./checks/needs.ts";
+import { compileLive, storedChecks } from "./checks/sources.ts";
 import { schedulesOf } from "./schedules.ts";
 import { liveSettingsOf } from "./settings.ts";
-import { compileLive, storedChecks } from "./sources.ts";
 import { type CheckSource, liveTables, type StoredLiveCheck } from "./tables.ts";
 
 const WEEK_MS = 7 * 86_400_000;

@@ -4,7 +4,7 @@ import type { Alert, LiveOutcome, LiveSettings, RunSchedule } from "../../shared
 import type { CheckVersion } from "../checks/store.ts";
 import { CASCADE, defineTables } from "../db/kit.ts";
 import { projectColumn } from "../projects/tables.ts";
-import type { Watch } from "./falls.ts";
+import type { Watch } from "./alerts/falls.ts";
 
 /** A check, and what it takes to compile it again. */
 export interface CheckSource extends Pick<CheckVersion, "definition" | "basis"> {

@@ -4,8 +4,8 @@ import type { InboxTheme } from "../../shared/live/theme.ts";
 import { datasetTables } from "../datasets/tables.ts";
 import type { Reader } from "../db/types.ts";
 import { inboxTables } from "../feedback/inbox/tables.ts";
+import { resembledThemes } from "./grouping/resemblance.ts";
 import { Memo } from "./memo.ts";
-import { resembledThemes } from "./resemblance.ts";
 
 const MOST_CASES = 5000;
 

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../shared/errors.ts";
 import { plural } from "../../shared/format.ts";
 import type { Themes } from "../../shared/live/theme.ts";
-import { type Entry, type Group, groupEntries } from "./grouping.ts";
+import { type Entry, type Group, groupEntries } from "./grouping/grouping.ts";
 import { Memo } from "./memo.ts";
 import { embedTexts, NotAsked, nameGroups, type ThemeSetup } from "./models.ts";
 
@@ -17,7 +17,7 @@ const RETRY_AFTER_MS = 30_000;
 export interface Found {
   /** The last holds what fits no theme, and may be empty. */
   groups: (Group & { id: string })[];
-  method: Pick<Themes, "embeddingModel" | "namingModel" | "awaitsNames" | "notices">;
+  method: Pick<Themes, "embeddingModel" | "namingModel" | "awaitsNames" | "warnings">;
   failedAt?: number;
 }
 
@@ -38,7 +38,7 @@ function noteFailure(
 ): void {
   const isLate = error instanceof Error && ["TimeoutError", "AbortError"].includes(error.name);
   const cause = isLate ? "it took too long. The next try goes on where this one stopped." : messageOf(error);
-  found.method.notices.push(
+  found.method.warnings.push(
     error instanceof NotAsked
       ? `${words} until an editor opens them, as your role cannot call ${model}.`
       : `${words}, as ${model} failed: ${operator.environment.mask(cause)}`,
@@ -50,7 +50,7 @@ async function group(setup: ThemeSetup, entries: Entry[]): Promise<Found> {
   const { embedding_model: model, model: namer } = setup.operator.config.themes;
   const found: Found = {
     groups: [],
-    method: { embeddingModel: null, namingModel: null, awaitsNames: false, notices: [] },
+    method: { embeddingModel: null, namingModel: null, awaitsNames: false, warnings: [] },
   };
   let groups: Group[] | undefined;
   try {
@@ -84,7 +84,7 @@ async function rename(setup: ThemeSetup, model: string, found: Found): Promise<v
       if (keys.indexOf(keys[index]) === index) one.name = names[index] ?? one.name;
     const unnamed = names.filter((name) => name === undefined).length;
     if (unnamed > 0)
-      found.method.notices.push(`${model} gave no usable name for ${plural(unnamed, "theme")}.`);
+      found.method.warnings.push(`${model} gave no usable name for ${plural(unnamed, "theme")}.`);
     if (unnamed < names.length) found.method.namingModel = model;
   } catch (error) {
     noteFailure(setup, found, "These are named by their words", model, error);

@@ -6,7 +6,7 @@ import { type Found, findThemes, MOST_ITEMS, OTHER } from "./find.ts";
 import { entriesOf, problemOf } from "./inbox-texts.ts";
 import type { ThemeSetup } from "./models.ts";
 import { giveWay } from "./pace.ts";
-import { firstOfEach, groupWith, inOrder, oneOfEach, themeOf } from "./themes.ts";
+import { firstOfEach, groupWith, largestFirst, oneOfEach, themeOf } from "./themes.ts";
 
 /** This many promoted and as many dismissed chats are grouped too, unseen, so that triage shifts no theme. */
 const MOST_HANDLED = 200;
@@ -71,11 +71,11 @@ async function groupInbox(
 export async function inboxThemes(setup: ThemeSetup, by: ThemeBasis): Promise<Themes<InboxTheme>> {
   const { found, themes, open } = await groupInbox(setup, by, { mayRetry: true });
   const total = open.size < MOST_ITEMS ? open.size : (await countInbox(setup.db, setup.projectId)).open;
-  return { by, total, grouped: open.size, ...found.method, themes: inOrder(themes) };
+  return { by, total, grouped: open.size, ...found.method, themes: largestFirst(themes) };
 }
 
 export async function inboxTheme(setup: ThemeSetup, by: ThemeBasis, id: string): Promise<InboxThemeDetail> {
   const { found, themes, open } = await groupInbox(setup, by);
   const theme = themes[found.groups.indexOf(groupWith(found, id))] as InboxTheme;
-  return { ...theme, items: theme.logIds.flatMap((logId) => open.get(logId) ?? []) };
+  return { ...theme, chats: theme.logIds.flatMap((logId) => open.get(logId) ?? []) };
 }

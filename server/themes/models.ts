@@ -11,8 +11,8 @@ import { vectorsOf } from "../models/replies.ts";
 import type { ChatAnswer, ModelCall } from "../models/types.ts";
 import type { Operator } from "../operator/operator.ts";
 import { themeCache } from "./cache.ts";
-import type { Group } from "./grouping.ts";
-import { asName, LONGEST_NAME } from "./names.ts";
+import type { Group } from "./grouping/grouping.ts";
+import { asName, LONGEST_NAME } from "./grouping/names.ts";
 import { giveWay } from "./pace.ts";
 
 export interface ThemeSetup {

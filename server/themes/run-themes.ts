@@ -8,12 +8,12 @@ import { only, type Reader } from "../db/types.ts";
 import { logTables } from "../logs/tables.ts";
 import { runTables, type StoredRun } from "../runs/tables.ts";
 import { type Found, findThemes, MOST_ITEMS } from "./find.ts";
-import type { Entry } from "./grouping.ts";
+import type { Entry } from "./grouping/grouping.ts";
+import { withoutNumbers } from "./grouping/terms.ts";
 import { PROBLEM_LENGTH, RECURRING } from "./inbox-texts.ts";
 import type { ThemeSetup } from "./models.ts";
 import { giveWay } from "./pace.ts";
-import { withoutNumbers } from "./terms.ts";
-import { groupWith, inOrder, themeOf } from "./themes.ts";
+import { groupWith, largestFirst, themeOf } from "./themes.ts";
 
 async function failedChecks(db: Reader, projectId: number, logIds: string[]): Promise<Map<string, string>> {
   const { scores } = logTables(db);
@@ -111,7 +111,7 @@ async function groupFailures(
 
 export async function runThemes(setup: ThemeSetup, run: StoredRun, chosen?: ThemeBasis): Promise<Themes> {
   const { by, total, found, shown } = await groupFailures(setup, run, chosen, { mayRetry: true });
-  const themes = inOrder(found.groups.map((group) => themeOf(group, shown)));
+  const themes = largestFirst(found.groups.map((group) => themeOf(group, shown)));
   return { by, total, grouped: shown.size, ...found.method, themes };
 }
 
@@ -122,5 +122,5 @@ export async function runTheme(
 ): Promise<RunThemeDetail> {
   const { found, shown } = await groupFailures(setup, run, by);
   const theme = themeOf(groupWith(found, id), shown);
-  return { ...theme, items: theme.logIds.flatMap((logId) => shown.get(logId) ?? []) };
+  return { ...theme, cases: theme.logIds.flatMap((logId) => shown.get(logId) ?? []) };
 }

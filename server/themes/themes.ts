@@ -2,7 +2,7 @@ import { UserError } from "../../shared/errors.ts";
 import type { Theme } from "../../shared/live/theme.ts";
 import { groupBy } from "../db/queries.ts";
 import { type Found, logIdsOf, OTHER } from "./find.ts";
-import type { Entry } from "./grouping.ts";
+import type { Entry } from "./grouping/grouping.ts";
 
 const EXAMPLES = 3;
 
@@ -37,7 +37,7 @@ export function firstOfEach<Item>(items: Item[], keyOf: (item: Item) => unknown)
 }
 
 /** The largest first, and what fits none last. */
-export function inOrder<Kind extends Theme>(themes: Kind[]): Kind[] {
+export function largestFirst<Kind extends Theme>(themes: Kind[]): Kind[] {
   const rank = ({ id, count }: Theme): number => (id === OTHER ? 0 : count);
   return themes.filter(({ count }) => count > 0).sort((a, b) => rank(b) - rank(a));
 }

@@ -5,7 +5,7 @@ import { chunksOf } from "../db/queries.ts";
 import type { Tx } from "../db/types.ts";
 import { inboxTables } from "../feedback/inbox/tables.ts";
 import { feedbackTables } from "../feedback/tables.ts";
-import { positionBefore } from "../live/arrivals.ts";
+import { positionBefore } from "../live/checks/arrivals.ts";
 import { liveTables } from "../live/tables.ts";
 import { deleteLogs } from "../logs/logs.ts";
 import { refreshVerdicts } from "../review/reviews.ts";

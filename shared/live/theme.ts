@@ -55,7 +55,7 @@ const grouping = {
   embeddingModel: z.string().nullable().describe("Null where the items were grouped by their words."),
   namingModel: z.string().nullable().describe("Null where all names come from the items' words."),
   awaitsNames: z.boolean().describe("The model is still naming the themes. Ask again for its names."),
-  notices: z.array(z.string()).describe("Why a model that is set was not used."),
+  warnings: z.array(z.string()).describe("Why a model that is set was not used."),
 };
 
 export const runThemesSchema = z
@@ -68,7 +68,7 @@ export const inboxThemesSchema = z
   .meta({ id: "InboxThemes" });
 
 export const inboxThemeDetailSchema = z
-  .object({ ...inboxThemeSchema.shape, items: z.array(inboxItemSchema) })
+  .object({ ...inboxThemeSchema.shape, chats: z.array(inboxItemSchema) })
   .meta({ id: "InboxThemeDetail" });
 export type InboxThemeDetail = z.infer<typeof inboxThemeDetailSchema>;
 
@@ -83,6 +83,6 @@ const failedCaseSchema = z.object({
 export type FailedCase = z.infer<typeof failedCaseSchema>;
 
 export const runThemeDetailSchema = z
-  .object({ ...themeSchema.shape, items: z.array(failedCaseSchema) })
+  .object({ ...themeSchema.shape, cases: z.array(failedCaseSchema) })
   .meta({ id: "RunThemeDetail" });
 export type RunThemeDetail = z.infer<typeof runThemeDetailSchema>;

@@ -200,7 +200,7 @@ describeOnBothDatabases("every route", (database) => {
     const themes = `/api/projects/ours/runs/${ours.run}/themes?by=topic`;
     const unpaid = await callers.read.get(themes);
     expect(unpaid).toMatchObject({ embeddingModel: null, namingModel: null });
-    expect(unpaid.notices[0]).toMatch(/until an editor opens them/);
+    expect(unpaid.warnings[0]).toMatch(/until an editor opens them/);
     expect(model.requests.length).toBe(before);
 
     // The rival failed on the same questions, so what an editor has paid for serves its themes too.

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { isSampled } from "../../server/live/arrivals.ts";
+import { isSampled } from "../../server/live/checks/arrivals.ts";
 import { startModelServer } from "../support/model-server.ts";
 import { createWorkspace, describeOnBothDatabases } from "../support/workspace.ts";
 import { checkOf, eventually, logsOf, P, SECRET, startReceiver, verdict } from "./support.ts";
@@ -59,13 +59,19 @@ describeOnBothDatabases("live checks", (database) => {
     ).toEqual([]);
 
     // A fall fires once, and its message is sent again until it is taken.
-    receiver.server.handler = ({ index }) => ({ status: index === 0 ? 500 : 200, body: {} });
+    receiver.server.handler = ({ index }) => ({
+      status: index === 0 ? 500 : 200,
+      headers: { "retry-after": "3000" },
+      body: {},
+    });
     await api.post(
       `${P}/logs`,
       logsOf("bad", 60, () => ({ output: "You idiot." })),
     );
     const alerts = async () => (await api.get(`${P}/live`)).alerts;
     await eventually(alerts).toMatchObject([{ delivery: "waiting", fault: "It answered with status 500." }]);
+    const [{ due_at }] = await workspace.query("select due_at from alerts");
+    expect(new Date(due_at).getTime()).toBeGreaterThan(Date.now() + 2_000_000);
     await workspace.query("update alerts set due_at = created_at where due_at is not null");
     await eventually(alerts).toMatchObject([{ type: "check.fell", delivery: "delivered", tries: 2 }]);
     const [one, again] = receiver.messages();
@@ -122,11 +128,15 @@ test("a stored check runs as it was run, and what cannot run is refused or skipp
     ],
   };
   const workspace = await createWorkspace({
-    env: { ...model.env, HOOK: SECRET },
+    env: { ...model.env, HOOK: SECRET, SHORT: "whsec_YWJj" },
     files: {
       "a.eval.yaml": suite,
       "bot.yaml": { apps: [{ name: "bot", model: "any" }] },
-      "thumbwheel.yaml": { ...receiver.config, prices: { priced: { input: 100_000, output: 0 } } },
+      "thumbwheel.yaml": {
+        ...receiver.config,
+        secrets: ["HOOK", "SHORT"],
+        prices: { priced: { input: 100_000, output: 0 } },
+      },
     },
   });
   await workspace.run(["run", "a.eval.yaml"]);
@@ -149,6 +159,9 @@ test("a stored check runs as it was run, and what cannot run is refused or skipp
   expect(await refusal({ webhook: unlisted }, settings)).toContain("may not send requests");
   const typed = await refusal({ webhook: { ...receiver.webhook, secret: SECRET } }, settings);
   expect([typed.includes("listed"), typed.includes(SECRET)]).toEqual([true, false]);
+  expect(await refusal({ webhook: { ...receiver.webhook, secret: "SHORT" } }, settings)).toContain(
+    "24 to 64 bytes",
+  );
   expect(await refusal({ timeZone: "Mars" }, settings)).toContain("not a time zone");
   await plain.stop();
 

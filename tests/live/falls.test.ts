@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { newWatch, observe } from "../../server/live/falls.ts";
+import { verdictsToCount } from "../../server/live/alerts/conversations.ts";
+import { newWatch, observe } from "../../server/live/alerts/falls.ts";
 import { seededRandom } from "../support/random.ts";
 
 // With THUMBWHEEL_FULL_SIMULATION=1 these print the figures in docs/live-checks.md.
@@ -34,8 +35,8 @@ test("a steady rate seldom alarms, however often it is looked at", options, () =
     expect(share).toBeLessThanOrEqual(isFull ? 0.01 : 0.025);
   }
   for (const [alike, mostAlarms] of [
-    [3, 0.25],
-    [10, 2],
+    [3, 0.2],
+    [10, 0.7],
   ]) {
     const streams = simulate([[0.8, 10_000]], { alike });
     const meanAlarms = streams.flatMap(({ alarms }) => alarms).length / STREAMS;
@@ -47,6 +48,34 @@ test("a steady rate seldom alarms, however often it is looked at", options, () =
     );
     expect(meanAlarms).toBeLessThanOrEqual(mostAlarms);
   }
+});
+
+/** Whether each stream alarms. A log comes each second, from one of 20 conversations of 10 logs on average. */
+function simulateConversations(verdictOf) {
+  const random = seededRandom("conversations");
+  return Array.from({ length: isFull ? STREAMS : 5 }, (_, stream) => {
+    const [watch, open] = [newWatch(), []];
+    let alarms = 0;
+    for (let second = 0; second < 10_000; second++) {
+      const [id, lane] = [`${stream} ${second}`, Math.floor(random() * 20)];
+      if (!open[lane] || random() < 0.1) open[lane] = { id, isGood: random() < 0.8, turn: 0 };
+      const log = { id, conversationId: open[lane].id, createdAt: new Date(1000 * second).toISOString() };
+      for (const passed of verdictsToCount(watch.held, log, verdictOf(open[lane], second)))
+        if (observe(watch, passed)) alarms++;
+      open[lane].turn++;
+    }
+    return alarms > 0;
+  });
+}
+
+test("a conversation counts once, whichever of its turns goes wrong", options, () => {
+  const steady = simulateConversations(({ isGood }) => isGood);
+  const falling = simulateConversations(
+    ({ isGood, turn }, second) => isGood && (second < 5000 || turn === 0),
+  );
+  show("conversations", { steady: shareOf(steady, Boolean), falling: shareOf(falling, Boolean) });
+  expect(shareOf(steady, Boolean)).toBeLessThanOrEqual(0.01);
+  expect(shareOf(falling, Boolean)).toBeGreaterThanOrEqual(0.99);
 });
 
 test("a fall is found, and reported once", options, () => {

@@ -61,10 +61,11 @@ describeOnBothDatabases("a schedule", (database) => {
     expect(receiver.messages()).toMatchObject([{ data: { regressed: 8, new: { version: 2 } } }]);
 
     model.handler = () => ({ status: 401 });
+    receiver.server.handler = () => ({ status: 410, body: {} });
     await server.api.post(`${P}/schedules/${id}/trigger`);
     await eventually(live).toMatchObject({
       schedules: [{ fault: expect.stringContaining("Run 4") }],
-      alerts: [{ type: "schedule.failed" }, {}],
+      alerts: [{ type: "schedule.failed", delivery: "failed", tries: 1 }, {}],
     });
   });
 });

@@ -19,7 +19,7 @@ describeWithReferenceData("themes of BANKING77", () => {
 
     const each = groups.map(({ index, themes }) => `${index.toFixed(2)} with ${themes.length}`);
     await annotate(`Mean adjusted Rand index ${mean.toFixed(3)}: ${each.join(", ")}`);
-    for (const group of groups) expect(group).toMatchObject({ grouped: 400, notices: [] });
+    for (const group of groups) expect(group).toMatchObject({ grouped: 400, warnings: [] });
     expect(mean).toBeGreaterThanOrEqual(config ? 0.65 : 0.45);
   });
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { groupEntries } from "../../server/themes/grouping.ts";
+import { groupEntries } from "../../server/themes/grouping/grouping.ts";
 import { entriesOf } from "../../server/themes/inbox-texts.ts";
 
 const entries = (texts) => texts.map((text, index) => ({ logId: String(index), text }));

@@ -60,7 +60,7 @@ describeOnBothDatabases("themes", (database) => {
       total: 12,
       embeddingModel: null,
       namingModel: null,
-      notices: [],
+      warnings: [],
     });
     expect(sizes(found)).toEqual([
       ["Refund", 8],
@@ -85,7 +85,7 @@ describeOnBothDatabases("themes", (database) => {
     expect(promoted.cases.filter(({ added }) => added)).toHaveLength(5);
     const rest = await api.get(`${P}/inbox/themes/${refunds.id}`);
     expect(rest).toMatchObject({ id: refunds.id, name: "Refund", count: 3, coverage: { promoted: 5 } });
-    expect(rest.items.map(({ logId }) => logId)).toEqual(
+    expect(rest.chats.map(({ logId }) => logId)).toEqual(
       refunds.logIds.filter((id) => !refunds.sample.includes(id)),
     );
     await api.patch(`${P}/datasets/complaints/cases`, { action: "archive", filter: {} });
@@ -99,7 +99,7 @@ describeOnBothDatabases("themes", (database) => {
       ["Number: found N, expected N", 3],
       ['Polite: does not contain "…"', 2],
     ]);
-    const { items } = await api.get(`${P}/runs/1/themes/${failures.themes[1].id}`);
+    const { cases: items } = await api.get(`${P}/runs/1/themes/${failures.themes[1].id}`);
     expect(items.map(({ caseId }) => caseId).sort()).toEqual(["Greet Ann", "Greet Bob"]);
     expect(sizes(await api.get(`${P}/runs/1/themes?by=topic`))).toEqual([
       ["Add N to 10", 3],
@@ -138,7 +138,7 @@ test("models group and name themes, are asked once, and may fail", async () => {
     ["Reset my password", 3],
   ]);
   expect(found).toMatchObject({ embeddingModel: "embedder", namingModel: "namer" });
-  expect(found.notices).toEqual(["namer gave no usable name for 1 theme."]);
+  expect(found.warnings).toEqual(["namer gave no usable name for 1 theme."]);
 
   await first.stop();
   const { api } = await workspace.serve();
@@ -152,7 +152,7 @@ test("models group and name themes, are asked once, and may fail", async () => {
   expect(model.requests[asked].inputs).toEqual(["No refund after a month"]);
   expect(fallen.themes[0]).toMatchObject({ name: "Refund", count: 9 });
   expect(fallen).toMatchObject({ embeddingModel: null, namingModel: null });
-  expect(fallen.notices).toEqual([
+  expect(fallen.warnings).toEqual([
     expect.stringContaining("grouped by their words, as embedder failed"),
     expect.stringContaining("named by their words, as namer failed"),
   ]);

@@ -103,7 +103,7 @@ describeOnBothDatabases("erasing an end user", (database) => {
     const reviews = [ids.first, "log1"].map((logId) => ({ logId, verdict: "down" }));
     await api.post(`${P}/reviews`, { reviews });
     await expect.poll(() => countOf(workspace, "check_failures")).toBe(1);
-    expect(await api.get(`${P}/inbox/themes`)).toMatchObject({ notices: [] });
+    expect(await api.get(`${P}/inbox/themes`)).toMatchObject({ warnings: [] });
     await api.post(`${P}/inbox/dismiss`, { logIds: [ids.second] });
     expect(await logIds(api, `q=${said("word7")}`)).toHaveLength(1);
     expect(await countOf(workspace, "cached_replies")).toBeGreaterThan(0);

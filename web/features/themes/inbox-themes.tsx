@@ -158,7 +158,7 @@ function OneTheme({ by, id }: { by: ThemeBasis; id: string }): ReactNode {
         </div>
         <PromoteSample theme={theme} />
       </div>
-      <ReportList state="open" only={{ items: theme.items, empty: done }} />
+      <ReportList state="open" only={{ items: theme.chats, empty: done }} />
     </>
   );
 }

@@ -29,7 +29,7 @@ function Overview({ run }: { run: Run }): ReactNode {
       return <EmptyState icon={CircleCheck} title="Nothing failed" description={description} />;
     }
     const caseIds = (id: string) => async (): Promise<string[]> =>
-      (await fetchRunTheme(project, run.id, { id, by: found.by })).items.map(({ caseId }) => caseId);
+      (await fetchRunTheme(project, run.id, { id, by: found.by })).cases.map(({ caseId }) => caseId);
     return (
       <ThemeList
         found={found}

@@ -105,7 +105,7 @@ export function ThemeList<Kind extends Theme>({
   markOf,
   actionOf,
 }: ThemeListProps<Kind>): ReactNode {
-  const { by, themes, total, grouped, notices, embeddingModel, namingModel, awaitsNames } = found;
+  const { by, themes, total, grouped, warnings, embeddingModel, namingModel, awaitsNames } = found;
   const { linkTo } = useThemeView();
   useShortcut("j", () => moveFocus(1), { repeats: true });
   useShortcut("k", () => moveFocus(-1), { repeats: true });
@@ -113,7 +113,7 @@ export function ThemeList<Kind extends Theme>({
   const limit = `Only the first ${formatCount(grouped)} of ${formatCount(total)} ${noun} are grouped.`;
   return (
     <div className={layout.stack}>
-      {[...notices, ...(grouped < total ? [limit] : [])].map((notice) => (
+      {[...warnings, ...(grouped < total ? [limit] : [])].map((notice) => (
         <Notice key={notice} tone="warn">
           {notice}
         </Notice>

@@ -1,20 +1,21 @@
 import { eq } from "drizzle-orm";
-import type { Score } from "../../shared/checks/score.ts";
-import type { LiveOutcome } from "../../shared/live/live.ts";
-import { fallWords } from "../../shared/live/live-words.ts";
-import { groupBy } from "../db/queries.ts";
-import type { Db, Tx } from "../db/types.ts";
-import { inboxTables } from "../feedback/inbox/tables.ts";
-import { type StoredLog, scoreRow } from "../logs/logs.ts";
-import { queueForIndex } from "../logs/search/queue.ts";
-import { logTables } from "../logs/tables.ts";
-import { raiseAlert } from "./alerts.ts";
-import { observe } from "./falls.ts";
-import { liveTables, type StoredLiveCheck } from "./tables.ts";
+import type { Score } from "../../../shared/checks/score.ts";
+import type { LiveOutcome } from "../../../shared/live/live.ts";
+import { fallWords } from "../../../shared/live/live-words.ts";
+import { groupBy } from "../../db/queries.ts";
+import type { Db, Tx } from "../../db/types.ts";
+import { inboxTables } from "../../feedback/inbox/tables.ts";
+import { scoreRow } from "../../logs/logs.ts";
+import { queueForIndex } from "../../logs/search/queue.ts";
+import { logTables } from "../../logs/tables.ts";
+import { raiseAlert } from "../alerts/alerts.ts";
+import { type JudgedLog, verdictsToCount } from "../alerts/conversations.ts";
+import { observe } from "../alerts/falls.ts";
+import { liveTables, type StoredLiveCheck } from "../tables.ts";
 import { isWaiting } from "./waiting.ts";
 
 export interface Finding {
-  log: Pick<StoredLog, "id" | "createdAt">;
+  log: JudgedLog;
   outcome: LiveOutcome;
   score?: Score;
   /** For an error or a skip. */
@@ -41,9 +42,12 @@ async function stopWaiting(tx: Tx, checkId: string, findings: Finding[], at: Dat
 async function watchRate(tx: Tx, check: StoredLiveCheck, verdicts: Finding[]): Promise<void> {
   const { liveChecks } = liveTables(tx);
   const { id, projectId, name, version, watch, createdAt } = check;
-  for (const { log, outcome } of verdicts) {
+  const counted = verdicts.flatMap(({ log, outcome }) =>
+    verdictsToCount(watch.held, log, outcome === "passed").map((passed) => ({ log, passed })),
+  );
+  for (const { log, passed } of counted) {
     const earlier = watch.fall;
-    const fall = observe(watch, outcome === "passed");
+    const fall = observe(watch, passed);
     if (!fall) continue;
     // Logs from before the check teach it the usual rate, but a fall among them is no news.
     if (new Date(log.createdAt) < createdAt) watch.fall = earlier;

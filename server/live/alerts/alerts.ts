@@ -1,14 +1,15 @@
 import { desc, eq, lte } from "drizzle-orm";
-import type { Alert } from "../../shared/live/live.ts";
-import { newId } from "../base/identity.ts";
-import type { Reader, Tx } from "../db/types.ts";
-import type { JobContext } from "../jobs/types.ts";
-import { projectTables } from "../projects/tables.ts";
-import { liveSettingsOf } from "./settings.ts";
-import { liveTables, type StoredAlert } from "./tables.ts";
-import { post } from "./webhook.ts";
+import type { Alert } from "../../../shared/live/live.ts";
+import { newId } from "../../base/identity.ts";
+import type { Reader, Tx } from "../../db/types.ts";
+import type { JobContext } from "../../jobs/types.ts";
+import { projectTables } from "../../projects/tables.ts";
+import { liveSettingsOf } from "../settings.ts";
+import { liveTables, type StoredAlert } from "../tables.ts";
+import { type Delivery, sendWebhook } from "./webhook.ts";
 
 const BACK_OFF_SECONDS = [5, 60, 300, 1800, 2 * 3600, 5 * 3600, 10 * 3600];
+const LONGEST_WAIT_SECONDS = Math.max(...BACK_OFF_SECONDS);
 const SENT_AT_ONCE = 20;
 const SHOWN = 20;
 
@@ -49,8 +50,12 @@ async function deliver(
   const { alerts } = liveTables(db);
   const { webhook } = await liveSettingsOf(db, alert.projectId);
   const message = { ...alert, data: { project, ...alert.data } };
-  const fault = webhook ? await post(operator, webhook, message, signal) : "The webhook was removed.";
-  const wait = fault && webhook ? BACK_OFF_SECONDS[alert.tries] : undefined;
+  const sent: Delivery = webhook
+    ? await sendWebhook(operator, webhook, message, signal)
+    : { fault: "The webhook was removed.", isGone: true };
+  const { fault, isGone, retryAfterSeconds = 0 } = sent;
+  const backOff = fault && !isGone ? BACK_OFF_SECONDS[alert.tries] : undefined;
+  const wait = backOff && Math.max(backOff, Math.min(retryAfterSeconds, LONGEST_WAIT_SECONDS));
   const dueAt = wait ? new Date(Date.now() + wait * 1000) : null;
   const delivery = dueAt ? "waiting" : fault ? "failed" : "delivered";
   await db.tx(async (tx) =>

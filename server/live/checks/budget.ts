@@ -1,15 +1,15 @@
 import { and, eq, sql } from "drizzle-orm";
-import { messageOf } from "../../shared/errors.ts";
-import type { LiveSettings, Spending } from "../../shared/live/live.ts";
-import type { Step } from "../../shared/logs/step.ts";
-import { calendarOf } from "../analysis/trends/calendar.ts";
-import { FatalCallError } from "../base/calls.ts";
-import { causeOf } from "../db/outage.ts";
-import type { Db, Reader, Tx } from "../db/types.ts";
-import { ModelClient, type ModelClientOptions } from "../models/client.ts";
-import type { ModelCall } from "../models/types.ts";
-import { liveSettingsOf } from "./settings.ts";
-import { liveTables } from "./tables.ts";
+import { messageOf } from "../../../shared/errors.ts";
+import type { LiveSettings, Spending } from "../../../shared/live/live.ts";
+import type { Step } from "../../../shared/logs/step.ts";
+import { calendarOf } from "../../analysis/trends/calendar.ts";
+import { FatalCallError } from "../../base/calls.ts";
+import { causeOf } from "../../db/outage.ts";
+import type { Db, Reader, Tx } from "../../db/types.ts";
+import { ModelClient, type ModelClientOptions } from "../../models/client.ts";
+import type { ModelCall } from "../../models/types.ts";
+import { liveSettingsOf } from "../settings.ts";
+import { liveTables } from "../tables.ts";
 
 export class OverBudget extends FatalCallError {}
 

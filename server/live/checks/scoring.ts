@@ -1,17 +1,17 @@
 import { setImmediate as letOthersIn } from "node:timers/promises";
-import type { Score } from "../../shared/checks/score.ts";
-import { messageOf, UserError } from "../../shared/errors.ts";
-import type { Step } from "../../shared/logs/step.ts";
-import { CallError, FatalCallError } from "../base/calls.ts";
-import { LIVE_MARK, markingCalls } from "../base/loops.ts";
-import type { Check, CheckCall } from "../checks/types.ts";
-import type { JobContext } from "../jobs/types.ts";
-import type { StoredLog } from "../logs/logs.ts";
+import type { Score } from "../../../shared/checks/score.ts";
+import { messageOf, UserError } from "../../../shared/errors.ts";
+import type { Step } from "../../../shared/logs/step.ts";
+import { CallError, FatalCallError } from "../../base/calls.ts";
+import { LIVE_MARK, markingCalls } from "../../base/loops.ts";
+import type { Check, CheckCall } from "../../checks/types.ts";
+import type { JobContext } from "../../jobs/types.ts";
+import type { StoredLog } from "../../logs/logs.ts";
+import type { StoredLiveCheck } from "../tables.ts";
 import { BudgetedClient, OverBudget } from "./budget.ts";
 import { lackFinder, mayBeSlow, subjectOf } from "./needs.ts";
 import { type Finding, record } from "./record.ts";
 import { compileLive } from "./sources.ts";
-import type { StoredLiveCheck } from "./tables.ts";
 import { nextLogs, noteFault } from "./waiting.ts";
 
 const CALLS_AT_ONCE = 4;
@@ -21,7 +21,7 @@ const TIMEOUT_MS = 120_000;
 function isNotOfLog(error: unknown, { watch }: StoredLiveCheck): boolean {
   if (error instanceof FatalCallError) return true;
   // A refusal by a judge that has never answered is a wrong setting. By one that has, it is about the request.
-  const hasAnswered = watch.blocks.length > 0 || watch.filling.total > 0 || watch.fall !== null;
+  const hasAnswered = watch.last !== null || watch.held.length > 0;
   return error instanceof CallError && (error.transient || !hasAnswered);
 }
 
@@ -70,10 +70,7 @@ export async function scoreNext({ db, operator, signal }: JobContext, live: Stor
     record(
       db,
       live.id,
-      findings.map(({ log: { id, createdAt }, ...found }) => ({
-        log: { id, createdAt },
-        ...environment.mask(found),
-      })),
+      findings.map(({ log, ...found }) => ({ log, ...environment.mask(found) })),
     );
   const tried: string[] = [];
   try {

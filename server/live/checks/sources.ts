@@ -1,17 +1,17 @@
 import { desc, eq } from "drizzle-orm";
-import type { CheckDefinition } from "../../shared/checks/check.ts";
-import { UserError } from "../../shared/errors.ts";
-import { listedProviders } from "../apps/stored/listed.ts";
-import { type CheckVersion, hashOfCheck } from "../checks/store.ts";
-import type { Check } from "../checks/types.ts";
-import { datasetTables } from "../datasets/tables.ts";
-import { only, type Reader } from "../db/types.ts";
-import type { Operator } from "../operator/operator.ts";
-import { compileScorer } from "../runs/server/checks.ts";
-import { isOnServer, settingsOf } from "../runs/server/settings.ts";
-import { runTables } from "../runs/tables.ts";
+import type { CheckDefinition } from "../../../shared/checks/check.ts";
+import { UserError } from "../../../shared/errors.ts";
+import { listedProviders } from "../../apps/stored/listed.ts";
+import { type CheckVersion, hashOfCheck } from "../../checks/store.ts";
+import type { Check } from "../../checks/types.ts";
+import { datasetTables } from "../../datasets/tables.ts";
+import { only, type Reader } from "../../db/types.ts";
+import type { Operator } from "../../operator/operator.ts";
+import { compileScorer } from "../../runs/server/checks.ts";
+import { isOnServer, settingsOf } from "../../runs/server/settings.ts";
+import { runTables } from "../../runs/tables.ts";
+import type { CheckSource } from "../tables.ts";
 import { callsModel, unfitness, variablesRead } from "./needs.ts";
-import type { CheckSource } from "./tables.ts";
 
 const RUNS_READ = 200;
 

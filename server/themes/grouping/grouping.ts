@@ -1,7 +1,7 @@
-import { groupBy } from "../db/queries.ts";
+import { groupBy } from "../../db/queries.ts";
+import { mapGivingWay } from "../pace.ts";
 import { cluster, type Space } from "./clusters.ts";
-import { type Label, labelsOf, sharedWording } from "./names.ts";
-import { mapGivingWay } from "./pace.ts";
+import { type Naming, namingsOf, sharedWording } from "./names.ts";
 import { byTypicality, byVariety } from "./picks.ts";
 import { embeddingSimilarities, wordSimilarities } from "./similarity.ts";
 import { stemsOf, withoutNumbers, wordsIn } from "./terms.ts";
@@ -16,7 +16,7 @@ export interface Entry {
   text: string;
 }
 
-export interface Group extends Label {
+export interface Group extends Naming {
   /** Its logs, the most typical first. Those that say the same share an inner list. */
   typical: Entry[][];
   /** The same lists, in an order whose start shows the group's range. */
@@ -25,11 +25,11 @@ export interface Group extends Label {
 
 export type Embed = (texts: string[]) => Promise<Float32Array[]>;
 
-const inOrder = (a: string, b: string): number => (a < b ? -1 : Number(a > b));
+const compare = (a: string, b: string): number => (a < b ? -1 : Number(a > b));
 
 /** The same entries give the same groups, in whatever order they come. One that is like no other is in none. */
 export async function groupEntries(entries: Entry[], embed?: Embed): Promise<Group[]> {
-  const sorted = entries.toSorted((a, b) => inOrder(a.text, b.text) || inOrder(a.logId, b.logId));
+  const sorted = entries.toSorted((a, b) => compare(a.text, b.text) || compare(a.logId, b.logId));
   const read = await mapGivingWay(sorted, (entry) => {
     const words = wordsIn(entry.text);
     // Sums such as "3 - 1" have no words, and differ by their signs.
@@ -58,7 +58,7 @@ export async function groupEntries(entries: Entry[], embed?: Embed): Promise<Gro
     .filter(({ size }) => size > 1)
     .sort((a, b) => b.size - a.size)
     .slice(0, MOST_THEMES);
-  const labels = await labelsOf(
+  const namings = await namingsOf(
     clusters.map(({ members }) => members.map((text) => words[text] ?? [])),
     words,
   );
@@ -66,7 +66,7 @@ export async function groupEntries(entries: Entry[], embed?: Embed): Promise<Gro
   for (const [index, { members }] of clusters.entries()) {
     const order = await byTypicality(space, members);
     const typical = order.map(entriesOf);
-    const { name = "", keywords = [] } = labels[index] ?? {};
+    const { name = "", keywords = [] } = namings[index] ?? {};
     const wording = sharedWording((typical[0] ?? []).map(({ text }) => text));
     const varied = byVariety(space, order).map(entriesOf);
     groups.push({ name: (members.length > 1 && name) || wording, keywords, typical, varied });

@@ -1,9 +1,9 @@
 import { hash } from "node:crypto";
 import { and, desc, eq, gt, inArray, isNull, type SQL } from "drizzle-orm";
-import type { Db, Reader } from "../db/types.ts";
-import { selectLogs } from "../logs/selection.ts";
-import { logTables } from "../logs/tables.ts";
-import { liveTables, type StoredLiveCheck } from "./tables.ts";
+import type { Db, Reader } from "../../db/types.ts";
+import { selectLogs } from "../../logs/selection.ts";
+import { logTables } from "../../logs/tables.ts";
+import { liveTables, type StoredLiveCheck } from "../tables.ts";
 
 // PostgreSQL commits serial numbers in any order, but `storeLogs` takes a project's lock before it draws any.
 // So one project's production logs appear in the order of their `seq`, and a position among them misses none.

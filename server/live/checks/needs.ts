@@ -1,15 +1,15 @@
-import { isJudge, judgeKindOf, withMembers } from "../../shared/analysis/calibration-checks.ts";
-import { askingKeys, type CheckDefinition, kindOfKey } from "../../shared/checks/check.ts";
-import { type CheckKind, CODE_KINDS } from "../../shared/checks/check-kinds.ts";
-import { isBlank, mapStrings } from "../../shared/values.ts";
-import { Template, variable } from "../base/template.ts";
-import { isTemplated } from "../checks/check-value.ts";
-import { CRITERIA } from "../checks/judges/criteria.ts";
-import { contextOf } from "../checks/judges/judge.ts";
-import type { Subject } from "../checks/types.ts";
-import { answerOf } from "../feedback/promotion/conversation.ts";
-import type { StoredLog } from "../logs/logs.ts";
-import type { CheckSource } from "./tables.ts";
+import { isJudge, judgeKindOf, withMembers } from "../../../shared/analysis/calibration-checks.ts";
+import { askingKeys, type CheckDefinition, kindOfKey } from "../../../shared/checks/check.ts";
+import { type CheckKind, CODE_KINDS } from "../../../shared/checks/check-kinds.ts";
+import { isBlank, mapStrings } from "../../../shared/values.ts";
+import { Template, variable } from "../../base/template.ts";
+import { isTemplated } from "../../checks/check-value.ts";
+import { CRITERIA } from "../../checks/judges/criteria.ts";
+import { contextOf } from "../../checks/judges/judge.ts";
+import type { Subject } from "../../checks/types.ts";
+import { answerOf } from "../../feedback/promotion/conversation.ts";
+import type { StoredLog } from "../../logs/logs.ts";
+import type { CheckSource } from "../tables.ts";
 
 // What a check needs of a case, and whether a production log has it.
 

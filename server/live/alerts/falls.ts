@@ -1,4 +1,5 @@
-import type { Fall, Stretch } from "../../shared/live/live.ts";
+import type { Fall, Stretch } from "../../../shared/live/live.ts";
+import type { Held } from "./conversations.ts";
 
 // A change-point test: the generalised likelihood ratio of "one rate throughout" against "two rates", at the
 // best place to cut. docs/live-checks.md has its measured false alarms and power.
@@ -11,16 +12,25 @@ const THRESHOLD = 13;
 const WIDTHS = [1, 3];
 const RECOVERY_BLOCKS = 10;
 
+interface Block {
+  passed: number;
+  /** How many of its verdicts differ from the one before. */
+  turns: number;
+}
+
 /** What a live check remembers of its verdicts. */
 export interface Watch {
-  /** How many passed in each block since the rate last changed, oldest first. */
-  blocks: number[];
-  filling: Stretch;
+  /** The blocks since the rate last changed, oldest first. */
+  blocks: Block[];
+  filling: Block & { total: number };
+  /** Null until the first verdict is counted. */
+  last: boolean | null;
+  held: Held[];
   fall: Fall | null;
 }
 
 export function newWatch(): Watch {
-  return { blocks: [], filling: { passed: 0, total: 0 }, fall: null };
+  return { blocks: [], filling: { passed: 0, turns: 0, total: 0 }, last: null, held: [], fall: null };
 }
 
 const sum = (counts: number[]): number => counts.reduce((total, count) => total + count, 0);
@@ -33,8 +43,8 @@ function logLikelihood(passed: number, total: number): number {
 }
 
 /**
- * How much more neighbouring stretches of `width` blocks differ than independent verdicts would, as when a whole
- * conversation fails. Those around the cut are left out, as they differ for the reason that is being tested.
+ * How much more neighbouring stretches of `width` blocks differ than independent verdicts would, as when one
+ * user keeps failing. Those around the cut are left out, as they differ for the reason that is being tested.
  */
 function dispersionOf(blocks: number[], cut: number, width: number): number {
   const both = 2 * width * BLOCK;
@@ -48,7 +58,14 @@ function dispersionOf(blocks: number[], cut: number, width: number): number {
   return seen > expected ? seen / expected : 1;
 }
 
-function changeIn(blocks: number[]): Fall | undefined {
+/** The same for runs of like verdicts: (1 + r) / (1 - r), where r is the correlation of each with the next. */
+function streakinessOf(turns: number, { before, after }: Fall): number {
+  const expected = sum([before, after].map((side) => 2 * side.passed * (1 - rateOf(side))));
+  return Math.max(1, (2 * expected) / turns - 1);
+}
+
+function changeIn(all: Block[]): Fall | undefined {
+  const blocks = all.map(({ passed }) => passed);
   const [passed, total] = [sum(blocks), blocks.length * BLOCK];
   const asOne = logLikelihood(passed, total);
   let best = { ratio: 0, cut: 0, early: 0 };
@@ -60,22 +77,33 @@ function changeIn(blocks: number[]): Fall | undefined {
   }
   const { ratio, cut, early } = best;
   if (ratio < THRESHOLD) return undefined;
-  if (WIDTHS.some((width) => ratio < THRESHOLD * dispersionOf(blocks, cut, width))) return undefined;
   const size = cut * BLOCK;
-  return { before: { passed: early, total: size }, after: { passed: passed - early, total: total - size } };
+  const change = {
+    before: { passed: early, total: size },
+    after: { passed: passed - early, total: total - size },
+  };
+  const inflations = [
+    streakinessOf(sum(all.map(({ turns }) => turns)), change),
+    ...WIDTHS.map((width) => dispersionOf(blocks, cut, width)),
+  ];
+  return ratio < THRESHOLD * Math.max(...inflations) ? undefined : change;
 }
 
-function hasRecovered({ before, after }: Fall, blocks: number[]): boolean {
-  const lately = sum(blocks.slice(-RECOVERY_BLOCKS)) / (RECOVERY_BLOCKS * BLOCK);
+function hasRecovered({ before, after }: Fall, blocks: Block[]): boolean {
+  const lately = sum(blocks.slice(-RECOVERY_BLOCKS).map(({ passed }) => passed)) / (RECOVERY_BLOCKS * BLOCK);
   return blocks.length >= RECOVERY_BLOCKS && lately >= (2 * rateOf(before) + rateOf(after)) / 3;
 }
 
 /** Adds a verdict to `watch`, and gives the fall that it reveals, if any. */
 export function observe(watch: Watch, passed: boolean): Fall | undefined {
   watch.filling.passed += Number(passed);
+  watch.filling.turns += Number(passed !== watch.last);
+  watch.last = passed;
   if (++watch.filling.total < BLOCK) return undefined;
-  watch.blocks = [...watch.blocks, watch.filling.passed].slice(-MOST_BLOCKS);
-  watch.filling = { passed: 0, total: 0 };
+  watch.blocks = [...watch.blocks, { passed: watch.filling.passed, turns: watch.filling.turns }].slice(
+    -MOST_BLOCKS,
+  );
+  watch.filling = { passed: 0, turns: 0, total: 0 };
   if (watch.fall && hasRecovered(watch.fall, watch.blocks)) watch.fall = null;
 
   const change = changeIn(watch.blocks);

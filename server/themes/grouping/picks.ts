@@ -1,5 +1,5 @@
+import { mapGivingWay } from "../pace.ts";
 import type { Space } from "./clusters.ts";
-import { mapGivingWay } from "./pace.ts";
 
 const MOST_VARIED = 30;
 /** The least typical of a group are the likeliest to be in it by mistake, so they are not picked for variety. */

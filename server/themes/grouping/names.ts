@@ -1,5 +1,5 @@
-import { clip } from "../../shared/values.ts";
-import { mapGivingWay } from "./pace.ts";
+import { clip } from "../../../shared/values.ts";
+import { mapGivingWay } from "../pace.ts";
 import { NUMBER, stemsOf, type Word } from "./terms.ts";
 
 export const LONGEST_NAME = 60;
@@ -11,7 +11,7 @@ const KEYWORDS = 5;
 const ENDINGS = new Set(["up", "out", "off"]);
 const OPENINGS = new Set(["not"]);
 
-export interface Label {
+export interface Naming {
   name: string;
   keywords: string[];
 }
@@ -96,9 +96,9 @@ export function sharedWording(texts: string[]): string {
 }
 
 /** Names each group by the phrases that are common in it and rare in the others. */
-export async function labelsOf(groups: Word[][][], all: Word[][]): Promise<Label[]> {
+export async function namingsOf(groups: Word[][][], all: Word[][]): Promise<Naming[]> {
   const overall = await countPhrases(all);
-  const labels: Label[] = [];
+  const namings: Naming[] = [];
   for (const texts of groups) {
     const ranked = [...(await countPhrases(texts))]
       .filter(([, { count }]) => count >= Math.min(2, texts.length))
@@ -122,8 +122,8 @@ export async function labelsOf(groups: Word[][][], all: Word[][]): Promise<Label
     const needsTwo =
       first && second && second.score > first.score * (first.phrase.stems.length > 1 ? 0.4 : 0.2);
     const name = asName(needsTwo ? joined(first.phrase, second.phrase, texts) : (keywords[0] ?? ""));
-    const isTaken = labels.some((label) => label.name === name);
-    labels.push({ name: isTaken ? asName(keywords.slice(0, 3).join(", ")) : name, keywords });
+    const isTaken = namings.some((other) => other.name === name);
+    namings.push({ name: isTaken ? asName(keywords.slice(0, 3).join(", ")) : name, keywords });
   }
-  return labels;
+  return namings;
 }

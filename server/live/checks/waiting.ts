@@ -1,10 +1,10 @@
 import { and, eq, inArray, lt, lte, type SQL } from "drizzle-orm";
-import type { Db, Reader, Tx } from "../db/types.ts";
-import { logsAt, type StoredLog } from "../logs/logs.ts";
-import { logTables } from "../logs/tables.ts";
-import { raiseAlert } from "./alerts.ts";
+import type { Db, Reader, Tx } from "../../db/types.ts";
+import { logsAt, type StoredLog } from "../../logs/logs.ts";
+import { logTables } from "../../logs/tables.ts";
+import { raiseAlert } from "../alerts/alerts.ts";
+import { liveTables, type StoredLiveCheck } from "../tables.ts";
 import { matching } from "./arrivals.ts";
-import { liveTables, type StoredLiveCheck } from "./tables.ts";
 
 const LOGS_AT_ONCE = 50;
 const LONGEST_BACK_OFF_MS = 5 * 60_000;

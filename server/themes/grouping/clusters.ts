@@ -1,7 +1,7 @@
 import Graph from "graphology";
 import louvain from "graphology-communities-louvain";
-import { groupBy } from "../db/queries.ts";
-import { giveWay, mapGivingWay } from "./pace.ts";
+import { groupBy } from "../../db/queries.ts";
+import { giveWay, mapGivingWay } from "../pace.ts";
 import type { Similarities } from "./similarity.ts";
 
 /** From a few broad groups to many narrow ones. */
@@ -23,7 +23,7 @@ export interface Tuning {
 }
 
 /** A group's number for each text. */
-type Labels = number[];
+type Membership = number[];
 
 function seededRandom(): () => number {
   let state = 1;
@@ -55,33 +55,36 @@ async function neighbourGraph({ similarities, weights }: Space): Promise<Graph> 
 }
 
 /** For each text, its summed similarity to each group, itself included. */
-function pulls({ similarities, weights }: Space, labels: Labels): Promise<Float64Array[]> {
-  const groups = Math.max(...labels) + 1;
+function pulls({ similarities, weights }: Space, membership: Membership): Promise<Float64Array[]> {
+  const groups = Math.max(...membership) + 1;
   return mapGivingWay(similarities, (row) => {
     const sums = new Float64Array(groups);
     for (let other = 0; other < row.length; other++) {
-      const label = labels[other] as number;
-      sums[label] = (sums[label] as number) + (row[other] as number) * (weights[other] as number);
+      const group = membership[other] as number;
+      sums[group] = (sums[group] as number) + (row[other] as number) * (weights[other] as number);
     }
     return sums;
   });
 }
 
-function totals(labels: Labels, shareOf: (text: number, label: number) => number): number[] {
-  const sums = new Array<number>(Math.max(...labels) + 1).fill(0);
-  for (const [text, label] of labels.entries()) sums[label] = (sums[label] ?? 0) + shareOf(text, label);
+function totals(membership: Membership, shareOf: (text: number, group: number) => number): number[] {
+  const sums = new Array<number>(Math.max(...membership) + 1).fill(0);
+  for (const [text, group] of membership.entries()) sums[group] = (sums[group] ?? 0) + shareOf(text, group);
   return sums;
 }
 
 /** A step of k-means: each text moves to the nearest centre, its own being taken without it. */
-async function tidied(space: Space, labels: Labels): Promise<Labels> {
-  const sums = await pulls(space, labels);
-  const squares = totals(labels, (text, label) => (space.weights[text] ?? 0) * (sums[text]?.[label] ?? 0));
+async function tidied(space: Space, membership: Membership): Promise<Membership> {
+  const sums = await pulls(space, membership);
+  const squares = totals(
+    membership,
+    (text, group) => (space.weights[text] ?? 0) * (sums[text]?.[group] ?? 0),
+  );
   return mapGivingWay(sums, (pull, text) => {
-    const own = labels[text] ?? 0;
-    const cosines = pull.map((sum, label) => {
-      const square = squares[label] ?? 0;
-      const [rest, length] = label === own ? [sum - 1, square - 2 * sum + 1] : [sum, square];
+    const own = membership[text] ?? 0;
+    const cosines = pull.map((sum, group) => {
+      const square = squares[group] ?? 0;
+      const [rest, length] = group === own ? [sum - 1, square - 2 * sum + 1] : [sum, square];
       return length < 1e-3 ? 0 : rest / Math.sqrt(length);
     });
     const best = Math.max(...cosines);
@@ -90,14 +93,14 @@ async function tidied(space: Space, labels: Labels): Promise<Labels> {
 }
 
 /** The mean silhouette: how much nearer a text is to its own group than to the next. */
-async function silhouette(space: Space, labels: Labels): Promise<number> {
-  const sizes = totals(labels, (text) => space.weights[text] ?? 0);
-  const scores = await mapGivingWay(await pulls(space, labels), (pull, text) => {
-    const own = labels[text] ?? 0;
+async function silhouette(space: Space, membership: Membership): Promise<number> {
+  const sizes = totals(membership, (text) => space.weights[text] ?? 0);
+  const scores = await mapGivingWay(await pulls(space, membership), (pull, text) => {
+    const own = membership[text] ?? 0;
     const size = sizes[own] ?? 0;
     if (size < 2) return 0;
     const inside = (size - (pull[own] ?? 0)) / (size - 1);
-    const others = sizes.flatMap((n, label) => (label === own || n === 0 ? [] : 1 - (pull[label] ?? 0) / n));
+    const others = sizes.flatMap((n, group) => (group === own || n === 0 ? [] : 1 - (pull[group] ?? 0) / n));
     if (others.length === 0) return 0;
     const outside = Math.min(...others);
     return ((space.weights[text] ?? 0) * (outside - inside)) / (Math.max(inside, outside) || 1);
@@ -117,10 +120,10 @@ export async function cluster(space: Space, { thrift, tidyings }: Tuning): Promi
   for (const resolution of RESOLUTIONS) {
     await giveWay();
     const found = louvain(graph, { resolution, rng: seededRandom() });
-    let labels = texts.map((text) => found[text] ?? 0);
-    for (let step = 0; step < tidyings; step++) labels = await tidied(space, labels);
-    const groups = [...groupBy(texts, (text) => labels[text]).values()];
-    const score = (await silhouette(space, labels)) / groups.length ** thrift;
+    let membership = texts.map((text) => found[text] ?? 0);
+    for (let step = 0; step < tidyings; step++) membership = await tidied(space, membership);
+    const groups = [...groupBy(texts, (text) => membership[text]).values()];
+    const score = (await silhouette(space, membership)) / groups.length ** thrift;
     if (score > best.score) best = { score, groups };
   }
   return best.groups;
