@@ -82,11 +82,11 @@ function OneTheme({ run, id }: { run: Run; id: string }): ReactNode {
       </Page>
     );
   }
-  const { name, count, items } = theme;
+  const { name, count, cases } = theme;
   const actions = (
     <>
       <AllThemes />
-      <TagCases run={run} name={name} count={count} caseIds={async () => items.map(({ caseId }) => caseId)} />
+      <TagCases run={run} name={name} count={count} caseIds={async () => cases.map(({ caseId }) => caseId)} />
     </>
   );
   return (
@@ -96,7 +96,7 @@ function OneTheme({ run, id }: { run: Run; id: string }): ReactNode {
       actions={actions}
     >
       <ul aria-label="Cases" className={styles.list}>
-        {items.map((item) => (
+        {cases.map((item) => (
           <Failure key={item.logId} run={run} item={item} />
         ))}
       </ul>
