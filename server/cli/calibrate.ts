@@ -16,8 +16,7 @@ import { calibrateCheck } from "../analysis/calibration/operations.ts";
 import type { Store } from "../projects/store.ts";
 import { VERDICT_INK } from "./comparison-lines.ts";
 import { linkTo } from "./links.ts";
-import { runNamed } from "./lookup.ts";
-import { withStorage } from "./storage.ts";
+import { runNamed, withStored } from "./lookup.ts";
 import { ink, oneLine, print, printJson, table } from "./terminal.ts";
 
 export interface CalibrateFlags {
@@ -101,7 +100,7 @@ async function describe(
 }
 
 export function calibrateRun(id: string, { check, sample, project, json }: CalibrateFlags): Promise<void> {
-  return withStorage(async (storage) => {
+  return withStored(async (storage) => {
     const { store, run } = await runNamed(storage, id, project);
     const limit = json ? LIMITS.pageSize : DISAGREEMENTS_SHOWN;
     const calibration = await store.call(calibrateCheck, { run: run.id, check, sample, limit });

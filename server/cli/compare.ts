@@ -7,8 +7,7 @@ import { comparisonWords } from "../reports/summary.ts";
 import { judgeNotes } from "../reports/words.ts";
 import { comparisonLines, VERDICT_INK } from "./comparison-lines.ts";
 import { gridLink } from "./links.ts";
-import { runNamed } from "./lookup.ts";
-import { withStorage } from "./storage.ts";
+import { runNamed, withStored } from "./lookup.ts";
 import { ink, oneLine, print, printJson, table } from "./terminal.ts";
 
 export interface CompareFlags {
@@ -51,7 +50,7 @@ function describe(detail: ComparisonDetail): string[] {
 }
 
 export function compare(baseId: string, newId: string, { by, project, json }: CompareFlags): Promise<void> {
-  return withStorage(async (storage) => {
+  return withStored(async (storage) => {
     const { run: base } = await runNamed(storage, baseId, project);
     const { run: next, store } = await runNamed(storage, newId, project);
     const detail = await store.call(compareTwoRuns, { base: base.id, run: next.id, by });

@@ -7,6 +7,7 @@ import type { Store } from "../projects/store.ts";
 import { findRun } from "../runs/operations.ts";
 import { isRunNumber, noSuchRun } from "../runs/runs.ts";
 import type { StoredRun } from "../runs/tables.ts";
+import { NOTHING_STORED, requireDatabase } from "./database.ts";
 import { type Storage, withStorage } from "./storage.ts";
 
 /** The project that `--project` names. Without the flag it is the default one, or else the only one. */
@@ -14,12 +15,7 @@ function chosenOf(names: string[], name: string | undefined): string {
   const project = names.find((other) => other === (name ?? DEFAULT_PROJECT));
   const found = project ?? (name === undefined && names.length === 1 ? names[0] : undefined);
   if (found) return found;
-  if (names.length === 0) {
-    throw new UserError(
-      "The database is empty. Run this where the suite was run, or set THUMBWHEEL_DB.",
-      "not_found",
-    );
-  }
+  if (names.length === 0) throw new UserError(NOTHING_STORED, "not_found");
   if (name === undefined)
     throw new UserError(`Name the project with --project. There are: ${names.join(", ")}.`);
   throw new UserError(`There is no project "${name}". ${suggest(name, names, "There are")}`, "not_found");
@@ -30,15 +26,21 @@ export async function projectNamed(db: Reader, name: string | undefined): Promis
   return getProject(db, chosenOf(names, name));
 }
 
-export async function storeNamed(storage: Storage, name: string | undefined): Promise<Store> {
+async function storeNamed(storage: Storage, name: string | undefined): Promise<Store> {
   return storage.of(chosenOf(await storage.projects(name), name));
+}
+
+/** As `withStorage`, for a command that needs something to be stored already. */
+export function withStored<Value>(work: (storage: Storage) => Promise<Value>): Promise<Value> {
+  if (!process.env.THUMBWHEEL_URL) requireDatabase();
+  return withStorage(work);
 }
 
 export function withProject<Value>(
   name: string | undefined,
   work: (store: Store) => Promise<Value>,
 ): Promise<Value> {
-  return withStorage(async (storage) => work(await storeNamed(storage, name)));
+  return withStored(async (storage) => work(await storeNamed(storage, name)));
 }
 
 /** A run's id finds it in any project. Its number needs the project. */

@@ -13,14 +13,13 @@ import type { StoredRun } from "../runs/tables.ts";
 import { readSuite, type Suite } from "../suites/suite-file.ts";
 import { Interrupted, interruptSignal } from "./interrupt.ts";
 import { gridLink } from "./links.ts";
-import { runNamed } from "./lookup.ts";
+import { runNamed, withStored } from "./lookup.ts";
 import { prepareReports, type ReportFlags, writeReports } from "./run/files.ts";
 import { reportOn } from "./run/one-suite.ts";
 import { ProgressBar } from "./run/progress.ts";
 import { jsonOf, tagsOf } from "./run/run.ts";
 import { suitesWithTags } from "./run/suites.ts";
 import { summaryOf } from "./run/summary.ts";
-import { withStorage } from "./storage.ts";
 import { EXIT, ink, note, print, printJson, reserveStdout, say } from "./terminal.ts";
 
 export interface RescoreFlags
@@ -65,7 +64,7 @@ export async function rescore(id: string, file: string, flags: RescoreFlags): Pr
   reserveStdout();
   const suite = await readSuite(file);
   await prepareReports(flags, [suite]);
-  return withStorage(async (storage) => {
+  return withStored(async (storage) => {
     const { store, run: source } = await runNamed(
       storage,
       id,

@@ -64,7 +64,11 @@ export function verdictOn({ run, broken }: JudgedRun, hasGate: boolean): Verdict
     const sentence = `${label}: ${plural(pending, "answer awaits", "answers await")} review${reviewed}.`;
     return { state: "review", sentence, causes: [] };
   }
-  const counts = `${label}: ${countsOf(run)}${run.remaining > 0 ? " so far" : ""}.`;
+  const isForReview = run.checks.length === 0 && run.unscored > 0 && run.review.pending > 0;
+  const awaiting = isForReview
+    ? ` ${plural(run.review.pending, "answer awaits", "answers await")} review.`
+    : "";
+  const counts = `${label}: ${countsOf(run)}${run.remaining > 0 ? " so far" : ""}.${awaiting}`;
   if (broken.length === 0)
     return { state: "holds", sentence: `${counts}${hasGate ? " The gate holds." : ""}`, causes: [] };
   const causes = broken.filter(({ rule }) => rule !== "unfinished" && (hasGate || rule === "unscored"));

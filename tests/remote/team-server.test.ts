@@ -163,6 +163,32 @@ describe("on a bad day", () => {
 });
 
 describe("what a job has stored", () => {
+  test("is served with its suite's prices, retries and input column", async () => {
+    const suite = suiteOf("tuned", {
+      cases: { file: "cases.csv", input: "ticket" },
+      apps: [{ name: "tuned", model: "small", prompt: "Ticket: {{ ticket }}" }],
+      prices: { small: { input: 1, output: 1 } },
+      retries: 0,
+    });
+    const job = await checkout(ci.env, { "a.eval.yaml": suite, "cases.csv": "ticket\nHelp\n" });
+    const apply = async () => (await job.run(["apply", "a.eval.yaml", "--json"])).json.apps[0].changes;
+    expect(await apply()).toEqual(["version"]);
+    const chat = { model: "tuned", messages: [{ role: "user", content: "Hello" }] };
+
+    await ci.post("/v1/chat/completions", chat);
+    expect(serversModel.requests.at(-1).prompt).toBe("Ticket: Hello");
+    expect((await ci.get(`${P}/logs?limit=1`)).items[0].cost).toBeGreaterThan(0);
+
+    const { handler } = serversModel;
+    serversModel.handler = () => ({ status: 500 });
+    serversModel.requests.length = 0;
+    expect((await ci.request("POST", "/v1/chat/completions", chat)).status).toBe(502);
+    serversModel.handler = handler;
+    expect(serversModel.requests).toHaveLength(1);
+    job.write("a.eval.yaml", { ...suite, retries: 1 });
+    expect([await apply(), await apply()]).toEqual([["setting"], []]);
+  });
+
   test("gets none of the server's secrets, reaches no host and runs no code there", async () => {
     const jobsModel = await startModelServer(() => VERDICT);
     const suite = suiteOf("held", {

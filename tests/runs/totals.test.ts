@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
 import { startModelServer } from "../support/model-server.ts";
 import { describeWithReferenceData, referencePath } from "../support/reference-data.ts";
@@ -39,6 +40,8 @@ describeOnBothDatabases("totals", (database) => {
     const model = await startModelServer(({ prompt }) => (Number(prompt) <= 2 ? prompt : { status: 500 }));
     const suite = { cases: numberedCases(10), apps: [{ model: "m" }], checks: equals, retries: 0 };
     const workspace = await suiteWorkspace(suite, { database, env: model.env });
+    expect((await workspace.run(["compare", "1", "2"])).stderr).toContain("The database is empty");
+    expect(existsSync(workspace.path(".thumbwheel"))).toBe(false);
     const { status, stdout } = await workspace.run(["run", SUITE]);
     expect(status).toBe(1);
     expect(stdout).toContain("2 passed, 8 errors of 10");

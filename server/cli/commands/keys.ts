@@ -11,7 +11,7 @@ function withKeyFlags(command: Command): Command {
 
 export function keysCommand(program: Command): void {
   const keys = program.command("keys").description("make and revoke a project's API keys");
-  withKeyFlags(keys.command("list", { isDefault: true }))
+  withKeyFlags(keys.command("list"))
     .description("show a project's keys")
     .action(async (flags: KeyFlags) => (await load()).list(flags));
   keys

@@ -8,7 +8,7 @@ function withLabelFlags(command: Command): Command {
 
 export function labelCommand(program: Command): void {
   const label = program.command("label").description("point labels such as production at app versions");
-  withLabelFlags(label.command("list", { isDefault: true }))
+  withLabelFlags(label.command("list"))
     .description("show where each label points")
     .action(async (flags: LabelFlags) => (await import("../label.ts")).list(flags));
   withLabelFlags(label.command("set"))

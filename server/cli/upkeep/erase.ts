@@ -37,6 +37,6 @@ export async function erase(user: string, { project, dryRun, deferWipe, json }: 
     dryRun ? store.call(previewUserErasure, { userId }) : store.call(eraseEndUser, { userId, deferWipe }),
   );
   for (const warning of "id" in result ? result.warnings : []) sayWarning(warning);
-  if (json) printJson(result);
+  if (json) printJson({ dryRun: dryRun ?? false, ...result });
   else print(describe(result).join("\n"));
 }
