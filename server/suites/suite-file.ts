@@ -120,11 +120,8 @@ export async function readSuites(given: string, options: ReadOptions = {}): Prom
 export async function readSuite(given: string): Promise<Suite> {
   const [only, another] = await readSuites(given);
   if (only && !another) return only;
-  throw severalSuitesIn(basename(given));
-}
-
-export function severalSuitesIn(file: string): UserError {
-  return new UserError(
-    `The assistants of ${file} have different tests, so they make several suites. Give each its own file.`,
+  throw new UserError(
+    `The assistants of ${basename(given)} have different tests, so they make several suites. ` +
+      '"thumbwheel convert" writes a file for each.',
   );
 }

@@ -86,6 +86,16 @@ test("each assistant gets only its own tests, and one without a model takes --mo
   const unnamed = await workspace.run(["run", "app.yaml", "--app", "sales"]);
   expect(unnamed.status).toBe(2);
   expect(unnamed.stderr).toContain("app.yaml line 3: assistants[0].model: this assistant names no model.");
+
+  const { suites } = (await workspace.run(["convert", "app.yaml", "--json"])).json;
+  expect(suites.map(({ file, cases }) => [file, cases])).toEqual([
+    ["suite-sales.eval.yaml", 1],
+    ["suite-help.eval.yaml", 2],
+    ["suite-idle.eval.yaml", 0],
+  ]);
+  expect((await workspace.run(["run", "suite-help.eval.yaml"])).stderr).toContain(
+    "the place of app.yaml, delete that",
+  );
 });
 
 test("fields that are misplaced or not supported are named with their lines, and blank ones are not", () => {
@@ -111,6 +121,14 @@ test("fields that are misplaced or not supported are named with their lines, and
   expect(definition.apps).toEqual([{ name: "app", model: "m" }]);
   expect(definition.cases).toEqual([{ id: "stray", input: "hi", expected: "A greeting." }]);
   expect(definition.gate).toMatchObject({ min_pass_rate: 0.5 });
+});
+
+test("the nulls of a server's export are unset fields", () => {
+  const knowledge = [{ name: "faq", source: { text: "Open daily.", web: null, s3: null, filestore: null } }];
+  const apis = [{ url: "http://localhost/", schema: { paths: {}, example: null }, headers: null }];
+  expect(convert({ assistants: [{ model: "m", knowledge, apis }] }).definition.apps).toMatchObject([
+    { knowledge: [{ source: { text: "Open daily." } }], apis: [{ schema: { example: null } }] },
+  ]);
 });
 
 test("half a key is named with its whole, and a file of several resources is refused in plain words", () => {

@@ -299,7 +299,9 @@ test("harmless keys are noted, options are heeded, and no command writes over a 
   expect([status, json.runs[0].total, json.runs[0].passed]).toEqual([0, 4, 2]);
   expect(stderr).toContain("sharing: this has no effect here");
   expect(stderr).toContain('no test has "qq", so it is left blank. Did you mean "q"?');
-  expect((await workspace.run(["convert", CONFIG, "--json"])).json).toMatchObject({ apps: 1, cases: 2 });
+  expect((await workspace.run(["convert", CONFIG, "--json"])).json).toMatchObject({
+    suites: [{ apps: 1, cases: 2 }],
+  });
   expect(parse(workspace.read("suite.eval.yaml")).checks).toEqual([
     { name: "equals", equals: "{{ expected }}", trim: false },
   ]);

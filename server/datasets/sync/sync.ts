@@ -54,7 +54,8 @@ function refuseSecondFile(dataset: StoredDataset, { suite, file, replaces }: Syn
   if (isSamePath(sourceSuite, suite) || isSamePath(sourceFile, file)) return;
   throw new UserError(
     `The dataset "${name}" takes its cases from ${shownPath(sourceFile ?? sourceSuite)}, so ${shownPath(suite)} ` +
-      `cannot bring its own. Give this suite another "name" or "project", or write "cases: { dataset: ${name} }".`,
+      `cannot bring its own. Give this suite another "name" or "project", or write "cases: { dataset: ${name} }". ` +
+      `If it takes the place of ${shownPath(sourceSuite)}, delete that.`,
     "conflict",
   );
 }

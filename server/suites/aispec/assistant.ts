@@ -6,7 +6,7 @@ import type { Entry } from "../conversion/entry.ts";
 import { APP_KEYS, isUnset, nameOthers, noteUnsupported } from "./fields.ts";
 
 /** Stands for the model of an assistant that names none, until `--model` takes its place. */
-export const NO_MODEL = "${OPENAI_MODEL}";
+const NO_MODEL = "${OPENAI_MODEL}";
 
 /** Takes out what a suite would refuse as an unknown key, however deep in `knowledge` or `apis` it stands. */
 function withoutUnknownKeys(given: Record<string, unknown>, assistant: Entry): Record<string, unknown> {
@@ -20,6 +20,14 @@ function withoutUnknownKeys(given: Record<string, unknown>, assistant: Entry): R
     if (!isUnset(field.value)) noteUnsupported(field, key, message);
   }
   return app;
+}
+
+/** A server's export writes null for an unset field, such as a source's `s3`. A schema's own nulls stay. */
+function withoutNulls(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withoutNulls);
+  if (!isRecord(value)) return value;
+  const set = Object.entries(value).filter(([, field]) => field !== null);
+  return Object.fromEntries(set.map(([key, field]) => [key, key === "schema" ? field : withoutNulls(field)]));
 }
 
 /** A provider's name means something only to the server that the file was written for, unless the file defines it. */
@@ -45,7 +53,9 @@ export function appOf(assistant: Entry, name: string, providers: unknown): Recor
     name,
     model: NO_MODEL,
     ...(provider && { provider }),
-    ...Object.fromEntries(fields.map(([key, { value }]) => [key, value])),
+    ...Object.fromEntries(
+      fields.map(([key, { value }]) => [key, /^(knowledge|apis)$/.test(key) ? withoutNulls(value) : value]),
+    ),
   };
   // Here a system prompt is no template.
   if (typeof app.system_prompt === "string") app.system_prompt = literal(app.system_prompt);

@@ -5,21 +5,13 @@ import { type SuiteDefinition, suiteSchema } from "../../../shared/runs/suite.ts
 import { validate } from "../../base/schema-problems.ts";
 import type { YamlFile } from "../../base/yaml-file.ts";
 import { inlineCases } from "../../datasets/reading/source.ts";
-import { type Suite, severalSuitesIn } from "../suite-file.ts";
+import type { Suite } from "../suite-file.ts";
 import { convertSpec, type SpecSuite } from "./convert.ts";
 
 export function definitionOf({ suite, locate }: SpecSuite): SuiteDefinition {
   const parsed = validate(suiteSchema, suite);
   if (!parsed.problems) return parsed.data;
   throw new UserError(parsed.problems.map((problem) => locate(problem).message).join("\n"));
-}
-
-/** The spec as one suite, both as a file would hold it and as it is read. */
-export function onlySuiteOf(file: YamlFile): SpecSuite & { definition: SuiteDefinition; notes: string[] } {
-  const { suites, notes } = convertSpec(file);
-  const [only, another] = suites;
-  if (only && !another) return { ...only, definition: definitionOf(only), notes };
-  throw severalSuitesIn(file.name);
 }
 
 export async function readSpec(file: YamlFile, path: string): Promise<Suite[]> {
