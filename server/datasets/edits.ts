@@ -12,6 +12,7 @@ import { type HeldCase, heldCases } from "./case-list.ts";
 import { contentOf, hashOfCase } from "./cases.ts";
 import { getVersion } from "./history.ts";
 import { CaseIds } from "./reading/case-ids.ts";
+import { tableForm } from "./sync/table-form.ts";
 import { datasetTables, type StoredDataset } from "./tables.ts";
 import { type About, type CaseWrite, VersionWriter } from "./version-writer.ts";
 
@@ -81,7 +82,7 @@ export async function addCases(
   { origin, author, note }: About & { origin: CaseOrigin },
 ): Promise<Added> {
   const writer = new VersionWriter(tx, dataset);
-  const hashed = items.map((item) => ({ item, hash: hashOfCase(item) }));
+  const hashed = items.map(await tableForm(tx, dataset)).map((item) => ({ item, hash: hashOfCase(item) }));
   const idOfHash = await idsByHash(
     tx,
     dataset.id,
@@ -119,9 +120,10 @@ export async function addCases(
 export async function editCase(
   tx: Tx,
   dataset: StoredDataset,
-  item: Case,
+  edited: Case,
   { revision, author, note }: About & { revision: string },
 ): Promise<CaseDetail> {
+  const item = (await tableForm(tx, dataset))(edited);
   const { row, version } = await heldCase(tx, dataset, item.id);
   const hash = hashOfCase(item);
   if (row.hash !== hash && (row.hash ?? "archived") !== revision) {

@@ -7,9 +7,24 @@ const idsOf = ({ cases }) => cases.map(({ id }) => id);
 describe("columns", () => {
   const TWO_INPUTS = "question,prompt,Ground Truth\na,b,c\n";
 
-  test("Expected answer, as the dashboard calls it, counts where no other column does", async () => {
+  test("expected_answer is recognised, and never silently gives way to an answer column", async () => {
     expect((await read("cases.csv", "input,Expected answer\na,b\n")).cases[0].expected).toBe("b");
-    expect((await read("cases.csv", "input,Expected answer,ideal\na,b,c\n")).cases[0].expected).toBe("c");
+    expect(await refusal("cases.csv", "input,expected_answer,answer\na,b,c\n")).toContain(
+      '"expected_answer", "answer"',
+    );
+  });
+
+  test("a table without a header does not lose its first case unseen", async () => {
+    for (const rows of [
+      "Where is my order?,Shipped\nHello,Hi\n",
+      "5 - 8,-3\n1 + 1,2\n",
+      "I want my money back.\nHello\n",
+    ])
+      expect(await refusal("cases.csv", rows)).toMatch(/seems to have no header.*Put a row above it/);
+    const survey = await read("cases.csv", "What did you ask?\nHello\n", { input: "What did you ask?" });
+    expect([survey.count, survey.notes]).toEqual([1, [expect.stringContaining("is no case")]]);
+    expect((await read("cases.csv", "country,2024\nPeru,3\n")).notes).toEqual([]);
+    expect((await read("cases.csv", "Why not?,1\n", { header: ["input", "expected"] })).count).toBe(1);
   });
 
   test("two recognised columns are a choice, in the words of where it is made", async () => {

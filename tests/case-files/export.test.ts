@@ -165,7 +165,6 @@ test("a user's own file is written back as it was, with ids only once they are n
   expect(await text(exportCases("csv", edited, options))).toContain(
     `id,question,answer,topic\n${source.cases[0].id},1 - 2,`,
   );
-  expect(await text(exportCases("csv", source, { ...options, idColumn: "key" }))).toMatch(/^key,question/);
 });
 
 describe("a cell that a spreadsheet would run stays text", () => {

@@ -89,7 +89,8 @@ describeOnBothDatabases("pull", (database) => {
       await dataset.edit("a", { expected: "é" });
       await dataset.archive("b");
       await dataset.add({ input: "d", expected: "=4" });
-      expect(await pull()).toMatchObject({ added: 1, changed: 1, removed: 1 });
+      const { version } = await dataset.get();
+      expect(await pull()).toMatchObject({ added: 1, changed: 1, removed: 1, version });
       expect(read(name)).toEqual(typeof after === "string" ? after : expect.stringMatching(after));
 
       const id = await dataset.idOf("a");

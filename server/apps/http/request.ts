@@ -62,6 +62,10 @@ export function compileRequest(http: AppOf<"http">["http"], outer: DefinitionSco
   );
   const source = parsedBody(http.body, scope.at("body"));
   const body = scope.at("body").jsonTemplate(source);
+  if (source === undefined && method !== "GET" && !http.url.includes("{{") && !scope.hasVariable("input"))
+    throw scope.error(
+      'the cases have no input column. Name it with "cases: { file: …, input: … }", or add a "body"',
+    );
   const isUpload = http.files !== undefined;
   if (isUpload && (method === "GET" || !isRecord(source ?? {})))
     throw scope

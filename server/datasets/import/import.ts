@@ -8,7 +8,7 @@ import type { Db, Reader, Tx } from "../../db/types.ts";
 import { ensureProject, findProject } from "../../projects/projects.ts";
 import { countCases, findCases, hashOfCase, newestOf, variableNames } from "../cases.ts";
 import { findDataset, lockDataset, updateDataset } from "../datasets.ts";
-import { howToSet, listOf } from "../reading/remedies.ts";
+import { ADD_HEADER, howToSet, listOf } from "../reading/remedies.ts";
 import { inspectCaseFile, openCaseFile } from "../reading/source.ts";
 import type { CaseFileOptions, CaseSource } from "../reading/types.ts";
 import type { CaseRow, StoredDataset } from "../tables.ts";
@@ -46,7 +46,8 @@ export async function openWithInput({
   if ((await inspectCaseFile(path, options)).mapping.input !== undefined) return source;
   throw new UserError(
     `${source.name} has no column that is recognised as the input, such as "input" or "question". ` +
-      `Name one of ${listOf(source.columns)} ${howToSet("input", source.columns[0] ?? "COLUMN", options)}.`,
+      `Name one of ${listOf(source.columns)} ${howToSet("input", source.columns[0] ?? "COLUMN", options)}. ` +
+      `If the first row is a case, the file lacks a header. ${ADD_HEADER}.`,
   );
 }
 

@@ -1,5 +1,6 @@
 import { FIELDS, type Field, fieldOf, spellingOf } from "../../../shared/datasets/dataset-columns.ts";
 import { UserError } from "../../../shared/errors.ts";
+import { clip } from "../../../shared/values.ts";
 import { suggest } from "../../base/suggest.ts";
 import { ChoiceNeeded, howToSet, listOf } from "./remedies.ts";
 import type { CaseFileOptions, IsKnownColumn, Mapping } from "./types.ts";
@@ -38,9 +39,7 @@ export function chooseColumns(columns: string[], options: CaseFileOptions & { na
     const exact = recognised.includes(field)
       ? [field]
       : recognised.filter((name) => spellingOf(name) === field);
-    // The dashboard's label for the field yields to every other name.
-    const usual = recognised.filter((name) => spellingOf(name) !== "expectedanswer");
-    const found = [exact, usual].find((names) => names.length > 0) ?? recognised;
+    const found = exact.length > 0 ? exact : recognised;
     if (found.length > 1) candidates[field] = found;
     else if (found.length === 1) mapping[field] = found[0];
   }
@@ -70,4 +69,12 @@ export function settleColumns(
 /** A column named like a field that another column fills would be hidden in templates and lost in exports. */
 export function keptNameOf(column: string): string {
   return FIELDS.some((field) => field === column.toLowerCase()) ? `original_${column}` : column;
+}
+
+/** A sentence, or a value without a letter. A year may well name a column. */
+const NO_NAME = /\s.*[?.!]$|[?？。]$|^(\S+\s+){6}|^(?!(19|20)\d\d$)\P{L}*\d\P{L}*$/su;
+
+/** The cell by which a table's header looks like its first case, where none of its names is a usual one. */
+export function caseLikeCell(header: string[]): string | undefined {
+  return header.some(fieldOf) ? undefined : header.find((cell) => NO_NAME.test(clip(cell, 200)));
 }

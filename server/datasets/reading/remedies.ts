@@ -31,3 +31,5 @@ export class ChoiceNeeded extends UserError {
     this.choices = choices;
   }
 }
+
+export const ADD_HEADER = 'Put a row above it that names the columns, such as "input" and "expected"';

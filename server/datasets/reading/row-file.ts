@@ -37,6 +37,10 @@ export function formatOf(name: string): FileFormat {
   );
 }
 
+export function isTable(name: string): boolean {
+  return ["csv", "tsv", "xlsx"].includes(FORMATS[extname(name).toLowerCase()] ?? "");
+}
+
 async function hasTooManyLines(path: string): Promise<boolean> {
   let lines = 0;
   for await (const bytes of createReadStream(path) as AsyncIterable<Buffer>) {

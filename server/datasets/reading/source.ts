@@ -1,10 +1,12 @@
 import type { Case } from "../../../shared/datasets/case.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { plural } from "../../../shared/format.ts";
+import { clip } from "../../../shared/values.ts";
 import { AttachmentReader } from "../attachments/entries.ts";
 import { CaseIds } from "./case-ids.ts";
-import { knownColumns, settleColumns } from "./columns.ts";
+import { caseLikeCell, knownColumns, settleColumns } from "./columns.ts";
 import { openRecords, refuseTooManyRows } from "./records.ts";
+import { ADD_HEADER, howToSet } from "./remedies.ts";
 import { openRowFile } from "./row-file.ts";
 import { caseMaker } from "./to-case.ts";
 import type { CaseFileOptions, CaseSource, RowSource } from "./types.ts";
@@ -102,7 +104,16 @@ async function casesOf(
 
 /** Reads a file of cases through, so that any fault in it is thrown before anything is stored. */
 export async function openCaseFile(path: string, options: CaseFileOptions = {}): Promise<CaseSource> {
-  return casesOf(await openRowFile(path, options, knownColumns(options)), options);
+  const file = await openRowFile(path, options, knownColumns(options));
+  const cell = options.header ? undefined : caseLikeCell(file.header ?? []);
+  if (cell === undefined) return casesOf(file, options);
+  const doubt = `${file.name} seems to have no header: its first row, with "${clip(cell, 60)}", looks like a case`;
+  if (options.input === undefined) {
+    const choice = howToSet("input", "COLUMN", { name: file.name, ...options });
+    throw new UserError(`${doubt}. ${ADD_HEADER}. If that row is the header, name the input ${choice}.`);
+  }
+  file.notes.add(`${doubt}. That row was taken for the names of the columns, and is no case.`);
+  return casesOf(file, options);
 }
 
 /** The cases of a suite's own list, or of rows that were pasted or posted. */

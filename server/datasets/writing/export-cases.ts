@@ -22,8 +22,6 @@ export interface ExportOptions {
   ownNames?: boolean;
   /** Leaves out the id column if reading the file would derive every id anyway. */
   omitDerivedIds?: boolean;
-  /** The name of the id column, where a suite names one. Such a column is never left out. */
-  idColumn?: string;
   /** Takes the attachments as files. Without it they are references, which only their own project can follow. */
   beside?: AttachmentFolder;
 }
@@ -65,7 +63,7 @@ export function tagsCellOf(tags: string[]): unknown {
 function columnsOf(
   format: ExportFormat,
   { names, columns }: ExportedCases,
-  { ownNames, idColumn = "id", beside }: ExportOptions,
+  { ownNames, beside }: ExportOptions,
 ): Column[] {
   const isChat = spellingOf(names.input ?? "") === "messages";
   const main = (field: "input" | "expected", inCell: (cell: string) => unknown): Column => ({
@@ -91,7 +89,7 @@ function columnsOf(
     isUsed: true,
   });
   return [
-    { name: idColumn, valueIn: (item) => item.id, fitsPlainCell: () => true, isUsed: true },
+    { name: "id", valueIn: (item) => item.id, fitsPlainCell: () => true, isUsed: true },
     main("input", inputInCell),
     main("expected", expectedInCell),
     ...columns.map(other),
@@ -121,7 +119,7 @@ async function idsAreDerived(cases: ExportedCases): Promise<boolean> {
 
 async function* caseFileOf(format: ExportFormat, cases: ExportedCases, options: ExportOptions) {
   const all = columnsOf(format, cases, options);
-  if (options.omitDerivedIds && !options.idColumn && (await idsAreDerived(cases))) all.shift();
+  if (options.omitDerivedIds && (await idsAreDerived(cases))) all.shift();
 
   // The header depends on every case, so they are read once before it is written.
   for await (const item of casesIn(cases)) {
