@@ -13,6 +13,12 @@ async function filesMatching(pattern: string, folder: string): Promise<string[]>
   return glob(pattern, { cwd: folder, absolute: true, ignore: IGNORED });
 }
 
+export async function hashOfSource(path: string): Promise<string> {
+  // Git changes line ends between systems, and that is no new version.
+  const bytes = (await readFile(path, "latin1")).replaceAll("\r\n", "\n");
+  return hash("sha256", bytes, "hex").slice(0, 16);
+}
+
 /** A short hash of each source file, by its path from the suite, so that a version shows which file changed. */
 export async function hashSources(
   patterns: string[],
@@ -24,11 +30,8 @@ export async function hashSources(
     if (paths.length === 0) {
       throw scope.at("sources", index).error(`no file matches "${pattern}". Paths are relative to the suite`);
     }
-    for (const path of paths.sort()) {
-      // Git changes line ends between systems, and that is no new version.
-      const bytes = (await readFile(path, "latin1")).replaceAll("\r\n", "\n");
-      hashes[relative(folder, path).replaceAll(sep, "/")] = hash("sha256", bytes, "hex").slice(0, 16);
-    }
+    for (const path of paths.sort())
+      hashes[relative(folder, path).replaceAll(sep, "/")] = await hashOfSource(path);
   }
   return hashes;
 }

@@ -1,9 +1,9 @@
-import { hash } from "node:crypto";
-import { readFileSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { isJudge, withMembers } from "../../shared/analysis/calibration-checks.ts";
 import { askingKeys, type CheckDefinition, kindOfKey } from "../../shared/checks/check.ts";
 import type { JudgeSettings } from "../../shared/checks/judge.ts";
+import { hashOfSource } from "../apps/sources.ts";
 import { scriptFile } from "../base/scripts.ts";
 import type { CheckSetup } from "./types.ts";
 
@@ -32,15 +32,13 @@ function namedFiles(check: CheckDefinition): string[] {
 
 const SCRIPT_IN_COMMAND = /[^\s"']+\.(?:py|[cm]?[jt]s|sh|rb|pl|php|R)(?![^\s"'])/g;
 
-function hashFiles(names: string[], folder: string): CheckBasis["files"] {
+async function hashFiles(names: string[], folder: string): Promise<CheckBasis["files"]> {
   const present = names.filter((name) =>
     statSync(resolve(folder, name), { throwIfNoEntry: false })?.isFile(),
   );
-  const hashes = present.map((name) => {
-    // Git changes line ends between systems, and that is no new version.
-    const bytes = readFileSync(resolve(folder, name), "latin1").replaceAll("\r\n", "\n");
-    return [name, hash("sha256", bytes, "hex").slice(0, 16)];
-  });
+  const hashes = await Promise.all(
+    present.map(async (name) => [name, await hashOfSource(resolve(folder, name))]),
+  );
   return hashes.length > 0 ? Object.fromEntries(hashes) : undefined;
 }
 
@@ -52,6 +50,7 @@ function settingsOf(check: CheckDefinition, { judge = {}, scope }: CheckSetup): 
     model: model && scope.expand(model),
     provider: check.provider,
     votes: check.votes,
+    attachments: check.attachments,
   };
   const set = (settings: JudgeSettings): JudgeSettings =>
     Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
@@ -62,9 +61,9 @@ function settingsOf(check: CheckDefinition, { judge = {}, scope }: CheckSetup): 
 }
 
 /** Nothing for a check that its definition describes in full. */
-export function basisOf(check: CheckDefinition, setup: CheckSetup): CheckBasis | undefined {
+export async function basisOf(check: CheckDefinition, setup: CheckSetup): Promise<CheckBasis | undefined> {
   const judge = settingsOf(check, setup);
-  const files = setup.folder && hashFiles(withMembers(check).flatMap(namedFiles), setup.folder);
+  const files = setup.folder && (await hashFiles(withMembers(check).flatMap(namedFiles), setup.folder));
   const basis = { ...(Object.keys(judge).length > 0 && { judge }), ...(files && { files }) };
   return Object.keys(basis).length > 0 ? basis : undefined;
 }

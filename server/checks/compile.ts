@@ -68,7 +68,7 @@ export async function compileChecks(definitions: NamedCheck[], setup: CheckSetup
     const rule = await onTransformed(await compileRule(ruleSetup), ruleSetup);
     checks.push({
       definition: check,
-      basis: basisOf(check, setup),
+      basis: await basisOf(check, setup),
       async score(subject, call) {
         const finding = applies(subject.variables) ? await rule(subject, call) : undefined;
         return finding && scoreOf(finding, ruleSetup);

@@ -6,6 +6,7 @@ import type { Step } from "../../shared/logs/step.ts";
 import type { Message } from "../../shared/messages.ts";
 import type { CallPolicy } from "../base/calls.ts";
 import type { DefinitionScope } from "../base/definition-scope.ts";
+import type { AttachmentContents } from "../datasets/attachments/for-runs.ts";
 import type { ModelClient } from "../models/client.ts";
 import type { ProviderLookup } from "../models/providers.ts";
 import type { ModelCall } from "../models/types.ts";
@@ -36,6 +37,8 @@ export interface CheckSetup {
 export interface CheckCall extends CallPolicy {
   repeat: number;
   models: ModelClient;
+  /** Absent for a production log, which has no case. */
+  attachments?: AttachmentContents;
 }
 
 export interface Check {

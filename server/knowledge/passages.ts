@@ -19,11 +19,15 @@ export function wordPassages(passages: Passage[], first = 1): string {
   return [`${rule} If they do not hold the answer, say so.`, ...sources].join("\n\n");
 }
 
+/** The numbers in [2], [1, 3] and [^4]. In code, such as `items[0]`, they are no citations. */
+export function citedNumbers(answer: string): string[] {
+  const prose = answer.replace(/```.*?```|`[^`\n]*`/gs, "");
+  return (prose.match(/\[\^?\d{1,9}(?:, ?\d{1,9})*\]/g) ?? []).flatMap((mark) => mark.match(/\d+/g) ?? []);
+}
+
 /** What to append to an answer: the sources that it cites, among all its passages. Empty if it cites none. */
 export function sourceList(answer: string, passages: Passage[]): string {
-  const prose = answer.replace(/```.*?```|`[^`\n]*`/gs, "");
-  const marks = prose.match(/\[\^?\d{1,9}(?:, ?\d{1,9})*\]/g) ?? [];
-  const cited = new Set(marks.flatMap((mark) => mark.match(/\d+/g) ?? []).map(Number));
+  const cited = new Set(citedNumbers(answer).map(Number));
   const lines = passages.flatMap((one, index) =>
     cited.has(index + 1) ? `- [${index + 1}] ${labelOf(one)}` : [],
   );

@@ -79,7 +79,8 @@ export class ModelClient {
   }
 
   async chat(chat: Chat, call: ModelCall & CallPolicy): Promise<ChatAnswer> {
-    const { request, shown = this.#options.environment.mask(request), dispensable = [], isUsable } = chat;
+    const { request, dispensable = [], isUsable } = chat;
+    const shown = this.#options.environment.mask(chat.shown ?? request);
     const live = chat.onText && new LiveText(chat.onText, this.#options.environment);
     const policy = live ? { ...call, mayRetry: () => !live.hasSent } : call;
     const reply = await this.#exchange<ChatReply>(call, {

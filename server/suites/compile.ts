@@ -16,6 +16,7 @@ import { describeProblem } from "../base/schema-problems.ts";
 import { suggest } from "../base/suggest.ts";
 import { compileChecks } from "../checks/compile.ts";
 import type { Check, CheckSetup } from "../checks/types.ts";
+import { variableNames } from "../datasets/cases.ts";
 import type { KnowledgeStore } from "../knowledge/store.ts";
 import { providerLookup } from "../models/provider-lookup.ts";
 import type { Suite } from "./suite-file.ts";
@@ -71,15 +72,7 @@ function withJudgeOverride(check: CheckDefinition, options: CompileOptions): Che
 export async function compileSuite(suite: Suite, options: CompileOptions): Promise<CompiledSuite> {
   const { environment, names, columns, hasInput } = options;
   const { definition, locate } = suite;
-  const known = [
-    ...(hasInput ? ["input"] : []),
-    "expected",
-    "id",
-    "tags",
-    "attachments",
-    ...Object.values(names),
-    ...columns,
-  ];
+  const known = variableNames({ names, columns }).filter((name) => hasInput || name !== "input");
   const variables = options.anyColumn ? undefined : [...new Set(known.filter(Boolean))];
   const scope = new DefinitionScope({ environment, variables, locate });
   const folder = dirname(suite.path);

@@ -3,6 +3,9 @@ import { clip, isRecord, textOf } from "../../shared/values.ts";
 /** Links for programs and pictures, which are most of many responses. */
 const NOISE = /^(self|_links|expand|(avatar|icon|thumbnail)_?urls?)$/i;
 
+/** What a model must copy exactly to ask for the next page, such as Jira's `nextPageToken`. */
+const PAGING = /^next|cursor$|(page|continuation)_?token$/i;
+
 interface Room {
   items: number;
   characters: number;
@@ -24,7 +27,7 @@ function tidied(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(tidied);
   if (!isRecord(value)) return value;
   const kept = Object.entries(value).filter(([key, item]) => {
-    const isLink = typeof item === "string" || isRecord(item);
+    const isLink = typeof item === "string" || (isRecord(item) && !item.next);
     return !(isLink && NOISE.test(key));
   });
   return Object.fromEntries(kept.map(([key, item]) => [key, tidied(item)]));
@@ -39,7 +42,12 @@ function cut(value: unknown, room: Room, depth = 0): unknown {
     return value.length > room.items ? [...items, `… ${value.length - room.items} more not shown`] : items;
   }
   const filled = Object.entries(value).filter(([, item]) => item !== null && item !== "");
-  return Object.fromEntries(filled.map(([key, item]) => [key, cut(item, room, depth + 1)]));
+  return Object.fromEntries(
+    filled.map(([key, item]) => [
+      key,
+      typeof item === "string" && PAGING.test(key) ? item : cut(item, room, depth + 1),
+    ]),
+  );
 }
 
 /** A response cut to about `length` characters. It stays JSON where it can, and says what is left out. */

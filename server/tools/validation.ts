@@ -1,8 +1,8 @@
-import { createContext, Script } from "node:vm";
 import type { ErrorObject, ValidateFunction } from "ajv";
 import { messageOf } from "../../shared/errors.ts";
 import { clip, textOf } from "../../shared/values.ts";
 import { CallError } from "../base/calls.ts";
+import { withinTime } from "../base/time-limit.ts";
 import type { Fields } from "./document.ts";
 import { type Input, schemaOfInputs } from "./inputs.ts";
 import { validationSchema } from "./schemas.ts";
@@ -13,8 +13,6 @@ export type Validator = (values: Fields) => Promise<string | undefined>;
 const MOST_PROBLEMS = 5;
 /** A document's pattern can take for ever on a long text. */
 const TIMEOUT_MS = 2000;
-const VALIDATION = new Script("validate(copy)");
-const sandbox = createContext();
 
 async function compile(schema: Fields, coerceTypes: "array" | false): Promise<ValidateFunction> {
   const [{ Ajv }, formats] = await Promise.all([import("ajv"), import("ajv-formats")]);
@@ -73,8 +71,12 @@ export function validatorFor(document: Fields, inputs: Input[]): Validator {
     const problems = inputs.flatMap((input) => unsendable(input, values[input.key]));
     try {
       for (const validate of await compiled) {
-        Object.assign(sandbox, { validate, copy: structuredClone(values) });
-        VALIDATION.runInContext(sandbox, { timeout: TIMEOUT_MS });
+        // A copy, as Ajv coerces in place.
+        withinTime(
+          TIMEOUT_MS,
+          () => validate(structuredClone(values)),
+          () => new Error("a pattern took too long"),
+        );
         problems.push(...(validate.errors ?? []).map(describe));
       }
     } catch (error) {

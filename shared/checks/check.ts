@@ -60,6 +60,7 @@ const OPTION_KINDS: Record<keyof typeof options, CheckKind[]> = {
   model: [...JUDGE_KINDS, "promptfoo_rubric", "similar"],
   provider: [...JUDGE_KINDS, "promptfoo_rubric", "similar"],
   votes: JUDGE_KINDS,
+  attachments: JUDGE_KINDS,
   context: JUDGE_KINDS,
   examples: JUDGE_KINDS,
 };

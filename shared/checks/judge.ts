@@ -15,6 +15,7 @@ export const judgeChoiceSchema = z
       .max(MOST_VOTES)
       .refine((votes) => votes % 2 === 1, "use an odd number of votes, so that there is always a majority")
       .describe("How often to ask. The majority decides. Default: 1."),
+    attachments: z.boolean().describe("Default: true, which shows a judge the case's selected attachments."),
   })
   .partial();
 

@@ -221,6 +221,26 @@ test("a prompt can place documents itself, and files go with the question rather
   expect(json.runs.map(({ errors, cached }) => [errors, cached])).toEqual(Array(3).fill([0, 1]));
 });
 
+test("a judge that sees the input sees its files too, unless it is told not to", async () => {
+  const model = await startModelServer(() => '{"reason": "So.", "verdict": "pass"}');
+  const cases = [{ ...MIXED, attachments: ["note.png", "policy.md", MIXED.attachments[3]], said: "Soon." }];
+  const checks = [{ grounded: true }, { judge: "Is kind.", attachments: false }, { non_toxic: true }];
+  const suite = { cases, apps: [{ recorded: "said" }], checks, judge: { model: "j" }, recordings: "r.jsonl" };
+  const workspace = await suiteWorkspace(suite, { files, env: model.env });
+  expect((await workspace.runSuite("--record")).json.runs[0].passed).toBe(1);
+
+  expect(model.requests.map(({ messages }) => messages.at(-1).content)).toEqual([
+    [
+      image(NOTE),
+      document("policy.md", POLICY),
+      text(expect.stringContaining("<context>\n[note.png] All of")),
+    ],
+    expect.any(String),
+    expect.any(String),
+  ]);
+  expect(workspace.read("r.jsonl")).not.toContain("base64");
+});
+
 test("a review carries over only while the attachments are the same", async () => {
   const cases = [{ id: "a", input: "Read", attachments: "note.png" }];
   const workspace = await suiteWorkspace({ cases, apps: [{ recorded: "id" }] }, { files });

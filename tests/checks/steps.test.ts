@@ -65,6 +65,7 @@ test.each([
     "See note-12 and https://example.com/x",
     'fail: cites "https://example.com/x", which was not retrieved',
   ],
+  [true, "Use `rows[9]` [1].", "pass: cites note-12"],
   [true, "I counted 7.", "fail: cites no retrieved document"],
   [["note-12", "fares.md"], "Risky [1], and dear (fares.md).", 'pass: cites "note-12" and "fares.md"'],
   ["note-1", "See note-12.", 'fail: does not cite "note-1"'],

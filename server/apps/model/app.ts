@@ -104,7 +104,12 @@ export async function modelApp(definition: Definition, setup: AppSetup): Promise
       const opening = openingOf(variables, "fill");
       const asked = question(variables, "fill");
       const said = [...call.history, ...asked];
-      const parts = await partsOf(attachmentsIn(variables), [...opening, ...said], definition, call);
+      const parts = await partsOf(
+        attachmentsIn(variables),
+        [...opening, ...said],
+        call.attachments,
+        definition.pdf,
+      );
       // Files go with the first question, where every turn finds them. A chat prompt may put examples before it.
       const place = messages ? asked.findLastIndex(isUsers) : said.findIndex(isUsers);
       const turnsOf = (last: Message[], form: "fill" | "show"): Message[] =>

@@ -3,12 +3,11 @@ import { isImage, PDF } from "../../../shared/datasets/attachment-types.ts";
 import { contentText, type Message } from "../../../shared/messages.ts";
 import { clip, isBlank, mapStrings, textOf } from "../../../shared/values.ts";
 import { hashOfBytes } from "../../datasets/attachments/content.ts";
-import type { ReadAttachment } from "../../datasets/attachments/for-runs.ts";
+import type { AttachmentContents, ReadAttachment } from "../../datasets/attachments/for-runs.ts";
 import { TEXT_SHOWN } from "../attachments.ts";
-import type { AppCall } from "../types.ts";
 
 /** `fill` is sent. `show` is stored, and its hash tells recordings apart. */
-interface Part {
+export interface Part {
   fill: object;
   show: { type: "attachment"; hash: string; text: string };
 }
@@ -32,17 +31,17 @@ function textPart({ name, hash, text: body }: ReadAttachment): Part {
 export async function partsOf(
   attachments: ReadAttachment[],
   written: Message[],
-  { pdf }: AppOf<"model">,
-  call: AppCall,
+  contents: AttachmentContents,
+  pdf?: AppOf<"model">["pdf"],
 ): Promise<Part[]> {
   const parts: Part[] = [];
   for (const attachment of attachments.filter(({ selected }) => selected)) {
     const { name, hash, type, text } = attachment;
     if (isImage(attachment)) {
-      parts.push(imagePart(name, hash, type, await call.attachments.bytesOf(attachment)));
+      parts.push(imagePart(name, hash, type, await contents.bytesOf(attachment)));
     } else if (text === null || (type === PDF && pdf === "images")) {
       const { pdfPictures } = await import("../../datasets/attachments/pdf.ts");
-      const pages = await pdfPictures.run({ name, bytes: await call.attachments.bytesOf(attachment) });
+      const pages = await pdfPictures.run({ name, bytes: await contents.bytesOf(attachment) });
       parts.push(...pages.map((page, n) => imagePart(`${name}, page ${n + 1}`, hash, "image/jpeg", page)));
     } else if (!written.some(({ content }) => contentText(content).includes(text.trim()))) {
       parts.push(textPart(attachment));

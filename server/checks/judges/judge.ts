@@ -1,8 +1,11 @@
 import type { JudgeKind } from "../../../shared/checks/check-kinds.ts";
 import type { JudgeExample } from "../../../shared/checks/judge.ts";
+import type { Attachment } from "../../../shared/datasets/attachment.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { isMessages } from "../../../shared/messages.ts";
 import { isBlank, textOf } from "../../../shared/values.ts";
+import { attachmentsIn } from "../../apps/attachments.ts";
+import { partsOf } from "../../apps/model/attachments.ts";
 import { promptOf } from "../../base/scripts.ts";
 import { variable } from "../../base/template.ts";
 import { compileTexts, compileValue } from "../check-value.ts";
@@ -38,6 +41,11 @@ export function answerOf({ output, steps }: Subject): unknown {
   return calls.map(({ name, input }) => `(calls the tool ${name} with ${textOf(input)})`).join("\n");
 }
 
+function withFilesNamed(context: unknown, files: Attachment[]): unknown {
+  const named = files.map(({ name }) => ({ name, text: "All of this file, which is attached above." }));
+  return named.length > 0 ? [context ?? [], named].flat() : context;
+}
+
 function findingOf(verdicts: Verdict[], { check, inverted }: RuleSetup): Finding {
   const holding = verdicts.filter(({ passed }) => passed).length;
   const holds = holding / verdicts.length >= (check.threshold ?? 0.5);
@@ -59,6 +67,7 @@ export function judging(kind: JudgeKind): RuleMaker<JudgeKind> {
     const ownContext =
       check.context === undefined ? undefined : compileValue(check.context, checkScope.at("context"));
     const panel = compilePanel(setup);
+    const seesFiles = sees.includes("input") && (check.attachments ?? setup.judge?.attachments ?? true);
 
     const asksInverse = inverted && inverseTask !== undefined;
     // An example gives the check's verdict, and a judge that is asked the plain question must give the other.
@@ -74,7 +83,11 @@ export function judging(kind: JudgeKind): RuleMaker<JudgeKind> {
     return async (subject, call) => {
       const { variables } = subject;
       const items = texts(variables);
-      const context = ownContext ? ownContext(variables) : contextOf(subject);
+      const contents = seesFiles ? call.attachments : undefined;
+      const files = contents ? attachmentsIn(variables).filter(({ selected }) => selected) : [];
+      const retrieved = ownContext ? ownContext(variables) : contextOf(subject);
+      // An answer may rest on the user's own file as well as on what the app found.
+      const context = kind === "grounded" && !ownContext ? withFilesNamed(retrieved, files) : retrieved;
       if (items.length === 0) return undefined;
       if (needs === "context" && context === undefined && !ownContext) {
         throw new UserError(
@@ -93,8 +106,10 @@ export function judging(kind: JudgeKind): RuleMaker<JudgeKind> {
         output: answerOf(subject),
       });
       const list = items.length > 1 ? items.map((item) => `- ${item}`).join("\n") : items.join("");
-      const graded = evidence.map(([, text]) => text).join("\n");
-      const verdicts = await panel(judgeMessages(instructions, list.trim(), evidence), graded, call);
+      const graded = [...evidence.map(([, text]) => text), ...files.map(({ text }) => text ?? "")].join("\n");
+      const messages = judgeMessages(instructions, list.trim(), evidence);
+      const parts = contents && (await partsOf(files, messages.slice(-1), contents));
+      const verdicts = await panel({ messages, parts, graded }, call);
       const held = verdicts.map(({ passed, reason }) => ({ passed: passed !== asksInverse, reason }));
       return findingOf(held, setup);
     };

@@ -1,13 +1,22 @@
 import { judgeRequestSchema } from "../../../shared/checks/judge.ts";
 import { UserError } from "../../../shared/errors.ts";
 import type { Message } from "../../../shared/messages.ts";
-import type { ChatAnswer } from "../../models/types.ts";
+import { type Part, withParts } from "../../apps/model/attachments.ts";
+import type { ChatAnswer, ChatRequest } from "../../models/types.ts";
 import { brief, type RuleCall, type RuleSetup } from "../rule.ts";
 import { VERDICT_FORMAT, withReminder } from "./prompt.ts";
 import { readVerdict, type Verdict } from "./verdict.ts";
 
-/** Asks for each vote on the `graded` text. */
-export type Panel = (messages: Message[], graded: string, call: RuleCall) => Promise<Verdict[]>;
+interface Question {
+  messages: Message[];
+  /** Attachments, which open the last message. */
+  parts?: Part[];
+  /** All the text that the judge is to grade, and so might quote. */
+  graded: string;
+}
+
+/** Asks for each vote. */
+type Panel = (question: Question, call: RuleCall) => Promise<Verdict[]>;
 
 /** Votes at temperature 0 would all be the same. */
 const VOTING_TEMPERATURE = 0.7;
@@ -38,29 +47,36 @@ export function compilePanel(
   const dispensable = Object.keys(defaults).filter((field) => !(field in chosen));
 
   async function askOnce(
-    messages: Message[],
-    graded: string,
+    { messages, parts = [], graded }: Question,
     vote: number,
     call: RuleCall,
   ): Promise<Verdict> {
     const seed = judge.seed === undefined ? {} : { seed: judge.seed + vote };
-    const request = { model, messages, ...defaults, ...chosen, ...seed };
-    const voteCall = { ...call, repeat: call.repeat * votes + vote };
-    const first = read(await call.models.chat({ provider, request, dispensable }, voteCall), graded);
+    const ask = (said: Message[], isUsable?: (answer: ChatAnswer) => boolean): Promise<ChatAnswer> => {
+      const requestOf = (form: keyof Part): ChatRequest => {
+        const whole = withParts(
+          said,
+          parts.map((part) => part[form]),
+          said.length - 1,
+        );
+        return { model, messages: whole, ...defaults, ...chosen, ...seed };
+      };
+      const chat = { provider, request: requestOf("fill"), shown: requestOf("show"), dispensable, isUsable };
+      return call.models.chat(chat, { ...call, repeat: call.repeat * votes + vote });
+    };
+    const first = read(await ask(messages), graded);
     if (first) return first;
 
     // An unreadable second reply stays out of the cache, or every later run would repeat the error.
-    const isUsable = (answer: ChatAnswer): boolean => read(answer, graded) !== undefined;
-    const again = { ...request, messages: withReminder(messages) };
-    const answer = await call.models.chat({ provider, request: again, dispensable, isUsable }, voteCall);
+    const answer = await ask(withReminder(messages), (reply) => read(reply, graded) !== undefined);
     const second = read(answer, graded);
     if (second) return second;
     throw unreadable(answer);
   }
 
-  return async (messages, graded, call) => {
+  return async (question, call) => {
     const verdicts: Verdict[] = [];
-    for (let vote = 0; vote < votes; vote++) verdicts.push(await askOnce(messages, graded, vote, call));
+    for (let vote = 0; vote < votes; vote++) verdicts.push(await askOnce(question, vote, call));
     return verdicts;
   };
 }

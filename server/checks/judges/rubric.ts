@@ -51,7 +51,7 @@ export const rubric: RuleMaker<"promptfoo_rubric"> = (value, setup) => {
     if (rubrics.length === 0) return undefined;
     const instructions = { system: SYSTEM_PROMPT, task: TASK, sees: [], examples: [] };
     const messages = judgeMessages(instructions, rubrics.join("\n"), evidenceOf(["output"], { output }));
-    const votes = await panel(messages, textOf(output), call);
+    const votes = await panel({ messages, graded: textOf(output) }, call);
     const mean = (of: (vote: Verdict) => number): number =>
       votes.reduce((sum, vote) => sum + of(vote), 0) / votes.length;
     const passed = mean((vote) => Number(vote.passed)) > 0.5;

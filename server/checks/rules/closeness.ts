@@ -2,6 +2,7 @@ import { distance } from "fastest-levenshtein";
 import { UserError } from "../../../shared/errors.ts";
 import { formatCount, plural } from "../../../shared/format.ts";
 import { textOf } from "../../../shared/values.ts";
+import { cosine } from "../../knowledge/search/cosine.ts";
 import { compileTexts } from "../check-value.ts";
 import { graded, quote, type RuleMaker } from "../rule.ts";
 import { fold, looseWords } from "../text/words.ts";
@@ -63,12 +64,6 @@ export const editDistance: RuleMaker<"edit_distance"> = (value, setup) => {
     };
   };
 };
-
-function cosine(a: Float32Array, b: Float32Array): number {
-  const dot = (x: Float32Array, y: Float32Array): number =>
-    x.reduce((sum, item, index) => sum + item * (y[index] ?? 0), 0);
-  return dot(a, b) / Math.sqrt(dot(a, a) * dot(b, b));
-}
 
 export const similar: RuleMaker<"similar"> = (value, setup) => {
   const { check, judge = {}, scope, checkScope } = setup;

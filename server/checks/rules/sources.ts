@@ -1,4 +1,5 @@
 import { textOf } from "../../../shared/values.ts";
+import { citedNumbers } from "../../knowledge/passages.ts";
 import { compileTexts } from "../check-value.ts";
 import { documentsIn, type RetrievedDocument, retrievedDocuments } from "../documents.ts";
 import { everyOf, type Finding, listed, quote, type RuleMaker } from "../rule.ts";
@@ -33,11 +34,6 @@ export const retrieved: RuleMaker<"retrieved"> = (value, { check, scope, inverte
     return everyOf(items, ["retrieved", "did not retrieve"], inverted);
   };
 };
-
-/** The numbers in [2], [1, 3] and [^4]. */
-function citedNumbers(text: string): string[] {
-  return (text.match(/\[\^?\d{1,9}(?:, ?\d{1,9})*\]/g) ?? []).flatMap((mark) => mark.match(/\d+/g) ?? []);
-}
 
 /** A number in brackets is a document's id where one has it, and else its place among those retrieved. */
 function numbered(documents: RetrievedDocument[], number: string): RetrievedDocument | undefined {

@@ -1,8 +1,7 @@
 import { setFlagsFromString } from "node:v8";
-import { type Context, createContext, Script } from "node:vm";
 import { messageOf, UserError } from "../../../shared/errors.ts";
-import { isRecord } from "../../../shared/values.ts";
 import type { DefinitionScope } from "../../base/definition-scope.ts";
+import { withinTime } from "../../base/time-limit.ts";
 import { compileTexts, type Filled, isTemplated } from "../check-value.ts";
 import { brief, listed } from "../rule.ts";
 
@@ -11,24 +10,10 @@ import { brief, listed } from "../rule.ts";
 setFlagsFromString("--enable-experimental-regexp-engine-on-excessive-backtracks");
 
 const TIME_LIMIT_MS = 1000;
-const runWork = new Script("work()");
-let context: Context | undefined;
+const TOO_SLOW = `The pattern took more than ${TIME_LIMIT_MS / 1000} s on this answer. Avoid a repeat within a repeat, as in (a+)+.`;
 
-/** Runs work that tries a user's pattern. Only `vm` can interrupt a match in progress. */
 export function withinTimeLimit<Value>(work: () => Value): Value {
-  context ??= createContext();
-  context.work = work;
-  try {
-    return runWork.runInContext(context, { timeout: TIME_LIMIT_MS });
-  } catch (error) {
-    // This error is made in the other context, so it is no instance of this one's Error.
-    if (!isRecord(error) || error.code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
-    throw new UserError(
-      `The pattern took more than ${TIME_LIMIT_MS / 1000} s on this answer. Avoid a repeat within a repeat, as in (a+)+.`,
-    );
-  } finally {
-    context.work = undefined;
-  }
+  return withinTime(TIME_LIMIT_MS, work, () => new UserError(TOO_SLOW));
 }
 
 export function escapePattern(text: string): string {

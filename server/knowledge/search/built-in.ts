@@ -3,7 +3,14 @@ import { hashOf } from "../../base/identity.ts";
 import type { Passage } from "../passages.ts";
 import type { KnowledgeStore } from "../store.ts";
 import { type Chunking, chunkDocuments } from "./chunks.ts";
-import { cosine, type Embedder, embedPassages, keyOfEmbedder, type SearchCall } from "./embeddings.ts";
+import { cosine } from "./cosine.ts";
+import {
+  type Embedder,
+  embedPassages,
+  keyOfEmbedder,
+  requireSameModel,
+  type SearchCall,
+} from "./embeddings.ts";
 import { SharedWork } from "./shared-work.ts";
 import { indexWords, type WordIndex } from "./word-index.ts";
 
@@ -71,6 +78,7 @@ export function builtInSearch(
       // A model that takes a chunk takes this much.
       const input = [query.slice(0, chunking.size ?? undefined).toWellFormed()];
       const [asked] = await call.models.embed(embedder.provider, { model: embedder.model, input }, call);
+      requireSameModel(asked, known[0]);
       const meaning = new Map<number, number>();
       for (const [place, vector] of known.entries()) {
         const similarity = asked && isAllowed(place) ? cosine(asked, vector) : undefined;

@@ -22,21 +22,11 @@ export function keyOfEmbedder({ model, provider }: Embedder): string {
   return hashOf([provider?.baseUrl ?? null, model]);
 }
 
-export function cosine(a: Float32Array, b: Float32Array): number {
-  if (a.length !== b.length) {
-    throw new CallError(
-      `The embedding model now gives ${a.length} numbers, and gave ${b.length} for the documents. Give the new model a name of its own.`,
-    );
-  }
-  let [dot, aa, bb] = [0, 0, 0];
-  for (let index = 0; index < a.length; index++) {
-    const x = a[index] as number;
-    const y = b[index] as number;
-    dot += x * y;
-    aa += x * x;
-    bb += y * y;
-  }
-  return dot / Math.sqrt(aa * bb) || 0;
+export function requireSameModel(asked: Float32Array | undefined, known: Float32Array | undefined): void {
+  if (!asked || !known || asked.length === known.length) return;
+  throw new CallError(
+    `The embedding model now gives ${asked.length} numbers, and gave ${known.length} for the documents. Give the new model a name of its own.`,
+  );
 }
 
 function total(values: (number | null | undefined)[]): number | null {

@@ -1,9 +1,9 @@
-import { runInNewContext } from "node:vm";
 import type { WebSource } from "../../../shared/apps/knowledge.ts";
 import { UserError } from "../../../shared/errors.ts";
 import type { DefinitionScope } from "../../base/definition-scope.ts";
 import { HIDDEN } from "../../base/environment.ts";
 import { hashOf } from "../../base/identity.ts";
+import { withinTime } from "../../base/time-limit.ts";
 
 const DEFAULT_DEPTH = 2;
 const DEFAULT_PAGES = 100;
@@ -53,13 +53,8 @@ export function siteOf(
     withoutExcluded(addresses) {
       if (patterns.length === 0) return addresses;
       const work = (): string[] => addresses.filter((address) => !patterns.some((one) => one.test(address)));
-      try {
-        return runInNewContext("work()", { work }, { timeout: 2000 });
-      } catch {
-        throw new UserError(
-          'a pattern of "excludes" took too long. Avoid a repeat within a repeat, as in (a+)+',
-        );
-      }
+      const fault = 'a pattern of "excludes" took too long. Avoid a repeat within a repeat, as in (a+)+';
+      return withinTime(2000, work, () => new UserError(fault));
     },
     credentials(): Record<string, string> {
       if (!auth?.username && !auth?.password) return {};

@@ -42,7 +42,8 @@ export async function scoreOwnChecks(
     providers: providerLookup({}, scope, environment, {}),
     judge: { model: wanted.judge },
   };
-  const variables = variablesOf(await attachmentContents(db, run.projectId).withTexts(item), dataset.names);
+  const attachments = attachmentContents(db, run.projectId);
+  const variables = variablesOf(await attachments.withTexts(item), dataset.names);
   const subject = { ...attempt, variables, cost: usageOfSteps(attempt.steps).cost };
   const cache = storedCache(db, run.projectId);
   const { timeout, retries } = runSettingsSchema.parse({});
@@ -50,6 +51,7 @@ export async function scoreOwnChecks(
     ...{ repeat, retries, timeoutMs: timeout * 1000, signal: new AbortController().signal },
     pause: (ms: number) => sleep(ms),
     models: new ModelClient({ environment, prices: {}, cache }),
+    attachments,
   };
 
   const scores: Score[] = [];
