@@ -22,6 +22,16 @@ export class UserError extends Error {
   }
 }
 
+/** A refusal whose reply carries Retry-After. */
+export class TooSoon extends UserError {
+  readonly seconds: number;
+
+  constructor(message: string, seconds: number) {
+    super(message, "too_many");
+    this.seconds = seconds;
+  }
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message || error.name : String(error);
 }

@@ -1,6 +1,6 @@
+import { TooSoon } from "../../shared/errors.ts";
 import type { Db } from "../db/types.ts";
 import type { Grant } from "../feedback/tokens.ts";
-import { TooSoon } from "./attempts.ts";
 
 const WINDOW_MS = 60_000;
 const MOST_CALLS = 60;

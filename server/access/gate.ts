@@ -1,8 +1,8 @@
 import { UserError } from "../../shared/errors.ts";
 import type { Db } from "../db/types.ts";
-import type { Auth } from "./auth.ts";
 import { keyLookup } from "./keys.ts";
 import type { AccessSettings } from "./settings.ts";
+import type { Auth } from "./sign-in/auth.ts";
 import { accessTables } from "./tables.ts";
 import { hasAccounts } from "./users.ts";
 
@@ -39,7 +39,7 @@ export function createGate(db: Db, settings: AccessSettings, isOnLoopback: boole
     async auth() {
       if (!(await hasAccounts(db)))
         throw new UserError(`There is no account yet. On the server, run: ${FIRST_ACCOUNT}`, "unauthorized");
-      auth ??= await (await import("./auth.ts")).createAuth(db, settings);
+      auth ??= await (await import("./sign-in/auth.ts")).createAuth(db, settings);
       return auth;
     },
   };

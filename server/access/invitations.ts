@@ -8,8 +8,8 @@ import { actingAs } from "../projects/actor.ts";
 import { audit } from "../projects/audit.ts";
 import { projectTables } from "../projects/tables.ts";
 import { setRole } from "./members.ts";
-import { replacePassword } from "./passwords.ts";
 import { digestOf, newSecret } from "./secrets.ts";
+import { replacePassword } from "./sign-in/passwords.ts";
 import { accessTables } from "./tables.ts";
 import { createUser, findUser, hasAccounts, type StoredUser } from "./users.ts";
 

@@ -1,5 +1,6 @@
 import type { OpenAPIHono, RouteConfig } from "@hono/zod-openapi";
-import type { Context } from "hono";
+import type { Context, MiddlewareHandler } from "hono";
+import { HTTPException } from "hono/http-exception";
 import type { JSONParsed } from "hono/utils/types";
 import { z } from "zod";
 import { errorSchema } from "../../shared/api.ts";
@@ -134,6 +135,12 @@ function configOf({ at, definition }: Route, tag: string): RouteConfig {
   };
 }
 
+/** The validator's own refusal names no remedy, and `curl -d` meets it. */
+const requireJson: MiddlewareHandler = ({ req }, next) => {
+  if (/json/i.test(req.header("content-type") ?? "json")) return next();
+  throw new HTTPException(415, { message: "Send the body as application/json: with curl, --json." });
+};
+
 export function serve(app: OpenAPIHono<Env>, route: Route, tag: string): void {
   const config = configOf(route, tag);
   async function answer(c: Context<Env>): Promise<Response> {
@@ -146,7 +153,7 @@ export function serve(app: OpenAPIHono<Env>, route: Route, tag: string): void {
   if (route.definition.isUnchecked) {
     app.openAPIRegistry.registerPath(config);
     app.on(config.method, config.path.replace(/{(\w+)}/g, ":$1"), answer);
-  } else app.openapi(config, answer as never);
+  } else app.openapi({ ...config, middleware: route.definition.body ? [requireJson] : [] }, answer as never);
 }
 
 type Sent<Given, Part extends string, As extends string> =

@@ -1,6 +1,6 @@
 import { eq } from "drizzle-orm";
 import { plural } from "../../shared/format.ts";
-import type { DataSettings } from "../../shared/projects/data-care.ts";
+import type { DataSettings } from "../../shared/projects/upkeep.ts";
 import type { Db, Reader } from "../db/types.ts";
 import { audit } from "./audit.ts";
 import { projectTables } from "./tables.ts";

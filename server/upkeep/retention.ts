@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { and, count, eq, exists, inArray, isNull, lt, notExists, type SQL, sql } from "drizzle-orm";
-import type { RetentionPreview } from "../../shared/projects/data-care.ts";
+import type { RetentionPreview } from "../../shared/projects/upkeep.ts";
 import { attachmentTables } from "../datasets/attachments/tables.ts";
 import { type Db, only, type Reader, type Tx } from "../db/types.ts";
 import { refreshReactions } from "../feedback/inbox/reactions.ts";

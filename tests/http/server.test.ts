@@ -52,10 +52,25 @@ test("every fault has one shape, and every route is described", async () => {
     const error = { code: expect.any(String), message: expect.stringContaining(words) };
     expect([reply.statusCode, await reply.body.json()]).toEqual([status, { error }]);
   }
-  const { paths } = await server.api.get("/api/openapi.json");
+  const { paths, components } = await server.api.get("/api/openapi.json");
   expect(paths["/api/projects/{project}/reviews"].post.requestBody.content).toHaveProperty(
     "application/json",
   );
+  const form = await fetch(server.url + reviews, { method: "POST", body: new URLSearchParams({ a: "1" }) });
+  expect([form.status, (await form.json()).error.message]).toEqual([415, expect.stringContaining("--json")]);
+
+  const operations = Object.values(paths).flatMap(Object.values);
+  const ids = operations.map(({ operationId }) => operationId);
+  expect(new Set(ids).size).toBe(ids.length);
+  for (const { operationId, summary, parameters = [], responses, tags } of operations) {
+    expect(summary, operationId).toMatch(/^[A-Z]/);
+    if (tags.some((tag) => /v1|openai/i.test(tag))) continue;
+    const { schema = {} } = responses[200]?.content?.["application/json"] ?? {};
+    const { properties = {} } = components.schemas[schema.$ref?.split("/").pop()] ?? schema;
+    const parts = [...parameters.map(({ name }) => name), ...Object.keys(properties)];
+    const paging = ["limit", "cursor", "items", "nextCursor"].filter((name) => parts.includes(name));
+    expect(paging.length, operationId).toBe(operationId.startsWith("list") ? 4 : 0);
+  }
   expect((await server.stop()).status).toBe(0);
 });
 

@@ -6,9 +6,9 @@ import { DEFAULT_URL } from "../../../shared/links.ts";
 import { FIRST_ACCOUNT } from "../../access/gate.ts";
 import { passwordLink } from "../../access/invitations.ts";
 import { setRole } from "../../access/members.ts";
-import { hashPassword, replacePassword } from "../../access/passwords.ts";
 import { renameUser } from "../../access/rename.ts";
 import { publicOriginOf } from "../../access/settings.ts";
+import { hashPassword, replacePassword } from "../../access/sign-in/passwords.ts";
 import {
   createUser,
   findUser,

@@ -1,5 +1,5 @@
 import { plural } from "../../../shared/format.ts";
-import { type Erasure, type ErasurePreview, endUserSchema } from "../../../shared/projects/data-care.ts";
+import { type Erasure, type ErasurePreview, endUserSchema } from "../../../shared/projects/upkeep.ts";
 import { eraseEndUser, previewUserErasure } from "../../upkeep/erasure/operations.ts";
 import { checked } from "../checked.ts";
 import { withProject } from "../lookup.ts";

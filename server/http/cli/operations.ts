@@ -5,7 +5,7 @@ import { attachmentHashSchema } from "../../../shared/datasets/attachment.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { LIMITS } from "../../../shared/limits.ts";
 import { logQuerySchema } from "../../../shared/logs/log-list.ts";
-import { endUserSchema } from "../../../shared/projects/data-care.ts";
+import { endUserSchema } from "../../../shared/projects/upkeep.ts";
 import { calibrateCheck } from "../../analysis/calibration/operations.ts";
 import { compareTwoRuns } from "../../analysis/comparison/operations.ts";
 import { findBaselineRuns } from "../../analysis/gate/baseline.ts";

@@ -5,7 +5,7 @@ import { matchedRoutes } from "hono/route";
 import { UserError } from "../../../shared/errors.ts";
 import { actorOf, type Caller, isAdministrator, requirePermission } from "../../access/callers.ts";
 import { rolesOf } from "../../access/members.ts";
-import { sessionCookieName, userOfSession } from "../../access/sessions.ts";
+import { sessionCookieName, userOfSession } from "../../access/sign-in/sessions.ts";
 import { actingAs } from "../../projects/actor.ts";
 import { type Need, POLICY } from "../policy.ts";
 import type { Env } from "../routing.ts";

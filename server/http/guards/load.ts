@@ -1,8 +1,8 @@
 import type { HttpBindings } from "@hono/node-server";
 import type { HonoRequest, MiddlewareHandler } from "hono";
+import { TooSoon } from "../../../shared/errors.ts";
 import { formatCount } from "../../../shared/format.ts";
 import { LIMITS, MB } from "../../../shared/limits.ts";
-import { TooSoon } from "../../access/attempts.ts";
 import { isReadForStrangers, UPLOAD_PATH } from "./paths.ts";
 
 const RETRY_SECONDS = 1;

@@ -12,10 +12,10 @@ import {
   signInSchema,
 } from "../../../shared/access/access.ts";
 import { UserError } from "../../../shared/errors.ts";
-import { limitingAttempts } from "../../access/attempts.ts";
 import { acceptInvitation, previewInvitation } from "../../access/invitations.ts";
-import { hashPassword, passwordHashOf, replacePassword } from "../../access/passwords.ts";
-import { endSession, sessionCookieName } from "../../access/sessions.ts";
+import { limitingAttempts } from "../../access/sign-in/attempts.ts";
+import { hashPassword, passwordHashOf, replacePassword } from "../../access/sign-in/passwords.ts";
+import { endSession, sessionCookieName } from "../../access/sign-in/sessions.ts";
 import { getUser, hasAccounts, shownUser } from "../../access/users.ts";
 import { audit } from "../../projects/audit.ts";
 import { addressOf, sessionCookieOf } from "../guards/authorise.ts";

@@ -7,7 +7,7 @@ import {
   erasureSchema,
   retentionPreviewSchema,
   retentionQuerySchema,
-} from "../../../shared/projects/data-care.ts";
+} from "../../../shared/projects/upkeep.ts";
 import { changeDataSettings, getDataSettings } from "../../projects/data-settings.ts";
 import { eraseUser, previewErasure } from "../../upkeep/erasure/erase.ts";
 import { upkeepJob } from "../../upkeep/jobs.ts";

@@ -2,7 +2,7 @@ import { basename, dirname } from "node:path";
 import { and, eq, inArray } from "drizzle-orm";
 import { messageOf } from "../../../shared/errors.ts";
 import { plural } from "../../../shared/format.ts";
-import type { Erasure, ErasurePreview, ErasureRequest } from "../../../shared/projects/data-care.ts";
+import type { Erasure, ErasurePreview, ErasureRequest } from "../../../shared/projects/upkeep.ts";
 import { newShortId } from "../../base/identity.ts";
 import { storedTypes } from "../../datasets/attachments/store.ts";
 import { chunksOf } from "../../db/queries.ts";

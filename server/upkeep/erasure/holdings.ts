@@ -1,5 +1,5 @@
 import { and, eq, inArray, isNotNull, isNull, notInArray, or } from "drizzle-orm";
-import type { ErasurePreview } from "../../../shared/projects/data-care.ts";
+import type { ErasurePreview } from "../../../shared/projects/upkeep.ts";
 import { factOf } from "../../capture/otel/conventions.ts";
 import { traceTables } from "../../capture/otel/tables.ts";
 import { datasetTables } from "../../datasets/tables.ts";

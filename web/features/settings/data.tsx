@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { plural } from "../../../shared/format.ts";
-import { useDataSettings } from "../../api/data-care.ts";
+import { useDataSettings } from "../../api/upkeep.ts";
 import { useProject } from "../../paths.ts";
 import { Pending } from "../../ui/states.tsx";
 import { May } from "../access/session.tsx";
@@ -14,7 +14,7 @@ export function DataSummary(): ReactNode {
   if (!settings) return "\u00a0";
   const { retentionDays: days, mask } = settings;
   const masked = new Intl.ListFormat("en-GB").format(mask.map((kind) => MASKED[kind])) || "nothing";
-  return `Production logs are kept for ${days === null ? "good" : plural(days, "day")}, with ${masked} masked.`;
+  return `Production logs are kept ${days === null ? "indefinitely" : `for ${plural(days, "day")}`}, with ${masked} masked.`;
 }
 
 export function Data(): ReactNode {

@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { toast } from "sonner";
 import { plural } from "../../../shared/format.ts";
-import { previewRetention, saveDataSettings } from "../../api/data-care.ts";
+import { previewRetention, saveDataSettings } from "../../api/upkeep.ts";
 import { useProject } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";
 import { FormDialog } from "../../ui/dialog.tsx";
@@ -23,7 +23,7 @@ export function RetentionForm({ saved }: { saved: number | null }): ReactNode {
     setDraft(undefined);
     toast(
       retentionDays === null
-        ? "Logs are kept for good."
+        ? "Logs are kept indefinitely."
         : `Logs are kept for ${plural(retentionDays, "day")}.`,
     );
   }
@@ -49,7 +49,7 @@ export function RetentionForm({ saved }: { saved: number | null }): ReactNode {
             type="number"
             min={1}
             max={36_500}
-            placeholder="For good"
+            placeholder="No limit"
             readOnly={!mayManage}
             value={text}
             onChange={({ target }) => setDraft(target.value)}

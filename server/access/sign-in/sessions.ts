@@ -1,8 +1,8 @@
 import { and, eq, gt } from "drizzle-orm";
-import type { Db, Reader } from "../db/types.ts";
-import { digestOf } from "./secrets.ts";
-import { accessTables } from "./tables.ts";
-import type { StoredUser } from "./users.ts";
+import type { Db, Reader } from "../../db/types.ts";
+import { digestOf } from "../secrets.ts";
+import { accessTables } from "../tables.ts";
+import type { StoredUser } from "../users.ts";
 
 export const SESSION_SECONDS = 14 * 86_400;
 export const COOKIE_PREFIX = "thumbwheel";

@@ -3,19 +3,19 @@ import { verifyPassword } from "better-auth/crypto";
 import { betterAuth } from "better-auth/minimal";
 import { genericOAuth } from "better-auth/plugins/generic-oauth";
 import type { BetterAuthPlugin } from "better-auth/types";
-import { emailSchema, type OidcSettings } from "../../shared/access/access.ts";
-import { PASSWORD_LENGTH, SIGN_IN_PAGE, signInPath } from "../../shared/access/roles.ts";
-import { UserError } from "../../shared/errors.ts";
-import { tell } from "../base/output.ts";
-import type { Db } from "../db/types.ts";
-import { actingAs } from "../projects/actor.ts";
+import { emailSchema, type OidcSettings } from "../../../shared/access/access.ts";
+import { PASSWORD_LENGTH, SIGN_IN_PAGE, signInPath } from "../../../shared/access/roles.ts";
+import { UserError } from "../../../shared/errors.ts";
+import { tell } from "../../base/output.ts";
+import type { Db } from "../../db/types.ts";
+import { actingAs } from "../../projects/actor.ts";
+import type { AccessSettings } from "../settings.ts";
+import { accessTables } from "../tables.ts";
+import { findUser } from "../users.ts";
 import { admit } from "./admission.ts";
 import { authStore } from "./auth-store.ts";
 import { passwordHashOf } from "./passwords.ts";
 import { COOKIE_PREFIX, endSession, SESSION_SECONDS } from "./sessions.ts";
-import type { AccessSettings } from "./settings.ts";
-import { accessTables } from "./tables.ts";
-import { findUser } from "./users.ts";
 
 /** Each step gives the cookies that its reply must set. */
 export interface Auth {

@@ -1,9 +1,9 @@
 import { and, eq, gt, lte, sql } from "drizzle-orm";
-import { UserError } from "../../shared/errors.ts";
-import { plural } from "../../shared/format.ts";
-import { type Db, only, type Tx } from "../db/types.ts";
-import { digestOf } from "./secrets.ts";
-import { accessTables } from "./tables.ts";
+import { TooSoon } from "../../../shared/errors.ts";
+import { plural } from "../../../shared/format.ts";
+import { type Db, only, type Tx } from "../../db/types.ts";
+import { digestOf } from "../secrets.ts";
+import { accessTables } from "../tables.ts";
 
 const WINDOW_MS = 15 * 60_000;
 const MOST_FOR_EMAIL = 10;
@@ -12,16 +12,6 @@ const MOST_FROM_ADDRESS = 50;
 // People type passwords into the wrong field, so not even the email is kept.
 const emailSource = (email: string): string => digestOf(`email ${email}`);
 const addressSource = (address: string): string => digestOf(`address ${address}`);
-
-/** A refusal whose reply carries Retry-After. */
-export class TooSoon extends UserError {
-  readonly seconds: number;
-
-  constructor(message: string, seconds: number) {
-    super(message, "too_many");
-    this.seconds = seconds;
-  }
-}
 
 async function count(tx: Tx, source: string, most: number): Promise<void> {
   const { signInAttempts: attempts } = accessTables(tx);

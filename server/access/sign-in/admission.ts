@@ -1,13 +1,13 @@
 import { eq } from "drizzle-orm";
-import { type OidcSettings, personNameSchema } from "../../shared/access/access.ts";
-import type { Tx } from "../db/types.ts";
-import { audit } from "../projects/audit.ts";
-import { findProject } from "../projects/projects.ts";
-import { invitedRoles } from "./invitations.ts";
-import { setRole } from "./members.ts";
+import { type OidcSettings, personNameSchema } from "../../../shared/access/access.ts";
+import type { Tx } from "../../db/types.ts";
+import { audit } from "../../projects/audit.ts";
+import { findProject } from "../../projects/projects.ts";
+import { invitedRoles } from "../invitations.ts";
+import { setRole } from "../members.ts";
+import { accessTables } from "../tables.ts";
+import { createUser, findUser, hasAccounts, type StoredUser, userNamed } from "../users.ts";
 import { replacePassword } from "./passwords.ts";
-import { accessTables } from "./tables.ts";
-import { createUser, findUser, hasAccounts, type StoredUser, userNamed } from "./users.ts";
 
 /** Anyone who had the invitation could have made the account, so their way in ends when the real owner comes. */
 async function handOver(tx: Tx, user: StoredUser): Promise<void> {

@@ -4,7 +4,7 @@ import type {
   Erasure,
   ErasurePreview,
   RetentionPreview,
-} from "../../shared/projects/data-care.ts";
+} from "../../shared/projects/upkeep.ts";
 import { bodyOf, encoded, projectApi } from "./client.ts";
 import { queryClient } from "./query-client.ts";
 

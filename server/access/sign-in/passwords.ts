@@ -1,9 +1,9 @@
 import { and, eq, type SQL } from "drizzle-orm";
-import { newId } from "../base/identity.ts";
-import type { Reader, Tx } from "../db/types.ts";
+import { newId } from "../../base/identity.ts";
+import type { Reader, Tx } from "../../db/types.ts";
+import { accessTables } from "../tables.ts";
+import type { StoredUser } from "../users.ts";
 import { forgetAttempts } from "./attempts.ts";
-import { accessTables } from "./tables.ts";
-import type { StoredUser } from "./users.ts";
 
 /** better-auth's name for a login by password. */
 const BY_PASSWORD = "credential";

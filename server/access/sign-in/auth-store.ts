@@ -1,9 +1,9 @@
 import { drizzleAdapter } from "better-auth/adapters/drizzle";
 import type { BetterAuthOptions, DBAdapter } from "better-auth/types";
 import { getTableColumns, lte } from "drizzle-orm";
-import type { Db, Reader } from "../db/types.ts";
-import { digestOf } from "./secrets.ts";
-import { accessTables } from "./tables.ts";
+import type { Db, Reader } from "../../db/types.ts";
+import { digestOf } from "../secrets.ts";
+import { accessTables } from "../tables.ts";
 
 /** Our tables as better-auth's database. It writes only sessions, and the logins of single sign-on. */
 export function authStore(db: Db): (options: BetterAuthOptions) => DBAdapter {
