@@ -1,5 +1,6 @@
 import { cpSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { runInNewContext } from "node:vm";
 import { expect, test } from "vitest";
 import { ROOT } from "../../scripts/tools.js";
 import { startModelServer } from "../support/model-server.ts";
@@ -7,6 +8,7 @@ import { createWorkspace, describeOnBothDatabases, parseLines } from "../support
 
 const FOLDER = join(ROOT, "datasets", "maths-assistant");
 const SUITE = join(FOLDER, "suite.eval.yaml");
+const P = "/api/projects/maths-assistant";
 const read = (name) => readFileSync(join(FOLDER, name), "utf8");
 
 describeOnBothDatabases("the example", (database) => {
@@ -29,12 +31,63 @@ describeOnBothDatabases("the example", (database) => {
     const exported = await workspace.run(["export", "run", json.runs[0].id]);
     const recorded = parseLines(read("replies.jsonl")).filter(({ request }) => request.messages.length === 1);
     expect(
-      Object.fromEntries(parseLines(exported.stdout).map(({ input, output }) => [input, output])),
-    ).toEqual(
       Object.fromEntries(
         recorded.map(({ request, reply }) => [request.messages[0].content, reply.message.content]),
       ),
+    ).toMatchObject(
+      Object.fromEntries(parseLines(exported.stdout).map(({ input, output }) => [input, output])),
     );
+  });
+
+  test("as a project, has a fixed complaint and a release, and stays away once it is removed", {
+    timeout: 180_000,
+  }, async () => {
+    const workspace = await createWorkspace({ database });
+    const server = await workspace.serve({ args: ["--example"] });
+    const { api } = server;
+
+    expect(await api.get(P)).toMatchObject({ example: true, runs: 4 });
+    expect(await api.get(`${P}/inbox/counts`)).toMatchObject({ open: 7, promoted: 1 });
+    const [story] = (await api.get(`${P}/stories`)).items;
+    expect(story).toMatchObject({ input: "5 + 6 * 3", state: "fixed" });
+    expect(story.events.map(({ kind, version }) => `${kind} v${version}`)).toEqual([
+      "failing v2",
+      "fixed v3",
+    ]);
+    expect((await api.get(`${P}/labels`)).items).toMatchObject([{ label: "production", version: 3 }]);
+
+    const replies = parseLines(read("replies.jsonl")).map(({ reply }) => reply.message.content);
+    const { items } = await api.get(`${P}/logs`);
+    expect(items).toHaveLength(20);
+    for (const { id } of items) {
+      const { input, output, scores } = await api.get(`${P}/logs/${id}`);
+      const isRight = Number(output.match(/-?\d+(\.\d+)?/g).at(-1)) === runInNewContext(input);
+      expect(replies).toContain(output);
+      expect(scores).toMatchObject([{ userId: expect.stringMatching(/^sample-user-/), passed: isRight }]);
+      if (!isRight) expect(Number(scores[0].correction)).toBe(runInNewContext(input));
+    }
+
+    const replayed = await workspace.run(["run", SUITE, "--replay", "--json"]);
+    expect(replayed.json.runs).toMatchObject([1, 2, 3].map((version) => ({ version, total: 31, errors: 0 })));
+
+    await api.patch(P, { name: "renamed" });
+    expect(await workspace.run(["example", "add"])).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("there already, as renamed"),
+    });
+    expect((await workspace.run(["example", "remove"])).stderr).toContain("Removed");
+    await server.stop();
+    const again = await workspace.serve({ args: ["--example"] });
+    expect((await again.api.get("/api/projects")).items).toEqual([]);
+
+    // SQLite gives this project the id that the example had.
+    await again.api.post("/api/projects", { name: "maths-assistant" });
+    expect((await workspace.run(["example", "add"])).stderr).toContain("A project of your own");
+    expect((await workspace.run(["example", "remove"])).stderr).toContain("There is no example");
+    expect(await again.api.get(P)).toMatchObject({ example: false, runs: 0 });
+    await again.api.delete(P);
+    expect((await workspace.run(["example", "add"])).status).toBe(0);
+    expect(await again.api.get(P)).toMatchObject({ example: true, runs: 4 });
   });
 });
 

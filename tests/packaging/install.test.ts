@@ -5,7 +5,6 @@ import {
   readdirSync,
   readFileSync,
   renameSync,
-  rmSync,
   statSync,
   symlinkSync,
   utimesSync,
@@ -15,6 +14,7 @@ import { promisify } from "node:util";
 import { beforeAll, expect, test } from "vitest";
 import { ROOT } from "../../scripts/tools.js";
 import { apiAt } from "../support/api.ts";
+import { startModelServer } from "../support/model-server.ts";
 import { addressOf } from "../support/processes.ts";
 import { createWorkspace } from "../support/workspace.ts";
 
@@ -69,7 +69,7 @@ beforeAll(async () => {
   tarball = clone.path((await shell("npm pack --silent", clone.folder)).trim().split("\n").at(-1));
 }, 3 * MINUTES);
 
-test("the tarball, installed elsewhere, runs the example and serves the dashboard", {
+test("the tarball, installed elsewhere, starts a suite, runs it and serves the example", {
   timeout: 4 * MINUTES,
 }, async () => {
   const home = await createWorkspace({ files: { "package.json": { private: true } } });
@@ -83,9 +83,8 @@ test("the tarball, installed elsewhere, runs the example and serves the dashboar
     database: "sqlite",
     entry: home.path("node_modules/thumbwheel/bin/thumbwheel.js"),
   });
-  const suite = home.path("node_modules/thumbwheel/datasets/maths-assistant/suite.eval.yaml");
 
-  const withoutBinding = await user.run(["run", suite, "--replay"]);
+  const withoutBinding = await user.run(["example", "add"]);
   expect(withoutBinding).toMatchObject({
     status: 2,
     stderr: expect.stringContaining("npm rebuild better-sqlite3"),
@@ -93,20 +92,21 @@ test("the tarball, installed elsewhere, runs the example and serves the dashboar
 
   const binding = join(SQLITE, "build/Release/better_sqlite3.node");
   cpSync(join(ROOT, binding), home.path(binding));
-  const { json } = await user.run(["run", suite, "--replay", "--json"]);
-  expect(json.runs.map(({ total, errors }) => ({ total, errors }))).toEqual(
-    Array(3).fill({ total: 30, errors: 0 }),
-  );
+  const model = await startModelServer(() => "Paris, Mercury or Shakespeare.");
+  await user.run(["init"]);
+  const { json } = await user.run(["run", "suite.eval.yaml", "--json"], { env: model.env });
+  expect(json).toMatchObject({ ok: true, runs: [{ passed: 3 }] });
 
-  const { url } = await user.serve();
-  expect(await projectsAt(url)).toEqual(["maths-assistant"]);
+  const { url } = await user.serve({ args: ["--example"] });
+  expect(await projectsAt(url)).toEqual(["my-app", "maths-assistant"]);
   await expectDashboard(url);
   expect(await shell("npm exec --no -- thumbwheel --help", home.folder)).toContain("serve");
   expect(existsSync(home.path("node_modules/thumbwheel/tests"))).toBe(false);
 
   home.write("app.mts", SDK_APP);
   const compiler = join(ROOT, "node_modules/typescript/bin/tsc");
-  await shell(`node "${compiler}" --strict --module nodenext --target es2022 app.mts`, home.folder);
+  for (const modules of ["--module nodenext", "--module esnext --moduleResolution bundler --noEmit"])
+    await shell(`node "${compiler}" --strict ${modules} --target es2022 app.mts`, home.folder);
   // With every other package gone, the SDK can have loaded none, and so no server code.
   for (const name of readdirSync(home.path("node_modules")).filter((name) => name !== "thumbwheel"))
     renameSync(home.path("node_modules", name), home.path(`gone ${name}`));
@@ -114,7 +114,7 @@ test("the tarball, installed elsewhere, runs the example and serves the dashboar
   expect(await app.run([])).toMatchObject({ status: 0, stdout: "4\n" });
 });
 
-test("npm start adds the example once for each database, and rebuilds only what is stale", async () => {
+test("npm start adds the example once, and rebuilds only what is stale", async () => {
   const user = await createWorkspace({ database: "sqlite", entry: clone.path("scripts/start.js") });
   const start = async () => {
     const started = user.spawn(["--port", "0"]);
@@ -137,9 +137,6 @@ test("npm start adds the example once for each database, and rebuilds only what 
   await second.kill();
   expect(builtAt()[0]).toBeGreaterThan(serverBuilt);
   expect(builtAt()[1]).toBe(dashboardBuilt);
-
-  rmSync(user.databaseLocation);
-  expect(await projectsAt((await start()).url)).toEqual(["maths-assistant"]);
 });
 
 test("too old a Node gets a plain message", async () => {

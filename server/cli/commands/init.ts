@@ -64,7 +64,8 @@ async function init(folder: string): Promise<void> {
   thumbwheel run ${suite}
   thumbwheel serve
 
-Results are kept in .thumbwheel/, which does not belong in git.`);
+Results are kept in .thumbwheel/, which does not belong in git.
+To look around first, with no model: thumbwheel serve --example`);
 }
 
 export function initCommand(program: Command): void {

@@ -1,4 +1,4 @@
-import { FlaskConical } from "lucide-react";
+import { Info } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useNavigate } from "react-router";
 import { deleteProject, useProjects } from "../../api/projects.ts";
@@ -16,7 +16,7 @@ export function ExampleNotice({ project }: { project: string }): ReactNode {
   if (!projects?.some(({ name, example }) => example && name === project)) return null;
   return (
     <aside aria-label="Example project" className={styles.notice}>
-      <FlaskConical />
+      <Info />
       <p>
         <strong>This is an example.</strong> Its users and their feedback are sample data.
         <span> Its answers are recorded from a small open model.</span>
