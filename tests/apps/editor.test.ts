@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { parse, stringify } from "yaml";
-import { caseOf, draftsOf } from "../../web/features/apps/tests/turns.ts";
+import { caseOf, draftsOf } from "../../web/features/apps/cases/turns.ts";
 import { startModelServer } from "../support/model-server.ts";
 import { createWorkspace, describeOnBothDatabases } from "../support/workspace.ts";
 

@@ -77,10 +77,10 @@ test("a newcomer goes from an empty editor to a release, and to a file that thum
   await button("2 steps").click();
   await page.getByRole("dialog").getByText("Documents").waitFor();
   await page.keyboard.press("Escape");
-  await button("Save as a test").click();
-  await field("A good answer should").fill("Sound like a sailor.");
-  await button("Add test").click();
-  await sees("Added to the tests.");
+  await button("Save as a case").click();
+  await field("Expected behaviour").fill("Sound like a sailor.");
+  await button("Add case").click();
+  await sees("Added to the cases.");
   await button("Save version").click();
   await sees("Saved as v1");
 
@@ -96,13 +96,16 @@ test("a newcomer goes from an empty editor to a release, and to a file that thum
   await expectAccessible(page);
 
   model.handler = () => ({ delay: 60_000 });
-  await button("Run tests").click();
+  await button("Run cases").click();
   await button("Run").click();
-  await sees("Running the tests: 0 of 1 answered");
-  await page.getByRole("region", { name: "Test run" }).getByRole("button", { name: "Cancel" }).click();
+  await sees("Running the cases: 0 of 1 answered");
+  await page
+    .getByRole("region", { name: "Run", exact: true })
+    .getByRole("button", { name: "Cancel" })
+    .click();
   await sees("Cancelled.");
   model.handler = reply;
-  await button("Run tests").click();
+  await button("Run cases").click();
   await page.getByRole("dialog").getByLabel("Compare with").selectOption("v1");
   await button("Run").click();
   await page.waitForURL(/\/grid\?runs=\w+,\w+$/);
@@ -112,8 +115,13 @@ test("a newcomer goes from an empty editor to a release, and to a file that thum
   await page.getByRole("link", { name: "Apps" }).click();
   await page.getByRole("link", { name: /shop #1/ }).click();
   await show("Versions");
-  await eventually(() => page.locator("ins").allInnerTexts()).toEqual([" Talk like a pirate."]);
+  await eventually(() =>
+    page.getByRole("figure", { name: "Instructions" }).locator("ins").allInnerTexts(),
+  ).toEqual([" Talk like a pirate."]);
   await sees("1 of 1 answer passed");
+  await page.getByRole("link", { name: /^v1/ }).click();
+  await sees("Knowledge › Documents › returns.md › Text");
+  await expectAccessible(page);
   await show("Release");
   for (const version of ["1", "2"]) {
     await button("Release a version").click();

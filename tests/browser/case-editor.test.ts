@@ -19,7 +19,8 @@ test("a story of two turns is written, run, duplicated and kept from being disca
   await page.keyboard.press("n");
   await button("Add case").click();
   await sees("The case needs a question.");
-  await field("Setup").fill("Bought it today.");
+  await button("Add a setup").click();
+  await page.keyboard.type("Bought it today.");
   await field("Question").fill("Money back?");
   await page.getByText("The case needs a question.").waitFor({ state: "detached" });
   await field("The answer should mention").fill("refund");

@@ -94,7 +94,8 @@ test("rows are pasted from a spreadsheet, with or without their header", async (
   await eventually(inputs).toEqual(["first"]);
   await paste(page, '"Two\nlines, ""quoted"""\t00501\tpro\r\nNo answer\t\tfree\r\n');
   await confirm("v2: 2 added");
-  await button("Paste rows").click();
+  await button("Import").click();
+  await page.getByRole("menuitem", { name: "Paste rows" }).click();
   await page.getByLabel("Rows", { exact: true }).focus();
   await paste(page, "Answer\tQuestion\tTags\n4\t2 + 2\teasy, sums\n");
   await confirm("v3: 1 added");

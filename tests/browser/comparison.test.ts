@@ -38,7 +38,7 @@ test("the overview, the trend and the heat map each lead to what changed", async
   expect(await cellAt(page, 0, 1).locator("ins").allInnerTexts()).toEqual(["zero"]);
   await page.getByRole("button", { name: "What changed" }).click();
   await page.reload();
-  const prompt = page.getByRole("figure", { name: "system_prompt" });
+  const prompt = page.getByRole("figure", { name: "Instructions" });
   await eventually(() => prompt.locator("del, ins").allInnerTexts()).toEqual(["quick", "careful"]);
   expect(await page.getByRole("dialog").innerText()).toMatch(/8 added[\s\S]*number\s+12\s+33%\s+92%/);
   await expectAccessible(page);

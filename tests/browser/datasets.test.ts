@@ -98,7 +98,7 @@ test("datasets are made, renamed and archived, and say when their file is behind
   await sees("exists already");
   await field("Name").fill("50% #1");
   await button("Create").click();
-  await sees("Add the first cases");
+  await sees("No cases yet");
   await choose("Actions for 50% #1", "Rename");
   await field("Name").fill("refunds");
   await button("Rename").click();
@@ -113,8 +113,9 @@ test("datasets are made, renamed and archived, and say when their file is behind
   await eventually(names).toHaveLength(3);
 
   await page.getByRole("link", { name: "sums" }).click();
+  await page.getByText("The file is behind on 1 case").click();
   await sees("thumbwheel pull sums.yaml");
-  await button("1 case").click();
+  await button("these changes").click();
   await eventually(inputs).toEqual(["2 + 2"]);
   await page.goto(`${url}/projects/default/datasets/summs`);
   await sees("Dataset not found");

@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { ROOT } from "../../scripts/tools.js";
 import { inboxWorkspace, P } from "../inbox/support.ts";
+import { apiAt } from "../support/api.ts";
 import { eventually, expectAccessible, openPage, PHONE } from "../support/browser.ts";
 import { startMathsChat } from "../support/maths-chat.ts";
 import { startModelServer } from "../support/model-server.ts";
@@ -11,7 +12,7 @@ import { SUITE, suiteWorkspace } from "../support/suites.ts";
 
 const example = (name) => readFileSync(join(ROOT, "datasets", "maths-assistant", name), "utf8");
 
-test("a thumbs-down in the chat becomes a case that fails, and then shows as fixed", async () => {
+test("a thumbs-down in the chat becomes a case, is fixed and released, and the trend shows it", async () => {
   const HINT = "Mind the minus sign.";
   const model = await startModelServer(({ messages }) =>
     messages[0].content.includes(HINT) ? "It is -64." : "It is 64.",
@@ -49,9 +50,14 @@ test("a thumbs-down in the chat becomes a case that fails, and then shows as fix
   await page.getByRole("link", { name: "Open the case" }).click();
   const story = page.getByRole("list", { name: "Story" });
   await story.getByText("Failing in tutor v1").waitFor();
+  const casePage = page.url();
 
-  workspace.write(SUITE, { ...suite, apps: [{ ...tutor, system_prompt: `${tutor.system_prompt} ${HINT}` }] });
-  expect(await promoted()).toMatchObject({ status: "passed" });
+  await page.getByRole("link", { name: "Fix it in tutor" }).click();
+  await page.getByLabel("Instructions", { exact: true }).fill(`${tutor.system_prompt} ${HINT}`);
+  await page.getByRole("button", { name: "Run cases" }).click();
+  await page.getByRole("button", { name: "Run", exact: true }).click();
+  await page.waitForURL(/\/grid\?/);
+  await page.goto(casePage);
   await eventually(() => story.getByRole("link").allTextContents()).toEqual([
     "Reported",
     "Promoted",
@@ -65,6 +71,20 @@ test("a thumbs-down in the chat becomes a case that fails, and then shows as fix
   await page.getByRole("link", { name: "1 Newly fixed" }).click();
   await story.getByText("Fixed in tutor v2").waitFor();
   await expectAccessible(page);
+
+  await page.getByRole("link", { name: "Release the fix in tutor v2" }).click();
+  await page.getByRole("button", { name: "Release", exact: true }).click();
+  await page.getByRole("button", { name: "Release v2" }).click();
+  await page.getByText("production is now v2.").waitFor();
+  const ask = { model: "tutor@production", messages: [{ role: "user", content: "123 - 187" }] };
+  const reply = await apiAt(url, { "x-thumbwheel-project": "maths-assistant" }).post(
+    "/v1/chat/completions",
+    ask,
+  );
+  expect(reply.choices[0].message.content).toBe("It is -64.");
+  await page.goBack();
+  await page.getByRole("link", { name: "v2 is released: see the trend" }).click();
+  await page.getByRole("row", { name: /tutor v2/ }).waitFor();
 });
 
 test("the inbox is triaged by keyboard, and by touch on a phone", async () => {

@@ -29,9 +29,11 @@ const CHAT = {
   ],
 };
 
-test("logs are filtered, grouped, saved as a view, followed live and opened", async () => {
-  const { url, send } = await serveLogs();
+test("logs are filtered, grouped, saved as a view, followed and opened", async () => {
+  const { url, api, send } = await serveLogs();
   await send([CHAT, log("Where is my parcel?", "pro", 1), log("Refund the kettle", "free", 0.25)]);
+  const review = { logId: CHAT.id, verdict: "up", comment: "Prompt enough", reviewer: "Ada" };
+  await api.post("/api/projects/shop/reviews", { reviews: [review] });
   const page = await openPage(`${url}/projects/shop/logs`, { expectedErrors: /status of 400/ });
   const inputs = () => page.getByRole("table", { name: "Logs" }).getByRole("link").allTextContents();
   const choose = async (menu, item) => {
@@ -78,7 +80,7 @@ test("logs are filtered, grouped, saved as a view, followed live and opened", as
   await page.getByText("3 logs.").waitFor();
   await choose("Views", "Bad refunds");
 
-  await page.getByRole("button", { name: "Live" }).click();
+  await page.getByRole("button", { name: "Follow" }).click();
   await eventually(inputs).toEqual(["Refund the kettle", "A refund, <b>now</b>"]);
   await send([log("A late refund", "pro", 0.1), log("A good refund", "pro", 0.9)]);
   await eventually(inputs).toEqual(["A late refund", "Refund the kettle", "A refund, <b>now</b>"]);
@@ -99,6 +101,11 @@ test("logs are filtered, grouped, saved as a view, followed live and opened", as
   ]);
   const lookUp = steps.getByRole("listitem").nth(2);
   for (const label of ["Level 3", "Began at 200 ms"]) expect(await lookUp.getByLabel(label).count()).toBe(1);
+  const reveal = page.getByRole("button", { name: /Show verdicts/ });
+  await reveal.waitFor();
+  expect(await page.getByText(review.comment).count()).toBe(0);
+  await reveal.click();
+  await page.getByText(review.comment).waitFor();
   await eventually(inputs).toHaveLength(1);
   await expectAccessible(page);
 });

@@ -26,20 +26,20 @@ import { POLL_MS, queryClient } from "./query-client.ts";
 const LIST = {
   ...PAGED,
   placeholderData: keepPreviousData,
-  // Rows must not move under a reader who has not asked for a live list.
+  // Rows must not move under a reader who has not asked for a followed list.
   refetchOnWindowFocus: false,
 };
 
-/** A live list holds only its first page. An empty one waits for its first log, live or not. */
+/** A followed list holds only its first page. An empty one waits for its first log, followed or not. */
 export function useLogs(
   project: string,
   query: LogQuery & { sort?: string },
-  live = false,
+  follow = false,
   { enabled = true } = {},
 ): UseInfiniteQueryResult<LogPreview[]> {
   return useInfiniteQuery({
     ...LIST,
-    queryKey: ["project", project, "logs", query, live],
+    queryKey: ["project", project, "logs", query, follow],
     queryFn: ({ pageParam: cursor, signal }): Promise<Page<LogPreview>> =>
       bodyOf(
         projectApi.logs.$get(
@@ -51,7 +51,7 @@ export function useLogs(
     enabled,
     gcTime: 0,
     refetchInterval: ({ state }) => {
-      if (live) return POLL_MS.live;
+      if (follow) return POLL_MS.live;
       return state.data?.pages[0]?.items.length === 0 && !query.q && !query.filter && POLL_MS.idle;
     },
   });
@@ -60,7 +60,7 @@ export function useLogs(
 export function useLogGroups(
   project: string,
   query: LogQuery & LogGrouping,
-  live: boolean,
+  follow: boolean,
 ): UseInfiniteQueryResult<LogGroup[]> {
   return useInfiniteQuery({
     ...LIST,
@@ -73,7 +73,7 @@ export function useLogGroups(
         ),
       ),
     select: itemsOf,
-    refetchInterval: live && POLL_MS.idle,
+    refetchInterval: follow && POLL_MS.idle,
   });
 }
 

@@ -1,4 +1,4 @@
-import { ClipboardPaste, Plus, Table2, Upload } from "lucide-react";
+import { ClipboardPaste, FileUp, Plus, Table2, Upload } from "lucide-react";
 import type { ReactNode } from "react";
 import type { DatasetDetail } from "../../shared/datasets/dataset.ts";
 import { shellWord } from "../../shared/shell-words.ts";
@@ -14,6 +14,7 @@ import { NEW_CASE, useCaseView } from "../features/datasets/use-case-view.ts";
 import { useProject } from "../paths.ts";
 import { Button } from "../ui/button.tsx";
 import { Command } from "../ui/code.tsx";
+import { Menu, MenuItem } from "../ui/menu.tsx";
 import { EmptyState } from "../ui/states.tsx";
 import { useShortcut } from "../ui/use-shortcut.ts";
 import { WithDataset } from "./with-dataset.tsx";
@@ -29,12 +30,20 @@ function Cases({ dataset }: { dataset: DatasetDetail }): ReactNode {
   const actions = (
     <>
       <May to="write">
-        <Button onClick={importer.pasteRows}>
-          <ClipboardPaste /> Paste rows
-        </Button>
-        <Button onClick={importer.chooseFile}>
-          <Upload /> Import
-        </Button>
+        <Menu
+          trigger={
+            <Button>
+              <Upload /> Import
+            </Button>
+          }
+        >
+          <MenuItem icon={FileUp} onSelect={importer.chooseFile}>
+            Choose a file
+          </MenuItem>
+          <MenuItem icon={ClipboardPaste} onSelect={importer.pasteRows}>
+            Paste rows
+          </MenuItem>
+        </Menu>
       </May>
       <ExportMenu version={dataset.version} />
       <May to="write">
@@ -58,7 +67,7 @@ function Cases({ dataset }: { dataset: DatasetDetail }): ReactNode {
         ) : (
           <EmptyState
             icon={Table2}
-            title="Add the first cases"
+            title="No cases yet"
             description="Write one in your own words, paste rows from a spreadsheet, or drop a file here."
           >
             <May to="write">

@@ -12,6 +12,7 @@ import { LiveLink } from "../features/live/live-link.tsx";
 import { LOOKS, summaryOf, totalOf } from "../features/stories/words.ts";
 import { useProject } from "../paths.ts";
 import { Button } from "../ui/button.tsx";
+import layout from "../ui/layout.module.css";
 import { DocumentTitle } from "../ui/page.tsx";
 import { Segments } from "../ui/segments.tsx";
 import { LoadingState } from "../ui/states.tsx";
@@ -47,7 +48,7 @@ export function InboxPage(): ReactNode {
   return (
     <div className={styles.screen}>
       <DocumentTitle>Inbox</DocumentTitle>
-      <h1>Inbox</h1>
+      <h1 className={layout.unseen}>Inbox</h1>
       <div className={styles.toolbar}>
         <Segments<InboxState | "themes">
           label="Show"

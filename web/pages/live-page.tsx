@@ -48,7 +48,7 @@ export function LivePage(): ReactNode {
       ) : (
         <EmptyState
           icon={ScanEye}
-          title="Let failures find you"
+          title="No live checks yet"
           description="Most bad answers get no thumbs-down. Run a rule or a judge on production logs, and what fails arrives in the inbox with its reason."
         >
           {add}

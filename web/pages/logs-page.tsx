@@ -45,14 +45,14 @@ export function LogsPage(): ReactNode {
   const project = useProject();
   const addressed = useLogsAddress();
   const { address, change } = addressed;
-  const { q, filter, source, sort, group, live = false } = address;
+  const { q, filter, source, sort, group, follow = false } = address;
   const view = JSON.stringify([project, q, filter, source, sort, group]);
   const [cancelled, setCancelled] = useState<string>();
   if (cancelled !== undefined && cancelled !== view) setCancelled(undefined);
   const { data, error, refetch, isPlaceholderData, ...pages } = useLogs(
     project,
     { q, filter, source, sort },
-    live,
+    follow,
     { enabled: !cancelled },
   );
   const logs = data ?? NO_LOGS;
@@ -66,15 +66,15 @@ export function LogsPage(): ReactNode {
 
   function step(by: number): void {
     const place = address.log ? logs.findIndex(({ id }) => id === address.log) + by : 0;
-    if (place >= logs.length - 1 && pages.hasNextPage && !live)
+    if (place >= logs.length - 1 && pages.hasNextPage && !follow)
       void pages.fetchNextPage({ cancelRefetch: false });
     if (logs[place] && !group) change({ log: logs[place].id }, { replace: address.log !== undefined });
   }
-  const toggleLive = (): void =>
-    change({ live: !live, ...(!live && { sort: undefined }) }, { replace: true });
+  const toggleFollow = (): void =>
+    change({ follow: !follow, ...(!follow && { sort: undefined }) }, { replace: true });
   useShortcut("j", () => step(1), { repeats: true });
   useShortcut("k", () => step(-1), { repeats: true });
-  useShortcut("l", toggleLive);
+  useShortcut("l", toggleFollow);
 
   if (error && isNotFound(error)) return <ProjectFault error={error} onRetry={refetch} />;
   const isRefused = error instanceof ApiError && error.status === 400;
@@ -106,7 +106,7 @@ export function LogsPage(): ReactNode {
         <LogTable logs={logs} columns={shown} isStale={isPlaceholderData} {...addressed} />
         {pages.hasNextPage && (
           <div className={table.footer}>
-            {live ? `A live list shows the first ${logs.length}.` : <ShowMore list={pages} />}
+            {follow ? `A followed list shows the first ${logs.length}.` : <ShowMore list={pages} />}
           </div>
         )}
       </>
@@ -119,7 +119,7 @@ export function LogsPage(): ReactNode {
       <div className={styles.top}>
         <div className={styles.heading}>
           <h1>Logs</h1>
-          <p role={live ? undefined : "status"}>{status()}</p>
+          <p role={follow ? undefined : "status"}>{status()}</p>
           <Segments
             label="Source"
             options={SOURCES}
@@ -127,9 +127,13 @@ export function LogsPage(): ReactNode {
             onChange={(chosen) => change({ source: chosen === "runs" ? "runs" : undefined, log: undefined })}
           />
           <LiveLink />
-          <SavedViews address={address} />
-          <Button aria-pressed={live} className={styles.live} onClick={toggleLive}>
-            <Radio /> Live
+          <Button
+            aria-pressed={follow}
+            title="Show new logs as they arrive"
+            className={styles.follow}
+            onClick={toggleFollow}
+          >
+            <Radio /> Follow
           </Button>
         </div>
         <div className={styles.tools}>
@@ -144,6 +148,7 @@ export function LogsPage(): ReactNode {
             isFaulty={isRefused && filter !== undefined}
             onChange={(filter) => change({ filter })}
           />
+          <SavedViews address={address} />
           <GroupMenu columns={columns} {...addressed} />
           <ColumnMenu columns={columns} shown={shown} {...addressed} />
         </div>

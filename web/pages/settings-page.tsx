@@ -5,7 +5,7 @@ import { NoAccess } from "../features/access/no-access.tsx";
 import { mayIn, useSession } from "../features/access/session.tsx";
 import { AuditTrail } from "../features/settings/audit-trail.tsx";
 import { Data, DataSummary } from "../features/settings/data.tsx";
-import { General, GeneralSummary } from "../features/settings/general.tsx";
+import { Feedback, FeedbackSummary } from "../features/settings/feedback.tsx";
 import { Keys, KeysSummary } from "../features/settings/keys.tsx";
 import { Members, MembersSummary } from "../features/settings/members.tsx";
 import { projectPath, useProject } from "../paths.ts";
@@ -22,7 +22,7 @@ interface Part {
 }
 
 const PARTS: Part[] = [
-  { value: "general", label: "General", needs: "read", Summary: GeneralSummary, Body: General },
+  { value: "feedback", label: "Feedback", needs: "read", Summary: FeedbackSummary, Body: Feedback },
   { value: "members", label: "Members", needs: "manage", Summary: MembersSummary, Body: Members },
   { value: "keys", label: "API keys", needs: "manage", Summary: KeysSummary, Body: Keys },
   { value: "data", label: "Data", needs: "read", Summary: DataSummary, Body: Data },
@@ -39,7 +39,7 @@ export function SettingsPage(): ReactNode {
   const project = useProject();
   const session = useSession();
   const navigate = useNavigate();
-  const { part: chosen = "general" } = useParams();
+  const { part: chosen = "feedback" } = useParams();
   const path = `${projectPath(project)}/settings`;
   const offered = PARTS.filter(({ needs }) => mayIn(session, project, needs));
   const part = PARTS.find(({ value }) => value === chosen);
@@ -53,14 +53,12 @@ export function SettingsPage(): ReactNode {
     );
   return (
     <Page title="Settings" summary={<part.Summary />}>
-      {offered.length > 1 && (
-        <Segments
-          label="Part of the settings"
-          options={offered}
-          value={chosen}
-          onChange={(value) => navigate(value === "general" ? path : `${path}/${value}`)}
-        />
-      )}
+      <Segments
+        label="Part of the settings"
+        options={offered}
+        value={chosen}
+        onChange={(value) => navigate(value === "feedback" ? path : `${path}/${value}`)}
+      />
       <part.Body />
     </Page>
   );

@@ -21,7 +21,7 @@ export function ExportButton({ version, before }: ExportProps): ReactNode {
       await before?.();
       return downloadApp(key, version);
     },
-    onSuccess: (file) => toast(`Exported with its tests. To run them: thumbwheel run ${shellWord(file)}`),
+    onSuccess: (file) => toast(`Exported with its cases. To run them: thumbwheel run ${shellWord(file)}`),
     onError: toastFault,
   });
   return (

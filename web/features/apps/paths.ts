@@ -3,6 +3,9 @@ import { useParams, useSearchParams } from "react-router";
 import type { AppKey } from "../../api/apps.ts";
 import { projectPath, useProject } from "../../paths.ts";
 
+/** The label that real users get. */
+export const PRODUCTION = "production";
+
 export type AppPart = "edit" | "versions" | "release";
 
 export function appsPath(project: string): string {

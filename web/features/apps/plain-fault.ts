@@ -1,13 +1,5 @@
+import { FIELD_NAMES, fieldName } from "./field-names.ts";
 import type { ModelApp } from "./use-draft.ts";
-
-const FIELDS: Record<string, string> = {
-  model: "Model",
-  provider: "Provider",
-  system_prompt: "Instructions",
-  prompt: "Wording of each question",
-  temperature: "Temperature",
-  max_tokens: "Longest answer",
-};
 
 const NO_DEFAULT =
   "This server has no default provider to call the model at. Under Instructions, choose another, or see how to set one.";
@@ -24,8 +16,9 @@ export function plainFault(message: string, definition: Partial<ModelApp> = {}):
   if (message.includes("no model server is set")) return NO_DEFAULT;
   const plain = SLIPS.reduce((text, [slip, words]) => text.replace(slip, words), message);
   return plain.replace(/^(\w+)(?:\[(\d+)\]\S*)?: /, (whole, key: string, index?: string) => {
-    if (key !== "knowledge" && key !== "apis") return Object.hasOwn(FIELDS, key) ? `${FIELDS[key]}: ` : whole;
+    if (key !== "knowledge" && key !== "apis")
+      return Object.hasOwn(FIELD_NAMES, key) ? `${fieldName(key)}: ` : whole;
     const name = definition[key]?.[Number(index)]?.name;
-    return name ? `Under ${key === "apis" ? "APIs" : "Knowledge"}, in “${name}”: ` : whole;
+    return name ? `Under ${FIELD_NAMES[key]}, in “${name}”: ` : whole;
   });
 }

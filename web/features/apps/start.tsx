@@ -22,13 +22,13 @@ import { textIn } from "./text-in.ts";
 
 function describeImport({ apps, datasets }: AppImport): string {
   const names = apps.map(({ name, version }) => (version ? `${name} v${version}` : name)).join(", ");
-  const tests = datasets.map(
+  const counts = datasets.map(
     ({ name, cases: { added, changed, unchanged, others } }) =>
-      `${plural(added + changed + unchanged + others, "test")} in the dataset ${name}`,
+      `${plural(added + changed + unchanged + others, "case")} in the dataset ${name}`,
   );
   const changed = datasets.reduce((sum, { cases }) => sum + cases.changed, 0);
-  const changes = changed > 0 ? ` The file changed ${plural(changed, "test")} that it had.` : "";
-  return `Imported ${names}, with ${tests.join(", and ")}.${changes}`;
+  const changes = changed > 0 ? ` The file changed ${plural(changed, "case")} that it had.` : "";
+  return `Imported ${names}, with ${counts.join(", and ")}.${changes}`;
 }
 
 export interface Starts {
@@ -128,7 +128,7 @@ export function NoApps({ children }: { children: ReactNode }): ReactNode {
   return (
     <EmptyState
       icon={MessagesSquare}
-      title="Make your first app"
+      title="No apps yet"
       description="Tell a model what to do, give it your documents, and try it in a chat. It takes no code. You can also import a suite or an AI Spec."
     >
       <DocumentTitle>Apps</DocumentTitle>

@@ -8,6 +8,7 @@ import { LIMITS, MB } from "../../../shared/limits.ts";
 import { uploadAttachment } from "../../api/attachments.ts";
 import { useProject } from "../../paths.ts";
 import { IconButton } from "../../ui/button.tsx";
+import { CheckboxField } from "../../ui/fields.tsx";
 import { FileButton } from "../../ui/file-button.tsx";
 import { Notice } from "../../ui/states.tsx";
 import { Faint } from "../../ui/text.tsx";
@@ -78,17 +79,16 @@ export function AttachmentsField({ value, onChange }: AttachmentsFieldProps): Re
               <button type="button" className={styles.open} onClick={() => setViewed(attachment)}>
                 <AttachmentName attachment={attachment} />
               </button>
-              <label title="A model is given only the selected files. Other apps get all, with this mark.">
-                <input
-                  type="checkbox"
-                  aria-label={`Selected: ${attachment.name}`}
-                  checked={attachment.selected}
-                  onChange={({ target }) =>
-                    onChange(value.with(index, { ...attachment, selected: target.checked }))
-                  }
-                />
+              <CheckboxField
+                title="A model is given only the selected files. Other apps get all, with this mark."
+                aria-label={`Selected: ${attachment.name}`}
+                checked={attachment.selected}
+                onChange={({ target }) =>
+                  onChange(value.with(index, { ...attachment, selected: target.checked }))
+                }
+              >
                 Selected
-              </label>
+              </CheckboxField>
               <IconButton
                 small
                 icon={X}

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { canonicalJson, isRecord, textOf } from "../../../shared/values.ts";
 import { WordDiff } from "../../ui/diff.tsx";
 import { Faint } from "../../ui/text.tsx";
+import { fieldName } from "../apps/field-names.ts";
 import styles from "./comparison.module.css";
 
 type Definition = Record<string, unknown>;
@@ -15,6 +16,9 @@ function readable(value: unknown): string {
     .join("\n");
 }
 
+/** A part of an app's knowledge or APIs comes with its place in words already. */
+const captionOf = (key: string): string => (key.includes("›") ? key : fieldName(key));
+
 const FIRST = ["prompt", "system_prompt"];
 
 /** The parts in which two versions of an app differ, prompts first. */
@@ -24,8 +28,8 @@ export function DefinitionDiff({ before, after }: Record<"before" | "after", Def
     .sort((a, b) => FIRST.indexOf(b) - FIRST.indexOf(a));
   if (changed.length === 0) return <Faint>Nothing: both runs have the same prompt and settings.</Faint>;
   return changed.map((key) => (
-    <figure key={key} aria-label={key} className={styles.part}>
-      <figcaption>{key}</figcaption>
+    <figure key={key} aria-label={captionOf(key)} className={styles.part}>
+      <figcaption>{captionOf(key)}</figcaption>
       <WordDiff before={readable(before[key])} after={readable(after[key])} />
     </figure>
   ));

@@ -5,10 +5,11 @@ import { formatCount, plural } from "../../../shared/format.ts";
 import { shellWord } from "../../../shared/shell-words.ts";
 import { Button } from "../../ui/button.tsx";
 import { Command } from "../../ui/code.tsx";
+import { Disclosure } from "../../ui/disclosure.tsx";
 import { SearchField } from "../../ui/fields.tsx";
+import layout from "../../ui/layout.module.css";
 import { Menu, MenuChoice } from "../../ui/menu.tsx";
 import { Faint } from "../../ui/text.tsx";
-import styles from "./datasets.module.css";
 import type { ChangeView } from "./use-case-view.ts";
 
 interface FilterProps {
@@ -74,15 +75,17 @@ export function FileBehind({
 }: Omit<FilterProps, "filter">): ReactNode {
   if (!source || lacking + outdated === 0) return null;
   return (
-    <div className={styles.behind}>
-      <p>
-        {source.file} is behind on{" "}
-        <button type="button" onClick={() => change({ show: "unpulled" })}>
-          {plural(lacking + outdated, "case")}
-        </button>
-        . Runs here use the changes already. To have them in git and CI, pull them into the file.
-      </p>
-      <Command>{`thumbwheel pull ${shellWord(source.suite)}`}</Command>
-    </div>
+    <Disclosure summary={`The file is behind on ${plural(lacking + outdated, "case")}`}>
+      <div className={layout.stack}>
+        <p>
+          Runs here use{" "}
+          <button type="button" className={layout.link} onClick={() => change({ show: "unpulled" })}>
+            these changes
+          </button>{" "}
+          already. To have them in git and CI, pull them into {source.file}:
+        </p>
+        <Command>{`thumbwheel pull ${shellWord(source.suite)}`}</Command>
+      </div>
+    </Disclosure>
   );
 }

@@ -5,6 +5,7 @@ import { formatCount, plural } from "../../../shared/format.ts";
 import { useCases } from "../../api/cases.ts";
 import { Button } from "../../ui/button.tsx";
 import { Checkbox } from "../../ui/fields.tsx";
+import shapes from "../../ui/layout.module.css";
 import { EmptyState, Notice, Pending, ShowMore } from "../../ui/states.tsx";
 import { useShortcut } from "../../ui/use-shortcut.ts";
 import { May } from "../access/session.tsx";
@@ -85,7 +86,7 @@ export function CaseTable({ dataset, view, change }: CaseTableProps): ReactNode 
   return (
     <>
       {error && <Notice tone="warn">This list may be out of date. {error.message}</Notice>}
-      <div className={styles.frame}>
+      <div className={shapes.frame}>
         <table aria-label="Cases" aria-busy={isPlaceholderData} className={styles.table}>
           <thead>
             <tr>

@@ -16,11 +16,11 @@ function Summary({
 }: {
   dataset: DatasetDetail;
 }): ReactNode {
-  if (version === 0) return "No cases yet.";
+  if (version === 0) return null;
   return (
     <>
       {plural(cases, "case")} at v{version}, changed <Time value={changedAt} />
-      {author && ` by ${author}`}.{source && ` Each run of ${source.suite} syncs it with ${source.file}.`}
+      {author && ` by ${author}`}.{source && ` Runs keep it in step with ${source.file}.`}
     </>
   );
 }

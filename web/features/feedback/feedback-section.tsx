@@ -9,10 +9,12 @@ import { useProject } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";
 import { DrawerSection } from "../../ui/drawer.tsx";
 import { TextField } from "../../ui/fields.tsx";
+import layout from "../../ui/layout.module.css";
 import { Notice } from "../../ui/states.tsx";
-import { Badge, Faint, Mark, Time } from "../../ui/text.tsx";
+import { Faint, Mark, Time } from "../../ui/text.tsx";
 import { May } from "../access/session.tsx";
-import styles from "./feedback.module.css";
+import { Remark } from "../logs/remark.tsx";
+import { Correction, PowerBadge } from "./marks.tsx";
 
 const THUMBS = {
   up: { icon: ThumbsUp, tone: "good", label: "Thumbs up" },
@@ -20,42 +22,34 @@ const THUMBS = {
 } as const;
 
 function FeedbackEntry({ verdict, userId, powerUser, comment, correction, createdAt }: Feedback): ReactNode {
+  const aside = (
+    <>
+      {powerUser && <PowerBadge />}
+      <Faint>
+        <Time value={createdAt} />
+      </Faint>
+    </>
+  );
   return (
-    <div className={styles.entry}>
-      <Mark {...THUMBS[verdict]} />
-      <div>
-        <p className={styles.byline}>
-          <strong>{userId ?? "A user"}</strong>
-          {powerUser && <Badge>Power user</Badge>}
-          <Faint>
-            <Time value={createdAt} />
-          </Faint>
-        </p>
-        {comment && <p className={styles.words}>{comment}</p>}
-        {correction && (
-          <p className={styles.words}>
-            <Faint>Should have said:</Faint> {correction}
-          </p>
-        )}
-      </div>
-    </div>
+    <Remark mark={<Mark {...THUMBS[verdict]} />} by={userId ?? "A user"} aside={aside} text={comment}>
+      {correction && <Correction text={correction} />}
+    </Remark>
   );
 }
 
 function FlagEntry({ reason, createdAt }: Flag): ReactNode {
+  const aside = (
+    <Faint>
+      <Time value={createdAt} />
+    </Faint>
+  );
   return (
-    <div className={styles.entry}>
-      <Mark icon={FlagIcon} tone="warn" label="Flag" />
-      <div>
-        <p className={styles.byline}>
-          <strong>Flagged</strong>
-          <Faint>
-            <Time value={createdAt} />
-          </Faint>
-        </p>
-        {reason && <p className={styles.words}>{reason}</p>}
-      </div>
-    </div>
+    <Remark
+      mark={<Mark icon={FlagIcon} tone="warn" label="Flag" />}
+      by="Flagged"
+      aside={aside}
+      text={reason}
+    />
   );
 }
 
@@ -67,7 +61,7 @@ function FlagForm({ logId, onDone }: { logId: string; onDone: () => void }): Rea
   const flag = useMutation({ mutationFn: () => flagChat(project, { id, logId, reason }), onSuccess: onDone });
   return (
     <form
-      className={styles.flagForm}
+      className={layout.stack}
       onSubmit={(event) => {
         event.preventDefault();
         flag.mutate();
@@ -82,7 +76,7 @@ function FlagForm({ logId, onDone }: { logId: string; onDone: () => void }): Rea
         onChange={(event) => setReason(event.target.value)}
       />
       {flag.error && <Notice tone="bad">{flag.error.message}</Notice>}
-      <div className={styles.buttons}>
+      <div className={layout.row}>
         <Button small type="submit" variant="primary" disabled={flag.isPending}>
           Flag for the inbox
         </Button>
@@ -106,6 +100,7 @@ export function FeedbackSection({ logId }: { logId: string }): ReactNode {
         <May to="send">
           <Button
             small
+            variant="quiet"
             aria-expanded={isFlagging}
             onClick={() => setFlagging(isFlagging ? undefined : logId)}
           >

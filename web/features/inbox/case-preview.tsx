@@ -8,14 +8,17 @@ import type { DatasetKey } from "../../api/datasets.ts";
 import { usePromotionPreview } from "../../api/inbox.ts";
 import { Button } from "../../ui/button.tsx";
 import { CodeBlock } from "../../ui/code.tsx";
+import layout from "../../ui/layout.module.css";
 import { Notice } from "../../ui/states.tsx";
 import { Faint } from "../../ui/text.tsx";
 import { useSettled } from "../../ui/use-settled.ts";
 import { LinkIf } from "../access/session.tsx";
+import { AttachmentPreviews } from "../attachments/attachment-preview.tsx";
+import { ColumnFields } from "../datasets/editor/column-fields.tsx";
 import { caseOf, type Draft, draftOf } from "../datasets/editor/draft.ts";
 import editor from "../datasets/editor/editor.module.css";
+import { StoryFields } from "../datasets/editor/story-fields.tsx";
 import { datasetPath } from "../datasets/paths.ts";
-import { CaseFields } from "./case-fields.tsx";
 import styles from "./promotion.module.css";
 import { RunPreview } from "./run-preview.tsx";
 
@@ -115,7 +118,15 @@ export function CasePreview({
   return (
     <div className={styles.columns}>
       <section aria-label="The case" className={editor.form}>
-        <CaseFields draft={draft} onChange={change} />
+        <div className={layout.stack}>
+          <AttachmentPreviews attachments={draft.attachments} />
+          <StoryFields isPromotion draft={draft} onChange={change} />
+          <ColumnFields
+            known={[]}
+            columns={draft.columns}
+            onChange={(columns) => change({ ...draft, columns })}
+          />
+        </div>
       </section>
       <section aria-label="In a run" className={styles.run}>
         {fault && <Notice tone="bad">{fault}</Notice>}

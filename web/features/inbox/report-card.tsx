@@ -1,4 +1,4 @@
-import { ArrowUpRight, ChevronRight, Flag, ScanEye, Star, ThumbsDown } from "lucide-react";
+import { ArrowUpRight, ChevronRight, Flag, ScanEye, ThumbsDown } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import type { InboxItem, Report } from "../../../shared/feedback/inbox.ts";
@@ -11,9 +11,10 @@ import { useLog } from "../../api/logs.ts";
 import { useProject } from "../../paths.ts";
 import { ModelText, PlainText } from "../../ui/model-text.tsx";
 import { Notice, Pending } from "../../ui/states.tsx";
-import { Badge, Faint, Mark, Time } from "../../ui/text.tsx";
+import { Badge, Mark, Time } from "../../ui/text.tsx";
 import { May, useMay } from "../access/session.tsx";
 import { BLANK_CASE } from "../datasets/editor/draft.ts";
+import { Correction, PowerBadge } from "../feedback/marks.tsx";
 import { answerText } from "../logs/answer-text.ts";
 import { originOf } from "../logs/naming.ts";
 import { Steps } from "../logs/steps.tsx";
@@ -22,14 +23,6 @@ import { Earlier, Part, Question } from "../queue/question.tsx";
 import styles from "./inbox.module.css";
 import { logPath } from "./paths.ts";
 import { FIRST_DATASET } from "./use-promotion.ts";
-
-export function PowerBadge(): ReactNode {
-  return (
-    <span className={styles.power}>
-      <Star className={styles.star} /> Power user
-    </span>
-  );
-}
 
 export function ReportMark({ report }: { report: Report | undefined }): ReactNode {
   if (report?.source === "flag") return <Mark icon={Flag} tone="warn" label="Flagged" />;
@@ -50,12 +43,7 @@ function ReportView({ report }: { report: Report }): ReactNode {
         <Time value={createdAt} />
       </div>
       {comment && <PlainText text={comment} />}
-      {correction && (
-        <div className={styles.correction}>
-          <Faint>It should have said</Faint>
-          <PlainText text={correction} />
-        </div>
-      )}
+      {correction && <Correction text={correction} />}
     </li>
   );
 }

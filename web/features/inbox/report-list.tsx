@@ -1,85 +1,24 @@
-import { Archive, FlaskConical, Inbox, Link2, RotateCcw, Undo2 } from "lucide-react";
+import { Archive, FlaskConical, Link2, RotateCcw } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { Link } from "react-router";
 import type { InboxItem } from "../../../shared/feedback/inbox.ts";
 import { formatCount, plural } from "../../../shared/format.ts";
 import { clip } from "../../../shared/values.ts";
 import { dismissLogs, reopenLogs, useInbox } from "../../api/inbox.ts";
 import { useProject } from "../../paths.ts";
-import { Button } from "../../ui/button.tsx";
-import { Command } from "../../ui/code.tsx";
-import { Checkbox } from "../../ui/fields.tsx";
-import { EmptyState, LoadingState, Pending } from "../../ui/states.tsx";
-import { Key, Time } from "../../ui/text.tsx";
+import { LoadingState, Pending } from "../../ui/states.tsx";
 import { useShortcut } from "../../ui/use-shortcut.ts";
-import { May, useKeyFlag, useMay } from "../access/session.tsx";
-import { Action, Actions, Hint } from "../queue/desk.tsx";
+import { useMay } from "../access/session.tsx";
+import { Action, Actions } from "../queue/desk.tsx";
 import { AttachDialog } from "./attach-dialog.tsx";
 import styles from "./inbox.module.css";
-import { Panes, Row } from "./panes.tsx";
+import { LastDeed } from "./last-deed.tsx";
+import { NoReports } from "./no-reports.tsx";
+import { Panes } from "./panes.tsx";
 import { PromoteDialog } from "./promote-dialog.tsx";
-import { PowerBadge, ReportCard, ReportMark } from "./report-card.tsx";
+import { ReportCard } from "./report-card.tsx";
+import { ReportRow } from "./report-row.tsx";
 import { useCursor } from "./use-cursor.ts";
-import { type Deed, type Triage, useTriage } from "./use-triage.ts";
-
-function Nothing({ state }: { state: "open" | "dismissed" }): ReactNode {
-  const address = `${location.origin}/api/projects/${encodeURIComponent(useProject())}/feedback`;
-  const keyFlag = useKeyFlag();
-  const maySend = useMay("send");
-  if (state === "dismissed")
-    return (
-      <EmptyState
-        icon={Archive}
-        title="Nothing is dismissed"
-        description="What you dismiss waits here, in case you want it back."
-      />
-    );
-  return (
-    <EmptyState
-      icon={Inbox}
-      title="Nothing to triage"
-      description={`Thumbs-downs, flagged chats and failures of live checks arrive here.${maySend ? " Add the feedback component to your app, or send one:" : ""}`}
-    >
-      {maySend && (
-        <Command>{`curl "${address}"${keyFlag} --json '{"logId": "LOG_ID", "verdict": "down"}'`}</Command>
-      )}
-    </EmptyState>
-  );
-}
-
-function LastDeed({ triage: { last, undo } }: { triage: Triage }): ReactNode {
-  useShortcut("z", undo);
-  return (
-    <div className={styles.last}>
-      <p role="status">{last?.words}</p>
-      {!last && (
-        <p className={styles.tip}>
-          <Key>J</Key> <Key>K</Key> to move, <Key>X</Key> to select several
-        </p>
-      )}
-      {last?.link && (
-        <May to="read">
-          <Link to={last.link.to} className={styles.link}>
-            {last.link.label}
-          </Link>
-        </May>
-      )}
-      {last && (
-        <Button small variant="quiet" onClick={undo}>
-          <Undo2 /> Undo <Hint>Z</Hint>
-        </Button>
-      )}
-    </div>
-  );
-}
-
-function gistOf({ reports, output }: InboxItem): string {
-  if (reports[0]?.source === "check") return `${reports[0].by}: ${reports[0].comment}`;
-  const correction = reports.find((report) => report.correction)?.correction;
-  return (
-    reports.find(({ comment }) => comment)?.comment ?? (correction ? `Should be: ${correction}` : output)
-  );
-}
+import { type Deed, useTriage } from "./use-triage.ts";
 
 interface ReportListProps {
   state: "open" | "dismissed";
@@ -177,36 +116,20 @@ export function ReportList({ state, only }: ReportListProps): ReactNode {
     </Actions>
   );
   const rows = items.map((item) => (
-    <Row
+    <ReportRow
       key={item.logId}
-      title={item.input}
-      aside={<Time value={item.reportedAt} />}
+      item={item}
       isCurrent={item === current}
-      lead={
-        mayTriage && (
-          <Checkbox
-            label={`Select ${clip(item.input, 60)}`}
-            checked={ticked.includes(item.logId)}
-            onChange={({ target }) => {
-              toggle(item.logId);
-              // A field with the focus would keep the keys to itself.
-              target.closest("li")?.querySelector("button")?.focus();
-            }}
-          />
-        )
-      }
+      isTicked={ticked.includes(item.logId)}
+      onTick={() => toggle(item.logId)}
       onOpen={() => cursor.open(item)}
-    >
-      <ReportMark report={item.reports[0]} />
-      <span className={styles.gist}>{gistOf(item)}</span>
-      {item.powerUser && <PowerBadge />}
-    </Row>
+    />
   ));
 
   function content(): ReactNode {
     if (!query.data) return <Pending error={query.error} onRetry={query.refetch} />;
     if (items.length === 0)
-      return query.hasNextPage ? <LoadingState /> : (only?.empty ?? <Nothing state={state} />);
+      return query.hasNextPage ? <LoadingState /> : (only?.empty ?? <NoReports state={state} />);
     return (
       <Panes
         label="Reports"
@@ -226,7 +149,7 @@ export function ReportList({ state, only }: ReportListProps): ReactNode {
   return (
     <>
       <div className={styles.content}>{content()}</div>
-      {mayTriage && <LastDeed triage={triage} />}
+      {mayTriage && (items.length > 0 || triage.last) && <LastDeed triage={triage} />}
       {dialog && (
         <Dialog logIds={dialog.logIds} app={dialog.app} onDone={act} onClose={() => setDialog(undefined)} />
       )}

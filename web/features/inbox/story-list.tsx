@@ -13,6 +13,7 @@ import card from "../queue/card.module.css";
 import { Part } from "../queue/question.tsx";
 import { StoryBadge, Timeline } from "../stories/timeline.tsx";
 import styles from "./inbox.module.css";
+import { NextStep } from "./next-step.tsx";
 import { Panes, Row } from "./panes.tsx";
 import { inboxPath, storiesPath } from "./paths.ts";
 import { useCursor } from "./use-cursor.ts";
@@ -41,6 +42,7 @@ function StoryCard({ story }: { story: Story }): ReactNode {
       <Part label="Story">
         <Timeline story={story} />
       </Part>
+      <NextStep story={story} />
     </article>
   );
 }

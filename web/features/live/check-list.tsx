@@ -1,7 +1,7 @@
 import { CircleDashed, Ellipsis, Pause, Play, SlidersHorizontal, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link } from "react-router";
-import { formatInterval, formatRate, plural } from "../../../shared/format.ts";
+import { plural } from "../../../shared/format.ts";
 import type { LiveCheck } from "../../../shared/live/live.ts";
 import { fallWords } from "../../../shared/live/live-words.ts";
 import { changeLiveCheck, removeLiveCheck } from "../../api/live.ts";
@@ -10,7 +10,7 @@ import { Button, IconButton } from "../../ui/button.tsx";
 import { FormDialog } from "../../ui/dialog.tsx";
 import layout from "../../ui/layout.module.css";
 import { Menu, MenuItem } from "../../ui/menu.tsx";
-import { RateLine } from "../../ui/rate.tsx";
+import { Rate, RateLine } from "../../ui/rate.tsx";
 import { Notice } from "../../ui/states.tsx";
 import { Badge, Faint } from "../../ui/text.tsx";
 import { toastFault } from "../../ui/toasts.ts";
@@ -106,9 +106,7 @@ function CheckRow({ check }: { check: LiveCheck }): ReactNode {
       <div className={styles.figures}>
         {week.interval && (
           <div className={styles.rate}>
-            <span>
-              <strong>{formatRate(week.passRate)}</strong> <Faint>({formatInterval(week.interval)})</Faint>
-            </span>
+            <Rate rate={week.passRate} interval={week.interval} />
             <RateLine rate={week.passRate} interval={week.interval} />
           </div>
         )}

@@ -15,8 +15,18 @@ export const KINDS: Record<"rule" | "judge", Kind[]> = {
     { key: "regex", label: "Matches a pattern", field: ["Pattern", "^Dear"] },
     { key: "not_refusal", label: "Is no refusal" },
     { key: "is_json", label: "Is JSON" },
-    { key: "max_words", label: "Is short enough", field: ["Most words", "200"], isNumber: true },
-    { key: "max_latency_ms", label: "Comes in time", field: ["Most milliseconds", "5000"], isNumber: true },
+    {
+      key: "max_words",
+      label: "Stays within a number of words",
+      field: ["Most words", "200"],
+      isNumber: true,
+    },
+    {
+      key: "max_latency_ms",
+      label: "Comes within a number of milliseconds",
+      field: ["Most milliseconds", "5000"],
+      isNumber: true,
+    },
   ],
   judge: [
     { key: "judge", label: "Meets an expectation", field: ["Expectation", "Promises no refund."] },

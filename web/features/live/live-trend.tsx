@@ -1,9 +1,10 @@
 import type { ReactNode } from "react";
 import type { ProductionQuery } from "../../../shared/analysis/production-trend.ts";
-import { formatInterval, formatRate } from "../../../shared/format.ts";
+import { formatRate } from "../../../shared/format.ts";
 import type { LiveTrend as Trend } from "../../../shared/live/live.ts";
 import { useLiveTrend } from "../../api/live.ts";
 import { useProject } from "../../paths.ts";
+import { Rate } from "../../ui/rate.tsx";
 import { Notice } from "../../ui/states.tsx";
 import { Faint } from "../../ui/text.tsx";
 import { Plot } from "../trends/plot.tsx";
@@ -27,11 +28,7 @@ function CheckCard({ check: { name, total, days } }: { check: Trend["checks"][nu
     <section aria-label={name} className={styles.card}>
       <header>
         <h2>{name}</h2>
-        {total.interval && (
-          <span>
-            <strong>{formatRate(total.passRate)}</strong> <Faint>({formatInterval(total.interval)})</Faint>
-          </span>
-        )}
+        {total.interval && <Rate rate={total.passRate} interval={total.interval} />}
       </header>
       {total.interval ? (
         <Plot axis={{ isRate: true, format: formatRate }} columns={columns} />

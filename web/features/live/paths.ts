@@ -4,6 +4,10 @@ export function livePath(project: string): string {
   return `${projectPath(project)}/live`;
 }
 
+export function productionTrendPath(project: string): string {
+  return `${projectPath(project)}/trends?view=production`;
+}
+
 /** The logs that a check has scored, the lowest first. */
 export function scoredLogsPath(
   project: string,

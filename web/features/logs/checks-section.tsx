@@ -5,6 +5,7 @@ import type { ResultStatus } from "../../../shared/runs/run.ts";
 import { DrawerSection } from "../../ui/drawer.tsx";
 import { Badge, Faint, Mark } from "../../ui/text.tsx";
 import styles from "./log.module.css";
+import { Remark } from "./remark.tsx";
 import { StatusMark } from "./status-mark.tsx";
 import { Steps } from "./steps.tsx";
 
@@ -23,26 +24,29 @@ function describeValue({ value, passed }: Score): string | undefined {
 function ScoreView({ score }: { score: Score }): ReactNode {
   const { name, reason, error, informational, ofCase, votes, steps } = score;
   const value = describeValue(score);
+  const mark =
+    value && score.passed === null ? (
+      <Mark icon={Gauge} tone="neutral" label="Score" />
+    ) : (
+      <StatusMark status={statusOf(score)} quiet={informational} />
+    );
+  const aside = (
+    <>
+      {value && <Faint>{value}</Faint>}
+      {error && <Badge tone="warn">could not answer</Badge>}
+      {informational && <Badge>informational, does not count</Badge>}
+      {ofCase && <Badge>this case only</Badge>}
+      {votes && <Badge>{`${votes.pass} of ${votes.pass + votes.fail} votes to pass`}</Badge>}
+    </>
+  );
   return (
-    <div className={styles.score}>
-      {value && score.passed === null ? (
-        <Mark icon={Gauge} tone="neutral" label="Score" />
-      ) : (
-        <StatusMark status={statusOf(score)} quiet={informational} />
+    <Remark mark={mark} by={name} aside={aside} text={reason}>
+      {steps && (
+        <div className={styles.quiet}>
+          <Steps steps={steps} />
+        </div>
       )}
-      <div>
-        <p className={styles.scoreName}>
-          <strong>{name}</strong>
-          {value && <Faint>{value}</Faint>}
-          {error && <Badge tone="warn">could not answer</Badge>}
-          {informational && <Badge>informational, does not count</Badge>}
-          {ofCase && <Badge>this case only</Badge>}
-          {votes && <Badge>{`${votes.pass} of ${votes.pass + votes.fail} votes to pass`}</Badge>}
-        </p>
-        {reason && <p className={styles.reason}>{reason}</p>}
-        {steps && <Steps steps={steps} />}
-      </div>
-    </div>
+    </Remark>
   );
 }
 

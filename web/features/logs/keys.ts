@@ -8,7 +8,7 @@ export const LOG_KEYS: Record<string, [action: string, ...keys: string[]][]> = {
   Look: [
     ["Search", "/"],
     ["Filter", "F"],
-    ["Turn the live list on or off", "L"],
+    ["Follow new logs, or stop", "L"],
     ["Show this list", "?"],
   ],
 };

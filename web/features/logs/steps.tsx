@@ -6,6 +6,7 @@ import type { Step } from "../../../shared/logs/step.ts";
 import { Button } from "../../ui/button.tsx";
 import { CodeBlock } from "../../ui/code.tsx";
 import { DrawerSection } from "../../ui/drawer.tsx";
+import layout from "../../ui/layout.module.css";
 import { Notice } from "../../ui/states.tsx";
 import { Badge, Faint } from "../../ui/text.tsx";
 import { AgentStepBody, AgentStepTitle, isAgentStep, isApiCall, RequestLine } from "./agent-step.tsx";
@@ -59,14 +60,14 @@ function StepView({ step, timing, startsOpen }: PlacedStep & { startsOpen: boole
         </span>
         {!isAgents && step.error !== undefined && <Badge tone="warn">error</Badge>}
         {step.cached && !isAgents && <Badge>cached or replayed</Badge>}
-        <span className={styles.spend}>{describeSpend(timing ? { latencyMs: step.latencyMs } : step)}</span>
+        <span className={layout.caption}>{describeSpend(timing ? { latencyMs: step.latencyMs } : step)}</span>
         {timing && <TimeLine {...timing} />}
         <RequestLine step={step} />
       </summary>
       {open && (
         <div className={styles.stepBody}>
           {timing && (
-            <span className={styles.spend}>
+            <span className={layout.caption}>
               {[`Began at ${formatDuration(timing.offsetMs)}`, describeSpend(step)]
                 .filter(Boolean)
                 .join(" · ")}
@@ -106,7 +107,7 @@ export function StepsSection({ log, opensFirst }: { log: Log; opensFirst?: boole
   const telling = useMemo(() => withoutPlumbing(log.steps), [log.steps]);
   const repeatsItsStep = opensFirst && log.steps.length === 1;
   return (
-    <DrawerSection title="Steps" actions={!repeatsItsStep && <span className={styles.spend}>{spend}</span>}>
+    <DrawerSection title="Steps" actions={!repeatsItsStep && <span className={layout.caption}>{spend}</span>}>
       {log.steps.length > 0 ? (
         <Steps key={String(showsAll)} steps={showsAll ? log.steps : telling} opensFirst={opensFirst} />
       ) : (

@@ -8,11 +8,15 @@ interface ChoicesProps<Value extends string> {
   name: string;
   /** What each choice means, in the order shown. */
   words: Record<Value, string>;
+  /** For choices whose value is no name to show. */
+  names?: Partial<Record<string, string>>;
   start: Value;
+  onChange?: (value: Value) => void;
 }
 
 /** Radio buttons for a form, each with its meaning. */
-export function Choices<Value extends string>({ label, name, words, start }: ChoicesProps<Value>): ReactNode {
+export function Choices<Value extends string>(props: ChoicesProps<Value>): ReactNode {
+  const { label, name, words, names, start, onChange } = props;
   return (
     <div className={styles.field}>
       <span aria-hidden className={styles.label}>
@@ -21,8 +25,14 @@ export function Choices<Value extends string>({ label, name, words, start }: Cho
       <fieldset aria-label={label} className={styles.choices}>
         {Object.entries<string>(words).map(([value, meaning]) => (
           <label key={value}>
-            <input type="radio" name={name} value={value} defaultChecked={value === start} />
-            <span className={styles.label}>{capitalised(value)}</span>
+            <input
+              type="radio"
+              name={name}
+              value={value}
+              defaultChecked={value === start}
+              onChange={() => onChange?.(value as Value)}
+            />
+            <span className={styles.label}>{names?.[value] ?? capitalised(value)}</span>
             <Faint>{meaning}</Faint>
           </label>
         ))}

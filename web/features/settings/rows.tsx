@@ -1,5 +1,6 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import layout from "../../ui/layout.module.css";
 import { Pending } from "../../ui/states.tsx";
 import styles from "./rows.module.css";
 
@@ -36,7 +37,7 @@ export function Row({ lead, title, detail, children }: RowProps): ReactNode {
       {lead}
       <div className={styles.words}>
         <div className={styles.title}>{title}</div>
-        <div className={styles.detail}>{detail}</div>
+        <div className={layout.caption}>{detail}</div>
       </div>
       {children}
     </li>

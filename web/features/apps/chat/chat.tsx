@@ -7,10 +7,10 @@ import { EmptyState } from "../../../ui/states.tsx";
 import { Faint } from "../../../ui/text.tsx";
 import { Steps } from "../../logs/steps.tsx";
 import { describeSpend } from "../../logs/usage.ts";
+import { NewCaseDialog } from "../cases/case-dialog.tsx";
 import type { SectionProps } from "../editor/parts.tsx";
 import { useAppKey, useViewParam } from "../paths.ts";
 import { useRemembered } from "../remembered.ts";
-import { NewTestDialog } from "../tests/test-dialog.tsx";
 import { variablesIn } from "../variables.ts";
 import styles from "./chat.module.css";
 import { Composer, type Typed } from "./composer.tsx";
@@ -41,7 +41,7 @@ export function Chat({ app, draft }: SectionProps): ReactNode {
   const sides = sidesIn(param, app.versions);
   const [stored, conversation] = useRemembered(["chat", app.name, app.createdAt, sides], revive);
   const [typed = NOTHING_TYPED, composer] = useRemembered<Typed>(["typed", app.name, app.createdAt]);
-  const [open, setOpen] = useState<{ what: "steps" | "test"; id: number; side: number }>();
+  const [open, setOpen] = useState<{ what: "steps" | "case"; id: number; side: number }>();
   const following = useFollowing(stored);
   const exchanges = stored ?? [];
   const last = exchanges.at(-1);
@@ -96,7 +96,7 @@ export function Chat({ app, draft }: SectionProps): ReactNode {
             description={
               sides.length > 1
                 ? "Both get the same questions, so that you can see which answers better."
-                : "Each message uses the settings as they stand, saved or not. Any answer can become a test."
+                : "Each message uses the settings as they stand, saved or not. Any answer can become a case."
             }
           />
         )}
@@ -111,7 +111,7 @@ export function Chat({ app, draft }: SectionProps): ReactNode {
                 label={`Answer from ${nameOf(sides[side])}`}
                 reply={reply}
                 onSteps={() => setOpen({ what: "steps", id, side })}
-                onSave={() => setOpen({ what: "test", id, side })}
+                onSave={() => setOpen({ what: "case", id, side })}
               />
             ))}
           </div>
@@ -157,8 +157,8 @@ export function Chat({ app, draft }: SectionProps): ReactNode {
           </DrawerSection>
         </Drawer>
       )}
-      {opened && open.what === "test" && (
-        <NewTestDialog
+      {opened && open.what === "case" && (
+        <NewCaseDialog
           app={app}
           questions={answeredBy(open.side, exchanges.slice(0, place + 1)).map(({ question }) => question)}
           columns={exchanges[place]?.variables}

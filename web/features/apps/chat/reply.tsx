@@ -42,7 +42,7 @@ export function ReplyView({ label, reply, onSteps, onSave }: ReplyProps): ReactN
           )}
           {isAnswered && (
             <Button small variant="quiet" onClick={onSave}>
-              <BookmarkPlus /> Save as a test
+              <BookmarkPlus /> Save as a case
             </Button>
           )}
           {isAnswered && <Faint>{formatDuration(latencyMs ?? null)}</Faint>}

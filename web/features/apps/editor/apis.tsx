@@ -13,6 +13,7 @@ import { Hint, Hinted, LongField } from "../../../ui/hinted.tsx";
 import layout from "../../../ui/layout.module.css";
 import { LoadingState, Notice } from "../../../ui/states.tsx";
 import apps from "../apps.module.css";
+import { FIELD_NAMES } from "../field-names.ts";
 import { textIn } from "../text-in.ts";
 import { orNone, patched } from "../use-draft.ts";
 import { AddressField } from "./address-field.tsx";
@@ -91,7 +92,7 @@ function ApiFields({ api, onChange }: ApiProps): ReactNode {
       <Fold title="Keys and more">
         <Hinted hint="Helps the model to know when to use it.">
           <TextField
-            label="What it is for"
+            label={FIELD_NAMES.description}
             value={api.description ?? ""}
             onChange={({ target }) => onChange({ description: target.value || undefined })}
           />
@@ -155,7 +156,7 @@ export function ApiList({ draft }: SectionProps): ReactNode {
   return (
     <>
       <p className={apps.soft}>
-        An API lets the app look things up in another system, or act there. In this chat and in tests, nothing
+        An API lets the app look things up in another system, or act there. In this chat and in runs, nothing
         that changes data is really sent.
       </p>
       {apis.map((api, index) => {

@@ -13,12 +13,12 @@ import { Segments } from "../../../ui/segments.tsx";
 import { Notice } from "../../../ui/states.tsx";
 import { Faint } from "../../../ui/text.tsx";
 import { AppFrame } from "../app-frame.tsx";
+import { CaseList } from "../cases/case-list.tsx";
+import { RunDialog } from "../cases/run-dialog.tsx";
+import { RunProgress } from "../cases/run-progress.tsx";
 import { Chat } from "../chat/chat.tsx";
 import { ExportButton } from "../export-button.tsx";
 import { appPath, useAppKey, useViewParam } from "../paths.ts";
-import { RunDialog } from "../tests/run-dialog.tsx";
-import { RunProgress } from "../tests/run-progress.tsx";
-import { TestList } from "../tests/test-list.tsx";
 import { type ModelApp, useDraft } from "../use-draft.ts";
 import { AppDiff } from "../versions/app-diff.tsx";
 import { ApiList } from "./apis.tsx";
@@ -26,7 +26,7 @@ import styles from "./editor.module.css";
 import { Instructions } from "./instructions.tsx";
 import { KnowledgeList } from "./knowledge.tsx";
 
-const SECTIONS = { instructions: Instructions, knowledge: KnowledgeList, apis: ApiList, tests: TestList };
+const SECTIONS = { instructions: Instructions, knowledge: KnowledgeList, apis: ApiList, cases: CaseList };
 type Section = keyof typeof SECTIONS;
 
 export function Editor({ app }: { app: AppDetail }): ReactNode {
@@ -34,7 +34,7 @@ export function Editor({ app }: { app: AppDetail }): ReactNode {
   const draft = useDraft(app);
   const [chosen, choose] = useViewParam("show");
   const [dialog, setDialog] = useState<"run" | "discard">();
-  const tests = useDatasets(key.project).data?.find(({ name }) => name === app.dataset)?.cases;
+  const cases = useDatasets(key.project).data?.find(({ name }) => name === app.dataset)?.cases;
   const save = useMutation<number, Error, ModelApp>({ mutationFn: draft.save });
   const saveNow = (): void => save.mutate(draft.definition);
   // A refusal was of the draft as it then stood, and the next edit may be its remedy.
@@ -55,7 +55,7 @@ export function Editor({ app }: { app: AppDetail }): ReactNode {
       )}
       <ExportButton before={draft.save} />
       <Button onClick={() => setDialog("run")}>
-        <Play /> Run tests
+        <Play /> Run cases
       </Button>
       <Button variant="primary" disabled={!draft.isUnsaved || save.isPending} onClick={saveNow}>
         {save.isPending ? "Saving…" : "Save version"}
@@ -75,7 +75,7 @@ export function Editor({ app }: { app: AppDetail }): ReactNode {
                 { value: "instructions", label: "Instructions" },
                 { value: "knowledge", label: "Knowledge", count: draft.definition.knowledge?.length },
                 { value: "apis", label: "APIs", count: draft.definition.apis?.length },
-                { value: "tests", label: "Tests", count: tests || undefined },
+                { value: "cases", label: "Cases", count: cases || undefined },
               ]}
               onChange={(value) => choose(value === "instructions" ? null : value)}
             />
@@ -105,7 +105,7 @@ export function Editor({ app }: { app: AppDetail }): ReactNode {
       {dialog === "discard" && (
         <FormDialog
           title="Discard your changes?"
-          description="These edits will be gone. The tests stay as they are."
+          description="These edits will be gone. The cases stay as they are."
           action="Discard"
           danger
           wide

@@ -7,6 +7,7 @@ import { Hint, Hinted, LongField } from "../../../ui/hinted.tsx";
 import layout from "../../../ui/layout.module.css";
 import { SelectField } from "../../../ui/select.tsx";
 import { Notice } from "../../../ui/states.tsx";
+import { FIELD_NAMES } from "../field-names.ts";
 import type { Draft } from "../use-draft.ts";
 import styles from "./editor.module.css";
 import { Fold, Kept, NumberField, type SectionProps } from "./parts.tsx";
@@ -51,7 +52,7 @@ function ModelFields({ draft: { definition, change } }: { draft: Draft }): React
       {offer && offered.length === 0 && <NoProvider />}
       <div className={styles.pair}>
         <TextField
-          label="Model"
+          label={FIELD_NAMES.model}
           list={listId}
           placeholder={models.length > 0 ? "Choose or type a name" : "gpt-4o-mini"}
           value={definition.model}
@@ -59,7 +60,7 @@ function ModelFields({ draft: { definition, change } }: { draft: Draft }): React
         />
         {offered.some((name) => name !== "" || !isOffered) && (
           <SelectField
-            label="Provider"
+            label={FIELD_NAMES.provider}
             value={provider}
             onChange={({ target }) => change({ provider: target.value || undefined })}
           >
@@ -96,7 +97,7 @@ export function Instructions({ draft }: SectionProps): ReactNode {
     <>
       <ModelFields draft={draft} />
       <LongField
-        label="Instructions"
+        label={FIELD_NAMES.system_prompt}
         rows={12}
         placeholder="You answer questions about our bike shop. Be brief and friendly. If you do not know, say so."
         hint="Who the app is, what it should do, and what it must not. Write as you would to a new colleague."
@@ -106,10 +107,10 @@ export function Instructions({ draft }: SectionProps): ReactNode {
       <Fold title="More settings" open={definition.prompt !== undefined}>
         {definition.messages === undefined && (
           <LongField
-            label="Wording of each question"
+            label={FIELD_NAMES.prompt}
             rows={2}
             placeholder="{{ input }}"
-            hint="{{ input }} stands for what the user typed. Any other name in braces is a value that each test gives."
+            hint="{{ input }} stands for what the user typed. Any other name in braces is a value that each case gives."
             value={definition.prompt ?? ""}
             onChange={({ target }) => change({ prompt: target.value || undefined })}
           />
@@ -117,7 +118,7 @@ export function Instructions({ draft }: SectionProps): ReactNode {
         <div className={styles.pair}>
           <Hinted hint="From 0, the steadiest, to 2.">
             <NumberField
-              label="Temperature"
+              label={FIELD_NAMES.temperature}
               min={0}
               max={2}
               step={0.1}
@@ -127,7 +128,7 @@ export function Instructions({ draft }: SectionProps): ReactNode {
           </Hinted>
           <Hinted hint="In tokens, each a little less than a word.">
             <NumberField
-              label="Longest answer"
+              label={FIELD_NAMES.max_tokens}
               min={1}
               value={definition.max_tokens}
               onChange={(max_tokens) => change({ max_tokens })}

@@ -15,6 +15,7 @@ import { Notice } from "../../../ui/states.tsx";
 import { Faint } from "../../../ui/text.tsx";
 import { offerUndo } from "../../../ui/toasts.ts";
 import apps from "../apps.module.css";
+import { FIELD_NAMES } from "../field-names.ts";
 import { orNone, patched } from "../use-draft.ts";
 import styles from "./editor.module.css";
 import { Card, Fold, NumberField, type SectionProps } from "./parts.tsx";
@@ -46,14 +47,14 @@ function SearchFields({ entry, onChange }: EntryProps): ReactNode {
       </Hinted>
       <div className={styles.pair}>
         <NumberField
-          label="Passages for each answer"
+          label={FIELD_NAMES.results_count}
           min={1}
           placeholder="3"
           value={settings.results_count}
           onChange={(results_count) => set({ results_count })}
         />
         <NumberField
-          label="Characters in a passage"
+          label={FIELD_NAMES.chunk_size}
           min={50}
           placeholder="2000"
           value={settings.chunk_size}
@@ -62,7 +63,7 @@ function SearchFields({ entry, onChange }: EntryProps): ReactNode {
       </div>
       <Hinted hint="With one, passages are found by their meaning as well as by their words.">
         <TextField
-          label="Embedding model"
+          label={FIELD_NAMES.embedding_model}
           placeholder="None"
           value={settings.embedding_model ?? ""}
           onChange={({ target }) => set({ embedding_model: target.value.trim() || undefined })}

@@ -11,6 +11,7 @@ import layout from "../../../ui/layout.module.css";
 import { SelectField } from "../../../ui/select.tsx";
 import { Notice } from "../../../ui/states.tsx";
 import { Faint, Time } from "../../../ui/text.tsx";
+import { FIELD_NAMES } from "../field-names.ts";
 import { useAppKey } from "../paths.ts";
 import { type ModelApp, orNone, patched } from "../use-draft.ts";
 import { AddressField } from "./address-field.tsx";
@@ -59,7 +60,7 @@ export function SiteFields({ entry, web, onChange }: EntryProps & { web: WebSour
           ))}
         </SelectField>
         <SelectField
-          label="Read it again"
+          label={FIELD_NAMES.refresh_schedule}
           value={schedule}
           onChange={({ target }) =>
             onChange({

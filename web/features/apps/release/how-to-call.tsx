@@ -7,8 +7,8 @@ import layout from "../../../ui/layout.module.css";
 import { Segments } from "../../../ui/segments.tsx";
 import { useKeyFlag } from "../../access/session.tsx";
 import apps from "../apps.module.css";
+import { PRODUCTION } from "../paths.ts";
 import { variablesIn } from "../variables.ts";
-import { PRODUCTION } from "./release-dialog.tsx";
 
 const quoted = JSON.stringify;
 

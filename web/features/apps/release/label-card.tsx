@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { Ellipsis, Trash2, Undo2 } from "lucide-react";
+import { Ellipsis, Rocket, Trash2, Undo2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link } from "react-router";
 import { toast } from "sonner";
@@ -45,8 +45,11 @@ export function LabelCard({ label: { label, version: number }, version, onChange
               <Undo2 /> Roll back to v{history.rollbackTo}
             </Button>
           )}
-          <Button onClick={onChange}>Change</Button>
-          <Menu trigger={<IconButton icon={Ellipsis} label={`More for ${label}`} />}>
+
+          <Menu trigger={<IconButton icon={Ellipsis} label={`Actions for ${label}`} />}>
+            <MenuItem icon={Rocket} onSelect={onChange}>
+              Release another version
+            </MenuItem>
             <MenuItem icon={Trash2} onSelect={() => setRemoving(true)}>
               Remove label
             </MenuItem>

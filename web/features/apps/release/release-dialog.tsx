@@ -6,10 +6,8 @@ import { FormDialog } from "../../../ui/dialog.tsx";
 import { TextField } from "../../../ui/fields.tsx";
 import { Hinted } from "../../../ui/hinted.tsx";
 import { SelectField } from "../../../ui/select.tsx";
-import { useAppKey } from "../paths.ts";
+import { PRODUCTION, useAppKey } from "../paths.ts";
 import { describeStanding, Standing } from "../versions/standing.tsx";
-
-export const PRODUCTION = "production";
 
 interface ReleaseProps {
   app: AppDetail;

@@ -1,14 +1,18 @@
 import { Rocket } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { Link } from "react-router";
 import type { AppDetail, AppVersionSummary } from "../../../../shared/apps/app-editor.ts";
+import { useProject } from "../../../paths.ts";
 import { Button } from "../../../ui/button.tsx";
 import layout from "../../../ui/layout.module.css";
 import { May } from "../../access/session.tsx";
+import { productionTrendPath } from "../../live/paths.ts";
 import apps from "../apps.module.css";
+import { PRODUCTION } from "../paths.ts";
 import { HowToCall } from "./how-to-call.tsx";
 import { LabelCard } from "./label-card.tsx";
 import styles from "./release.module.css";
-import { PRODUCTION, ReleaseDialog } from "./release-dialog.tsx";
+import { ReleaseDialog } from "./release-dialog.tsx";
 
 function summaryOf({ labels, versions }: AppDetail): string {
   const live = labels.find(({ label }) => label === PRODUCTION)?.version;
@@ -18,6 +22,7 @@ function summaryOf({ labels, versions }: AppDetail): string {
 }
 
 export function Release({ app, versions }: { app: AppDetail; versions: AppVersionSummary[] }): ReactNode {
+  const project = useProject();
   const [releasing, setReleasing] = useState<string>();
   const labels = app.labels.toSorted(
     (a, b) => Number(b.label === PRODUCTION) - Number(a.label === PRODUCTION),
@@ -26,7 +31,14 @@ export function Release({ app, versions }: { app: AppDetail; versions: AppVersio
     <div className={styles.columns}>
       <div className={layout.stack}>
         <h2>What your users get</h2>
-        <p className={apps.soft}>{summaryOf(app)}</p>
+        <p className={apps.soft}>
+          {summaryOf(app)}{" "}
+          {labels.length > 0 && (
+            <Link className={layout.link} to={productionTrendPath(project)}>
+              See how it does in production
+            </Link>
+          )}
+        </p>
         <May to="write">
           <div>
             <Button variant="primary" onClick={() => setReleasing(PRODUCTION)}>

@@ -4,15 +4,22 @@ import { isRecord, isSame, textOf } from "../../../../shared/values.ts";
 import type { Definition } from "../../../api/apps.ts";
 import { Button } from "../../../ui/button.tsx";
 import { DefinitionDiff } from "../../comparison/definition-diff.tsx";
+import { FIELD_NAMES, fieldName } from "../field-names.ts";
 
 /** Past this a document waits to be asked for, so that it cannot bury a change such as a newly allowed write. */
 const LONG = 1500;
 
-/** Each value under its path, such as `knowledge › policy › source › text`. */
+/** Keys that only group others in a file. */
+const GROUPS = ["source", "documents", "web", "crawler", "rag_settings"];
+
+/** Each value under its place in the editor, such as `Knowledge › Returns › Text`. */
 function leavesOf(value: unknown, path: string): [string, unknown][] {
-  if (path.endsWith("› schema") && isRecord(value)) return [[path, JSON.stringify(value, null, 2)]];
-  if (isRecord(value))
-    return Object.entries(value).flatMap(([key, inner]) => leavesOf(inner, `${path} › ${key}`));
+  if (isRecord(value)) {
+    return Object.entries(value).flatMap(([key, inner]) => {
+      const place = GROUPS.includes(key) ? path : `${path} › ${fieldName(key)}`;
+      return leavesOf(key === "schema" && isRecord(inner) ? JSON.stringify(inner, null, 2) : inner, place);
+    });
+  }
   if (!Array.isArray(value) || !value.some(isRecord)) return [[path, value]];
   const names = value.map((item, index) => textOf(item.name) || String(index + 1));
   return value.flatMap(({ name: _, ...item }, index) => {
@@ -22,7 +29,7 @@ function leavesOf(value: unknown, path: string): [string, unknown][] {
 }
 
 function takenApart({ knowledge = [], apis = [], ...rest }: Definition): Definition {
-  const parts = [...leavesOf(knowledge, "knowledge"), ...leavesOf(apis, "apis")];
+  const parts = [...leavesOf(knowledge, FIELD_NAMES.knowledge), ...leavesOf(apis, FIELD_NAMES.apis)];
   return { ...rest, ...Object.fromEntries(parts.filter(([path]) => path.includes("›"))) };
 }
 

@@ -58,9 +58,7 @@ function Gate({ version: { gate } }: Props): ReactNode {
     return (
       <p className={styles.gate}>
         <Mark icon={CircleDashed} tone="neutral" label="No gate" />
-        <span className={apps.soft}>
-          No gate has judged it. A gate is the pass mark that "thumbwheel run" applies, as in CI.
-        </span>
+        <span className={apps.soft}>No gate, the pass mark of a run in CI, has judged it.</span>
       </p>
     );
   }

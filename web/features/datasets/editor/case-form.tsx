@@ -125,7 +125,7 @@ export function CaseForm({ dataset, start, stored, onClose }: CaseFormProps): Re
         {save.error && <Notice tone="bad">{save.error.message}</Notice>}
         <TextField
           label="Note"
-          placeholder="Why, for the history (optional)"
+          placeholder="Optional"
           maxLength={1000}
           value={note}
           onChange={({ target }) => setNote(target.value)}

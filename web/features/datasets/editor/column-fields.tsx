@@ -37,7 +37,7 @@ export function ColumnFields({ known, columns, onChange }: ColumnFieldsProps): R
           onChange={(changed) => onChange({ ...columns, [name]: changed })}
         />
       ))}
-      <Button small variant="quiet" className={styles.more} onClick={() => setAdding(true)}>
+      <Button small className={styles.more} onClick={() => setAdding(true)}>
         <Plus /> Add a column
       </Button>
       {adding && (

@@ -65,14 +65,16 @@ export function turnDraftOf({ input, expected, checks = [] }: Turn): TurnDraft {
   return { question: typed(input), expected: typed(expected), ...expectations, otherChecks };
 }
 
-export function draftOf(item: CaseContent): Draft {
+/** A case's own expected answer and checks are those of its last turn. */
+export function turnsIn(item: CaseContent): Turn[] {
   const turns = turnsOf(item);
-  // The case's own expected answer and checks are those of its last answer.
   const last = turns.at(-1) as Turn;
   const checks = [...(last.checks ?? []), ...item.checks];
-  const [first, ...later] = turns.with(-1, { ...last, expected: last.expected ?? item.expected, checks }) as [
-    Turn,
-  ];
+  return turns.with(-1, { ...last, expected: last.expected ?? item.expected, checks });
+}
+
+export function draftOf(item: CaseContent): Draft {
+  const [first, ...later] = turnsIn(item) as [Turn];
   const story = typeof first.input === "string" ? readStoryInput(first.input) : undefined;
   return {
     setup: story?.setup ?? "",

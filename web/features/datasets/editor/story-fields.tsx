@@ -1,6 +1,7 @@
-import { MessageSquarePlus, Trash2 } from "lucide-react";
+import { Plus, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Button, IconButton } from "../../../ui/button.tsx";
+import layout from "../../../ui/layout.module.css";
 import { type Draft, LABELS, type TurnDraft, turnDraftOf } from "./draft.ts";
 import styles from "./editor.module.css";
 import { ValueField, WordsField } from "./value-field.tsx";
@@ -36,16 +37,16 @@ function TurnFields({ turn, brief, isNew, onChange }: TurnProps): ReactNode {
         </Button>
       ) : (
         <>
+          <ValueField {...bind("expected")} acceptsSeveral placeholder="If there is one right answer" />
+          <WordsField
+            {...bind("behaviour")}
+            hint="a model judges this"
+            placeholder="Such as: Apologises, and offers a refund."
+          />
           <div className={styles.pair}>
             <WordsField {...bind("mentions")} placeholder="A word or phrase to a line" />
             <WordsField {...bind("avoids")} placeholder="A word or phrase to a line" />
           </div>
-          <WordsField
-            {...bind("behaviour")}
-            hint="a model judges this"
-            placeholder="In a sentence, such as: Apologises, and offers a refund."
-          />
-          <ValueField {...bind("expected")} acceptsSeveral hint="for the suite's checks" />
           {opened.otherChecks ? (
             <WordsField
               {...bind("otherChecks")}
@@ -54,13 +55,8 @@ function TurnFields({ turn, brief, isNew, onChange }: TurnProps): ReactNode {
               placeholder='[{ "regex": "order \\d+" }]'
             />
           ) : (
-            <Button
-              small
-              variant="quiet"
-              className={styles.more}
-              onClick={() => setOpened({ ...opened, otherChecks: true })}
-            >
-              Other checks…
+            <Button small className={styles.more} onClick={() => setOpened({ ...opened, otherChecks: true })}>
+              <Plus /> Other checks
             </Button>
           )}
         </>
@@ -71,14 +67,18 @@ function TurnFields({ turn, brief, isNew, onChange }: TurnProps): ReactNode {
 
 interface StoryProps {
   draft: Draft;
-  isNew: boolean;
+  isNew?: boolean;
+  /** A promoted chat holds its earlier turns in its question, and can have no more. */
+  isPromotion?: boolean;
   onChange: (draft: Draft) => void;
 }
 
 /** The case as a story: the setup, then each question with what its answer must do. */
-export function StoryFields({ draft, isNew, onChange }: StoryProps): ReactNode {
+export function StoryFields({ draft, isNew, isPromotion, onChange }: StoryProps): ReactNode {
   const [newTurn, setNewTurn] = useState(isNew ? 0 : undefined);
   const { setup, turns } = draft;
+  const [setupFrom, setSetupFrom] = useState<"case" | "button">();
+  if (setup !== "" && !setupFrom) setSetupFrom("case");
   const setTurns = (changed: TurnDraft[]): void => onChange({ ...draft, turns: changed });
 
   function addTurn(): void {
@@ -88,9 +88,10 @@ export function StoryFields({ draft, isNew, onChange }: StoryProps): ReactNode {
 
   return (
     <>
-      {(setup !== "" || !turns[0]?.question.isJson) && (
+      {setupFrom && (
         <WordsField
           label={LABELS.setup}
+          autoFocus={setupFrom === "button"}
           hint="the app is told this before the question"
           placeholder="Who is asking, and what has happened so far"
           value={setup}
@@ -123,9 +124,18 @@ export function StoryFields({ draft, isNew, onChange }: StoryProps): ReactNode {
           />
         </fieldset>
       ))}
-      <Button className={styles.more} onClick={addTurn}>
-        <MessageSquarePlus /> Add a follow-up
-      </Button>
+      <div className={layout.row}>
+        {!isPromotion && (
+          <Button small onClick={addTurn}>
+            <Plus /> Add a follow-up
+          </Button>
+        )}
+        {!setupFrom && !turns[0]?.question.isJson && (
+          <Button small onClick={() => setSetupFrom("button")}>
+            <Plus /> Add a setup
+          </Button>
+        )}
+      </div>
     </>
   );
 }

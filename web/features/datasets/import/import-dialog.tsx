@@ -124,7 +124,7 @@ export function ImportForm({ file, dataset: target, isPasted, header, onClose }:
         {plan && (
           <TextField
             label="Note"
-            placeholder="For the history (optional)"
+            placeholder="Optional"
             maxLength={1000}
             value={note}
             onChange={(event) => setNote(event.target.value)}

@@ -1,8 +1,8 @@
 import { type ReactNode, useMemo, useState } from "react";
 import type { DatasetDetail } from "../../../../shared/datasets/dataset.ts";
 import { Dialog } from "../../../ui/dialog.tsx";
-import { TextArea } from "../../../ui/fields.tsx";
-import styles from "./import.module.css";
+import { CheckboxField, TextArea } from "../../../ui/fields.tsx";
+import layout from "../../../ui/layout.module.css";
 import { ImportForm, useCloser } from "./import-dialog.tsx";
 import { fileOfRows, headerFor, namesColumns } from "./pasted-rows.ts";
 
@@ -19,11 +19,10 @@ function PastedRows({ dataset: { name, columns }, text, onClose }: PasteDialogPr
   const file = useMemo(() => fileOfRows(text), [text]);
   const header = hasHeader ? undefined : headerFor(text, columns);
   return (
-    <>
-      <label className={styles.header}>
-        <input type="checkbox" checked={hasHeader} onChange={({ target }) => setHasHeader(target.checked)} />
+    <div className={layout.stack}>
+      <CheckboxField checked={hasHeader} onChange={({ target }) => setHasHeader(target.checked)}>
         The first row names the columns
-      </label>
+      </CheckboxField>
       <ImportForm
         key={String(hasHeader)}
         isPasted
@@ -32,7 +31,7 @@ function PastedRows({ dataset: { name, columns }, text, onClose }: PasteDialogPr
         dataset={name}
         onClose={onClose}
       />
-    </>
+    </div>
   );
 }
 

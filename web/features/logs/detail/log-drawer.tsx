@@ -7,9 +7,11 @@ import { useLog } from "../../../api/logs.ts";
 import { gridPath, useProject } from "../../../paths.ts";
 import { Button, IconButton } from "../../../ui/button.tsx";
 import { Drawer, DrawerSection } from "../../../ui/drawer.tsx";
+import layout from "../../../ui/layout.module.css";
 import { EmptyState, ErrorState, LoadingState } from "../../../ui/states.tsx";
 import { Facts, Faint } from "../../../ui/text.tsx";
 import { FeedbackSection } from "../../feedback/feedback-section.tsx";
+import { HideVerdicts } from "../../review/hidden-verdicts.tsx";
 import { ReviewList } from "../../review/standing.tsx";
 import { LogCases } from "../../stories/log-cases.tsx";
 import { ChecksSection } from "../checks-section.tsx";
@@ -18,7 +20,6 @@ import { formatMoment, originOf } from "../naming.ts";
 import { StepsSection } from "../steps.tsx";
 import { ValueView } from "../value-view.tsx";
 import { Conversation, SameConversation } from "./conversation.tsx";
-import styles from "./detail.module.css";
 
 function ValuesSection({ title, values }: { title: string; values: Record<string, unknown> }): ReactNode {
   if (Object.keys(values).length === 0) return null;
@@ -34,7 +35,7 @@ function ValuesSection({ title, values }: { title: string; values: Record<string
 function Details({ log }: { log: Log }): ReactNode {
   const project = useProject();
   const link = (to: string, label: string): ReactNode => (
-    <Link to={to} className={styles.link}>
+    <Link to={to} className={layout.link}>
       {label}
     </Link>
   );
@@ -66,7 +67,9 @@ function Sections({ log, address }: { log: Log; address: LogsAddress }): ReactNo
       <LogCases logId={log.id} app={log.app} />
       {log.review && (
         <DrawerSection title="Reviews">
-          <ReviewList standing={log.review} />
+          <HideVerdicts unless={false}>
+            <ReviewList standing={log.review} />
+          </HideVerdicts>
         </DrawerSection>
       )}
       {log.conversationId !== null && (

@@ -4,7 +4,7 @@ import type { LogView } from "../../../../shared/logs/log-list.ts";
 
 /** All that the URL of the Logs tab holds: a view that can be saved, and what is open on it. */
 export interface LogsAddress extends LogView {
-  live?: boolean;
+  follow?: boolean;
   log?: string;
 }
 
@@ -18,7 +18,7 @@ export function readAddress(search: string): LogsAddress {
     sort: text("sort"),
     group: text("group"),
     columns: params.has("column") ? params.getAll("column") : undefined,
-    live: params.has("live"),
+    follow: params.has("follow"),
     log: text("log"),
   };
 }
@@ -30,7 +30,7 @@ export function writeAddress({
   sort,
   group,
   columns = [],
-  live,
+  follow,
   log,
 }: LogsAddress): string {
   const single = Object.entries({
@@ -39,7 +39,7 @@ export function writeAddress({
     source: source === "runs" && source,
     sort,
     group,
-    live: live && "1",
+    follow: follow && "1",
     log,
   });
   return `?${new URLSearchParams([

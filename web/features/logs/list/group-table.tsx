@@ -42,7 +42,7 @@ interface GroupTableProps {
 }
 
 export function GroupTable({ by, label, columns, address }: GroupTableProps): ReactNode {
-  const { q, filter, source, live = false } = address;
+  const { q, filter, source, follow = false } = address;
   const averaged = columns.filter(({ format, field }) => format && field !== by).slice(0, MOST_MEANS);
   const query = { q, filter, source, by, mean: averaged.map(({ field }) => field) };
   const {
@@ -51,7 +51,7 @@ export function GroupTable({ by, label, columns, address }: GroupTableProps): Re
     refetch,
     isPlaceholderData,
     ...pages
-  } = useLogGroups(useProject(), query, live);
+  } = useLogGroups(useProject(), query, follow);
   if (!groups) return <Pending error={error} onRetry={refetch} />;
 
   const largest = Math.max(...groups.map(({ count }) => count));

@@ -10,7 +10,7 @@ import { Menu, MenuChoice, MenuItem, MenuSeparator } from "../../../ui/menu.tsx"
 import { May } from "../../access/session.tsx";
 import { type LogsAddress, writeAddress } from "./address.ts";
 
-export function SavedViews({ address: { live, log: _, ...view } }: { address: LogsAddress }): ReactNode {
+export function SavedViews({ address: { follow, log: _, ...view } }: { address: LogsAddress }): ReactNode {
   const project = useProject();
   const navigate = useNavigate();
   const views = useSavedViews(project).data ?? [];
@@ -30,7 +30,7 @@ export function SavedViews({ address: { live, log: _, ...view } }: { address: Lo
       >
         <MenuChoice
           checked={!current && writeAddress(view) === "?"}
-          onSelect={() => navigate(writeAddress({ live }))}
+          onSelect={() => navigate(writeAddress({ follow }))}
         >
           All logs
         </MenuChoice>
@@ -38,7 +38,7 @@ export function SavedViews({ address: { live, log: _, ...view } }: { address: Lo
           <MenuChoice
             key={saved.name}
             checked={saved === current}
-            onSelect={() => navigate(writeAddress({ ...saved.view, live }))}
+            onSelect={() => navigate(writeAddress({ ...saved.view, follow }))}
           >
             {saved.name}
           </MenuChoice>

@@ -13,14 +13,14 @@ import { Dialog, FormDialog } from "../../../ui/dialog.tsx";
 import { TextField } from "../../../ui/fields.tsx";
 import { Hint, LongField } from "../../../ui/hinted.tsx";
 import layout from "../../../ui/layout.module.css";
-import { BLANK_CASE } from "../../datasets/editor/draft.ts";
+import { BLANK_CASE, LABELS } from "../../datasets/editor/draft.ts";
 import { datasetPath } from "../../datasets/paths.ts";
 import { useReviewer } from "../../review/reviewer.tsx";
 import { useRemembered } from "../remembered.ts";
-import styles from "./tests.module.css";
+import styles from "./cases.module.css";
 import { caseOf, draftsOf, judgesExpected, type TurnDraft } from "./turns.ts";
 
-export function useTestsKey({ dataset, name }: AppDetail): DatasetKey {
+export function useCasesKey({ dataset, name }: AppDetail): DatasetKey {
   return { project: useProject(), dataset: dataset ?? name };
 }
 
@@ -34,12 +34,12 @@ interface FormProps {
   onClose: () => void;
 }
 
-function TestForm({ app, start, base, stored, onClose }: FormProps): ReactNode {
-  const key = useTestsKey(app);
+function CaseForm({ app, start, base, stored, onClose }: FormProps): ReactNode {
+  const key = useCasesKey(app);
   const author = useReviewer();
-  // What was typed comes back when the same test is opened again, after Escape or a reload.
+  // What was typed comes back when the same case is opened again, after Escape or a reload.
   const [typed, store] = useRemembered<{ turns: TurnDraft[]; columns: CaseContent["columns"] }>([
-    "test",
+    "case",
     app.name,
     app.createdAt,
     stored?.revision ?? [start.map(({ question }) => question), base.columns],
@@ -54,17 +54,17 @@ function TestForm({ app, start, base, stored, onClose }: FormProps): ReactNode {
     else
       toast(
         (await addCase(key, content, { author }))
-          ? "Added to the tests."
-          : "The app has this very test already.",
+          ? "Added to the cases."
+          : "The app has this very case already.",
       );
     store.set(undefined);
   }
 
   return (
     <FormDialog
-      title={stored ? "Edit test" : "New test"}
-      description="When the tests run, a model reads the app's answer and judges whether it does what you write here."
-      action={stored ? "Save test" : "Add test"}
+      title={stored ? "Edit case" : "New case"}
+      description="In a run, a model reads the app's answer and judges whether it does what you write here."
+      action={stored ? "Save case" : "Add case"}
       onSubmit={save}
       onClose={onClose}
     >
@@ -80,11 +80,11 @@ function TestForm({ app, start, base, stored, onClose }: FormProps): ReactNode {
             onChange={({ target }) => setTurns(turns.with(index, { ...turn, question: target.value }))}
           />
           <LongField
-            label="A good answer should"
+            label={LABELS.behaviour}
             rows={index === turns.length - 1 ? 2 : 1}
             autoFocus={index === turns.length - 1 && turn.question !== ""}
             placeholder={
-              index === turns.length - 1 ? "Say no politely, and mention the 30-day limit." : "Optional"
+              index === turns.length - 1 ? "Says no politely, and mentions the 30-day limit." : "Optional"
             }
             value={turn.should}
             onChange={({ target }) => setTurns(turns.with(index, { ...turn, should: target.value }))}
@@ -131,22 +131,22 @@ function TestForm({ app, start, base, stored, onClose }: FormProps): ReactNode {
   );
 }
 
-interface NewTestProps {
+interface NewCaseProps {
   app: AppDetail;
   questions?: string[];
   columns?: Record<string, string>;
   onClose: () => void;
 }
 
-export function NewTestDialog({ questions = [""], columns = {}, ...props }: NewTestProps): ReactNode {
+export function NewCaseDialog({ questions = [""], columns = {}, ...props }: NewCaseProps): ReactNode {
   return (
     <Suspense>
-      <TestForm {...props} start={questions.map(turnAsking)} base={{ ...BLANK_CASE, columns }} />
+      <CaseForm {...props} start={questions.map(turnAsking)} base={{ ...BLANK_CASE, columns }} />
     </Suspense>
   );
 }
 
-export function EditTestDialog({
+export function EditCaseDialog({
   app,
   id,
   onClose,
@@ -155,17 +155,17 @@ export function EditTestDialog({
   id: string;
   onClose: () => void;
 }): ReactNode {
-  const key = useTestsKey(app);
+  const key = useCasesKey(app);
   const { data, error, isFetchedAfterMount } = useCaseDetail(key, id);
   if (!data || !isFetchedAfterMount)
     return (
-      error && <Dialog title="This test could not be opened" description={error.message} onClose={onClose} />
+      error && <Dialog title="This case could not be opened" description={error.message} onClose={onClose} />
     );
   const start = draftsOf(data.case, judgesExpected(app));
   if (!start) return <Navigate replace to={datasetPath(key, id)} />;
   return (
     <Suspense>
-      <TestForm app={app} start={start} base={data.case} stored={data} onClose={onClose} />
+      <CaseForm app={app} start={start} base={data.case} stored={data} onClose={onClose} />
     </Suspense>
   );
 }

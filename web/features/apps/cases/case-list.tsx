@@ -18,17 +18,17 @@ import apps from "../apps.module.css";
 import { Kept, type SectionProps } from "../editor/parts.tsx";
 import { useViewParam } from "../paths.ts";
 import { variablesIn } from "../variables.ts";
-import { EditTestDialog, NewTestDialog, useTestsKey } from "./test-dialog.tsx";
-import styles from "./tests.module.css";
+import { EditCaseDialog, NewCaseDialog, useCasesKey } from "./case-dialog.tsx";
+import styles from "./cases.module.css";
 import { judgesExpected } from "./turns.ts";
 
-function describeTest({ turns, expected, checks }: CasePreview): string {
+function describeCase({ turns, expected, checks }: CasePreview): string {
   const parts = [turns > 1 && plural(turns, "turn"), expected, checks > 0 && plural(checks, "check")];
   return parts.filter(Boolean).join(" · ") || "Says nothing yet of a good answer";
 }
 
-function Tests({ app, onOpen }: { app: AppDetail; onOpen: (id: string) => void }): ReactNode {
-  const key = useTestsKey(app);
+function Rows({ app, onOpen }: { app: AppDetail; onOpen: (id: string) => void }): ReactNode {
+  const key = useCasesKey(app);
   const author = useReviewer();
   const { data, error, refetch, ...pages } = useCases(key, { show: "current" });
   const change = useMutation({
@@ -36,32 +36,32 @@ function Tests({ app, onOpen }: { app: AppDetail; onOpen: (id: string) => void }
       changeCases(key, { ids: [id], action, author }),
     onSuccess(_, { id, action }) {
       if (action === "archive")
-        offerUndo("Removed the test.", () => change.mutate({ id, action: "restore" }));
+        offerUndo("Removed the case.", () => change.mutate({ id, action: "restore" }));
     },
     onError: toastFault,
   });
   if (!data) return <Pending error={error} onRetry={refetch} rows={3} />;
   return (
     <>
-      <ul aria-label="Tests" className={styles.list}>
-        {data.cases.map((test) => (
-          <li key={test.id}>
-            <button type="button" dir="auto" onClick={() => onOpen(test.id)}>
-              <span>{test.input || Object.values(test.columns).join(" · ")}</span>
-              <small>{describeTest(test)}</small>
+      <ul aria-label="Cases" className={styles.list}>
+        {data.cases.map((item) => (
+          <li key={item.id}>
+            <button type="button" dir="auto" onClick={() => onOpen(item.id)}>
+              <span>{item.input || Object.values(item.columns).join(" · ")}</span>
+              <small>{describeCase(item)}</small>
             </button>
             <IconButton
               small
               icon={Trash2}
-              label="Remove test"
-              onClick={() => change.mutate({ id: test.id, action: "archive" })}
+              label="Remove case"
+              onClick={() => change.mutate({ id: item.id, action: "archive" })}
             />
           </li>
         ))}
       </ul>
       <ShowMore list={pages} />
       <Hint>
-        Tests are saved at once, as the cases of the dataset{" "}
+        They are saved at once, in the dataset{" "}
         <Link className={layout.link} to={datasetPath(key)}>
           {key.dataset}
         </Link>
@@ -71,9 +71,9 @@ function Tests({ app, onOpen }: { app: AppDetail; onOpen: (id: string) => void }
   );
 }
 
-export function TestList({ app, draft: { definition } }: SectionProps): ReactNode {
-  const key = useTestsKey(app);
-  const [openId, open] = useViewParam("test");
+export function CaseList({ app, draft: { definition } }: SectionProps): ReactNode {
+  const key = useCasesKey(app);
+  const [openId, open] = useViewParam("case");
   const [isAdding, setAdding] = useState(false);
   const count = useDatasets(key.project).data?.find(({ name }) => name === key.dataset)?.cases;
   const names = variablesIn([definition], app.inputName);
@@ -81,24 +81,24 @@ export function TestList({ app, draft: { definition } }: SectionProps): ReactNod
   return (
     <>
       <p className={apps.soft}>
-        A test is a question, or a short conversation, and what a good answer should do. Run them after each
+        A case is a question, or a short conversation, and what a good answer should do. Run them after each
         change, to see whether the app got better or worse.
       </p>
       <div>
         <Button onClick={() => setAdding(true)}>
-          <Plus /> Add a test
+          <Plus /> Add a case
         </Button>
       </div>
-      {Boolean(count) && <Tests app={app} onOpen={open} />}
+      {Boolean(count) && <Rows app={app} onOpen={open} />}
       <Kept value={app.suite} shown={isPlain ? ["checks"] : []} />
       {isAdding && (
-        <NewTestDialog
+        <NewCaseDialog
           app={app}
           columns={Object.fromEntries(names.map((name) => [name, ""]))}
           onClose={() => setAdding(false)}
         />
       )}
-      {openId !== null && <EditTestDialog key={openId} app={app} id={openId} onClose={() => open(null)} />}
+      {openId !== null && <EditCaseDialog key={openId} app={app} id={openId} onClose={() => open(null)} />}
     </>
   );
 }

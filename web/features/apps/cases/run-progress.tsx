@@ -10,7 +10,7 @@ import { Button } from "../../../ui/button.tsx";
 import { Progress } from "../../../ui/states.tsx";
 import { toastFault } from "../../../ui/toasts.ts";
 import { useAppKey, useViewParam } from "../paths.ts";
-import styles from "./tests.module.css";
+import styles from "./cases.module.css";
 
 /** The runs that the address names, which give way to the grid as they end, or else any that are in progress. */
 export function RunProgress({ isEditing }: { isEditing: boolean }): ReactNode {
@@ -36,7 +36,7 @@ export function RunProgress({ isEditing }: { isEditing: boolean }): ReactNode {
     // Nobody is pulled away from what they are typing.
     const isBusy = isEditing || document.activeElement?.matches("textarea, input");
     if (isBusy)
-      toast("The tests have run.", { duration: 20_000, action: { label: "See the answers", onClick: open } });
+      toast("The cases have run.", { duration: 20_000, action: { label: "See the answers", onClick: open } });
     else open();
   });
   useEffect(() => {
@@ -47,9 +47,9 @@ export function RunProgress({ isEditing }: { isEditing: boolean }): ReactNode {
   const total = runs.reduce((sum, run) => sum + run.total, 0);
   const done = total - runs.reduce((sum, run) => sum + run.remaining, 0);
   return (
-    <section aria-label="Test run" className={styles.progress}>
+    <section aria-label="Run" className={styles.progress}>
       <span>
-        Running the tests: {formatCount(done)} of {formatCount(total)} answered
+        Running the cases: {formatCount(done)} of {formatCount(total)} answered
       </span>
       <Progress label="Answers" value={done} max={total} />
       <Button small asChild>

@@ -41,8 +41,8 @@ export function RunDialog({ app, draft, onClose }: RunDialogProps): ReactNode {
   const scoring = borrowed ? { checksFrom: borrowed.id } : scoringOf(app);
   if (!datasets) return null;
   if (!dataset) {
-    const description = "Add one under Tests, or ask something in the chat and choose Save as a test.";
-    return <Dialog title="There are no tests yet" description={description} onClose={onClose} />;
+    const description = "Add one under Cases, or ask something in the chat and choose Save as a case.";
+    return <Dialog title="There are no cases yet" description={description} onClose={onClose} />;
   }
 
   async function start(form: FormData): Promise<void> {
@@ -66,16 +66,16 @@ export function RunDialog({ app, draft, onClose }: RunDialogProps): ReactNode {
   const others = versionNumbers(app.versions).filter((number) => draft.isUnsaved || number !== app.version);
   return (
     <FormDialog
-      title="Run tests"
-      description={`${draft.isUnsaved ? "Your draft is saved as a version, which" : `v${app.version}`} answers every test. You then see the answers and their verdicts.`}
+      title="Run cases"
+      description={`${draft.isUnsaved ? "Your draft is saved as a version, which" : `v${app.version}`} answers every case. You then see the answers and their verdicts.`}
       action="Run"
       onSubmit={start}
       onClose={onClose}
     >
-      <SelectField label="Tests" value={dataset} onChange={({ target }) => choose(target.value)}>
+      <SelectField label="Dataset" value={dataset} onChange={({ target }) => choose(target.value)}>
         {datasets.map(({ name, cases }) => (
           <option key={name} value={name}>
-            {name} ({plural(cases, "test")})
+            {name} ({plural(cases, "case")})
           </option>
         ))}
       </SelectField>

@@ -1,8 +1,9 @@
 import type { AppDetail } from "../../../../shared/apps/app-editor.ts";
 import type { CheckDefinition } from "../../../../shared/checks/check.ts";
 import type { CaseContent, Turn } from "../../../../shared/datasets/case.ts";
-import { checksOf, readChecks, turnsOf } from "../../../../shared/datasets/dataset-story.ts";
+import { checksOf, readChecks } from "../../../../shared/datasets/dataset-story.ts";
 import { isBlank, textOf } from "../../../../shared/values.ts";
+import { turnsIn } from "../../datasets/editor/draft.ts";
 
 export interface TurnDraft {
   question: string;
@@ -19,13 +20,6 @@ export interface TurnDraft {
 export function judgesExpected({ suite }: AppDetail): boolean {
   const checks = (suite.checks ?? []) as CheckDefinition[];
   return checks.some(({ judge }) => /^\{\{\s*expected\s*\}\}$/.test(judge ?? ""));
-}
-
-function turnsIn(item: CaseContent): Turn[] {
-  const turns = turnsOf(item);
-  const last = turns.at(-1) as Turn;
-  const checks = [...(last.checks ?? []), ...item.checks];
-  return turns.with(-1, { ...last, expected: last.expected ?? item.expected, checks });
 }
 
 /** Undefined where the case holds more than words, such as JSON, and so needs the dataset's editor. */

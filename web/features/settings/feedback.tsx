@@ -5,7 +5,6 @@ import { projectPath, useProject } from "../../paths.ts";
 import { CodeBlock } from "../../ui/code.tsx";
 import { Pending } from "../../ui/states.tsx";
 import { useKeyFlag } from "../access/session.tsx";
-import { LiveLink } from "../live/live-link.tsx";
 import { AudienceForm, describeAudience } from "./audience-form.tsx";
 import { SettingsSection } from "./settings-section.tsx";
 
@@ -17,12 +16,12 @@ function tokenRequest(project: string, keyFlag: string): string {
   -H 'content-type: application/json' -d '{"logId": "LOG", "userId": "USER"}'`;
 }
 
-export function GeneralSummary(): ReactNode {
+export function FeedbackSummary(): ReactNode {
   const { data: settings } = useFeedbackSettings(useProject());
   return settings ? describeAudience(settings) : "\u00a0";
 }
 
-export function General(): ReactNode {
+export function Feedback(): ReactNode {
   const project = useProject();
   const keyFlag = useKeyFlag();
   const { data: settings, error, refetch } = useFeedbackSettings(project);
@@ -41,14 +40,6 @@ export function General(): ReactNode {
       >
         <CodeBlock label="On your server" value={tokenRequest(project, keyFlag)} />
         <CodeBlock label="Under each answer" value={MARKUP} />
-      </SettingsSection>
-      <SettingsSection
-        title="Checks on live traffic"
-        description="With the judges' daily budget, the webhook and scheduled runs."
-      >
-        <div>
-          <LiveLink />
-        </div>
       </SettingsSection>
     </>
   );
