@@ -17,29 +17,31 @@ function isInstalled() {
   );
 }
 
-/** False where install scripts were off, or after a change of Node's version. */
+/** False after a first install, or a change of Node's version. */
 function sqliteWorks() {
   const open = 'new (require("better-sqlite3"))(":memory:")';
   return spawnSync(process.execPath, ["--eval", open], { cwd: ROOT }).status === 0;
 }
 
-function npm(command) {
+function npm(command, remedy) {
   // Where SQLite must be compiled, Node's own headers save a download that fails behind a firewall.
   const prefix = join(process.execPath, "..", "..");
   const headers = existsSync(join(prefix, "include/node/node.h")) && { npm_config_nodedir: prefix };
   const options = { cwd: ROOT, env: { ...headers, ...process.env }, shell: true, stdio: ["inherit", 2, 2] };
   if (spawnSync(`npm ${command}`, options).status === 0) return;
-  console.error(
-    `"npm ${command}" failed: see above. Compiling SQLite takes Python, make and a C++ compiler.`,
-  );
+  console.error(`"npm ${command}" failed: see above. ${remedy}`);
   process.exit(2);
 }
 
 if (!isInstalled()) {
-  console.error("Installing dependencies. This takes a few minutes where SQLite has to be compiled.");
-  npm("install --no-save --include=dev");
+  console.error("Installing dependencies.");
+  // Only SQLite needs its script. Run apart, a failure of it does not undo the whole install.
+  npm("install --no-save --include=dev --ignore-scripts", "It needs the npm registry.");
 }
 if (!sqliteWorks()) {
-  console.error("Building SQLite for this version of Node.");
-  npm("rebuild better-sqlite3 --ignore-scripts=false");
+  console.error("Getting SQLite for this version of Node. Where it must be compiled, that takes minutes.");
+  npm(
+    "rebuild better-sqlite3 --ignore-scripts=false",
+    "Where SQLite cannot be downloaded, compiling it takes Python 3, make and a C++ compiler.",
+  );
 }
