@@ -42,15 +42,13 @@ export function comparisonSentence(title: string, comparison: Comparison): strin
   return `${title}: ${comparison.verdict}, ${comparisonFigures(comparison)}`;
 }
 
-/** What would settle an inconclusive comparison. */
-export function comparisonAdvice({
+/** Why a comparison is inconclusive, where more cases are not the remedy. */
+export function comparisonCaveat({
   by,
   shared,
   verdict,
   compared,
   withheld,
-  detectable,
-  casesNeeded,
   errors,
 }: Comparison): string | null {
   if (verdict !== "inconclusive" || compared === 0) return null;
@@ -61,6 +59,14 @@ export function comparisonAdvice({
   if (by === "reviews" && compared < shared) {
     return `${plural(shared - compared, "case lacks", "cases lack")} a verdict in one run or both. Review those first, as any difference may lie there.`;
   }
+  return null;
+}
+
+/** What would settle an inconclusive comparison. */
+export function comparisonAdvice(comparison: Comparison): string | null {
+  const { verdict, compared, detectable, casesNeeded } = comparison;
+  const caveat = comparisonCaveat(comparison);
+  if (caveat || verdict !== "inconclusive" || compared === 0) return caveat;
   const reach =
     detectable === null
       ? ""

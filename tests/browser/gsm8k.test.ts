@@ -24,7 +24,7 @@ describeWithReferenceData("GSM8K's published solutions", () => {
     const page = await openPage(`${(await workspace.serve()).url}/projects/gsm8k/runs`);
     const header = (column) => page.getByRole("columnheader").nth(column + 1);
 
-    await page.getByRole("link", { name: "Review side by side" }).click();
+    await page.getByRole("link", { name: "Open side by side" }).click();
     for (const [column, [app, passed]] of Object.entries(PASSED).entries()) {
       await eventually(() => header(column).innerText()).toContain(app);
       expect(await header(column).innerText()).toContain(`${passed} of 1,319`);
@@ -35,7 +35,7 @@ describeWithReferenceData("GSM8K's published solutions", () => {
     await runSuite(workspace);
     await page.getByRole("link", { name: "Runs" }).click();
     await page.getByRole("listitem", { name: "Run 8" }).waitFor();
-    await page.getByRole("link", { name: "Review side by side" }).first().click();
+    await page.getByRole("link", { name: "Open side by side" }).first().click();
     await filterNamed(page, "Rejected 1").click();
     await eventually(() => page.getByRole("rowheader").allInnerTexts()).toEqual([
       expect.stringContaining("A robe takes"),

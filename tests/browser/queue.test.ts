@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { eventually, expectAccessible, openPage, PHONE } from "../support/browser.ts";
 import { startModelServer } from "../support/model-server.ts";
 import { SUITE, suiteWorkspace } from "../support/suites.ts";
-import { filterNamed, press, sumsSuite, thumb } from "./grid.ts";
+import { filterNamed, isInSight, press, sumsSuite, thumb } from "./grid.ts";
 
 const P = "/api/projects/maths";
 
@@ -88,6 +88,18 @@ test("after 50 answers are reviewed by keyboard, a prompt that changes 5 brings 
   await page.getByText("All caught up").waitFor();
   await eventually(counts).toMatchObject({ waiting: 0, reviewed: 50, carried: 45, rejected: 9 });
 
+  await thumb(page, "Write a case").last().click();
+  await page.getByLabel("Input").fill("99 + 1");
+  await page.getByLabel("Expected answer").fill("100");
+  await expectAccessible(page);
+  await thumb(page, "Add the case").click();
+  await page.getByText("Added to sums.").waitFor();
+  expect((await workspace.runSuite()).json.runs).toMatchObject([{ total: 51 }]);
+  await page.reload();
+  await shown("99 + 1");
+  expect(await part("Expected").innerText()).toContain("100");
+  await press(page, "u");
+
   await page.getByRole("button", { name: "See what went wrong" }).click();
   await page.getByRole("button", { name: /too curt\s*2/ }).click();
   await page.reload();
@@ -99,7 +111,7 @@ test("on a phone, a review edits its case, a second reviewer is not swayed, and 
   const suite = { ...sumsSuite(3), apps: [{ recorded: "new" }] };
   suite.cases[0].attachments = ["hint.txt"];
   const options = { viewport: PHONE, hasTouch: true, isMobile: true, expectedErrors: /ERR_FAILED/ };
-  const { page, shown, counts, api } = await openQueue(suite, {
+  const { page, part, shown, counts, api, url } = await openQueue(suite, {
     files: { "hint.txt": "Count on from zero" },
     ...options,
   });
@@ -112,8 +124,12 @@ test("on a phone, a review edits its case, a second reviewer is not swayed, and 
   const { x, y, width, height } = await thumb(page, "Approve").boundingBox();
   expect([x + width <= PHONE.width, y + height <= PHONE.height]).toEqual([true, true]);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(PHONE.width);
+  // What a phone's keyboard leaves of the screen.
+  await page.setViewportSize({ ...PHONE, height: 500 });
   await thumb(page, "Comment").tap();
   await page.getByLabel("Comment").fill("Wrong sign");
+  expect(await isInSight(part("Answer").getByText("It is -2."))).toBe(true);
+  await page.setViewportSize(PHONE);
   await page.getByLabel("Test later answers").check();
   await page.getByText("The suite has to name one").waitFor();
   await expectAccessible(page);
@@ -137,6 +153,11 @@ test("on a phone, a review edits its case, a second reviewer is not swayed, and 
     {},
     {},
   ]);
+
+  // Another browser is another reviewer, though neither has given a name.
+  const other = await openPage(`${url}/projects/maths/review?mode=failures`);
+  await other.getByRole("link", { name: "give your own verdict on 2 answers" }).waitFor();
+  await other.close();
 
   await page.getByRole("button", { name: "Reviewing as guest" }).tap();
   await page.getByLabel("Name").fill("second reviewer");

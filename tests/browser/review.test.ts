@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { eventually, expectAccessible, PHONE } from "../support/browser.ts";
-import { cellAt, filterNamed, openGrid, press, sumsSuite, thumb } from "./grid.ts";
+import { cellAt, filterNamed, isInSight, openGrid, press, sumsSuite, thumb } from "./grid.ts";
 
 /** The first rows' verdicts as the server has them, such as `down: Too low` or `up, carried`. */
 async function stored({ api, runs }, limit) {
@@ -75,11 +75,12 @@ test("on a phone, reviewers can disagree, and a verdict that was not saved says 
   await page.getByRole("button", { name: "Reviewing as guest" }).tap();
   await page.getByLabel("Name").fill("second reviewer");
   await page.getByRole("button", { name: "Save" }).tap();
-  await eventually(() => cell.innerText()).toContain("reviewed by guest");
+  await eventually(() => cell.innerText()).toContain("1 verdict hidden");
   expect(await cell.innerText()).not.toContain("approved");
 
   await thumb(cell, "Comment").tap();
   await page.getByLabel("Your comment").fill("Wrong sign");
+  await eventually(() => isInSight(cell.getByText("It is -1."))).toBe(true);
   await page.getByRole("button", { name: "Save" }).tap();
   await eventually(() => stored(grid, 1)).toEqual([["disputed: Wrong sign", null]]);
   await filterNamed(page, "Disputed 1").waitFor();

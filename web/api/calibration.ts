@@ -14,6 +14,7 @@ import type {
 import type { Page } from "../../shared/api.ts";
 import type { Run } from "../../shared/runs/run.ts";
 import { bodyOf, encoded, projectApi } from "./client.ts";
+import { itemsOf, PAGED } from "./pages.ts";
 import { POLL_MS } from "./query-client.ts";
 import { isRunning, refreshRuns } from "./runs.ts";
 
@@ -59,9 +60,8 @@ export function useJudgedAnswers(
           query: { check, sample, cell, cursor, limit: 25 },
         }),
       ),
-    initialPageParam: undefined as string | undefined,
-    getNextPageParam: (page) => page.nextCursor ?? undefined,
-    select: ({ pages }) => pages.flatMap((page) => page.items),
+    ...PAGED,
+    select: itemsOf,
   });
 }
 

@@ -17,6 +17,7 @@ import type {
   TagCounts,
 } from "../../shared/review/queue.ts";
 import { bodyOf, encoded, projectApi } from "./client.ts";
+import { itemsOf, PAGED } from "./pages.ts";
 import { POLL_MS, queryClient } from "./query-client.ts";
 import type { Stamped } from "./reviews.ts";
 
@@ -101,9 +102,8 @@ export function useReviewedAnswers(
       );
       return { ...page, items: page.items.map((item) => ({ ...item, askedAt })) };
     },
-    initialPageParam: undefined as string | undefined,
-    getNextPageParam: (page) => page.nextCursor ?? undefined,
-    select: ({ pages }) => pages.flatMap((page) => page.items),
+    ...PAGED,
+    select: itemsOf,
     placeholderData: keepPreviousData,
   });
 }

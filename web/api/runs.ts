@@ -11,6 +11,7 @@ import type { Page } from "../../shared/api.ts";
 import type { Case } from "../../shared/datasets/case.ts";
 import type { Run, RunDetail } from "../../shared/runs/run.ts";
 import { bodyOf, encoded, projectApi } from "./client.ts";
+import { itemsOf, PAGED } from "./pages.ts";
 import { POLL_MS, queryClient } from "./query-client.ts";
 
 const runApi = projectApi.runs[":run"];
@@ -25,9 +26,8 @@ export function useRuns(project: string, dataset?: string): UseInfiniteQueryResu
     queryKey: ["project", project, "runs", "list", dataset],
     queryFn: ({ pageParam: cursor }): Promise<Page<Run>> =>
       bodyOf(projectApi.runs.$get({ param: encoded({ project }), query: { dataset, cursor, limit: 50 } })),
-    initialPageParam: undefined as string | undefined,
-    getNextPageParam: (page) => page.nextCursor ?? undefined,
-    select: ({ pages }) => pages.flatMap((page) => page.items),
+    ...PAGED,
+    select: itemsOf,
     refetchInterval: ({ state }) => {
       if (!state.data) return false;
       return state.data.pages.some((page) => page.items.some(isRunning)) ? POLL_MS.live : POLL_MS.idle;

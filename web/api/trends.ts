@@ -8,6 +8,7 @@ import type { Measure } from "../../shared/analysis/comparison.ts";
 import type { ProductionQuery, ProductionTrend } from "../../shared/analysis/production-trend.ts";
 import type { CaseCourse, HeatMap, Series, Trend, TrendCases } from "../../shared/analysis/trend.ts";
 import { allPages, bodyOf, encoded, projectApi } from "./client.ts";
+import { PAGED } from "./pages.ts";
 import { POLL_MS } from "./query-client.ts";
 
 export function useSeries(project: string): UseQueryResult<Series[]> {
@@ -69,8 +70,7 @@ export function useHeatMap(
           query: { ...queryOf(series, last), by, course, cursor, limit: 50 },
         }),
       ),
-    initialPageParam: undefined as string | undefined,
-    getNextPageParam: (page) => page.nextCursor ?? undefined,
+    ...PAGED,
     placeholderData: (shown) => shown,
     select: ({ pages }) => pages[0] && { ...pages[0], items: pages.flatMap(({ items }) => items) },
   });

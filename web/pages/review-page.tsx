@@ -1,13 +1,17 @@
+import { ThumbsUp } from "lucide-react";
 import type { ReactNode } from "react";
+import { Link } from "react-router";
 import { isNotFound } from "../api/client.ts";
 import { useQueueCounts } from "../api/queue.ts";
+import { May } from "../features/access/session.tsx";
 import { reviewPath } from "../features/queue/paths.ts";
 import { ReviewScreen } from "../features/queue/review-screen.tsx";
 import { useReviewView } from "../features/queue/use-review-view.ts";
 import { useReviewer } from "../features/review/reviewer.tsx";
-import { FirstRun } from "../features/runs/first-run.tsx";
-import { useProject } from "../paths.ts";
-import { LoadingState } from "../ui/states.tsx";
+import { runsPath, useProject } from "../paths.ts";
+import { Button } from "../ui/button.tsx";
+import { DocumentTitle } from "../ui/page.tsx";
+import { EmptyState, LoadingState } from "../ui/states.tsx";
 import { NotFoundPage, ProjectFault } from "./fault-pages.tsx";
 
 export function ReviewPage(): ReactNode {
@@ -19,5 +23,19 @@ export function ReviewPage(): ReactNode {
     return <NotFoundPage title="Run not found" description={error?.message} way={way} />;
   }
   if (!counts) return error ? <ProjectFault error={error} onRetry={refetch} /> : <LoadingState />;
-  return counts.runs.length > 0 ? <ReviewScreen counts={counts} /> : <FirstRun project={project} />;
+  if (counts.runs.length > 0) return <ReviewScreen counts={counts} />;
+  return (
+    <EmptyState
+      icon={ThumbsUp}
+      title="Nothing to review yet"
+      description="Once an app has been run over some cases, its answers wait here for a thumbs up or down."
+    >
+      <DocumentTitle>Review</DocumentTitle>
+      <May to="write">
+        <Button asChild>
+          <Link to={runsPath(project)}>Start a first run</Link>
+        </Button>
+      </May>
+    </EmptyState>
+  );
 }

@@ -7,15 +7,24 @@ import { Tooltip } from "./tooltip.tsx";
 
 interface ButtonProps extends ComponentProps<"button"> {
   variant?: "plain" | "primary" | "danger" | "quiet";
+  /** For a button that gives a verdict. */
+  tone?: "good" | "bad";
   small?: boolean;
   /** Styles the one child, such as a link, in place of a button. */
   asChild?: boolean;
 }
 
-export function Button({ variant = "plain", small, asChild, className, ...props }: ButtonProps): ReactNode {
+export function Button({
+  variant = "plain",
+  tone,
+  small,
+  asChild,
+  className,
+  ...props
+}: ButtonProps): ReactNode {
   const classes = clsx(styles.button, styles[variant], small && styles.small, className);
   if (asChild) return <Slot.Root className={classes} {...props} />;
-  return <button type="button" className={classes} {...props} />;
+  return <button type="button" className={classes} data-tone={tone} {...props} />;
 }
 
 interface IconButtonProps extends Omit<ButtonProps, "children" | "asChild"> {

@@ -8,16 +8,19 @@ interface PopoverProps extends Pick<Radix.PopoverProps, "open" | "onOpenChange">
   title: string;
   align?: "start" | "end";
   wide?: boolean;
+  /** An area to keep clear of, where that is more than the trigger. */
+  anchor?: ReactElement;
   onCloseAutoFocus?: (event: Event) => void;
   /** Mounted only while open, so it may fetch what it shows. */
   children: ReactNode;
 }
 
 export function Popover(props: PopoverProps): ReactNode {
-  const { trigger, title, align = "start", wide, onCloseAutoFocus, children, ...state } = props;
+  const { trigger, title, align = "start", wide, anchor, onCloseAutoFocus, children, ...state } = props;
   return (
     <Radix.Root {...state}>
       <Radix.Trigger asChild>{trigger}</Radix.Trigger>
+      {anchor && <Radix.Anchor asChild>{anchor}</Radix.Anchor>}
       <Radix.Portal>
         <Radix.Content
           aria-label={title}

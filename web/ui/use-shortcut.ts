@@ -17,7 +17,7 @@ function isForSomethingElse(event: KeyboardEvent): boolean {
 
 /**
  * Binds keys by the character that they type, so that `?` and `/` work on any keyboard layout. They rest while
- * a field, a menu or a dialog has the focus. List each one in `features/shell/key-list.tsx`.
+ * a field, a menu or a dialog has the focus. List each one in its feature's `keys.ts`.
  */
 export function useShortcut(keys: string, action: () => void, { repeats = false } = {}): void {
   useHotkeys(
@@ -29,3 +29,6 @@ export function useShortcut(keys: string, action: () => void, { repeats = false 
     { useKey: true, ignoreModifiers: true, enableOnFormTags: ["radio"], ignoreEventWhen: isForSomethingElse },
   );
 }
+
+/** A page's keys under their headings, for the list that `?` opens. */
+export type KeyGroups = Record<string, [action: string, ...keys: string[]][]>;

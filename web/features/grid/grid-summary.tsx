@@ -1,6 +1,6 @@
 import { lazy, type ReactNode, Suspense } from "react";
 import {
-  comparisonAdvice,
+  comparisonCaveat,
   comparisonScope,
   comparisonTitle,
 } from "../../../shared/analysis/comparison-words.ts";
@@ -45,7 +45,7 @@ export function GridSummary({ runs, pair, missing }: GridSummaryProps): ReactNod
     return <ComparisonSentence title={comparisonTitle(...settled)} comparison={shown} />;
   }
   const notes = [
-    shown && comparisonAdvice(shown),
+    shown && comparisonCaveat(shown),
     shown && comparisonScope(shown),
     missing > 0 && `${plural(missing, "run in this link was", "runs in this link were")} not found.`,
   ];
@@ -55,8 +55,12 @@ export function GridSummary({ runs, pair, missing }: GridSummaryProps): ReactNod
     <div className={styles.summary}>
       <h1>{heading()}</h1>
       <p>
-        {runs[0]?.dataset} · {notes.filter(Boolean).join(" ")} <ReviewNote runs={runs} />{" "}
-        {judged && <ThemesLink run={judged} />} {judged && <JudgeMarks runId={judged.id} />}
+        <span>{[runs[0]?.dataset, notes.filter(Boolean).join(" ")].filter(Boolean).join(" · ")}</span>
+        <span>
+          <ReviewNote runs={runs} />
+        </span>
+        {judged && <ThemesLink run={judged} />}
+        {judged && <JudgeMarks runId={judged.id} />}
         <span className={styles.warning}>{warnings.join(" ")}</span>
       </p>
       {settled && (

@@ -6,7 +6,6 @@ import { Page } from "../../ui/page.tsx";
 import { Pending } from "../../ui/states.tsx";
 import { FirstRun } from "../runs/first-run.tsx";
 import { LOCAL_ZONE } from "../trends/production/view.ts";
-import styles from "./overview.module.css";
 import { Promoted } from "./promoted.tsx";
 import { Tasks } from "./tasks.tsx";
 
@@ -22,7 +21,6 @@ export function BeforeRuns(): ReactNode {
   const rated = up + down > 0 ? `, with ${plural(up, "thumb")} up and ${formatCount(down)} down` : "";
   return (
     <Page title="Overview" summary={`${plural(logs, "production log")} in the last ${DAYS} days${rated}.`}>
-      <h2 className={styles.heading}>Needs you</h2>
       <Tasks series={[]} />
       <Promoted />
       <FirstRun project={project} />

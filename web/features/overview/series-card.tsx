@@ -2,23 +2,23 @@ import type { ReactNode } from "react";
 import { Link } from "react-router";
 import type { Series } from "../../../shared/analysis/trend.ts";
 import { formatInterval, plural } from "../../../shared/format.ts";
-import { useTrend } from "../../api/trends.ts";
 import { useProject } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";
+import layout from "../../ui/layout.module.css";
 import { Pending } from "../../ui/states.tsx";
 import { Faint, Time } from "../../ui/text.tsx";
 import { JudgeMarks } from "../runs/check-rates.tsx";
 import { Chart } from "../trends/chart.tsx";
 import { leadFigure } from "../trends/figures.ts";
 import { LatestComparison } from "../trends/latest-comparison.tsx";
-import { comparisonPath, latestOf, seriesTitle } from "../trends/points.ts";
-import { RECENT_RUNS, trendPath } from "../trends/use-trend-view.ts";
+import { comparisonPath, seriesTitle } from "../trends/points.ts";
+import { trendPath } from "../trends/use-trend-view.ts";
 import styles from "./overview.module.css";
+import { useStanding } from "./use-standing.ts";
 
 function Standing({ series }: { series: Series }): ReactNode {
   const project = useProject();
-  const { data: trend, error, refetch } = useTrend(project, series, "all", RECENT_RUNS, "rates");
-  const latest = trend && latestOf(trend.points);
+  const { trend, latest, error, refetch } = useStanding(series);
   if (!trend || !latest) return <Pending error={error} onRetry={refetch} rows={3} />;
   const figure = leadFigure(trend.by);
   const reading = figure.read(latest);
@@ -28,7 +28,7 @@ function Standing({ series }: { series: Series }): ReactNode {
         <h3>
           {seriesTitle(series)}{" "}
           <Faint>
-            · {plural(series.runs, "run")}, the last <Time value={series.lastRunAt} />
+            · {plural(series.runs, "run")} · last run <Time value={series.lastRunAt} />
           </Faint>
         </h3>
         {reading?.interval && (
@@ -41,12 +41,12 @@ function Standing({ series }: { series: Series }): ReactNode {
           </p>
         )}
         <p>
-          <LatestComparison point={latest} by={trend.by} /> <JudgeMarks runId={latest.id} />
+          <LatestComparison point={latest} by={trend.by} brief /> <JudgeMarks runId={latest.id} />
         </p>
-        <div className={styles.links}>
+        <div className={layout.row}>
           <Button asChild>
             <Link to={comparisonPath(project, latest)}>
-              {latest.base ? "See side by side" : "See the answers"}
+              {latest.base ? "Open side by side" : "Open the answers"}
             </Link>
           </Button>
           <Button asChild variant="quiet">

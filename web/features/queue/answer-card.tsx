@@ -1,4 +1,4 @@
-import { ChevronRight, GitCompareArrows, TrendingDown } from "lucide-react";
+import { TrendingDown } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Case } from "../../../shared/datasets/case.ts";
 import { formatCount, plural } from "../../../shared/format.ts";
@@ -7,8 +7,8 @@ import type { Priority, QueueItem } from "../../../shared/review/queue.ts";
 import { useQueuedLog } from "../../api/queue.ts";
 import { useProject } from "../../paths.ts";
 import { WordDiff } from "../../ui/diff.tsx";
+import { Disclosure } from "../../ui/disclosure.tsx";
 import { ModelText } from "../../ui/model-text.tsx";
-import { createPreference, usePreference } from "../../ui/preference.ts";
 import { Badge, Faint } from "../../ui/text.tsx";
 import { answerText } from "../logs/answer-text.ts";
 import { StatusMark } from "../logs/status-mark.tsx";
@@ -17,30 +17,8 @@ import { Comments, VERDICT_WORDS } from "../review/standing.tsx";
 import { Thumb } from "../review/thumb.tsx";
 import { describeRun } from "../runs/naming.ts";
 import styles from "./card.module.css";
-import { Action } from "./desk.tsx";
+import { DiffToggle, useMarksDiff } from "./diff-toggle.tsx";
 import { Expected, isLongQuestion, Part, Question } from "./question.tsx";
-
-const diffPreference = createPreference("queue-diff", "off");
-
-export function useMarksDiff(): boolean {
-  return usePreference(diffPreference) === "on";
-}
-
-export function DiffToggle(): ReactNode {
-  const isOn = useMarksDiff();
-  return (
-    <Action
-      small
-      icon={GitCompareArrows}
-      keys="w"
-      aria-pressed={isOn}
-      className={styles.toggle}
-      onPress={() => diffPreference.set(isOn ? "off" : "on")}
-    >
-      Mark differences
-    </Action>
-  );
-}
 
 const PRIORITY_BADGES: Partial<Record<Priority, ReactNode>> = {
   regressed: (
@@ -142,7 +120,7 @@ export function AnswerCard({ entry, log, item, blind }: AnswerCardProps): ReactN
       <Question log={log} item={item} />
       <div className={styles.stack}>
         <Part label="Answer">
-          <div className={styles.answer}>
+          <div data-answer className={styles.answer}>
             {before && marksDiff ? (
               <WordDiff before={answerText(before)} after={text} side="after" />
             ) : (
@@ -158,12 +136,9 @@ export function AnswerCard({ entry, log, item, blind }: AnswerCardProps): ReactN
           <Previous log={before} label={describeRun(previous.run)} against={marksDiff ? text : undefined} />
         )}
         {log.steps.length > 0 && (
-          <details className={styles.steps}>
-            <summary>
-              <ChevronRight /> How it got there: {plural(log.steps.length, "step")}
-            </summary>
+          <Disclosure summary={`How it got there: ${plural(log.steps.length, "step")}`}>
             <Steps steps={log.steps} />
-          </details>
+          </Disclosure>
         )}
       </div>
     </article>

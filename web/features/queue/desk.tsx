@@ -122,7 +122,7 @@ export function Hint({ children }: { children: string }): ReactNode {
   );
 }
 
-interface ActionProps extends Omit<ComponentProps<typeof Button>, "onClick"> {
+interface ActionProps extends Omit<ComponentProps<typeof Button>, "onClick" | "tone"> {
   icon?: LucideIcon;
   /** With commas between them. The first is shown. */
   keys: string;
@@ -147,7 +147,7 @@ export function Action({
     <Button
       variant={tone ? "plain" : "quiet"}
       aria-keyshortcuts={key}
-      data-tone={tone}
+      tone={tone === "neutral" ? undefined : tone}
       className={clsx(tone && styles.choice, className)}
       // The second click of a double click would land on an answer that nobody has read.
       onClick={({ detail }) => detail > 1 || onPress()}

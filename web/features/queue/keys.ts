@@ -1,5 +1,6 @@
-/** For the list that `?` opens on the Review tab. */
-export const QUEUE_KEYS: Record<string, [action: string, ...keys: string[]][]> = {
+import type { KeyGroups } from "../../ui/use-shortcut.ts";
+
+export const QUEUE_KEYS: KeyGroups = {
   Decide: [
     ["Approve", "U"],
     ["Approve, and make it the expected answer", "X"],
@@ -10,7 +11,7 @@ export const QUEUE_KEYS: Record<string, [action: string, ...keys: string[]][]> =
   ],
   Explain: [
     ["Comment", "C"],
-    ["Rewrite it as it should have been", "R"],
+    ["Write a correction", "R"],
     ["Tag the failure", "T"],
     ["Reject with what you wrote", "Enter"],
     ["Keep it as a draft", "Esc"],
@@ -18,7 +19,7 @@ export const QUEUE_KEYS: Record<string, [action: string, ...keys: string[]][]> =
   "Blind A/B": [
     ["A is better", "A", "←"],
     ["B is better", "B", "→"],
-    ["Neither is", "T"],
+    ["Tie", "T"],
   ],
   Look: [
     ["Mark the words that differ", "W"],

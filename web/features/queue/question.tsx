@@ -31,7 +31,7 @@ export function Part({
 }
 
 /** The columns come from the log, which leaves out those that hold other apps' recorded answers. */
-function columnsOf({ variables: { attachments, ...columns } }: Log): [string, unknown][] {
+export function columnsOf({ variables: { attachments, ...columns } }: Log): [string, unknown][] {
   return Object.entries(columns).filter(([, value]) => !isBlank(value));
 }
 

@@ -3,13 +3,14 @@ import type { QueueCounts } from "../../../shared/review/queue.ts";
 import layout from "../../ui/layout.module.css";
 import { DocumentTitle } from "../../ui/page.tsx";
 import { useReviewer } from "../review/reviewer.tsx";
-import { AnswerQueue } from "./answer-queue.tsx";
-import { BlindComparison } from "./blind-comparison.tsx";
-import { ContestPicker } from "./contest-picker.tsx";
+import { AnswerQueue } from "./answers/answer-queue.tsx";
+import { BlindComparison } from "./blind/blind-comparison.tsx";
+import { PairPicker } from "./blind/pair-picker.tsx";
 import styles from "./desk.module.css";
-import { Disagreements, Failures } from "./findings.tsx";
+import { Disagreements, Failures } from "./findings/findings.tsx";
 import { Toolbar } from "./toolbar.tsx";
 import { useReviewView } from "./use-review-view.ts";
+import { WriteCase } from "./write-case.tsx";
 
 /** `counts` may still be those of the runs that were chosen before. */
 export function ReviewScreen({ counts }: { counts: QueueCounts }): ReactNode {
@@ -24,7 +25,7 @@ export function ReviewScreen({ counts }: { counts: QueueCounts }): ReactNode {
     if (mode === "failures") return <Failures disputed={counts.disputed} />;
     if (mode === "disagreements") return <Disagreements counts={counts} />;
     if (mode !== "ab") return <AnswerQueue key={sitting} mode={mode} runs={ids} counts={counts} />;
-    return runs?.split(",").length === 2 ? <BlindComparison key={sitting} runs={runs} /> : <ContestPicker />;
+    return runs?.split(",").length === 2 ? <BlindComparison key={sitting} runs={runs} /> : <PairPicker />;
   }
 
   return (
@@ -33,6 +34,7 @@ export function ReviewScreen({ counts }: { counts: QueueCounts }): ReactNode {
       <h1 className={layout.unseen}>Review</h1>
       <Toolbar counts={counts} shown={shown} />
       {content()}
+      <WriteCase runs={counts.runs} />
     </div>
   );
 }

@@ -7,9 +7,10 @@ import { type Segment, Segments } from "../../ui/segments.tsx";
 import { Faint } from "../../ui/text.tsx";
 import { describeRun } from "../runs/naming.ts";
 import { RunChoices } from "../runs/run-choices.tsx";
+import styles from "./desk.module.css";
 import type { Mode } from "./paths.ts";
-import styles from "./toolbar.module.css";
 import { useReviewView } from "./use-review-view.ts";
+import { WriteCaseButton } from "./write-case.tsx";
 
 /** Those in which a reviewer gives verdicts, without seeing anyone else's. */
 function givingModes({ waiting, second }: QueueCounts): Segment<Mode>[] {
@@ -98,6 +99,7 @@ export function Toolbar({ counts, shown }: { counts: QueueCounts; shown: QueueRu
         value={mode}
         onChange={(mode) => changeView({ mode })}
       />
+      <WriteCaseButton variant="quiet" />
       {mode !== "ab" && <SourceMenu shown={shown} />}
       {mode === "ab" && runs && (
         <Button variant="quiet" onClick={() => changeView({ runs: undefined })}>

@@ -1,4 +1,6 @@
+import { EyeOff } from "lucide-react";
 import { createContext, type ReactNode, use, useMemo, useState } from "react";
+import { plural } from "../../../shared/format.ts";
 import type { Standing } from "../../../shared/review/review.ts";
 import { useMay } from "../access/session.tsx";
 import { reviewBy } from "./edits.ts";
@@ -24,15 +26,17 @@ export function HideVerdicts({ unless, children }: { unless: boolean; children: 
 export function useCover(standing: Standing | null): ReactNode {
   const hiding = use(HidingContext);
   if (!hiding || !standing || reviewBy(hiding.reviewer, standing)) return null;
+  const names = standing.reviews.map(({ reviewer }) => reviewer).join(", ");
   return (
     <button
       type="button"
-      title="Others' verdicts are hidden until you give yours, so that they do not sway you"
+      aria-label={`Show verdicts of ${names}`}
+      title={`Reviewed by ${names}. Their verdicts are hidden until you give yours, so that they do not sway you. Click to show them.`}
       className={styles.cover}
       onClick={hiding.show}
     >
-      <span>reviewed by {standing.reviews.map(({ reviewer }) => reviewer).join(", ")}</span>{" "}
-      <u>Show verdicts</u>
+      <EyeOff />
+      <span>{plural(standing.reviews.length, "verdict")} hidden</span>
     </button>
   );
 }

@@ -80,6 +80,7 @@ export function ReviewControls({ answer, hasKeys, onReviewed }: ReviewControlsPr
           title="Comment"
           align="end"
           trigger={commentButton}
+          anchor={<span className={styles.answerArea} />}
         >
           <CommentForm
             review={mine}

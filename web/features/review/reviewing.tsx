@@ -140,7 +140,9 @@ export function ReviewingProvider({ children }: { children: ReactNode }): ReactN
     },
   };
 
-  useLeaveWarning(sent.some(({ savedAt }) => savedAt === undefined));
+  useBeforeUnload((event) => {
+    if (sent.some(({ savedAt }) => savedAt === undefined)) event.preventDefault();
+  });
   return (
     <GivingContext value={giving}>
       <ReviewingContext value={reviewing}>{children}</ReviewingContext>
@@ -150,10 +152,4 @@ export function ReviewingProvider({ children }: { children: ReactNode }): ReactN
 
 function holdsReviews({ queryKey }: { queryKey: readonly unknown[] }): boolean {
   return queryKey[2] !== "case";
-}
-
-function useLeaveWarning(unsaved: boolean): void {
-  useBeforeUnload((event) => {
-    if (unsaved) event.preventDefault();
-  });
 }

@@ -16,12 +16,17 @@ export function FirstRun({ project }: { project?: string }): ReactNode {
         description="Answers appear here once an editor runs a suite."
       />
     );
-  const where = project === undefined ? "" : ` with "project: ${project}" in it`;
+  const where = project !== undefined && (
+    <>
+      {" "}
+      with <code>project:&nbsp;{project}</code> in it
+    </>
+  );
   return (
     <EmptyState
       icon={Play}
       title="No runs yet"
-      description={`Write a starter suite, then run it${where}. Its answers appear here as they arrive.`}
+      description={<>Write a starter suite, then run it{where}. Its answers appear here as they arrive.</>}
     >
       <Command>thumbwheel init</Command>
       <Command>thumbwheel run suite.eval.yaml</Command>

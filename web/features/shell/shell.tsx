@@ -1,11 +1,11 @@
 import { Keyboard, Monitor, Moon, Sun } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link, Outlet, useParams } from "react-router";
-import { Toaster } from "sonner";
 import { PROJECTS_PATH } from "../../paths.ts";
 import { IconButton } from "../../ui/button.tsx";
 import { Menu, MenuChoice } from "../../ui/menu.tsx";
 import { usePreference } from "../../ui/preference.ts";
+import { Toasts } from "../../ui/toasts.tsx";
 import { useShortcut } from "../../ui/use-shortcut.ts";
 import { AccountMenu } from "../access/account-menu.tsx";
 import { roleIn, useSession } from "../access/session.tsx";
@@ -78,11 +78,7 @@ function Frame(): ReactNode {
         {project === undefined ? <Outlet /> : <ProjectPage project={project} role={role} />}
       </main>
       {showingKeys && <KeyList onClose={() => setShowingKeys(false)} />}
-      <Toaster
-        position="bottom-center"
-        offset={48}
-        toastOptions={{ unstyled: true, className: styles.toast }}
-      />
+      <Toasts />
     </div>
   );
 }

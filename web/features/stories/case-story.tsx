@@ -1,8 +1,8 @@
-import { NextStep } from "../inbox/next-step.tsx";
 import type { ReactNode } from "react";
 import { useStories } from "../../api/inbox.ts";
 import { DrawerSection } from "../../ui/drawer.tsx";
 import { useDatasetKey } from "../datasets/paths.ts";
+import { NextStep } from "../inbox/next-step.tsx";
 import styles from "./stories.module.css";
 import { StoryBadge, Timeline } from "./timeline.tsx";
 

@@ -9,20 +9,18 @@ import { LOOKS } from "./words.ts";
 
 const IN_ORDER: StoryState[] = ["waiting", "unreproduced", "failing", "fixed", "passing", "broken"];
 
-/** How many promoted cases stand at each point of the story. */
+/** How many promoted cases stand at each point of the story that any has reached. */
 export function StoryCounts({ counts }: { counts: StoryPage["counts"] }): ReactNode {
   const project = useProject();
   return (
     <ul aria-label="Promoted cases" className={styles.counts}>
-      {IN_ORDER.map((state) => {
+      {IN_ORDER.filter((state) => counts[state] > 0).map((state) => {
         const { icon: Icon, label, tone } = LOOKS[state];
         return (
-          <li key={state} data-tone={counts[state] > 0 ? tone : "neutral"} data-none={counts[state] === 0}>
+          <li key={state} data-tone={tone}>
             <Link to={storiesPath(project, state)}>
-              <strong>{formatCount(counts[state])}</strong>{" "}
-              <span>
-                <Icon /> {state === "fixed" ? "Newly fixed" : label}
-              </span>
+              <Icon /> <strong>{formatCount(counts[state])}</strong>{" "}
+              {(state === "fixed" ? "Newly fixed" : label).toLowerCase()}
             </Link>
           </li>
         );

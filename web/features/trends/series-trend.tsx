@@ -31,6 +31,7 @@ function SeriesMenu({ series, all }: SeriesProps): ReactNode {
   const navigate = useNavigate();
   return (
     <Menu
+      align="start"
       trigger={
         <Button>
           {seriesTitle(series)}
@@ -80,6 +81,9 @@ export function SeriesTrend({ series, all }: SeriesProps): ReactNode {
   const by = view.by ?? trend.by;
   const lead = leadFigure(by);
   const checks = [...new Set(points.toReversed().flatMap((point) => point.checks.map(({ name }) => name)))];
+  const others = [PASS_RATE, APPROVAL, COST, LATENCY].filter(
+    (figure) => figure !== lead && points.some(figure.read),
+  );
   const hasChanged = points.slice(1).some(({ datasetChange }) => datasetChange !== null);
   const results = points.reduce(
     (sum, { passed, failed, errors, unscored }) => sum + passed + failed + errors + unscored,
@@ -94,14 +98,10 @@ export function SeriesTrend({ series, all }: SeriesProps): ReactNode {
           <LatestComparison point={latest} by={by} /> {by === "checks" && <JudgeMarks runId={latest.id} />}
         </>
       }
-      actions={
-        <>
-          <SeriesMenu series={series} all={all} />
-          <SourceSwitch value="runs" />
-        </>
-      }
+      actions={<SourceSwitch value="runs" />}
     >
       <div className={styles.toolbar}>
+        <SeriesMenu series={series} all={all} />
         <Segments
           label="Go by"
           options={[
@@ -147,16 +147,15 @@ export function SeriesTrend({ series, all }: SeriesProps): ReactNode {
       >
         {points.some(lead.read) && <ChartKey figure={lead} points={points} />}
       </ChartCard>
-      <div className={styles.cards}>
-        {by === "checks" ? (
-          <ChartCard figure={APPROVAL} points={points} missing="No answer has been reviewed yet." />
-        ) : (
-          points.some(PASS_RATE.read) && <ChartCard figure={PASS_RATE} points={points} />
-        )}
-        <ChartCard figure={COST} points={points} missing="No price is known for these answers." />
-        <ChartCard figure={LATENCY} points={points} missing="These answers were not timed." />
-      </div>
-      {checks.length > 0 && (
+      {others.length > 0 && (
+        <div className={styles.cards}>
+          {others.map((figure) => (
+            <ChartCard key={figure.title} figure={figure} points={points} />
+          ))}
+        </div>
+      )}
+      {/* A single check that counts would repeat the pass rate. */}
+      {checks.length > (points.some(PASS_RATE.read) ? 1 : 0) && (
         <>
           <Heading>By check</Heading>
           <div className={styles.cards}>

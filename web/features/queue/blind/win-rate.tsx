@@ -1,10 +1,11 @@
 import type { ReactNode } from "react";
-import { formatCount, formatInterval, formatRate, plural } from "../../../shared/format.ts";
-import type { WinRate } from "../../../shared/review/preference.ts";
-import { useWinRate } from "../../api/preferences.ts";
-import { useProject } from "../../paths.ts";
-import { Pending } from "../../ui/states.tsx";
-import { describeRun, runTitle } from "../runs/naming.ts";
+import { formatCount, formatInterval, formatRate, plural } from "../../../../shared/format.ts";
+import type { WinRate } from "../../../../shared/review/preference.ts";
+import { useWinRate } from "../../../api/preferences.ts";
+import { useProject } from "../../../paths.ts";
+import { RateLine } from "../../../ui/rate.tsx";
+import { Pending } from "../../../ui/states.tsx";
+import { describeRun, runTitle } from "../../runs/naming.ts";
 import styles from "./win-rate.module.css";
 
 function namesOf({ base, new: next }: WinRate): [base: string, next: string] {
@@ -24,7 +25,6 @@ export function WinRateView({ runs, isPartial = false }: { runs: string; isParti
   if (!result) return <Pending error={error} onRetry={refetch} rows={3} />;
   const { wins, losses, ties, identical, winRate, interval } = result;
   const [base, next] = namesOf(result);
-  const percent = (share: number): string => `${share * 100}%`;
   const tallies = [
     [`${base} preferred`, losses],
     ["Ties", ties],
@@ -41,11 +41,7 @@ export function WinRateView({ runs, isPartial = false }: { runs: string; isParti
             {plural(wins + losses, "pair")} that had a winner.
           </p>
           <div aria-hidden className={styles.scale}>
-            <div
-              className={styles.band}
-              style={{ left: percent(interval[0]), width: percent(interval[1] - interval[0]) }}
-            />
-            <div className={styles.point} style={{ left: percent(winRate) }} />
+            <RateLine rate={winRate} interval={interval} />
             <span>even</span>
           </div>
         </>

@@ -1,13 +1,14 @@
 import { CheckCheck, Dices, UsersRound } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import { formatCount, formatInterval, formatRate, plural } from "../../../shared/format.ts";
-import type { QueueCounts, QueueMode } from "../../../shared/review/queue.ts";
-import { useAudit } from "../../api/queue.ts";
-import { gridPath, useProject } from "../../paths.ts";
-import { Button } from "../../ui/button.tsx";
-import { EmptyState } from "../../ui/states.tsx";
-import { useReviewView } from "./use-review-view.ts";
+import { formatCount, formatInterval, formatRate, plural } from "../../../../shared/format.ts";
+import type { QueueCounts, QueueMode } from "../../../../shared/review/queue.ts";
+import { useAudit } from "../../../api/queue.ts";
+import { gridPath, useProject } from "../../../paths.ts";
+import { Button } from "../../../ui/button.tsx";
+import { EmptyState } from "../../../ui/states.tsx";
+import { useReviewView } from "../use-review-view.ts";
+import { WriteCaseButton } from "../write-case.tsx";
 
 interface WordsProps {
   mode: QueueMode;
@@ -105,8 +106,9 @@ export function QueueDone({ mode, counts }: WordsProps): ReactNode {
         </Button>
       )}
       {disagreements}
+      <WriteCaseButton />
       <Button asChild>
-        <Link to={gridPath(project, newest)}>Open the answers side by side</Link>
+        <Link to={gridPath(project, newest)}>Open side by side</Link>
       </Button>
     </EmptyState>
   );

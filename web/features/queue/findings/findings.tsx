@@ -1,22 +1,23 @@
 import { Handshake, Tags } from "lucide-react";
 import type { CSSProperties, ReactNode } from "react";
-import { formatCount, formatRate, plural } from "../../../shared/format.ts";
-import type { QueueCounts, TagCounts } from "../../../shared/review/queue.ts";
-import { useTagCounts } from "../../api/queue.ts";
-import { useProject } from "../../paths.ts";
-import { Button } from "../../ui/button.tsx";
-import { EmptyState, Pending } from "../../ui/states.tsx";
-import { ReviewingProvider } from "../review/reviewing.tsx";
-import styles from "./lists.module.css";
+import { formatCount, formatRate, plural } from "../../../../shared/format.ts";
+import type { QueueCounts, TagCounts } from "../../../../shared/review/queue.ts";
+import { useTagCounts } from "../../../api/queue.ts";
+import { useProject } from "../../../paths.ts";
+import { Button } from "../../../ui/button.tsx";
+import { EmptyState, Pending } from "../../../ui/states.tsx";
+import { ReviewingProvider } from "../../review/reviewing.tsx";
+import desk from "../desk.module.css";
+import { SwayNote } from "../sway-note.tsx";
+import { useReviewView } from "../use-review-view.ts";
+import styles from "./findings.module.css";
 import { ReviewedList, UndoButton } from "./reviewed-list.tsx";
-import { SwayNote } from "./sway-note.tsx";
-import { useReviewView } from "./use-review-view.ts";
 
 function Findings({ summary, children }: { summary: ReactNode; children: ReactNode }): ReactNode {
   const [{ runs }] = useReviewView();
   return (
     <ReviewingProvider>
-      <div className={styles.scroller}>
+      <div className={desk.scroller}>
         <div className={styles.page}>
           <div className={styles.summary}>
             <div>

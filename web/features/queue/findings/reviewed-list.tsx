@@ -1,25 +1,26 @@
 import { Maximize2, Tag } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { ReviewedAnswer } from "../../../shared/review/queue.ts";
-import { type ReviewedQuery, useQueuedLog, useReviewedAnswers } from "../../api/queue.ts";
-import type { Stamped } from "../../api/reviews.ts";
-import { useCase } from "../../api/runs.ts";
-import { useProject } from "../../paths.ts";
-import { Button, IconButton } from "../../ui/button.tsx";
-import { Clamp } from "../../ui/clamp.tsx";
-import { Dialog, FormDialog } from "../../ui/dialog.tsx";
-import { ModelText, PlainText } from "../../ui/model-text.tsx";
-import { ErrorState, LoadingState, Pending } from "../../ui/states.tsx";
-import { Faint } from "../../ui/text.tsx";
-import { useShortcut } from "../../ui/use-shortcut.ts";
-import { type Answer, reviewBy } from "../review/edits.ts";
-import { ReviewControls } from "../review/review-controls.tsx";
-import { useReviewing } from "../review/reviewing.tsx";
-import { ReviewList } from "../review/standing.tsx";
-import { describeRun } from "../runs/naming.ts";
-import { AnswerCard } from "./answer-card.tsx";
-import styles from "./lists.module.css";
-import { TagField, tagsIn, useOfferedTags } from "./tag-field.tsx";
+import type { ReviewedAnswer } from "../../../../shared/review/queue.ts";
+import { type ReviewedQuery, useQueuedLog, useReviewedAnswers } from "../../../api/queue.ts";
+import type { Stamped } from "../../../api/reviews.ts";
+import { useCase } from "../../../api/runs.ts";
+import { useProject } from "../../../paths.ts";
+import { Button, IconButton } from "../../../ui/button.tsx";
+import { Clamp } from "../../../ui/clamp.tsx";
+import { Dialog, FormDialog } from "../../../ui/dialog.tsx";
+import layout from "../../../ui/layout.module.css";
+import { ModelText, PlainText } from "../../../ui/model-text.tsx";
+import { Pending, ShowMore } from "../../../ui/states.tsx";
+import { Faint } from "../../../ui/text.tsx";
+import { useShortcut } from "../../../ui/use-shortcut.ts";
+import { type Answer, reviewBy } from "../../review/edits.ts";
+import { ReviewControls } from "../../review/review-controls.tsx";
+import { useReviewing } from "../../review/reviewing.tsx";
+import { ReviewList } from "../../review/standing.tsx";
+import { describeRun } from "../../runs/naming.ts";
+import { AnswerCard } from "../answer-card.tsx";
+import { TagField, tagsIn, useOfferedTags } from "../answers/tag-field.tsx";
+import styles from "./findings.module.css";
 
 function TagDialog({ answer, onClose }: { answer: Answer; onClose: () => void }): ReactNode {
   const { reviewer, give } = useReviewing();
@@ -62,10 +63,8 @@ function WholeAnswer({ row, onClose }: { row: ReviewedAnswer; onClose: () => voi
           item={item}
           blind={false}
         />
-      ) : failed?.error ? (
-        <ErrorState error={failed.error} onRetry={failed.refetch} />
       ) : (
-        <LoadingState />
+        <Pending error={failed?.error} onRetry={() => failed?.refetch()} />
       )}
     </Dialog>
   );
@@ -93,7 +92,7 @@ function Row({ row }: { row: Stamped<ReviewedAnswer> }): ReactNode {
         <Clamp lines={4} expanded={expanded} onToggle={() => setExpanded(!expanded)}>
           <ModelText text={row.output} />
         </Clamp>
-        <small>{describeRun(row.run)}</small>
+        <span className={layout.caption}>{describeRun(row.run)}</span>
       </div>
       <div className={styles.reviews}>
         <ReviewList standing={answer.review} brief />
@@ -111,17 +110,18 @@ function Row({ row }: { row: Stamped<ReviewedAnswer> }): ReactNode {
 
 /** Answers with what each reviewer said, and the means to change one's own verdict. */
 export function ReviewedList({ query }: { query: ReviewedQuery }): ReactNode {
-  const { data: rows, error, refetch, hasNextPage, fetchNextPage } = useReviewedAnswers(useProject(), query);
+  const list = useReviewedAnswers(useProject(), query);
+  const { data: rows, error, refetch } = list;
   if (!rows) return <Pending error={error} onRetry={refetch} />;
   if (rows.length === 0) return <Faint>No answer fits.</Faint>;
   return (
     <>
-      <ul aria-label="Answers" className={styles.rows}>
+      <ul aria-label="Answers" className={layout.rows}>
         {rows.map((row) => (
           <Row key={row.answerKey} row={row} />
         ))}
       </ul>
-      {hasNextPage && <Button onClick={() => fetchNextPage()}>Show more</Button>}
+      <ShowMore list={list} />
     </>
   );
 }

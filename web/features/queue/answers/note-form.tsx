@@ -1,27 +1,25 @@
 import { CornerDownLeft, ThumbsDown, ThumbsUp } from "lucide-react";
-import { type ComponentProps, type ReactNode, useLayoutEffect, useRef } from "react";
-import type { Verdict } from "../../../shared/review/review.ts";
-import { useRunDetails } from "../../api/runs.ts";
-import { useProject } from "../../paths.ts";
-import { Button } from "../../ui/button.tsx";
-import { TextArea } from "../../ui/fields.tsx";
-import { Notice } from "../../ui/states.tsx";
-import { submitOnEnter } from "../review/comment-form.tsx";
-import { Hint } from "./desk.tsx";
+import { type ReactNode, useLayoutEffect, useRef } from "react";
+import type { Verdict } from "../../../../shared/review/review.ts";
+import { useRunDetails } from "../../../api/runs.ts";
+import { useProject } from "../../../paths.ts";
+import { Button } from "../../../ui/button.tsx";
+import { CheckboxField, TextArea } from "../../../ui/fields.tsx";
+import { type Segment, Segments } from "../../../ui/segments.tsx";
+import { Notice } from "../../../ui/states.tsx";
+import { submitOnEnter } from "../../review/comment-form.tsx";
+import { Hint } from "../desk.tsx";
 import styles from "./note.module.css";
 import { TagField } from "./tag-field.tsx";
 import type { Note } from "./verdicts.ts";
 
 export type NoteField = "comment" | "correction" | "tags";
 
-function Option({ children, ...props }: ComponentProps<"input">): ReactNode {
-  return (
-    <label className={styles.option}>
-      <input type="checkbox" {...props} />
-      {children}
-    </label>
-  );
-}
+const FIELDS: Segment<NoteField>[] = [
+  { value: "comment", label: "Comment" },
+  { value: "correction", label: "Correction" },
+  { value: "tags", label: "Tags" },
+];
 
 /** A model app judges its own answers by default. Any other may have no judge, and the case would then be an error. */
 function JudgeWarning({ runId }: { runId: string }): ReactNode {
@@ -40,6 +38,7 @@ interface NoteFormProps {
   runId: string;
   answer: string;
   offeredTags: string[];
+  onField: (field: NoteField) => void;
   onChange: (note: Note) => void;
   onDecide: (verdict: Verdict) => void;
   onClose: () => void;
@@ -52,6 +51,7 @@ export function NoteForm({
   runId,
   answer,
   offeredTags,
+  onField,
   onChange,
   onDecide,
   onClose,
@@ -73,14 +73,20 @@ export function NoteForm({
       role="dialog"
       aria-label="Explain your verdict"
       className={styles.form}
+      data-note
       onKeyDown={(event) => event.key === "Escape" && onClose()}
       onSubmit={(event) => {
         event.preventDefault();
         onDecide("down");
       }}
     >
-      <div className={styles.field}>
-        <div className={styles.name}>Comment</div>
+      <div className={styles.switch}>
+        <Segments small label="Part of the note" options={FIELDS} value={field} onChange={onField} />
+      </div>
+      <div className={styles.field} data-chosen={field === "comment"}>
+        <div className={styles.name}>
+          <span>Comment</span>
+        </div>
         <TextArea
           name="comment"
           label="Comment"
@@ -90,16 +96,16 @@ export function NoteForm({
           onChange={(event) => change({ comment: event.target.value })}
           onKeyDown={submitOnEnter}
         />
-        <Option
+        <CheckboxField
           checked={note.commentAsCheck}
           onChange={(event) => change({ commentAsCheck: event.target.checked })}
         >
           Test later answers to this case for this fault
-        </Option>
+        </CheckboxField>
       </div>
-      <div className={styles.field}>
+      <div className={styles.field} data-chosen={field === "correction"}>
         <div className={styles.name}>
-          Correction
+          <span>Correction</span>
           {note.correction === "" && (
             <button
               type="button"
@@ -121,23 +127,25 @@ export function NoteForm({
           onChange={(event) => change({ correction: event.target.value })}
           onKeyDown={submitOnEnter}
         />
-        <Option
+        <CheckboxField
           checked={note.correctionAsExpected}
           onChange={(event) => change({ correctionAsExpected: event.target.checked })}
         >
           Make this the expected answer
-        </Option>
+        </CheckboxField>
       </div>
       {note.commentAsCheck && <JudgeWarning runId={runId} />}
-      <TagField name="tags" value={note.tags} offered={offeredTags} onChange={(tags) => change({ tags })} />
+      <div data-chosen={field === "tags"}>
+        <TagField name="tags" value={note.tags} offered={offeredTags} onChange={(tags) => change({ tags })} />
+      </div>
       <div className={styles.buttons}>
         <Button variant="quiet" onClick={onClose}>
           Close <Hint>Esc</Hint>
         </Button>
-        <Button type="submit" variant="danger">
+        <Button type="submit" tone="bad">
           <ThumbsDown /> Reject <CornerDownLeft />
         </Button>
-        <Button title="An approval keeps only the comment" onClick={() => onDecide("up")}>
+        <Button tone="good" title="An approval keeps only the comment" onClick={() => onDecide("up")}>
           <ThumbsUp /> Approve
         </Button>
       </div>

@@ -1,25 +1,25 @@
 import { ArrowLeft, ArrowRight, Equal, Eye, SkipForward } from "lucide-react";
 import type { ReactNode } from "react";
-import { plural } from "../../../shared/format.ts";
-import type { BlindPair } from "../../../shared/review/preference.ts";
-import { fetchBlindPairs, writePreference } from "../../api/preferences.ts";
-import { useQueuedLog } from "../../api/queue.ts";
-import { useCase } from "../../api/runs.ts";
-import { useProject } from "../../paths.ts";
-import { Button } from "../../ui/button.tsx";
-import { WordDiff } from "../../ui/diff.tsx";
-import { ModelText } from "../../ui/model-text.tsx";
-import { Popover } from "../../ui/popover.tsx";
-import { ErrorState, LoadingState } from "../../ui/states.tsx";
-import { answerText } from "../logs/answer-text.ts";
-import { useReviewer } from "../review/reviewer.tsx";
-import { DiffToggle, useMarksDiff } from "./answer-card.tsx";
-import styles from "./card.module.css";
-import { AHEAD } from "./deck.ts";
-import { Action, Actions, Desk, Dock, Stage } from "./desk.tsx";
-import { Preload } from "./preload.tsx";
-import { Expected, isLongQuestion, Part, Question } from "./question.tsx";
-import { useSitting } from "./use-sitting.ts";
+import { plural } from "../../../../shared/format.ts";
+import type { BlindPair } from "../../../../shared/review/preference.ts";
+import { fetchBlindPairs, writePreference } from "../../../api/preferences.ts";
+import { useQueuedLog } from "../../../api/queue.ts";
+import { useCase } from "../../../api/runs.ts";
+import { useProject } from "../../../paths.ts";
+import { Button } from "../../../ui/button.tsx";
+import { WordDiff } from "../../../ui/diff.tsx";
+import { ModelText } from "../../../ui/model-text.tsx";
+import { Popover } from "../../../ui/popover.tsx";
+import { LoadingState, Pending } from "../../../ui/states.tsx";
+import { answerText } from "../../logs/answer-text.ts";
+import { useReviewer } from "../../review/reviewer.tsx";
+import styles from "../card.module.css";
+import { AHEAD } from "../deck.ts";
+import { Action, Actions, Desk, Dock, Stage } from "../desk.tsx";
+import { DiffToggle, useMarksDiff } from "../diff-toggle.tsx";
+import { Preload } from "../preload.tsx";
+import { Expected, isLongQuestion, Part, Question } from "../question.tsx";
+import { useSitting } from "../use-sitting.ts";
 import { WinRateView } from "./win-rate.tsx";
 
 type Choice = "left" | "right" | "tie";
@@ -97,10 +97,8 @@ function PairTurn({ pair, runs, runId, onChoose }: PairTurnProps): ReactNode {
               <Expected item={item} />
             </div>
           </article>
-        ) : failed?.error ? (
-          <ErrorState error={failed.error} onRetry={failed.refetch} />
         ) : (
-          <LoadingState />
+          <Pending error={failed?.error} onRetry={() => failed?.refetch()} />
         )}
       </Stage>
       <Dock>

@@ -1,13 +1,13 @@
 import { v7 as uuid } from "uuid";
-import { messageOf } from "../../../shared/errors.ts";
-import type { QueueItem, QueueMode } from "../../../shared/review/queue.ts";
-import type { CaseEdit, Verdict } from "../../../shared/review/review.ts";
-import { retryOnce } from "../../api/query-client.ts";
-import { fetchQueue, refreshQueuedLog } from "../../api/queue.ts";
-import { editReviewedCase, type ReviewWrite, revertReviewedCase, writeReview } from "../../api/reviews.ts";
-import type { DeckSource } from "./deck.ts";
+import { messageOf } from "../../../../shared/errors.ts";
+import type { QueueItem, QueueMode } from "../../../../shared/review/queue.ts";
+import type { CaseEdit, Verdict } from "../../../../shared/review/review.ts";
+import { retryOnce } from "../../../api/query-client.ts";
+import { fetchQueue, refreshQueuedLog } from "../../../api/queue.ts";
+import { editReviewedCase, type ReviewWrite, revertReviewedCase, writeReview } from "../../../api/reviews.ts";
+import type { DeckSource } from "../deck.ts";
+import { showFailure } from "../use-sitting.ts";
 import { tagsIn } from "./tag-field.tsx";
-import { showFailure } from "./use-sitting.ts";
 
 /** What a reviewer has written about an answer, as it stands in the form. */
 export interface Note {

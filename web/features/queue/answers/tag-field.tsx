@@ -1,7 +1,7 @@
 import { type ComponentProps, type ReactNode, useState } from "react";
-import { useTagsInUse } from "../../api/reviews.ts";
-import { useProject } from "../../paths.ts";
-import { TextField } from "../../ui/fields.tsx";
+import { useTagsInUse } from "../../../api/reviews.ts";
+import { useProject } from "../../../paths.ts";
+import { TextField } from "../../../ui/fields.tsx";
 import styles from "./note.module.css";
 
 export function tagsIn(text: string): string[] {
@@ -33,8 +33,8 @@ export function TagField({ value, offered, onChange, ...props }: TagFieldProps):
   return (
     <div className={styles.field}>
       <TextField
-        label="Kind of failure"
-        placeholder="A word or two, such as: made up, too long"
+        label="Tags"
+        placeholder="The kind of failure, such as: made up, too long"
         pattern="[^,]{0,60}(,[^,]{0,60}){0,19}"
         title="Up to 20 tags of 60 characters each, with commas between them"
         autoCapitalize="none"

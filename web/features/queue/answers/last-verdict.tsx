@@ -1,13 +1,13 @@
 import type { ReactNode } from "react";
-import type { QueueItem } from "../../../shared/review/queue.ts";
-import type { Verdict } from "../../../shared/review/review.ts";
-import { useQueuedLog } from "../../api/queue.ts";
-import { useProject } from "../../paths.ts";
-import { Badge } from "../../ui/text.tsx";
-import { useReviewer } from "../review/reviewer.tsx";
-import { VERDICT_WORDS } from "../review/standing.tsx";
-import { Thumb } from "../review/thumb.tsx";
-import type { Step } from "./deck.ts";
+import type { QueueItem } from "../../../../shared/review/queue.ts";
+import type { Verdict } from "../../../../shared/review/review.ts";
+import { useQueuedLog } from "../../../api/queue.ts";
+import { useProject } from "../../../paths.ts";
+import { Badge } from "../../../ui/text.tsx";
+import { useReviewer } from "../../review/reviewer.tsx";
+import { VERDICT_WORDS } from "../../review/standing.tsx";
+import { Thumb } from "../../review/thumb.tsx";
+import type { Step } from "../deck.ts";
 import type { Decision } from "./verdicts.ts";
 
 /** What the other reviewers said, now that it can no longer sway this one. */

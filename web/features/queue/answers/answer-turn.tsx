@@ -1,14 +1,14 @@
-import { type ReactNode, useState } from "react";
-import type { QueueItem } from "../../../shared/review/queue.ts";
-import type { Verdict } from "../../../shared/review/review.ts";
-import { clip } from "../../../shared/values.ts";
-import { useQueuedLog } from "../../api/queue.ts";
-import { useCase } from "../../api/runs.ts";
-import { useProject } from "../../paths.ts";
-import { ErrorState, LoadingState } from "../../ui/states.tsx";
-import { answerText } from "../logs/answer-text.ts";
-import { AnswerCard } from "./answer-card.tsx";
-import { Dock, Stage } from "./desk.tsx";
+import { type ReactNode, useLayoutEffect, useState } from "react";
+import type { QueueItem } from "../../../../shared/review/queue.ts";
+import type { Verdict } from "../../../../shared/review/review.ts";
+import { clip } from "../../../../shared/values.ts";
+import { useQueuedLog } from "../../../api/queue.ts";
+import { useCase } from "../../../api/runs.ts";
+import { useProject } from "../../../paths.ts";
+import { Pending } from "../../../ui/states.tsx";
+import { answerText } from "../../logs/answer-text.ts";
+import { AnswerCard } from "../answer-card.tsx";
+import { Dock, Stage } from "../desk.tsx";
 import { type NoteField, NoteForm } from "./note-form.tsx";
 import { VerdictBar } from "./verdict-bar.tsx";
 import { type Decision, decisionOf, NO_NOTE, type Note } from "./verdicts.ts";
@@ -34,6 +34,11 @@ export function AnswerTurn({ entry, blind, notes, offeredTags, onDecide }: Answe
   const failed = [logQuery, caseQuery].find(({ error }) => error);
   const answer = log ? answerText(log) : "";
 
+  // The form takes room from the stage, which must not push the answer out of sight.
+  useLayoutEffect(() => {
+    if (field) document.querySelector("[data-answer]")?.scrollIntoView({ block: "nearest" });
+  }, [field]);
+
   function write(changed: Note): void {
     notes.set(entry.answerKey, changed);
     setNote(changed);
@@ -45,10 +50,8 @@ export function AnswerTurn({ entry, blind, notes, offeredTags, onDecide }: Answe
       <Stage hasFocus={field === undefined}>
         {log && item ? (
           <AnswerCard entry={entry} log={log} item={item} blind={blind} />
-        ) : failed?.error ? (
-          <ErrorState error={failed.error} onRetry={failed.refetch} />
         ) : (
-          <LoadingState />
+          <Pending error={failed?.error} onRetry={() => failed?.refetch()} />
         )}
       </Stage>
       <Dock>
@@ -59,6 +62,7 @@ export function AnswerTurn({ entry, blind, notes, offeredTags, onDecide }: Answe
             runId={entry.run.id}
             answer={answer}
             offeredTags={offeredTags}
+            onField={setField}
             onChange={write}
             onDecide={(verdict) => log && item && onDecide(decision(verdict))}
             onClose={() => setField(undefined)}

@@ -1,14 +1,15 @@
 import { Scale } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { Run } from "../../../shared/runs/run.ts";
-import { useRuns } from "../../api/runs.ts";
-import { useProject } from "../../paths.ts";
-import { Button } from "../../ui/button.tsx";
-import { SelectField } from "../../ui/select.tsx";
-import { EmptyState, Pending } from "../../ui/states.tsx";
-import { describeRun } from "../runs/naming.ts";
-import styles from "./lists.module.css";
-import { useReviewView } from "./use-review-view.ts";
+import type { Run } from "../../../../shared/runs/run.ts";
+import { useRuns } from "../../../api/runs.ts";
+import { useProject } from "../../../paths.ts";
+import { Button } from "../../../ui/button.tsx";
+import layout from "../../../ui/layout.module.css";
+import { SelectField } from "../../../ui/select.tsx";
+import { EmptyState, Pending } from "../../../ui/states.tsx";
+import { describeRun } from "../../runs/naming.ts";
+import styles from "../desk.module.css";
+import { useReviewView } from "../use-review-view.ts";
 
 function options(runs: Run[]): ReactNode {
   return runs.map((run) => (
@@ -19,7 +20,7 @@ function options(runs: Run[]): ReactNode {
 }
 
 /** Chooses the two runs of a blind comparison. It starts with the newest and the last other version on its cases. */
-export function ContestPicker(): ReactNode {
+export function PairPicker(): ReactNode {
   const { data: runs, error, refetch } = useRuns(useProject());
   const [, changeView] = useReviewView();
   const [nextId, setNextId] = useState<string>();
@@ -45,7 +46,7 @@ export function ContestPicker(): ReactNode {
           title="Which answers do people prefer?"
           description="Choose the better of two answers to each case, without knowing which run gave which."
         >
-          <div className={styles.picker}>
+          <div className={layout.stack}>
             <SelectField label="New run" value={next.id} onChange={(event) => setNextId(event.target.value)}>
               {options(choices)}
             </SelectField>

@@ -9,10 +9,10 @@ import {
   X,
 } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Verdict } from "../../../shared/review/review.ts";
-import { IconButton } from "../../ui/button.tsx";
-import { Faint } from "../../ui/text.tsx";
-import { Action, Actions } from "./desk.tsx";
+import type { Verdict } from "../../../../shared/review/review.ts";
+import { IconButton } from "../../../ui/button.tsx";
+import { Faint } from "../../../ui/text.tsx";
+import { Action, Actions } from "../desk.tsx";
 import styles from "./note.module.css";
 import type { NoteField } from "./note-form.tsx";
 import type { Note } from "./verdicts.ts";
@@ -87,10 +87,10 @@ export function VerdictBar({ isReady, note, offeredTags, ...on }: VerdictBarProp
           Comment
         </Action>
         <Action icon={PencilLine} keys="r" onPress={() => on.onWrite("correction")}>
-          Rewrite
+          Correction
         </Action>
         <Action icon={Tag} keys="t" onPress={() => on.onWrite("tags")}>
-          Tag
+          Tags
         </Action>
         <Action icon={SkipForward} keys="s" onPress={on.onSkip}>
           Skip

@@ -1,15 +1,15 @@
 import { type ReactNode, useEffect, useState } from "react";
-import type { QueueCounts, QueueMode } from "../../../shared/review/queue.ts";
-import { useProject } from "../../paths.ts";
-import { useReviewer } from "../review/reviewer.tsx";
+import type { QueueCounts, QueueMode } from "../../../../shared/review/queue.ts";
+import { useProject } from "../../../paths.ts";
+import { useReviewer } from "../../review/reviewer.tsx";
+import { AHEAD } from "../deck.ts";
+import { Desk } from "../desk.tsx";
+import { Preload } from "../preload.tsx";
+import { useSitting } from "../use-sitting.ts";
 import { AnswerTurn } from "./answer-turn.tsx";
-import { AHEAD } from "./deck.ts";
-import { Desk } from "./desk.tsx";
 import { LastVerdict } from "./last-verdict.tsx";
-import { Preload } from "./preload.tsx";
 import { QueueDone, QueueSummary } from "./queue-words.tsx";
 import { useOfferedTags } from "./tag-field.tsx";
-import { useSitting } from "./use-sitting.ts";
 import { type Note, verdictSource } from "./verdicts.ts";
 
 interface AnswerQueueProps {

@@ -1,0 +1,111 @@
+import { useQuery } from "@tanstack/react-query";
+import { Plus } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { toast } from "sonner";
+import type { QueueRun } from "../../../shared/review/queue.ts";
+import { addCase } from "../../api/cases.ts";
+import { type GridQuery, gridPageOptions } from "../../api/grid.ts";
+import { useQueuedLog } from "../../api/queue.ts";
+import { useProject } from "../../paths.ts";
+import { Button } from "../../ui/button.tsx";
+import { FormDialog } from "../../ui/dialog.tsx";
+import { TextAreaField } from "../../ui/fields.tsx";
+import { SelectField } from "../../ui/select.tsx";
+import { useAddress } from "../../ui/use-address.ts";
+import { BLANK_CASE } from "../datasets/editor/draft.ts";
+import { useReviewer } from "../review/reviewer.tsx";
+import { columnsOf } from "./question.tsx";
+
+/** What the run's app was given beside the input. A reviewer may not read the dataset, so an answer tells. */
+function useColumnNames(runId: string): string[] {
+  const project = useProject();
+  const query: GridQuery = {
+    project,
+    runIds: [runId],
+    filter: "all",
+    q: "",
+    compare: undefined,
+    by: undefined,
+  };
+  const { data: page } = useQuery(gridPageOptions(query, undefined));
+  const { data: log } = useQueuedLog(project, page?.items[0]?.cells[0]?.results[0]?.logId);
+  return log ? columnsOf(log).map(([name]) => name) : [];
+}
+
+interface WriteCaseDialogProps {
+  runs: QueueRun[];
+  newest: QueueRun;
+  onClose: () => void;
+}
+
+function WriteCaseDialog({ runs, newest, onClose }: WriteCaseDialogProps): ReactNode {
+  const project = useProject();
+  const author = useReviewer();
+  const [dataset, setDataset] = useState(newest.dataset);
+  const datasets = [...new Set(runs.map((run) => run.dataset))];
+  const names = useColumnNames((runs.findLast((run) => run.dataset === dataset) ?? newest).id);
+
+  async function save(form: FormData): Promise<void> {
+    const text = (name: string): string => String(form.get(name)).trim();
+    const columns = Object.fromEntries(names.map((name) => [name, text(`column ${name}`)]));
+    const content = {
+      ...BLANK_CASE,
+      input: text("input") || null,
+      expected: text("expected") || null,
+      columns,
+    };
+    if (!(await addCase({ project, dataset }, content, { author })))
+      throw new Error(`${dataset} has this very case already.`);
+    toast(`Added to ${dataset}. Its answer comes here after the next run.`);
+  }
+
+  return (
+    <FormDialog
+      title="Write a case"
+      description={`Something to ask the app in every run of ${dataset} from now on.`}
+      action="Add the case"
+      onSubmit={save}
+      onClose={onClose}
+    >
+      {datasets.length > 1 && (
+        <SelectField label="Dataset" value={dataset} onChange={(event) => setDataset(event.target.value)}>
+          {datasets.map((name) => (
+            <option key={name}>{name}</option>
+          ))}
+        </SelectField>
+      )}
+      <TextAreaField
+        label="Input"
+        name="input"
+        placeholder="What a user might ask"
+        required={names.length === 0}
+      />
+      {names.map((name) => (
+        <TextAreaField key={name} label={name} name={`column ${name}`} rows={2} />
+      ))}
+      <TextAreaField
+        label="Expected answer"
+        name="expected"
+        rows={2}
+        placeholder="What it should say, if you know"
+      />
+    </FormDialog>
+  );
+}
+
+export function WriteCaseButton({ variant }: { variant?: "quiet" }): ReactNode {
+  const { change } = useAddress();
+  return (
+    <Button variant={variant} onClick={() => change({ new: "case" })}>
+      <Plus /> Write a case
+    </Button>
+  );
+}
+
+/** Adds a case to a dataset of these runs. It is opened by the address, so that it outlasts its button. */
+export function WriteCase({ runs }: { runs: QueueRun[] }): ReactNode {
+  const { text, change } = useAddress();
+  const newest = runs.at(-1);
+  const close = (): void => change({ new: undefined }, { replace: true });
+  return text("new") && newest && <WriteCaseDialog runs={runs} newest={newest} onClose={close} />;
+}
