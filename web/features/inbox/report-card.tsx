@@ -1,4 +1,4 @@
-import { ArrowUpRight, ChevronRight, Flag, ScanEye, ThumbsDown } from "lucide-react";
+import { ArrowUpRight, Flag, ScanEye, ThumbsDown } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import type { InboxItem, Report } from "../../../shared/feedback/inbox.ts";
@@ -9,6 +9,7 @@ import { usePromotionPreview } from "../../api/inbox.ts";
 import { useLogs } from "../../api/log-list.ts";
 import { useLog } from "../../api/logs.ts";
 import { useProject } from "../../paths.ts";
+import { Disclosure } from "../../ui/disclosure.tsx";
 import { ModelText, PlainText } from "../../ui/model-text.tsx";
 import { Notice, Pending } from "../../ui/states.tsx";
 import { Badge, Mark, Time } from "../../ui/text.tsx";
@@ -17,12 +18,12 @@ import { BLANK_CASE } from "../datasets/editor/draft.ts";
 import { Correction, PowerBadge } from "../feedback/marks.tsx";
 import { answerText } from "../logs/answer-text.ts";
 import { originOf } from "../logs/naming.ts";
-import { Steps } from "../logs/steps.tsx";
+import { Steps } from "../logs/steps/steps.tsx";
 import card from "../queue/card.module.css";
 import { Earlier, Part, Question } from "../queue/question.tsx";
 import styles from "./inbox.module.css";
 import { logPath } from "./paths.ts";
-import { FIRST_DATASET } from "./use-promotion.ts";
+import { FIRST_DATASET } from "./promotion/use-promotion.ts";
 
 export function ReportMark({ report }: { report: Report | undefined }): ReactNode {
   if (report?.source === "flag") return <Mark icon={Flag} tone="warn" label="Flagged" />;
@@ -123,12 +124,9 @@ export function ReportCard({ item }: { item: InboxItem }): ReactNode {
         </ul>
       </Part>
       {log.steps.length > 0 && (
-        <details className={card.steps}>
-          <summary>
-            <ChevronRight /> How it got there: {plural(log.steps.length, "step")}
-          </summary>
+        <Disclosure summary={`How it got there: ${plural(log.steps.length, "step")}`}>
           <Steps steps={log.steps} />
-        </details>
+        </Disclosure>
       )}
     </article>
   );
