@@ -148,18 +148,22 @@ describe("a team's server", () => {
   test("a password is reset by link and changed, and signing in leads only to this server", async () => {
     await addMember(url, admin, "maths", "editor", { name: "Eli" });
     const page = await openAs(admin, "/users");
-    await choose(page, "Actions for Eli", "Reset password");
+    await choose(page, "Actions for Eli", "Rename");
+    await page.getByRole("textbox", { name: "Name" }).fill("Eli B");
+    if (process.env.SHOT) await page.screenshot({ path: "/tmp/codeC/rename.png" });
+    await button(page, "Rename").click();
+    await choose(page, "Actions for Eli B", "Reset password");
     await button(page, "Reset password").click();
     const reset = await takeSecret(page, "Password link");
     await page.close();
     const again = await openPage(reset, { expectedErrors: REFUSED });
     await typePassword(again, "a second password");
-    await choose(again, "Account: Eli", "Change password");
+    await choose(again, "Account: Eli B", "Change password");
     await again.getByLabel("Current password").fill("a second password");
     await again.getByLabel("New password").fill("a third password");
     await again.keyboard.press("Enter");
     await again.getByText("Your password is changed.").waitFor();
-    await choose(again, "Account: Eli", "Sign out");
+    await choose(again, "Account: Eli B", "Sign out");
     await heading(again, "Sign in to Thumbwheel");
 
     await visit(again, "/sign-in?next=//example.com/");
