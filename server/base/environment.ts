@@ -11,6 +11,17 @@ export const SHORTEST_SECRET = 8;
 
 export const HIDDEN = "[hidden]";
 
+/** A reason or an error quotes only the start of a long text, and so may end within a secret. */
+function withoutCutSecret(text: string, secret: string, mask: string): string {
+  const start = secret.slice(0, SHORTEST_SECRET);
+  if (!text.includes(start)) return text;
+  return text.replace(/[^…]*…?/g, (quoted) => {
+    const at = quoted.lastIndexOf(start);
+    const isCut = at >= 0 && quoted.endsWith("…") && secret.startsWith(quoted.slice(at, -1));
+    return isCut ? `${quoted.slice(0, at)}${mask}…` : quoted;
+  });
+}
+
 /** Reads `${NAME}` references, and remembers the secrets among them so that none reaches storage. */
 export class Environment {
   readonly #variables: Record<string, string | undefined>;
@@ -54,7 +65,7 @@ export class Environment {
   }
 
   readonly #holdsSecret = (text: string): boolean => {
-    for (const secret of this.#masks.keys()) if (text.includes(secret)) return true;
+    for (const secret of this.#masks.keys()) if (text.includes(secret.slice(0, SHORTEST_SECRET))) return true;
     return false;
   };
 
@@ -63,7 +74,7 @@ export class Environment {
     if (this.#masks.size === 0 || !someString(value, this.#holdsSecret)) return value;
     return mapStrings(value, (text) => {
       for (const [secret, mask] of this.#masks)
-        if (text.includes(secret)) text = text.split(secret).join(mask);
+        text = withoutCutSecret(text.split(secret).join(mask), secret, mask);
       return text;
     }) as Value;
   }

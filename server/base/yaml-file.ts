@@ -46,6 +46,9 @@ function tooDeep(name: string): UserError {
 }
 
 function remedyFor(line: string): string {
+  if (line.startsWith("```")) return "Remove the code fence around the text.";
+  if (/(:|^\s*-?)\u00a0/.test(line)) return "This line has a no-break space. Type a plain one in its place.";
+  if (/^ *\t/.test(line)) return "Indent with spaces, not tabs.";
   if (/^[\s-]*\w+:\s+[^\s"'{[][^:]*:(\s|$)/.test(line))
     return "This value holds a colon, so put the whole of it in quotes.";
   if (/(:|-)\s+\{\{/.test(line)) return 'Put a value that starts with {{ in quotes, as in "{{ input }}".';

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { startModelServer } from "../support/model-server.ts";
-import { suiteWorkspace } from "../support/suites.ts";
+import { SUITE, suiteWorkspace } from "../support/suites.ts";
 
 const AWKWARD = 'say "hi"\n\\ & #?/ é';
 
@@ -81,19 +81,25 @@ test("it is called on every run, and its sources and version text make versions"
 });
 
 test("a reply without the answer is an error that shows the reply", async () => {
+  const token = "made-up-token-0123456789-0123456789";
   const replies = {
     missing: { body: { other: 1 } },
     html: { body: "<p>" },
     refused: { status: 403, body: "No entry" },
+    echoed: { status: 400, body: `${"x".repeat(280)} ${token}` },
   };
   const server = await startModelServer(({ body }) => replies[body.input]);
   const workspace = await suiteWorkspace({
     cases: Object.keys(replies),
-    apps: [{ http: { url: server.url, output: "reply" } }],
+    apps: [{ http: { url: server.url, output: "reply", headers: { authorization: token } } }],
   });
   expect((await workspace.results()).map(({ error }) => error)).toEqual([
     expect.stringMatching(/has no "reply".*\{"other":1\}/),
     expect.stringContaining("is not JSON"),
     expect.stringContaining("HTTP 403: No entry"),
+    expect.stringMatching(/x \[hidden]…$/),
   ]);
+
+  workspace.write(SUITE, { cases: [{ text: "a" }], apps: [{ http: { url: server.url } }] });
+  expect((await workspace.runSuite()).stderr).toContain("the cases have no input column");
 });
