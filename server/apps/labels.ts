@@ -52,17 +52,24 @@ export function shownLabel({ app, label, version, movedAt }: Label): Label {
   return { app, label, version, movedAt };
 }
 
+export async function noSuchApp(db: Reader, projectId: number, name: string): Promise<UserError> {
+  const { apps } = appTables(db);
+  const known = await db.select({ name: apps.name }).from(apps).where(eq(apps.projectId, projectId));
+  const hint = suggest(
+    name,
+    known.map((app) => app.name),
+    "There are",
+  );
+  return new UserError(`There is no app "${name}". ${hint}`.trim(), "not_found");
+}
+
 async function versionsOf(db: Reader, projectId: number, name: string) {
   const { apps, appVersions } = appTables(db);
-  const all = await db.select().from(apps).where(eq(apps.projectId, projectId));
-  const app = all.find((other) => other.name === name);
-  if (!app) {
-    const names = all.map((other) => other.name);
-    throw new UserError(
-      `There is no app "${name}". ${suggest(name, names, "There are")}`.trim(),
-      "not_found",
-    );
-  }
+  const [app] = await db
+    .select()
+    .from(apps)
+    .where(and(eq(apps.projectId, projectId), eq(apps.name, name)));
+  if (!app) throw await noSuchApp(db, projectId, name);
   return db
     .select({ appId: appVersions.appId, appVersionId: appVersions.id, number: appVersions.number })
     .from(appVersions)

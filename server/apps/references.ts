@@ -1,9 +1,8 @@
 import { and, desc, eq } from "drizzle-orm";
 import { APP_KINDS } from "../../shared/apps/app.ts";
 import { UserError } from "../../shared/errors.ts";
-import { suggest } from "../base/suggest.ts";
 import type { Reader } from "../db/types.ts";
-import { findLabel } from "./labels.ts";
+import { findLabel, noSuchApp } from "./labels.ts";
 import { appTables, type SentSetting, type SuiteSetting } from "./tables.ts";
 
 export const PRODUCTION = "production";
@@ -22,7 +21,7 @@ export interface StoredVersion {
 }
 
 /** `tutor@production` as its two parts. An app's own name may hold an @, so the last one divides. */
-export function splitReference(reference: string): { app: string; at?: string } {
+function splitReference(reference: string): { app: string; at?: string } {
   const [, app = reference, at] = /^(.+)@([^@]+)$/s.exec(reference) ?? [];
   return { app, at };
 }
@@ -45,18 +44,9 @@ export async function findApp(db: Reader, projectId: number, reference: string) 
  * that label, its newest that has a definition. Throws `not_found` where there is none.
  */
 export async function findVersion(db: Reader, projectId: number, reference: string): Promise<StoredVersion> {
-  const { apps, appVersions } = appTables(db);
+  const { appVersions } = appTables(db);
   const app = await findApp(db, projectId, reference);
-  if (!app) {
-    const names = await db.select({ name: apps.name }).from(apps).where(eq(apps.projectId, projectId));
-    const wanted = splitReference(reference).app;
-    const hint = suggest(
-      wanted,
-      names.map(({ name }) => name),
-      "There are",
-    );
-    throw new UserError(`There is no app "${wanted}". ${hint}`.trim(), "not_found");
-  }
+  if (!app) throw await noSuchApp(db, projectId, splitReference(reference).app);
   const { name, at } = app;
   const digits = at?.match(/^v?(\d{1,9})$/)?.[1];
   const number = digits ? Number(digits) : (await findLabel(db, projectId, name, at ?? PRODUCTION))?.version;

@@ -6,7 +6,7 @@ import type { DefinitionScope } from "../base/definition-scope.ts";
 import type { Environment } from "../base/environment.ts";
 import type { Reach } from "../base/reach.ts";
 import type { AttachmentContents } from "../datasets/attachments/for-runs.ts";
-import type { Entry } from "../knowledge/entry.ts";
+import type { KnowledgeEntry } from "../knowledge/entry.ts";
 import type { KnowledgeStore } from "../knowledge/store.ts";
 import type { ModelClient } from "../models/client.ts";
 import type { ProviderLookup } from "../models/providers.ts";
@@ -60,7 +60,7 @@ export interface Answerer {
   /** The operations of its APIs, by name. */
   operations?: string[];
   /** What it searches. `storeKnowledge` keeps it with the version. */
-  knowledge?: Entry[];
+  knowledge?: KnowledgeEntry[];
   answer(variables: CaseVariables, call: AppCall): Promise<Answer>;
   /** The messages that its prompt makes of an input, for the earlier turns of a chat that it did not keep. */
   ask?(variables: CaseVariables): Message[];

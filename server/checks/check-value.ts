@@ -10,7 +10,7 @@ export function isTemplated(source: string): boolean {
   return /\{[{%]/.test(source);
 }
 
-export function isOneVariable(source: string): boolean {
+function isOneVariable(source: string): boolean {
   return /^\{\{[^{}]*\}\}$/.test(source);
 }
 

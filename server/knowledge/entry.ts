@@ -24,14 +24,14 @@ import type { KnowledgeToSave } from "./store.ts";
 const DEFAULTS = { count: 3, size: 2000, overlap: 20 };
 const SMALLEST_CHUNK = 50;
 
-export interface EntrySetup extends SourceSetup {
+interface EntrySetup extends SourceSetup {
   providers: ProviderLookup;
   /** The app's own, which embeddings use unless they name another. */
   provider: string | undefined;
 }
 
 /** One entry of an app's `knowledge`, ready to be searched. */
-export interface Entry {
+export interface KnowledgeEntry {
   name: string;
   frozen: KnowledgeDefinition;
   warnings: string[];
@@ -125,7 +125,7 @@ export async function compileEntry(
   definition: KnowledgeDefinition,
   name: string,
   setup: EntrySetup,
-): Promise<Entry> {
+): Promise<KnowledgeEntry> {
   const { scope, store } = setup;
   const settings = settingsOf(definition, scope.at("rag_settings"));
   const search = searchOf(definition, settings, setup);

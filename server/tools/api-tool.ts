@@ -26,7 +26,7 @@ export interface Connection {
 /** What becomes of an operation's requests. A `write` is sent once, and the last two never. */
 export type Handling = "read" | "write" | "stand-in" | "refuse";
 
-export interface ApiResponse {
+interface ApiResponse {
   status: number;
   /** JSON where it is, and else text. */
   body?: unknown;

@@ -9,7 +9,7 @@ import { type Fields, httpUrl, loadDocument } from "./document.ts";
 import { fixedValuesOf } from "./fixed-values.ts";
 import { documentFor, type Operation, operationsIn } from "./operations.ts";
 
-export interface ApiSetup {
+interface ApiSetup {
   scope: DefinitionScope;
   folder: string;
   environment: Environment;
@@ -17,7 +17,7 @@ export interface ApiSetup {
   writes?: "served" | string[];
 }
 
-export interface CompiledApi {
+interface CompiledApi {
   /** Needs no file and no fetch, holds no secret, and compiles to itself. */
   frozen: ApiDefinition;
   tools: ApiTool[];

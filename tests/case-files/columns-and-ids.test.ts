@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { inspectCaseFile } from "../../server/datasets/reading/source.ts";
+import { inspectCaseFile } from "../../server/datasets/reading/inspect.ts";
 import { jsonl, read, readInline, refusal, saved } from "./support.ts";
 
 const idsOf = ({ cases }) => cases.map(({ id }) => id);

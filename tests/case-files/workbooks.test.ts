@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { inspectCaseFile } from "../../server/datasets/reading/source.ts";
+import { inspectCaseFile } from "../../server/datasets/reading/inspect.ts";
 import { read, refusal, saved, workbook } from "./support.ts";
 
 const TABLE = [

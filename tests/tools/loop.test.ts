@@ -197,7 +197,8 @@ test("a large response is cut down for the model, says so, and stays whole in th
     text: "word ".repeat(60),
     due: null,
   }));
-  const api = await startApi(() => ({ body: { notes, total: 80 } }));
+  const paging = { nextPageToken: "t".repeat(130), _links: { next: "/notes?cursor=2" } };
+  const api = await startApi(() => ({ body: { notes, total: 80, ...paging } }));
   const { calls, model } = await ask(appAt(api, { max_response_length: 1500 }), [
     calling("listNotes", { q: "" }),
   ]);
@@ -210,6 +211,7 @@ test("a large response is cut down for the model, says so, and stays whole in th
     ["id", "text"],
     "… 68 more not shown",
   ]);
+  expect(shown).toMatchObject(paging);
   expect(calls[0].attributes.response.notes).toEqual(notes);
 });
 

@@ -2,27 +2,27 @@ import type { CaseVariables } from "../../../shared/datasets/case.ts";
 import { CallError } from "../../base/calls.ts";
 import { around, type Conversation, withSources } from "../model/conversation.ts";
 import type { Answer, AppCall } from "../types.ts";
+import { Loop } from "./loop.ts";
 import { useNativeTools } from "./native.ts";
 import { usePromptedTools } from "./prompted.ts";
 import { FINAL_PROMPTS, instructed, OWN_WORDS, resultsOf } from "./prompts.ts";
-import { Turn } from "./turn.ts";
 import type { Ending, Plan } from "./types.ts";
 
 const DEFAULT_SECONDS = 300;
 
-async function useTools(turn: Turn): Promise<Ending> {
-  const { tool_calls: mode = "auto" } = turn.plan.settings;
-  const ending = mode === "prompted" ? undefined : await useNativeTools(turn, mode === "auto");
-  return ending ?? usePromptedTools(turn);
+async function useTools(loop: Loop): Promise<Ending> {
+  const { tool_calls: mode = "auto" } = loop.plan.settings;
+  const ending = mode === "prompted" ? undefined : await useNativeTools(loop, mode === "auto");
+  return ending ?? usePromptedTools(loop);
 }
 
 /** The words that the user reads. Only these are streamed. */
 async function conclude(
-  turn: Turn,
+  loop: Loop,
   { settings }: Conversation,
   { action, text, stopped }: Ending,
 ): Promise<string> {
-  const { uses, call } = turn;
+  const { uses, call } = loop;
   const last = uses.findLast(({ tool }) => tool?.kind !== "knowledge") ?? uses.at(-1);
   const own = action === "answer" && last?.tool?.prompts[last.failed ? "error" : "success"];
   if (text && !own && !settings.response_format) {
@@ -32,7 +32,7 @@ async function conclude(
   const stage = action === "answer" && last ? "summary" : action;
   const usual = FINAL_PROMPTS[stage === "summary" && last?.failed ? "failure" : stage];
   const instruction = [own || usual, ...(stopped ? [FINAL_PROMPTS.unfinished] : [])].join("\n\n");
-  return turn.ask({
+  return loop.ask({
     stage,
     write: ({ opening, examples, turns }) =>
       instructed(
@@ -59,10 +59,10 @@ export async function answerWithTools(
   const clock = new AbortController();
   const timer = setTimeout(() => clock.abort(late), seconds * 1000);
   const signal = AbortSignal.any([call.signal, clock.signal]);
-  const turn = new Turn(plan, conversation, variables, { ...call, signal });
+  const loop = new Loop(plan, conversation, variables, { ...call, signal });
   try {
-    const text = await conclude(turn, conversation, await useTools(turn));
-    return { output: withSources(text, turn.passages, conversation, call), latencyMs: turn.latencyMs };
+    const text = await conclude(loop, conversation, await useTools(loop));
+    return { output: withSources(text, loop.passages, conversation, call), latencyMs: loop.latencyMs };
   } catch (error) {
     // A wait between tries ends with an error of its own, which names no cause.
     throw clock.signal.aborted && !(error instanceof CallError) ? late : error;

@@ -1,6 +1,6 @@
 import { UserError } from "../../../shared/errors.ts";
 
-export interface ToolFields {
+interface ToolFields {
   Name: string;
   Description: string;
   ToolType: string;

@@ -1,9 +1,9 @@
 import type { Message } from "../../../shared/messages.ts";
 import type { ChatAnswer } from "../../models/types.ts";
 import { type Fields, fieldsOf, listOf } from "../../tools/document.ts";
+import type { Loop } from "./loop.ts";
 import { instructed, nativePrompt, repairPrompt } from "./prompts.ts";
 import { type Checked, type Choice, checked, choiceIn, endingOf } from "./replies.ts";
-import type { Turn } from "./turn.ts";
 import type { Ending, Tool } from "./types.ts";
 
 /** OpenAI takes no other characters in a function's name, and no more. */
@@ -48,12 +48,12 @@ function requestsIn(
  * One call both chooses a tool and writes its arguments. With `mayGiveWay`, gives undefined where the server
  * or the model turns out to have no tool calls.
  */
-export async function useNativeTools(turn: Turn, mayGiveWay: boolean): Promise<Ending | undefined> {
-  const { tools } = turn.plan;
+export async function useNativeTools(loop: Loop, mayGiveWay: boolean): Promise<Ending | undefined> {
+  const { tools } = loop.plan;
   const exchanged: Message[] = [];
   let stage: "triage" | "repair" = "triage";
   for (let round = 0; ; round++) {
-    const { answer, requests, choice }: Round = await turn.ask<Round>({
+    const { answer, requests, choice }: Round = await loop.ask<Round>({
       stage,
       write: ({ opening, turns }) => instructed([...opening, ...turns, ...exchanged], nativePrompt(tools)),
       fields: { tools: tools.map(declaration) },
@@ -78,12 +78,12 @@ export async function useNativeTools(turn: Turn, mayGiveWay: boolean): Promise<E
     exchanged.push({ ...reply.message, tool_calls: requests.map(({ call }) => call) });
     for (const { call, name, tool, request } of requests) {
       if (request.problem !== undefined && stage === "repair")
-        return turn.giveUp(name, tool, request.values, request.problem, text);
+        return loop.giveUp(name, tool, request.values, request.problem, text);
       const ending =
-        tool && request.problem === undefined ? await turn.use(tool, request.values, text) : undefined;
+        tool && request.problem === undefined ? await loop.use(tool, request.values, text) : undefined;
       if (ending) return ending;
       const content =
-        request.problem === undefined ? turn.uses.at(-1)?.result : repairPrompt(request.problem);
+        request.problem === undefined ? loop.uses.at(-1)?.result : repairPrompt(request.problem);
       exchanged.push({ role: "tool", tool_call_id: call.id, content });
     }
     stage = requests.some(({ request }) => request.problem !== undefined) ? "repair" : "triage";

@@ -3,6 +3,7 @@ import { clip } from "../../../shared/values.ts";
 import { CallError } from "../../base/calls.ts";
 import type { Fields } from "../../tools/document.ts";
 import { around } from "../model/conversation.ts";
+import type { Loop } from "./loop.ts";
 import {
   IS_ENOUGH,
   instructed,
@@ -13,7 +14,6 @@ import {
   triagePrompt,
 } from "./prompts.ts";
 import { type Choice, checked, choiceIn, endingOf, objectIn } from "./replies.ts";
-import type { Turn } from "./turn.ts";
 import { ENDINGS, type Ending, type Tool } from "./types.ts";
 
 /** A small model that is held to a grammar may otherwise reason until it runs out of tokens. */
@@ -25,7 +25,7 @@ function constrained(name: string, schema: Fields): { fields: Fields; dispensabl
   return { fields: { response_format: format }, dispensable: ["response_format"] };
 }
 
-function choiceSchema({ plan }: Turn): Fields {
+function choiceSchema({ plan }: Loop): Fields {
   const names = plan.tools.map(({ name }) => name);
   const properties = plan.triagePrompt
     ? { needs_tool: { enum: ["yes", "no"] }, justification: REASON, api: { enum: [...names, ""] } }
@@ -38,25 +38,25 @@ const secondTry = (reply: string, correction: string): Message[] => [
   { role: "user", content: correction },
 ];
 
-async function triage(turn: Turn): Promise<Choice> {
-  const { tools, triagePrompt: own } = turn.plan;
+async function triage(loop: Loop): Promise<Choice> {
+  const { tools, triagePrompt: own } = loop.plan;
   const Tools = tools.map(({ name, summary, kind }) => ({
     Name: name,
     Description: summary,
     ToolType: kind,
   }));
   const instruction = own ? own({ Tools }) : triagePrompt(tools);
-  const results = resultsOf(turn.uses);
+  const results = resultsOf(loop.uses);
   const examples = own ? [] : triageExamples(tools, results !== "");
   const ask = (again: Message[]): Promise<{ text: string; choice?: Choice }> =>
-    turn.ask({
+    loop.ask({
       stage: "triage",
       write: ({ opening, turns }) =>
         instructed(
           [...opening, ...examples, ...around(turns, results, results && IS_ENOUGH), ...again],
           instruction,
         ),
-      ...constrained("choice", choiceSchema(turn)),
+      ...constrained("choice", choiceSchema(loop)),
       read({ text }) {
         const choice = choiceIn(text, tools);
         return [{ text, choice }, { ...choice }];
@@ -72,14 +72,14 @@ async function triage(turn: Turn): Promise<Choice> {
 }
 
 /** Has the model write a request, and repair it once, and then makes it. */
-export async function requestAndUse(turn: Turn, tool: Tool, rationale: string): Promise<Ending | undefined> {
+async function requestAndUse(loop: Loop, tool: Tool, rationale: string): Promise<Ending | undefined> {
   const schema = tool.schema();
-  if (Object.keys(schema.properties as Fields).length === 0) return turn.use(tool, {}, rationale);
+  if (Object.keys(schema.properties as Fields).length === 0) return loop.use(tool, {}, rationale);
   const ask = (again: Message[]) =>
-    turn.ask({
+    loop.ask({
       stage: again.length > 0 ? "repair" : "request",
       write: ({ opening, turns }) =>
-        instructed([...opening, ...around(turns, resultsOf(turn.uses)), ...again], requestPrompt(tool)),
+        instructed([...opening, ...around(turns, resultsOf(loop.uses)), ...again], requestPrompt(tool)),
       ...constrained("arguments", schema),
       async read({ text, reply }) {
         // In a reply that was cut off, the only whole object is a part of the request.
@@ -94,17 +94,17 @@ export async function requestAndUse(turn: Turn, tool: Tool, rationale: string): 
   const first = await ask([]);
   const { problem } = first.request;
   const { request } = problem === undefined ? first : await ask(secondTry(first.text, repairPrompt(problem)));
-  if (request.problem === undefined) return turn.use(tool, request.values, rationale);
-  return turn.giveUp(tool.name, tool, request.values, request.problem, rationale);
+  if (request.problem === undefined) return loop.use(tool, request.values, rationale);
+  return loop.giveUp(tool.name, tool, request.values, request.problem, rationale);
 }
 
 /** Works with any model: one call chooses a tool, and another writes its arguments as JSON. */
-export async function usePromptedTools(turn: Turn): Promise<Ending> {
+export async function usePromptedTools(loop: Loop): Promise<Ending> {
   for (;;) {
-    const { action, rationale } = await triage(turn);
-    const tool = turn.plan.tools.find(({ name }) => name === action);
+    const { action, rationale } = await triage(loop);
+    const tool = loop.plan.tools.find(({ name }) => name === action);
     if (!tool) return { action: endingOf(action) ?? "answer" };
-    const ending = turn.bound() ?? (await requestAndUse(turn, tool, rationale));
+    const ending = loop.bound() ?? (await requestAndUse(loop, tool, rationale));
     if (ending) return ending;
   }
 }

@@ -2,7 +2,7 @@ import type { AgentSettings } from "../../../shared/apps/api-tools.ts";
 import type { ApiTool } from "../../tools/api-tool.ts";
 import type { Fields } from "../../tools/document.ts";
 import type { GoTemplate } from "./go-template.ts";
-import type { Turn } from "./turn.ts";
+import type { Loop } from "./loop.ts";
 
 export interface Outcome {
   /** What the model is told. */
@@ -19,7 +19,7 @@ export interface Tool extends Pick<ApiTool, "name" | "summary" | "description" |
   /** Its API's own prompts. */
   prompts: { request?: GoTemplate; success?: string; error?: string };
   /** Records its own step. */
-  use(values: Fields, rationale: string, turn: Turn): Promise<Outcome>;
+  use(values: Fields, rationale: string, loop: Loop): Promise<Outcome>;
 }
 
 export interface Use extends Outcome {

@@ -9,7 +9,7 @@ import { tryParseJson } from "../../base/json.ts";
 import { attachmentsIn } from "../attachments.ts";
 import type { AppCall } from "../types.ts";
 
-export interface AppRequest {
+interface AppRequest {
   method: string;
   url: string;
   headers: Record<string, string>;

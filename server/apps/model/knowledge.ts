@@ -2,7 +2,7 @@ import type { AppOf } from "../../../shared/apps/app.ts";
 import type { KnowledgeDefinition } from "../../../shared/apps/knowledge.ts";
 import type { CaseVariables } from "../../../shared/datasets/case.ts";
 import { variable } from "../../base/template.ts";
-import { compileEntry, type Entry } from "../../knowledge/entry.ts";
+import { compileEntry, type KnowledgeEntry } from "../../knowledge/entry.ts";
 import type { Passage } from "../../knowledge/passages.ts";
 import { selectDocuments } from "../../knowledge/search/selection.ts";
 import { nameOfEntry } from "../../knowledge/sources/parts.ts";
@@ -14,7 +14,7 @@ export interface Knowledge {
   /** A line for each entry, which tells a model what it can search. */
   descriptions: string[];
   /** The app's `knowledge`. */
-  entries: Entry[];
+  entries: KnowledgeEntry[];
   /** Records a retrieval step for each entry. The variable `documents` restricts it. */
   search(query: string, variables: CaseVariables, call: AppCall): Promise<Passage[]>;
 }
@@ -25,7 +25,7 @@ export async function compileKnowledge(
 ): Promise<Knowledge> {
   const { knowledge: store } = setup;
   if (!store) throw setup.scope.at("knowledge").error("this command cannot use knowledge");
-  const entries: Entry[] = [];
+  const entries: KnowledgeEntry[] = [];
   for (const [index, definition] of definitions.entries()) {
     const scope = setup.scope.at("knowledge", index);
     entries.push(

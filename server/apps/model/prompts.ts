@@ -8,7 +8,7 @@ import type { Template, Variables } from "../../base/template.ts";
 import type { AppSetup } from "../types.ts";
 
 export type Prompt = Pick<Template, "fill" | "show" | "readsEnvironment">;
-export type PromptCompiler = (source: string, scope: DefinitionScope) => Prompt;
+type PromptCompiler = (source: string, scope: DefinitionScope) => Prompt;
 
 export async function promptCompiler(
   { template_language: language }: AppOf<"model">,
@@ -24,7 +24,7 @@ export async function promptCompiler(
   };
 }
 
-export interface MessagesPrompt {
+interface MessagesPrompt {
   readsEnvironment: boolean;
   render(variables: Variables, form: "fill" | "show"): Message[];
 }

@@ -2,7 +2,7 @@ import type { JudgeKind } from "../../../shared/checks/check-kinds.ts";
 
 export type Section = "input" | "context" | "expected" | "output";
 
-export interface Criterion {
+interface Criterion {
   /** What the judge is shown, where the case has it. Anything more would only distract it. */
   sees: Section[];
   /** The section without which it cannot judge. */

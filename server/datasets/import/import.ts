@@ -8,12 +8,13 @@ import type { Db, Reader, Tx } from "../../db/types.ts";
 import { ensureProject, findProject } from "../../projects/projects.ts";
 import { countCases, findCases, hashOfCase, newestOf, variableNames } from "../cases.ts";
 import { findDataset, lockDataset, updateDataset } from "../datasets.ts";
-import { ADD_HEADER, howToSet, listOf } from "../reading/remedies.ts";
-import { inspectCaseFile, openCaseFile } from "../reading/source.ts";
+import { inspectCaseFile } from "../reading/inspect.ts";
+import { ADD_HEADER, howToSet, quotedList } from "../reading/remedies.ts";
+import { openCaseFile } from "../reading/source.ts";
 import type { CaseFileOptions, CaseSource } from "../reading/types.ts";
 import type { CaseRow, StoredDataset } from "../tables.ts";
 import { type About, type CaseWrite, caseRowsOf, VersionWriter } from "../version-writer.ts";
-import { ImportReview, withKeptFields } from "./notes.ts";
+import { ImportNotes, withKeptFields } from "./notes.ts";
 
 export interface Import extends About {
   project: string;
@@ -46,7 +47,7 @@ export async function openWithInput({
   if ((await inspectCaseFile(path, options)).mapping.input !== undefined) return source;
   throw new UserError(
     `${source.name} has no column that is recognised as the input, such as "input" or "question". ` +
-      `Name one of ${listOf(source.columns)} ${howToSet("input", source.columns[0] ?? "COLUMN", options)}. ` +
+      `Name one of ${quotedList(source.columns)} ${howToSet("input", source.columns[0] ?? "COLUMN", options)}. ` +
       `If the first row is a case, the file lacks a header. ${ADD_HEADER}.`,
   );
 }
@@ -61,7 +62,7 @@ interface Incoming {
   replaced: Case | undefined;
 }
 
-type Store = (incoming: Incoming) => CaseWrite;
+type Writing = (incoming: Incoming) => CaseWrite;
 
 async function lineUp(
   db: Reader,
@@ -90,31 +91,31 @@ async function merge(
   dataset: StoredDataset | undefined,
   source: CaseSource,
   { inspect, options, onProgress }: Pick<Import, "inspect" | "options" | "onProgress">,
-  saving?: { writer: VersionWriter; store: Store },
+  saving?: { writer: VersionWriter; writeOf: Writing },
 ): Promise<Omit<ImportOutcome, "dataset" | "version">> {
   const held = dataset ? await countCases(db, dataset.id) : 0;
   const variables = [source, dataset].flatMap((known) => (known ? variableNames(known) : []));
   const counts = { added: 0, changed: 0, unchanged: 0 };
   const changes: ImportOutcome["changes"] = [];
-  const review = new ImportReview(source);
+  const notes = new ImportNotes(source);
   let done = 0;
   for await (const batch of source.batches()) {
     await inspect(batch, variables);
     const writes: CaseWrite[] = [];
     for (const incoming of await lineUp(db, dataset, source, batch)) {
       const { content, hash, before, replaced } = incoming;
-      review.see(content, replaced);
+      notes.see(content, replaced);
       const kind = !before?.hash ? "added" : before.hash === hash ? "unchanged" : "changed";
       counts[kind]++;
       if (kind === "changed" && changes.length < CHANGES_SHOWN) changes.push(changeOf(replaced, content));
-      if (saving && kind !== "unchanged") writes.push(saving.store(incoming));
+      if (saving && kind !== "unchanged") writes.push(saving.writeOf(incoming));
     }
     await saving?.writer.write(writes);
     done += batch.length;
     onProgress?.({ stage: saving ? "saving" : "comparing", rows: done, total: source.count });
   }
-  const notes = [...(source.notes ?? []), ...review.notes(options)];
-  return { ...counts, others: held - counts.changed - counts.unchanged, changes, notes };
+  const others = held - counts.changed - counts.unchanged;
+  return { ...counts, others, changes, notes: [...(source.notes ?? []), ...notes.sentences(options)] };
 }
 
 /** What `importCases` would do. */
@@ -127,7 +128,7 @@ export async function planImport(db: Reader, job: Import): Promise<ImportOutcome
   return { dataset: dataset?.name ?? job.dataset, version, ...plan };
 }
 
-function storeIn({ sourceFile }: StoredDataset, path: string, lastPosition: number): Store {
+function writingInto({ sourceFile }: StoredDataset, path: string, lastPosition: number): Writing {
   let position = lastPosition;
   const isSource = isSamePath(sourceFile, path);
   return ({ content, hash, fileHash, before }) => {
@@ -152,8 +153,8 @@ export async function storeImport(
   job: Omit<Import, "project" | "dataset">,
 ): Promise<ImportOutcome> {
   const writer = new VersionWriter(tx, locked, source.files);
-  const store = storeIn(locked, job.path, await writer.lastPosition());
-  const outcome = await merge(tx, locked, source, job, { writer, store });
+  const writeOf = writingInto(locked, job.path, await writer.lastPosition());
+  const outcome = await merge(tx, locked, source, job, { writer, writeOf });
   if (!locked.sourceFile) await updateDataset(tx, locked, { names: { ...source.names, ...locked.names } });
   const note = job.note || `Imported ${basename(job.options.name)}`;
   const { name, version } = await writer.finish({ author: job.author, note });

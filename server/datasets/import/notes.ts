@@ -4,7 +4,7 @@ import { fieldsOf } from "../../../shared/datasets/dataset-changes.ts";
 import { spellingOf } from "../../../shared/datasets/dataset-columns.ts";
 import { plural } from "../../../shared/format.ts";
 import { clip, isBlank } from "../../../shared/values.ts";
-import { howToSet, listOf } from "../reading/remedies.ts";
+import { howToSet, quotedList } from "../reading/remedies.ts";
 import type { CaseFileOptions, CaseSource } from "../reading/types.ts";
 
 /** People add these in the dashboard, so the spreadsheet that a case came from must not wipe them. */
@@ -18,7 +18,7 @@ export function withKeptFields(item: Case, held: Case, { mapping }: CaseSource):
 }
 
 /** Gathers what an import does that its user may not have meant. */
-export class ImportReview {
+export class ImportNotes {
   readonly #source: CaseSource;
   readonly #inFile: Set<string>;
   /** How many cases lose each column that the file lacks. */
@@ -46,7 +46,7 @@ export class ImportReview {
     }
   }
 
-  notes(options: CaseFileOptions): string[] {
+  sentences(options: CaseFileOptions): string[] {
     const { name, mapping, columns, count } = this.#source;
     const notes = [...this.#lost].map(
       ([column, cases]) =>
@@ -56,7 +56,7 @@ export class ImportReview {
     if (!this.#hasAnswers && first !== undefined && (mapping.expected ?? options.expected) === undefined) {
       notes.push(
         "No column is taken as the expected answer. " +
-          `To use ${columns.length > 1 ? "one of " : ""}${listOf(columns)}, name it ${howToSet("expected", first, options)}.`,
+          `To use ${columns.length > 1 ? "one of " : ""}${quotedList(columns)}, name it ${howToSet("expected", first, options)}.`,
       );
     }
     const headings = this.#headings;

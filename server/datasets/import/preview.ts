@@ -2,7 +2,7 @@ import type { ImportPreview } from "../../../shared/datasets/dataset-import.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { clip, textOf } from "../../../shared/values.ts";
 import type { Reader } from "../../db/types.ts";
-import { inspectCaseFile } from "../reading/source.ts";
+import { inspectCaseFile } from "../reading/inspect.ts";
 import { type Import, planImport } from "./import.ts";
 
 const CELL_LENGTH = 200;

@@ -6,7 +6,7 @@ export interface Span {
   end: number;
 }
 
-export interface MemberEdits {
+interface MemberEdits {
   removed: Set<number>;
   /** Each as it would be written at the left margin. */
   added: string[];

@@ -13,7 +13,7 @@ import type { CaseFileOptions, CaseSource, Mapping, RowSource } from "../reading
 export type Values = Map<string, unknown>;
 
 /** A row of the file: its place among the file's cases, and its line. */
-export interface Place {
+interface RowPlace {
   index: number;
   line: number;
 }
@@ -22,8 +22,8 @@ export interface Place {
 export interface Plan {
   /** With the column of each field, whether or not the file has it yet. */
   mapping: Required<Mapping>;
-  changed: (Place & { values: Values; whole: Values })[];
-  removed: Place[];
+  changed: (RowPlace & { values: Values; whole: Values })[];
+  removed: RowPlace[];
   added: Values[];
   /** The line of each case that the file has now. */
   lines: number[];
@@ -33,7 +33,7 @@ export interface Plan {
 
 interface Entry {
   wanted: Case;
-  inFile?: Place & { case: Case; hasId: boolean };
+  inFile?: RowPlace & { case: Case; hasId: boolean };
   needsId?: boolean;
 }
 
@@ -89,7 +89,7 @@ export async function planPull(
   for await (const batch of file.source.batches()) inFile.push(...batch);
 
   const entries: Entry[] = [];
-  const removed: Place[] = [];
+  const removed: RowPlace[] = [];
   const lines: number[] = [];
   for await (const { columns, line } of records.rows()) {
     const item = inFile[lines.length] as Case;

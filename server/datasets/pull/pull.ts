@@ -21,7 +21,7 @@ export interface Pull extends Pick<Sync, "dataset" | "suite" | "prefer">, SuiteC
   readLike(path: string): Promise<CaseSource>;
 }
 
-export interface Pulled {
+interface Pulled {
   dataset: string;
   version: number;
   /** Rows of the file. */

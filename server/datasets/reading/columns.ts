@@ -2,7 +2,7 @@ import { FIELDS, type Field, fieldOf, spellingOf } from "../../../shared/dataset
 import { UserError } from "../../../shared/errors.ts";
 import { clip } from "../../../shared/values.ts";
 import { suggest } from "../../base/suggest.ts";
-import { ChoiceNeeded, howToSet, listOf } from "./remedies.ts";
+import { ChoiceNeeded, howToSet, quotedList } from "./remedies.ts";
 import type { CaseFileOptions, IsKnownColumn, Mapping } from "./types.ts";
 
 export function knownColumns({ input, expected, id }: CaseFileOptions): IsKnownColumn {
@@ -60,7 +60,7 @@ export function settleColumns(
       ? `Name the right one ${howToSet(field, choices[0] ?? "", options)}`
       : `Rename the right one to "${field}"`;
     const what = field === "expected" ? "expected answer" : field;
-    const message = `${options.name} has more than one column that could be the ${what}: ${listOf(choices)}.`;
+    const message = `${options.name} has more than one column that could be the ${what}: ${quotedList(choices)}.`;
     throw new ChoiceNeeded(`${message} ${remedy}.`, choices);
   }
   return mapping;

@@ -7,7 +7,7 @@ import type { CaseFileOptions, FileFormat } from "./types.ts";
 
 const PREVIEW_ROWS = 20;
 
-export interface CaseFilePreview extends ColumnChoice {
+interface CaseFilePreview extends ColumnChoice {
   format: FileFormat;
   /** A workbook's sheets. Without `sheet`, one must be chosen before there is anything else to show. */
   sheets: string[];

@@ -6,7 +6,7 @@ import { isBlank, isRecord } from "../../../shared/values.ts";
 import { columnsOf, isReshaped } from "./shapes.ts";
 import type { CaseFileOptions, RowSource } from "./types.ts";
 
-export interface NamedRow {
+interface NamedRow {
   columns: Record<string, unknown>;
   line: number;
 }

@@ -18,7 +18,7 @@ export function howToSet(
   return `in the suite, as in cases: { file: ${file}, ${setting}: ${quoted(example)} }`;
 }
 
-export function listOf(names: string[]): string {
+export function quotedList(names: string[]): string {
   return names.map((name) => `"${name}"`).join(", ");
 }
 

@@ -6,6 +6,7 @@ import { LIMITS, MB } from "../../../shared/limits.ts";
 import { shownPath } from "../../base/paths.ts";
 import { unreadable } from "../../base/text-files.ts";
 import { readJsonLines, spansLines } from "./formats/json-lines.ts";
+import { paced } from "./formats/paced.ts";
 import { openTable } from "./formats/table.ts";
 import { refuseTooManyRows } from "./records.ts";
 import { howToSet } from "./remedies.ts";
@@ -50,7 +51,7 @@ async function hasTooManyLines(path: string): Promise<boolean> {
   return false;
 }
 
-export interface RowFile extends RowSource {
+interface RowFile extends RowSource {
   /** A workbook's sheets, and the one that is read. */
   sheets?: string[];
   sheet?: string;
@@ -97,9 +98,9 @@ export async function openRowFile(
   }
   const source = { name, notes: new Set<string>(), placeOf: (line: number) => `${name} line ${line}` };
   if (format === "yaml") {
-    const { openYaml } = await import("./formats/yaml.ts");
-    const rows = await openYaml(path, { ...text, isUpload: options.remedies === "screen" }, isKnown);
-    return { ...source, rows };
+    const { readYaml } = await import("./formats/yaml.ts");
+    const rows = await readYaml(path, { ...text, isUpload: options.remedies === "screen" }, isKnown);
+    return { ...source, rows: () => paced(rows) };
   }
   if (format === "jsonl" && !(await spansLines(path, text))) {
     return { ...source, rows: () => readJsonLines(path, text) };

@@ -11,8 +11,6 @@ import { openRowFile } from "./row-file.ts";
 import { caseMaker } from "./to-case.ts";
 import type { CaseFileOptions, CaseSource, RowSource } from "./types.ts";
 
-export { type CaseFilePreview, inspectCaseFile } from "./inspect.ts";
-
 const BATCH_SIZE = 250;
 
 async function casesOf(

@@ -28,7 +28,7 @@ export interface CaseSource {
 export type FileFormat = "csv" | "tsv" | "xlsx" | "json" | "jsonl" | "yaml";
 
 /** Where the user can name a column, sheet or encoding: in a suite, with flags, on screen or in a config. */
-export type Remedies = "suite" | "flags" | "screen" | "promptfoo";
+type Remedies = "suite" | "flags" | "screen" | "promptfoo";
 
 export interface FileOptions extends Pick<CaseFile, "encoding" | "sheet"> {
   /** What to call the file. Its extension gives the format. Default: the path. */

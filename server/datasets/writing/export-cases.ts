@@ -17,7 +17,7 @@ export interface ExportedCases {
   batches(): AsyncIterable<Case[]>;
 }
 
-export interface ExportOptions {
+interface ExportOptions {
   /** Calls the input and the expected answer what the dataset's file does, such as `question` and `answer`. */
   ownNames?: boolean;
   /** Leaves out the id column if reading the file would derive every id anyway. */

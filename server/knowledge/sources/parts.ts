@@ -31,7 +31,7 @@ export interface Part {
   collection?: Collection;
 }
 
-export interface WebPart extends Part {
+interface WebPart extends Part {
   crawled: Crawled;
 }
 

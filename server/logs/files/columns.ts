@@ -1,7 +1,7 @@
 import { fieldOf, spellingOf } from "../../../shared/datasets/dataset-columns.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { suggest } from "../../base/suggest.ts";
-import { listOf } from "../../datasets/reading/remedies.ts";
+import { quotedList } from "../../datasets/reading/remedies.ts";
 import type { IsKnownColumn } from "../../datasets/reading/types.ts";
 
 /** Each field that a column can fill, with its other spellings. The input is known by the same names as a case's. */
@@ -69,7 +69,7 @@ export function mapLogColumns(columns: string[], named: LogMapping, file: string
         ? `Name the right one with ${FLAGS[field]}`
         : `Rename the right one to "${field}"`;
       throw new UserError(
-        `${file} has more than one column that could be the ${field}: ${listOf(found)}. ${remedy}.`,
+        `${file} has more than one column that could be the ${field}: ${quotedList(found)}. ${remedy}.`,
       );
     }
     if (found[0] !== undefined) mapping[field] = found[0];

@@ -22,7 +22,7 @@ export interface ConvertedApp {
   columnsFor?(combination: Combination): Variables;
 }
 
-export interface AppsSetup {
+interface AppsSetup {
   files: ConfigFiles;
   servers: Servers;
   columns: Columns;

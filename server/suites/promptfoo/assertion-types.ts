@@ -3,7 +3,7 @@ import { UserError } from "../../../shared/errors.ts";
 import { isBlank, isRecord, mapStrings, textOf } from "../../../shared/values.ts";
 import { YamlFile } from "../../base/yaml-file.ts";
 import { escapePattern } from "../../checks/text/patterns.ts";
-import { literal } from "./templates.ts";
+import { verbatim } from "./templates.ts";
 
 /** An assertion of one test. */
 export interface Assertion {
@@ -24,7 +24,7 @@ type Converter = (assertion: Assertion) => Conversion;
 
 /** A check skips a case for which its value is blank, so white space is spelled as a pattern. */
 function spelledOut(text: string): string {
-  return literal(
+  return verbatim(
     escapePattern(text).replace(/\s/g, (space) => `\\u${space.charCodeAt(0).toString(16).padStart(4, "0")}`),
   );
 }
@@ -52,7 +52,7 @@ function list(assertion: Assertion): string[] {
   if (Array.isArray(assertion.value)) return [texts(assertion)].flat();
   const line = assertion.render(assertion.value).trim().replace(/,\s+"/g, ',"');
   const items = Papa.parse<string[]>(line, { delimiter: ",", newline: "\r" }).data.flat();
-  return items.flatMap((item) => literal(item.trim()) || []);
+  return items.flatMap((item) => verbatim(item.trim()) || []);
 }
 
 function matching(kind: string, anchor: string, options: object): Converter {
@@ -67,7 +67,7 @@ function equals({ value, render, template }: Assertion): Conversion {
   // To `equals`, a list is a choice of answers.
   if (Array.isArray(value))
     return ["json_schema", { const: value.map((item) => (typeof item === "string" ? render(item) : item)) }];
-  if (isRecord(value)) return ["equals", mapStrings(value, literal)];
+  if (isRecord(value)) return ["equals", mapStrings(value, verbatim)];
   if (value === undefined) throw new UserError('this needs a "value"');
   const wanted = render(value);
   return isBlank(wanted)
@@ -117,7 +117,7 @@ function measured(kind: string, value: (assertion: Assertion) => unknown = () =>
 function rubric(usualThreshold?: number): Converter {
   return (assertion) => {
     const { value, threshold = usualThreshold } = assertion;
-    const criteria = isRecord(value) ? literal(textOf(value)) : [texts(assertion)].flat().join("\n");
+    const criteria = isRecord(value) ? verbatim(textOf(value)) : [texts(assertion)].flat().join("\n");
     return ["promptfoo_rubric", criteria, { threshold }];
   };
 }
@@ -140,7 +140,7 @@ export const CONVERTERS: Record<string, Converter> = {
     const pattern = assertion.render(assertion.value);
     if (pattern === "") throw new UserError('this needs a "value" that is not blank');
     if (!isPattern(pattern)) throw new UserError(`/${pattern}/ is not a valid pattern`);
-    return ["regex", isBlank(pattern) ? spelledOut(pattern) : literal(pattern)];
+    return ["regex", isBlank(pattern) ? spelledOut(pattern) : verbatim(pattern)];
   },
   "is-json"(assertion) {
     const schema = schemaOf(assertion);

@@ -9,7 +9,7 @@ import { type Assertion, CONVERTERS, type Conversion, isAssertionType } from "./
 import type { Columns } from "./columns.ts";
 import { type ConfigFiles, isFileUrl } from "./files.ts";
 import type { Graders } from "./graders.ts";
-import { literal, render, translate } from "./templates.ts";
+import { render, translate, verbatim } from "./templates.ts";
 import type { Combination } from "./vars.ts";
 
 export interface ConvertedCheck {
@@ -73,7 +73,7 @@ async function conversionOf(
     template: (source) =>
       (isFileUrl(given)
         ? undefined
-        : translate(textOf(source), (name) => columns.textReference(name, vars))) ?? literal(fill(source)),
+        : translate(textOf(source), (name) => columns.textReference(name, vars))) ?? verbatim(fill(source)),
     code: () => files.script(fill(value)),
   });
 }

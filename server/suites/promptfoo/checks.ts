@@ -4,7 +4,7 @@ import { canonicalJson } from "../../../shared/values.ts";
 import { numbered } from "../conversion/names.ts";
 import type { ConvertedCheck } from "./assertions.ts";
 
-export interface PlacedChecks {
+interface PlacedChecks {
   ofSuite: ConvertedCheck[];
   /** By the case's id. */
   ofCase: Map<string, CheckDefinition[]>;

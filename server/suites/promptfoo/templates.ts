@@ -31,7 +31,7 @@ export function namesIn(source: string): string[] {
 }
 
 /** Text that a suite's template gives back as it is. */
-export function literal(text: string): string {
+export function verbatim(text: string): string {
   return text.replace(/\{(?=[{%]|\$\{)|\$(?=\{)/g, '{{ "$&" }}');
 }
 
@@ -45,7 +45,7 @@ export function translate(
 ): string | undefined {
   const pieces = source.split(PLAIN_VARIABLE).map((piece, index) => {
     if (index % 2 === 1) return reference(piece);
-    return /\{[{%#]|\{$/.test(piece) ? undefined : literal(piece);
+    return /\{[{%#]|\{$/.test(piece) ? undefined : verbatim(piece);
   });
   return pieces.includes(undefined) ? undefined : pieces.join("");
 }

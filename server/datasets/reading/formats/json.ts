@@ -5,6 +5,7 @@ import { clip, isRecord } from "../../../../shared/values.ts";
 import { parseJson } from "../../../base/json.ts";
 import { readTextPieces, refuseLongRow, type TextOptions } from "../../../base/text-files.ts";
 import type { IsKnownColumn, Row } from "../types.ts";
+import { paced } from "./paced.ts";
 import { listKeyOf } from "./wrapper.ts";
 
 class ExactTokenizer extends Tokenizer {
@@ -87,14 +88,14 @@ export async function* readJson(
     }
     refuseLongRow(`${name} line ${line}`, sinceToken);
     sinceToken += piece.length;
-    yield* ready.splice(0);
+    yield* paced(ready.splice(0));
   }
   if (depth > 0 || !endsCleanly(tokenizer)) {
     throw new UserError(
       `${name} ends at line ${line}, before its JSON does. Check that the file is complete.`,
     );
   }
-  yield* ready;
+  yield* paced(ready);
 }
 
 function endsCleanly(tokenizer: Tokenizer): boolean {

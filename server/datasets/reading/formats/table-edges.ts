@@ -63,7 +63,7 @@ export function totalFinder(): (row: CellRow) => boolean {
   };
 }
 
-export interface TableBody {
+interface TableBody {
   /** Whether a row of the table has all its cells, blank or not, as in a CSV file. */
   rowsAreWhole: boolean;
   /** How many columns have a name. */

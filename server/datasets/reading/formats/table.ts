@@ -25,7 +25,7 @@ interface Column {
   holdsJson: boolean;
 }
 
-export async function* filledRows(rows: AsyncIterable<CellRow> | Iterable<CellRow>): AsyncGenerator<CellRow> {
+async function* filledRows(rows: AsyncIterable<CellRow> | Iterable<CellRow>): AsyncGenerator<CellRow> {
   let afterGap = false;
   for await (const row of rows) {
     const isFilled = row.cells.some((cell) => cell.trim());

@@ -1,7 +1,7 @@
 import { UserError } from "../../../../shared/errors.ts";
 import { isMessages } from "../../../../shared/messages.ts";
 import { isRecord } from "../../../../shared/values.ts";
-import { listOf } from "../remedies.ts";
+import { quotedList } from "../remedies.ts";
 import type { IsKnownColumn } from "../types.ts";
 
 const LIST_KEYS = ["cases", "data", "items", "examples", "rows", "records", "samples", "tests", "logs"];
@@ -32,7 +32,7 @@ export function listKeyOf(value: unknown, name: string, isKnown: IsKnownColumn):
   if (keys.some((key) => isKnown(key) && key !== "id" && key !== "tags")) return undefined;
   const found = lists.filter((key) => LIST_KEYS.includes(key.toLowerCase()) || holdsKnownRows(key));
   if (found.length > 1) {
-    throw new UserError(`${name} holds several lists: ${listOf(found)}. Save each as a file of its own.`);
+    throw new UserError(`${name} holds several lists: ${quotedList(found)}. Save each as a file of its own.`);
   }
   return found[0] ?? (keys.length === 1 && keys[0] !== "conversations" ? lists[0] : undefined);
 }

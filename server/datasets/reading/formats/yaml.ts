@@ -1,4 +1,3 @@
-import { setImmediate as breathe } from "node:timers/promises";
 import { takesText } from "../../../../shared/checks/check.ts";
 import { UserError } from "../../../../shared/errors.ts";
 import { valueAt } from "../../../../shared/values.ts";
@@ -19,14 +18,11 @@ export const casesYaml = task(
     parseYaml(name, text, { keepsDigits, isUpload }),
 );
 
-/** The rows are in memory, so nothing else would let a server answer a request while they are gone through. */
-const ROWS_AT_A_STRETCH = 500;
-
-export async function openYaml(
+export async function readYaml(
   path: string,
   options: TextOptions & { name: string; isUpload: boolean },
   isKnown: IsKnownColumn,
-): Promise<() => AsyncGenerator<Row>> {
+): Promise<Row[]> {
   const { name, isUpload } = options;
   const file = new YamlFile(
     name,
@@ -36,11 +32,9 @@ export async function openYaml(
     throw new UserError(`${name} holds text, not a list. Start each case on a new line with "- ".`);
   const key = listKeyOf(file.value, name, isKnown);
   const list = key === undefined ? file.value : valueAt(file.value, key);
-  return async function* rows() {
-    if (!Array.isArray(list)) return yield { value: list, line: 1 };
-    for (const [index, value] of list.entries()) {
-      if (index % ROWS_AT_A_STRETCH === 0) await breathe();
-      yield { value, line: file.lineOf(key === undefined ? [index] : [key, index]) };
-    }
-  };
+  if (!Array.isArray(list)) return [{ value: list, line: 1 }];
+  return list.map((value, index) => ({
+    value,
+    line: file.lineOf(key === undefined ? [index] : [key, index]),
+  }));
 }

@@ -10,7 +10,7 @@ import { refuseLongRow } from "../../../../base/text-files.ts";
 export type Attributes = Record<string, string | undefined>;
 
 /** Tags come without their prefix. `close` gets the text since the tag before it. */
-export interface XmlVisitor {
+interface XmlVisitor {
   open?(tag: string, attributes: Attributes): void;
   close?(tag: string, text: string): void;
 }

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { UserError } from "../../../../../shared/errors.ts";
-import { ChoiceNeeded, howToSet, listOf } from "../../remedies.ts";
+import { ChoiceNeeded, howToSet, quotedList } from "../../remedies.ts";
 import type { FileOptions } from "../../types.ts";
 import type { Grid } from "../table.ts";
 import { type Archive, openArchive } from "./archive.ts";
@@ -70,14 +70,14 @@ async function chooseSheet(archive: Archive, sheets: Sheet[], options: FileOptio
       sheet.name.trim().toLowerCase() === wanted.trim().toLowerCase();
     const found = sheets.find((sheet) => sheet.name === wanted) ?? sheets.find(isWanted);
     if (found) return found;
-    throw new ChoiceNeeded(`${name} has no sheet "${wanted}". Its sheets are ${listOf(names)}.`, names);
+    throw new ChoiceNeeded(`${name} has no sheet "${wanted}". Its sheets are ${quotedList(names)}.`, names);
   }
   const filled: Sheet[] = [];
   for (const sheet of sheets) if (!sheet.isHidden && (await holdsValues(archive, sheet))) filled.push(sheet);
   const choices = filled.map((sheet) => sheet.name);
   if (choices.length > 1) {
     const remedy = `Choose one ${howToSet("sheet", "NAME", options)}`;
-    throw new ChoiceNeeded(`${name} has several sheets: ${listOf(choices)}. ${remedy}.`, choices);
+    throw new ChoiceNeeded(`${name} has several sheets: ${quotedList(choices)}. ${remedy}.`, choices);
   }
   const only = filled[0] ?? sheets[0];
   if (!only) throw new UserError(`${name} has no sheets. Open it in a spreadsheet and save it as .xlsx.`);

@@ -28,7 +28,7 @@ interface Question<Reading> extends Pick<Chat, "dispensable" | "onText"> {
 }
 
 /** The work towards one answer: what has been done, and what that has cost. */
-export class Turn {
+export class Loop {
   readonly plan: Plan;
   readonly variables: CaseVariables;
   readonly call: AppCall;
