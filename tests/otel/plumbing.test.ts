@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { withoutPlumbing } from "../../web/features/logs/plumbing.ts";
+import { withoutPlumbing } from "../../web/features/logs/steps/plumbing.ts";
 
 test("the viewer folds plumbing away, but not what failed or a trace that has nothing else", () => {
   const plumbing = ["a", "b", "c", "d"].map((id, index) => ({

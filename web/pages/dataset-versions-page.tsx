@@ -1,6 +1,6 @@
 import { History } from "lucide-react";
 import type { ReactNode } from "react";
-import { Link, useSearchParams } from "react-router";
+import { Link } from "react-router";
 import type { DatasetDetail } from "../../shared/datasets/dataset.ts";
 import { DatasetFrame } from "../features/datasets/dataset-frame.tsx";
 import { ExportMenu } from "../features/datasets/export-menu.tsx";
@@ -9,14 +9,15 @@ import { VersionDiff } from "../features/datasets/versions/version-diff.tsx";
 import { VersionList } from "../features/datasets/versions/version-list.tsx";
 import { Button } from "../ui/button.tsx";
 import { EmptyState } from "../ui/states.tsx";
+import { useAddress } from "../ui/use-address.ts";
 import { WithDataset } from "./with-dataset.tsx";
 
 function Versions({ dataset }: { dataset: DatasetDetail }): ReactNode {
   const key = useDatasetKey();
-  const [params] = useSearchParams();
+  const { text } = useAddress();
   const newest = dataset.version;
   function versionIn(param: string): number | undefined {
-    const number = Number.parseInt(params.get(param) ?? "", 10);
+    const number = Number.parseInt(text(param) ?? "", 10);
     return number >= 0 && number <= newest ? number : undefined;
   }
   const to = versionIn("to") || newest;

@@ -1,6 +1,5 @@
 import { Table2, Upload } from "lucide-react";
 import type { ReactNode } from "react";
-import { useSearchParams } from "react-router";
 import { plural } from "../../shared/format.ts";
 import { shellWord } from "../../shared/shell-words.ts";
 import { isNotFound } from "../api/client.ts";
@@ -15,12 +14,13 @@ import { Command } from "../ui/code.tsx";
 import { DocumentTitle, Page } from "../ui/page.tsx";
 import { Segments } from "../ui/segments.tsx";
 import { EmptyState, LoadingState } from "../ui/states.tsx";
+import { useAddress } from "../ui/use-address.ts";
 import { ProjectFault } from "./fault-pages.tsx";
 
 export function DatasetsPage(): ReactNode {
   const project = useProject();
   const { data: datasets, error, refetch } = useDatasets(project);
-  const [params, setParams] = useSearchParams();
+  const { text, change } = useAddress();
   const importer = useImporter();
   const mayWrite = useMay("write");
   if (error && (!datasets || isNotFound(error))) return <ProjectFault error={error} onRetry={refetch} />;
@@ -31,7 +31,7 @@ export function DatasetsPage(): ReactNode {
     current: newestFirst.filter(({ archived }) => !archived),
     archived: newestFirst.filter(({ archived }) => archived),
   };
-  const show = lists.archived.length > 0 && params.get("show") === "archived" ? "archived" : "current";
+  const show = lists.archived.length > 0 && text("show") === "archived" ? "archived" : "current";
   const cases = lists.current.reduce((sum, dataset) => sum + dataset.cases, 0);
   const actions = mayWrite && (
     <>
@@ -69,7 +69,7 @@ export function DatasetsPage(): ReactNode {
                 { value: "current", label: "Current", count: lists.current.length },
                 { value: "archived", label: "Archived", count: lists.archived.length },
               ]}
-              onChange={(chosen) => setParams(chosen === "archived" ? { show: chosen } : {})}
+              onChange={(chosen) => change({ show: chosen === "archived" ? chosen : undefined })}
             />
           )}
           {lists[show].length > 0 && <DatasetList datasets={lists[show]} />}

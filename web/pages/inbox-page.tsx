@@ -1,6 +1,6 @@
 import { X } from "lucide-react";
 import { lazy, type ReactNode, Suspense } from "react";
-import { useSearchParams } from "react-router";
+import { useNavigate } from "react-router";
 import type { StoryState } from "../../shared/feedback/case-story.ts";
 import type { InboxCounts, InboxState } from "../../shared/feedback/inbox.ts";
 import { formatCount, plural } from "../../shared/format.ts";
@@ -16,6 +16,7 @@ import layout from "../ui/layout.module.css";
 import { DocumentTitle } from "../ui/page.tsx";
 import { Segments } from "../ui/segments.tsx";
 import { LoadingState } from "../ui/states.tsx";
+import { useAddress } from "../ui/use-address.ts";
 import { ProjectFault } from "./fault-pages.tsx";
 
 const InboxThemes = lazy(() => import("../features/themes/inbox-themes.tsx"));
@@ -32,14 +33,14 @@ function OpenSummary({ counts: { open, powerUsers } }: { counts: InboxCounts }):
 
 export function InboxPage(): ReactNode {
   const project = useProject();
-  const [search, setSearch] = useSearchParams();
+  const { oneOf } = useAddress();
+  const navigate = useNavigate();
   const { data: counts, error, refetch } = useInboxCounts(project);
   const stories = useStories(project, { limit: 1 }).data?.counts;
   if (!counts) return error ? <ProjectFault error={error} onRetry={refetch} /> : <LoadingState />;
 
-  const show =
-    (["themes", "promoted", "dismissed"] as const).find((one) => one === search.get("show")) ?? "open";
-  const state = Object.keys(stories ?? {}).find((one): one is StoryState => one === search.get("state"));
+  const show = oneOf("show", ["themes", "promoted", "dismissed"] as const) ?? "open";
+  const state = oneOf("state", Object.keys(stories ?? {}) as StoryState[]);
   const summaries: Record<InboxState, ReactNode> = {
     open: <OpenSummary counts={counts} />,
     promoted: stories && (totalOf(stories) > 0 ? summaryOf(stories) : "No chat has become a case yet."),
@@ -59,10 +60,10 @@ export function InboxPage(): ReactNode {
             { value: "promoted", label: "Promoted", count: stories && totalOf(stories) },
             { value: "dismissed", label: "Dismissed", count: counts.dismissed },
           ]}
-          onChange={(chosen) => setSearch(chosen === "open" ? {} : { show: chosen })}
+          onChange={(chosen) => navigate({ search: chosen === "open" ? "" : `show=${chosen}` })}
         />
         {state && (
-          <Button small title="Show all promoted cases" onClick={() => setSearch({ show })}>
+          <Button small title="Show all promoted cases" onClick={() => navigate({ search: `show=${show}` })}>
             {LOOKS[state].label} <X />
           </Button>
         )}

@@ -1,6 +1,6 @@
 import { Plus, ScanEye } from "lucide-react";
 import type { ReactNode } from "react";
-import { Link, useSearchParams } from "react-router";
+import { Link } from "react-router";
 import { useLiveOffer, useLiveStatus } from "../api/live.ts";
 import { useMay } from "../features/access/session.tsx";
 import { inboxPath } from "../features/inbox/paths.ts";
@@ -14,11 +14,12 @@ import { useProject } from "../paths.ts";
 import { Button } from "../ui/button.tsx";
 import { Page } from "../ui/page.tsx";
 import { EmptyState, LoadingState } from "../ui/states.tsx";
+import { useAddress } from "../ui/use-address.ts";
 import { ProjectFault } from "./fault-pages.tsx";
 
 export function LivePage(): ReactNode {
   const project = useProject();
-  const [search, setSearch] = useSearchParams();
+  const { text, change } = useAddress();
   const queries = [useLiveStatus(project), useLiveOffer(project)] as const;
   const [{ data: status }, { data: offer }] = queries;
   const mayWrite = useMay("write");
@@ -29,7 +30,7 @@ export function LivePage(): ReactNode {
 
   const { checks } = status;
   const add = mayWrite && (
-    <Button variant="primary" onClick={() => setSearch({ add: "check" })}>
+    <Button variant="primary" onClick={() => change({ add: "check" })}>
       <Plus /> Add a check
     </Button>
   );
@@ -57,8 +58,12 @@ export function LivePage(): ReactNode {
       <Budget status={status} />
       <Schedules schedules={status.schedules} apps={offer.apps} />
       <Alerts status={status} offer={offer} />
-      {mayWrite && search.has("add") && (
-        <AddCheck offer={offer} taken={checks.map(({ name }) => name)} onClose={() => setSearch({})} />
+      {mayWrite && text("add") && (
+        <AddCheck
+          offer={offer}
+          taken={checks.map(({ name }) => name)}
+          onClose={() => change({ add: undefined })}
+        />
       )}
     </Page>
   );

@@ -1,21 +1,21 @@
 import type { ReactNode } from "react";
-import { useSearchParams } from "react-router";
 import { plural } from "../../shared/format.ts";
 import { useUsers } from "../api/access.ts";
 import { NoAccess } from "../features/access/no-access.tsx";
 import { isAdministrator, useSession } from "../features/access/session.tsx";
-import { AuditTrail } from "../features/settings/audit-trail.tsx";
 import { Rows } from "../features/settings/rows.tsx";
-import { UserRow } from "../features/settings/user-row.tsx";
+import { AuditTrail } from "../features/settings/team/audit-trail.tsx";
+import { UserRow } from "../features/settings/team/user-row.tsx";
 import { SearchField } from "../ui/fields.tsx";
 import { Page } from "../ui/page.tsx";
 import { Segments } from "../ui/segments.tsx";
+import { useAddress } from "../ui/use-address.ts";
 
 function Users(): ReactNode {
-  const [search, setSearch] = useSearchParams();
+  const { text, oneOf, change } = useAddress();
   const users = useUsers();
-  const show = search.get("show") === "audit" ? "audit" : "accounts";
-  const q = search.get("q") ?? "";
+  const show = oneOf("show", ["audit"] as const) ?? "accounts";
+  const q = text("q") ?? "";
   const found = users.data?.filter(({ name, email }) =>
     `${name} ${email}`.toLowerCase().includes(q.trim().toLowerCase()),
   );
@@ -34,7 +34,7 @@ function Users(): ReactNode {
           <SearchField
             label="Search"
             value={q}
-            onChange={(q) => setSearch(q ? { q } : {}, { replace: true })}
+            onChange={(q) => change({ q: q || undefined }, { replace: true })}
           />
         )
       }
@@ -46,7 +46,7 @@ function Users(): ReactNode {
           { value: "accounts", label: "Accounts" },
           { value: "audit", label: "Audit trail" },
         ]}
-        onChange={(chosen) => setSearch(chosen === "audit" ? { show: chosen } : {})}
+        onChange={(chosen) => change({ show: chosen === "audit" ? chosen : undefined })}
       />
       {show === "audit" ? (
         <AuditTrail />

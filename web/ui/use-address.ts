@@ -17,7 +17,8 @@ export function useAddress(): Address {
     text: (name) => params.get(name) || undefined,
     oneOf: (name, values) => values.find((value) => String(value) === params.get(name)),
     change(values, options) {
-      const next = new URLSearchParams(params);
+      // The router's own copy may be older than the address, after a wait for the server.
+      const next = new URLSearchParams(location.search);
       for (const [name, value] of Object.entries(values)) {
         if (value === undefined) next.delete(name);
         else next.set(name, String(value));

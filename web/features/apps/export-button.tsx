@@ -5,7 +5,7 @@ import { toast } from "sonner";
 import { shellWord } from "../../../shared/shell-words.ts";
 import { downloadApp } from "../../api/apps.ts";
 import { Button } from "../../ui/button.tsx";
-import { toastFault } from "../../ui/toasts.ts";
+import { toastFault } from "../../ui/toasts.tsx";
 import { useAppKey } from "./paths.ts";
 
 interface ExportProps {

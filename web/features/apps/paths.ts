@@ -1,7 +1,8 @@
 import { useMemo } from "react";
-import { useParams, useSearchParams } from "react-router";
+import { useParams } from "react-router";
 import type { AppKey } from "../../api/apps.ts";
 import { projectPath, useProject } from "../../paths.ts";
+import { useAddress } from "../../ui/use-address.ts";
 
 /** The label that real users get. */
 export const PRODUCTION = "production";
@@ -24,15 +25,8 @@ export function useAppKey(): AppKey {
   return useMemo(() => ({ project, app }), [project, app]);
 }
 
-/** One part of the view that the address restores. */
-export function useViewParam(name: string): [string | null, (value: string | null) => void] {
-  const [params, setParams] = useSearchParams();
-  function set(value: string | null): void {
-    // The router's own copy may be older than the address, after a wait for the server.
-    const next = new URLSearchParams(location.search);
-    if (value === null) next.delete(name);
-    else next.set(name, value);
-    setParams(next, { replace: true });
-  }
-  return [params.get(name), set];
+/** One part of the view that the address restores. Changing it adds no step to the history. */
+export function useViewParam(name: string): [string | undefined, (value?: string) => void] {
+  const { text, change } = useAddress();
+  return [text(name), (value) => change({ [name]: value }, { replace: true })];
 }

@@ -8,7 +8,7 @@ import { IconButton } from "../../ui/button.tsx";
 import { FormDialog } from "../../ui/dialog.tsx";
 import { TextField } from "../../ui/fields.tsx";
 import { Menu, MenuItem } from "../../ui/menu.tsx";
-import { toastFault } from "../../ui/toasts.ts";
+import { toastFault } from "../../ui/toasts.tsx";
 import { useMay } from "../access/session.tsx";
 
 export function DatasetMenu({ dataset: { name, archived } }: { dataset: Dataset }): ReactNode {

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { downloadDataset, type ExportFormat } from "../../api/datasets.ts";
 import { Button } from "../../ui/button.tsx";
 import { Menu, MenuItem, MenuLabel } from "../../ui/menu.tsx";
-import { toastFault } from "../../ui/toasts.ts";
+import { toastFault } from "../../ui/toasts.tsx";
 import { useDatasetKey } from "./paths.ts";
 
 const FORMATS: [ExportFormat, string][] = [

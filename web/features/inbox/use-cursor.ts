@@ -1,5 +1,6 @@
 import { useEffect, useState } from "react";
-import { NavigationType, useNavigationType, useSearchParams } from "react-router";
+import { NavigationType, useNavigationType } from "react-router";
+import { useAddress } from "../../ui/use-address.ts";
 import { useShortcut } from "../../ui/use-shortcut.ts";
 
 export interface Cursor<Item> {
@@ -29,8 +30,8 @@ export function useCursor<Item>(
   param: string,
   { hasNextPage, isFetching, fetchNextPage }: Paging,
 ): Cursor<Item> {
-  const [search, setSearch] = useSearchParams();
-  const named = search.get(param);
+  const { params, change } = useAddress();
+  const named = params.get(param);
   // Keys can come faster than the address changes, so the address leads only on Back and Forward.
   const [pinned, setPinned] = useState(named);
   const isHistory = useNavigationType() === NavigationType.Pop;
@@ -48,10 +49,7 @@ export function useCursor<Item>(
     if (needsMore) fetchNextPage();
   }, [needsMore, fetchNextPage]);
 
-  function name(key: string | undefined, replace: boolean): void {
-    const others = [...search].filter(([other]) => other !== param);
-    setSearch(key === undefined ? others : [...others, [param, key]], { replace });
-  }
+  const name = (key: string | undefined, replace: boolean): void => change({ [param]: key }, { replace });
   function moveTo(key: string | undefined): void {
     setPinned(key ?? null);
     name(key, true);

@@ -12,7 +12,7 @@ import { TextField } from "../../ui/fields.tsx";
 import layout from "../../ui/layout.module.css";
 import { SelectField } from "../../ui/select.tsx";
 import { Badge, Time } from "../../ui/text.tsx";
-import { toastFault } from "../../ui/toasts.ts";
+import { toastFault } from "../../ui/toasts.tsx";
 import styles from "./live.module.css";
 import { Section } from "./section.tsx";
 

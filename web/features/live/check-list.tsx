@@ -13,7 +13,7 @@ import { Menu, MenuItem } from "../../ui/menu.tsx";
 import { Rate, RateLine } from "../../ui/rate.tsx";
 import { Notice } from "../../ui/states.tsx";
 import { Badge, Faint } from "../../ui/text.tsx";
-import { toastFault } from "../../ui/toasts.ts";
+import { toastFault } from "../../ui/toasts.tsx";
 import { May } from "../access/session.tsx";
 import mark from "../calibration/measured-mark.module.css";
 import { MeasuredMark } from "../calibration/measured-mark.tsx";

@@ -13,7 +13,7 @@ import { Menu, MenuItem } from "../../ui/menu.tsx";
 import { SelectField } from "../../ui/select.tsx";
 import { Notice } from "../../ui/states.tsx";
 import { Badge, Faint } from "../../ui/text.tsx";
-import { toastFault } from "../../ui/toasts.ts";
+import { toastFault } from "../../ui/toasts.tsx";
 import { May } from "../access/session.tsx";
 import styles from "./live.module.css";
 import { Section } from "./section.tsx";

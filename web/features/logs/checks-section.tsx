@@ -4,10 +4,9 @@ import type { Score } from "../../../shared/checks/score.ts";
 import type { ResultStatus } from "../../../shared/runs/run.ts";
 import { DrawerSection } from "../../ui/drawer.tsx";
 import { Badge, Faint, Mark } from "../../ui/text.tsx";
-import styles from "./log.module.css";
 import { Remark } from "./remark.tsx";
 import { StatusMark } from "./status-mark.tsx";
-import { Steps } from "./steps.tsx";
+import { Steps } from "./steps/steps.tsx";
 
 function statusOf({ error, passed }: Score): ResultStatus {
   if (error) return "error";
@@ -41,11 +40,7 @@ function ScoreView({ score }: { score: Score }): ReactNode {
   );
   return (
     <Remark mark={mark} by={name} aside={aside} text={reason}>
-      {steps && (
-        <div className={styles.quiet}>
-          <Steps steps={steps} />
-        </div>
-      )}
+      {steps && <Steps quiet steps={steps} />}
     </Remark>
   );
 }

@@ -9,7 +9,7 @@ import { ReviewList } from "../review/standing.tsx";
 import { answerText } from "./answer-text.ts";
 import { ChecksSection } from "./checks-section.tsx";
 import styles from "./log.module.css";
-import { StepsSection } from "./steps.tsx";
+import { StepsSection } from "./steps/steps.tsx";
 
 const VIEWS = [
   { value: "formatted", label: "Formatted" },

@@ -12,7 +12,7 @@ import { ModelText } from "../../ui/model-text.tsx";
 import { Badge, Faint } from "../../ui/text.tsx";
 import { answerText } from "../logs/answer-text.ts";
 import { StatusMark } from "../logs/status-mark.tsx";
-import { Steps } from "../logs/steps.tsx";
+import { Steps } from "../logs/steps/steps.tsx";
 import { Comments, VERDICT_WORDS } from "../review/standing.tsx";
 import { Thumb } from "../review/thumb.tsx";
 import { describeRun } from "../runs/naming.ts";

@@ -12,7 +12,7 @@ import styles from "./stories.module.css";
 import { StoryBadge } from "./timeline.tsx";
 
 const PromoteDialog = lazy(async () => ({
-  default: (await import("../inbox/promote-dialog.tsx")).PromoteDialog,
+  default: (await import("../inbox/promotion/promote-dialog.tsx")).PromoteDialog,
 }));
 
 /** In a log's drawer: the cases that it has become, and the way to make one. */

@@ -1,5 +1,5 @@
-import { useSearchParams } from "react-router";
 import type { ThemeBasis } from "../../../shared/live/theme.ts";
+import { useAddress } from "../../ui/use-address.ts";
 
 export interface ThemeView {
   by: ThemeBasis | undefined;
@@ -10,11 +10,11 @@ export interface ThemeView {
 }
 
 export function useThemeView(): ThemeView {
-  const [search] = useSearchParams();
-  const kept = [...search].filter(([name]) => name === "show" || name === "run");
+  const { params, text, oneOf } = useAddress();
+  const kept = [...params].filter(([name]) => name === "show" || name === "run");
   return {
-    by: (["topic", "problem"] as const).find((one) => one === search.get("by")),
-    theme: search.get("theme") || undefined,
+    by: oneOf("by", ["topic", "problem"] as const),
+    theme: text("theme"),
     linkTo: ({ by, theme }) =>
       `?${new URLSearchParams({ ...Object.fromEntries(kept), ...(by && { by }), ...(theme && { theme }) })}`,
   };

@@ -11,7 +11,7 @@ import { Button, IconButton } from "../../../ui/button.tsx";
 import { Hint } from "../../../ui/hinted.tsx";
 import layout from "../../../ui/layout.module.css";
 import { Pending, ShowMore } from "../../../ui/states.tsx";
-import { offerUndo, toastFault } from "../../../ui/toasts.ts";
+import { offerUndo, toastFault } from "../../../ui/toasts.tsx";
 import { datasetPath } from "../../datasets/paths.ts";
 import { useReviewer } from "../../review/reviewer.tsx";
 import apps from "../apps.module.css";
@@ -98,7 +98,7 @@ export function CaseList({ app, draft: { definition } }: SectionProps): ReactNod
           onClose={() => setAdding(false)}
         />
       )}
-      {openId !== null && <EditCaseDialog key={openId} app={app} id={openId} onClose={() => open(null)} />}
+      {openId && <EditCaseDialog key={openId} app={app} id={openId} onClose={() => open()} />}
     </>
   );
 }

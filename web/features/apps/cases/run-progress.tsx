@@ -8,7 +8,7 @@ import { cancelRun, isRunning, useRunDetails } from "../../../api/runs.ts";
 import { gridPath } from "../../../paths.ts";
 import { Button } from "../../../ui/button.tsx";
 import { Progress } from "../../../ui/states.tsx";
-import { toastFault } from "../../../ui/toasts.ts";
+import { toastFault } from "../../../ui/toasts.tsx";
 import { useAppKey, useViewParam } from "../paths.ts";
 import styles from "./cases.module.css";
 
@@ -24,15 +24,15 @@ export function RunProgress({ isEditing }: { isEditing: boolean }): ReactNode {
   const { runs } = useRunDetails(key.project, ids);
   const cancel = useMutation({
     mutationFn: () => Promise.all(runs.filter(isRunning).map(({ id }) => cancelRun(key.project, id))),
-    onMutate: () => follow(null),
+    onMutate: () => follow(),
     onSuccess: () => toast("Cancelled. The answers so far are under Runs."),
     onError: toastFault,
   });
 
-  const isOver = param !== null && runs.length === ids.length && !runs.some(isRunning);
+  const isOver = param !== undefined && runs.length === ids.length && !runs.some(isRunning);
   const land = useEffectEvent(() => {
     const open = (): unknown => navigate(gridPath(key.project, runs));
-    follow(null);
+    follow();
     // Nobody is pulled away from what they are typing.
     const isBusy = isEditing || document.activeElement?.matches("textarea, input");
     if (isBusy)

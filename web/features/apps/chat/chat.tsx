@@ -5,7 +5,7 @@ import { Button } from "../../../ui/button.tsx";
 import { Drawer, DrawerSection } from "../../../ui/drawer.tsx";
 import { EmptyState } from "../../../ui/states.tsx";
 import { Faint } from "../../../ui/text.tsx";
-import { Steps } from "../../logs/steps.tsx";
+import { Steps } from "../../logs/steps/steps.tsx";
 import { describeSpend } from "../../logs/usage.ts";
 import { NewCaseDialog } from "../cases/case-dialog.tsx";
 import type { SectionProps } from "../editor/parts.tsx";
@@ -56,7 +56,7 @@ export function Chat({ app, draft }: SectionProps): ReactNode {
   const names = variablesIn(definitions, app.inputName);
   const obstacle =
     sides.includes("draft") && !draft.definition.model ? "Choose a model to start." : undefined;
-  const setSides = (next: Side[]): void => setParam(next.join() === "draft" ? null : next.join());
+  const setSides = (next: Side[]): void => setParam(next.join() === "draft" ? undefined : next.join());
 
   function send(question: string): void {
     const variables = Object.fromEntries(names.map((name) => [name, typed.variables[name] ?? ""]));

@@ -9,7 +9,7 @@ import type { Side } from "./conversation.ts";
 
 export const nameOf = (side: Side | undefined): string => (side === "draft" ? "Draft" : `v${side}`);
 
-export function sidesIn(param: string | null, versions: number): Side[] {
+export function sidesIn(param: string | undefined, versions: number): Side[] {
   const sides = (param ?? "").split(",").map((word): Side => (word === "draft" ? word : Number(word)));
   const known = sides.filter(
     (side) => side === "draft" || (Number.isInteger(side) && side >= 1 && side <= versions),

@@ -77,7 +77,7 @@ export function Editor({ app }: { app: AppDetail }): ReactNode {
                 { value: "apis", label: "APIs", count: draft.definition.apis?.length },
                 { value: "cases", label: "Cases", count: cases || undefined },
               ]}
-              onChange={(value) => choose(value === "instructions" ? null : value)}
+              onChange={(value) => choose(value === "instructions" ? undefined : value)}
             />
           </div>
           {refusal && (

@@ -13,7 +13,7 @@ import { Hint, Hinted, LongField } from "../../../ui/hinted.tsx";
 import layout from "../../../ui/layout.module.css";
 import { Notice } from "../../../ui/states.tsx";
 import { Faint } from "../../../ui/text.tsx";
-import { offerUndo } from "../../../ui/toasts.ts";
+import { offerUndo } from "../../../ui/toasts.tsx";
 import apps from "../apps.module.css";
 import { FIELD_NAMES } from "../field-names.ts";
 import { orNone, patched } from "../use-draft.ts";

@@ -1,4 +1,4 @@
-import { offerUndo } from "../../../ui/toasts.ts";
+import { offerUndo } from "../../../ui/toasts.tsx";
 import { type Draft, orNone } from "../use-draft.ts";
 
 /** What was never saved has no version to come back from, so this can be undone. */

@@ -73,7 +73,7 @@ function VersionView({ app, versions, number }: Props & { number: number }): Rea
           <SelectField
             label="Changes from"
             value={against ?? ""}
-            onChange={({ target }) => setAgainst(target.value || null)}
+            onChange={({ target }) => setAgainst(target.value || undefined)}
           >
             {number === 1 && <option value="">Nothing</option>}
             <VersionOptions numbers={others} />

@@ -17,7 +17,7 @@ import { LogCases } from "../../stories/log-cases.tsx";
 import { ChecksSection } from "../checks-section.tsx";
 import { type Addressed, type LogsAddress, writeAddress } from "../list/address.ts";
 import { formatMoment, originOf } from "../naming.ts";
-import { StepsSection } from "../steps.tsx";
+import { StepsSection } from "../steps/steps.tsx";
 import { ValueView } from "../value-view.tsx";
 import { Conversation, SameConversation } from "./conversation.tsx";
 

@@ -8,7 +8,7 @@ export interface LogsAddress extends LogView {
   log?: string;
 }
 
-export function readAddress(search: string): LogsAddress {
+function readAddress(search: string): LogsAddress {
   const params = new URLSearchParams(search);
   const text = (name: string): string | undefined => params.get(name) || undefined;
   return {

@@ -1,20 +1,20 @@
 import { KeyRound, Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { CreatedKey, Key } from "../../../shared/access/access.ts";
-import { SCOPE_WORDS, type Scope } from "../../../shared/access/roles.ts";
-import { plural } from "../../../shared/format.ts";
-import { createKey, revokeKey, useKeys } from "../../api/access.ts";
-import { useProject } from "../../paths.ts";
-import { Button } from "../../ui/button.tsx";
-import { FormDialog } from "../../ui/dialog.tsx";
-import { TextField } from "../../ui/fields.tsx";
-import { Badge, Time } from "../../ui/text.tsx";
-import { useSession } from "../access/session.tsx";
-import { Choices } from "./choices.tsx";
-import { Row, Rows } from "./rows.tsx";
+import type { CreatedKey, Key } from "../../../../shared/access/access.ts";
+import { SCOPE_WORDS, type Scope } from "../../../../shared/access/roles.ts";
+import { plural } from "../../../../shared/format.ts";
+import { createKey, revokeKey, useKeys } from "../../../api/access.ts";
+import { useProject } from "../../../paths.ts";
+import { Button } from "../../../ui/button.tsx";
+import { FormDialog } from "../../../ui/dialog.tsx";
+import { TextField } from "../../../ui/fields.tsx";
+import { Badge, Time } from "../../../ui/text.tsx";
+import { useSession } from "../../access/session.tsx";
+import { Choices } from "../choices.tsx";
+import { Row, Rows } from "../rows.tsx";
+import styles from "../settings.module.css";
+import { SettingsSection } from "../settings-section.tsx";
 import { SecretDialog } from "./secret-dialog.tsx";
-import styles from "./settings.module.css";
-import { SettingsSection } from "./settings-section.tsx";
 
 const isActive = ({ revokedAt }: Key): boolean => revokedAt === null;
 

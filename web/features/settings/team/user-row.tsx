@@ -1,20 +1,20 @@
 import { Ellipsis, FolderPlus, KeyRound, Pencil, Shield, ShieldOff, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { Link, ListedUser } from "../../../shared/access/access.ts";
-import { ROLE_WORDS, type Role } from "../../../shared/access/roles.ts";
-import { removeUser, renameUser, resetPassword, setAdministrator, setRole } from "../../api/access.ts";
-import { useProjects } from "../../api/projects.ts";
-import { IconButton } from "../../ui/button.tsx";
-import { FormDialog } from "../../ui/dialog.tsx";
-import { TextField } from "../../ui/fields.tsx";
-import { Menu, MenuItem } from "../../ui/menu.tsx";
-import { SelectField } from "../../ui/select.tsx";
-import { Badge } from "../../ui/text.tsx";
-import { Avatar } from "../access/avatar.tsx";
-import { useSession } from "../access/session.tsx";
-import { ADMINISTRATOR } from "../access/words.ts";
-import { Choices } from "./choices.tsx";
-import { Row } from "./rows.tsx";
+import type { Link, ListedUser } from "../../../../shared/access/access.ts";
+import { ROLE_WORDS, type Role } from "../../../../shared/access/roles.ts";
+import { removeUser, renameUser, resetPassword, setAdministrator, setRole } from "../../../api/access.ts";
+import { useProjects } from "../../../api/projects.ts";
+import { IconButton } from "../../../ui/button.tsx";
+import { FormDialog } from "../../../ui/dialog.tsx";
+import { TextField } from "../../../ui/fields.tsx";
+import { Menu, MenuItem } from "../../../ui/menu.tsx";
+import { SelectField } from "../../../ui/select.tsx";
+import { Badge } from "../../../ui/text.tsx";
+import { Avatar } from "../../access/avatar.tsx";
+import { useSession } from "../../access/session.tsx";
+import { ADMINISTRATOR } from "../../access/words.ts";
+import { Choices } from "../choices.tsx";
+import { Row } from "../rows.tsx";
 import { SecretDialog, untilWords } from "./secret-dialog.tsx";
 
 function describeRoles({ admin, roles }: ListedUser): string {

@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
-import type { AppPreview } from "../../../shared/feedback/promotion.ts";
-import { versionLabel } from "../../../shared/format.ts";
-import { isMessages } from "../../../shared/messages.ts";
-import { isRecord, textOf } from "../../../shared/values.ts";
-import { Badge, Faint } from "../../ui/text.tsx";
-import { ValueView } from "../logs/value-view.tsx";
+import type { AppPreview } from "../../../../shared/feedback/promotion.ts";
+import { versionLabel } from "../../../../shared/format.ts";
+import { isMessages } from "../../../../shared/messages.ts";
+import { isRecord, textOf } from "../../../../shared/values.ts";
+import { Badge, Faint } from "../../../ui/text.tsx";
+import { ValueView } from "../../logs/value-view.tsx";
 import styles from "./promotion.module.css";
 
 /** What one app would be sent, and what its answer would be checked for. */

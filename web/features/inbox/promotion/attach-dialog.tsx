@@ -1,15 +1,15 @@
 import { type KeyboardEvent, type ReactNode, useState } from "react";
-import { plural } from "../../../shared/format.ts";
-import { useCases } from "../../api/cases.ts";
-import { useDatasets } from "../../api/datasets.ts";
-import { usePromotionPreview } from "../../api/inbox.ts";
-import { useProject } from "../../paths.ts";
-import { Dialog } from "../../ui/dialog.tsx";
-import { TextField } from "../../ui/fields.tsx";
-import { SelectField } from "../../ui/select.tsx";
-import { LoadingState, Notice } from "../../ui/states.tsx";
-import { Badge, Faint } from "../../ui/text.tsx";
-import { useSettled } from "../../ui/use-settled.ts";
+import { plural } from "../../../../shared/format.ts";
+import { useCases } from "../../../api/cases.ts";
+import { useDatasets } from "../../../api/datasets.ts";
+import { usePromotionPreview } from "../../../api/inbox.ts";
+import { useProject } from "../../../paths.ts";
+import { Dialog } from "../../../ui/dialog.tsx";
+import { TextField } from "../../../ui/fields.tsx";
+import { SelectField } from "../../../ui/select.tsx";
+import { LoadingState, Notice } from "../../../ui/states.tsx";
+import { Badge, Faint } from "../../../ui/text.tsx";
+import { useSettled } from "../../../ui/use-settled.ts";
 import styles from "./promotion.module.css";
 import { type PromotionDialogProps, usePromotion } from "./use-promotion.ts";
 

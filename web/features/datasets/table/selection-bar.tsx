@@ -1,14 +1,14 @@
 import { useMutation } from "@tanstack/react-query";
 import { Archive, ArchiveRestore, Tag, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { BulkAction, CaseFilter, DatasetDetail } from "../../../shared/datasets/dataset.ts";
-import { formatCount, plural } from "../../../shared/format.ts";
-import { Button, IconButton } from "../../ui/button.tsx";
-import { FormDialog } from "../../ui/dialog.tsx";
-import { Menu, MenuItem } from "../../ui/menu.tsx";
-import { toastFault } from "../../ui/toasts.ts";
+import type { BulkAction, CaseFilter, DatasetDetail } from "../../../../shared/datasets/dataset.ts";
+import { formatCount, plural } from "../../../../shared/format.ts";
+import { Button, IconButton } from "../../../ui/button.tsx";
+import { FormDialog } from "../../../ui/dialog.tsx";
+import { Menu, MenuItem } from "../../../ui/menu.tsx";
+import { toastFault } from "../../../ui/toasts.tsx";
+import { TagsField, tagsIn } from "../tags-field.tsx";
 import styles from "./case-table.module.css";
-import { TagsField, tagsIn } from "./tags-field.tsx";
 import { useBulkAction } from "./use-bulk-action.ts";
 import type { Selection } from "./use-selection.ts";
 

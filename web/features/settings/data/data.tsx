@@ -1,13 +1,13 @@
 import type { ReactNode } from "react";
-import { plural } from "../../../shared/format.ts";
-import { useDataSettings } from "../../api/upkeep.ts";
-import { useProject } from "../../paths.ts";
-import { Pending } from "../../ui/states.tsx";
-import { May } from "../access/session.tsx";
+import { plural } from "../../../../shared/format.ts";
+import { useDataSettings } from "../../../api/upkeep.ts";
+import { useProject } from "../../../paths.ts";
+import { Pending } from "../../../ui/states.tsx";
+import { May } from "../../access/session.tsx";
+import { SettingsSection } from "../settings-section.tsx";
 import { ErasureForm } from "./erasure-form.tsx";
 import { MASKED, MaskingForm } from "./masking-form.tsx";
 import { RetentionForm } from "./retention-form.tsx";
-import { SettingsSection } from "./settings-section.tsx";
 
 export function DataSummary(): ReactNode {
   const { data: settings } = useDataSettings(useProject());

@@ -1,4 +1,4 @@
-import type { Step } from "../../../shared/logs/step.ts";
+import type { Step } from "../../../../shared/logs/step.ts";
 
 /** Fewer than this do not crowd out the rest. */
 const FEWEST_TO_HIDE = 4;

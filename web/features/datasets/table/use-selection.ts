@@ -1,6 +1,6 @@
 import { useCallback, useMemo, useState } from "react";
-import type { CaseFilter } from "../../../shared/datasets/dataset.ts";
-import type { CaseChoice, CaseList } from "../../api/cases.ts";
+import type { CaseFilter } from "../../../../shared/datasets/dataset.ts";
+import type { CaseChoice, CaseList } from "../../../api/cases.ts";
 
 export interface Selection {
   count: number;

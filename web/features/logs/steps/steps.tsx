@@ -1,19 +1,19 @@
 import { Box, ChevronRight, FileSearch, Sparkle, Wrench } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
-import { formatCount, formatDuration } from "../../../shared/format.ts";
-import type { Log } from "../../../shared/logs/log.ts";
-import type { Step } from "../../../shared/logs/step.ts";
-import { Button } from "../../ui/button.tsx";
-import { CodeBlock } from "../../ui/code.tsx";
-import { DrawerSection } from "../../ui/drawer.tsx";
-import layout from "../../ui/layout.module.css";
-import { Notice } from "../../ui/states.tsx";
-import { Badge, Faint } from "../../ui/text.tsx";
+import { formatCount, formatDuration } from "../../../../shared/format.ts";
+import type { Log } from "../../../../shared/logs/log.ts";
+import type { Step } from "../../../../shared/logs/step.ts";
+import { Button } from "../../../ui/button.tsx";
+import { CodeBlock } from "../../../ui/code.tsx";
+import { DrawerSection } from "../../../ui/drawer.tsx";
+import layout from "../../../ui/layout.module.css";
+import { Notice } from "../../../ui/states.tsx";
+import { Badge, Faint } from "../../../ui/text.tsx";
+import { describeSpend } from "../usage.ts";
 import { AgentStepBody, AgentStepTitle, isAgentStep, isApiCall, RequestLine } from "./agent-step.tsx";
-import styles from "./log.module.css";
 import { withoutPlumbing } from "./plumbing.ts";
 import { type PlacedStep, placeSteps } from "./step-tree.ts";
-import { describeSpend } from "./usage.ts";
+import styles from "./steps.module.css";
 
 const KINDS = {
   model: { icon: Sparkle, input: "Request", output: "Reply" },
@@ -80,12 +80,19 @@ function StepView({ step, timing, startsOpen }: PlacedStep & { startsOpen: boole
   );
 }
 
-export function Steps({ steps, opensFirst = false }: { steps: Step[]; opensFirst?: boolean }): ReactNode {
+interface StepsProps {
+  steps: Step[];
+  opensFirst?: boolean;
+  /** For the steps behind a verdict, which matter less than it does. */
+  quiet?: boolean;
+}
+
+export function Steps({ steps, opensFirst = false, quiet }: StepsProps): ReactNode {
   const all = placeSteps(steps);
   // An agent's steps are read as an outline, in which each request shows. Only one that failed is opened.
   const opened = steps.some(isAgentStep) ? steps.find((step) => isApiCall(step) && step.error) : all[0]?.step;
   return (
-    <ol className={styles.steps}>
+    <ol className={styles.steps} data-quiet={quiet}>
       {all.map((placed, index) => (
         <li key={index}>
           <span

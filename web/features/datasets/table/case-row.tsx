@@ -1,23 +1,23 @@
 import { Archive, ArchiveRestore, Copy, Ellipsis, FileText, Pencil } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import { Link } from "react-router";
-import { isImage } from "../../../shared/datasets/attachment-types.ts";
-import type { CasePreview } from "../../../shared/datasets/dataset.ts";
-import { readStoryInput } from "../../../shared/datasets/dataset-story.ts";
-import { plural } from "../../../shared/format.ts";
-import { clip } from "../../../shared/values.ts";
-import { attachmentUrl } from "../../api/attachments.ts";
-import { useProject } from "../../paths.ts";
-import { IconButton } from "../../ui/button.tsx";
-import { Checkbox } from "../../ui/fields.tsx";
-import { Menu, MenuItem } from "../../ui/menu.tsx";
-import { Badge } from "../../ui/text.tsx";
-import { toastFault } from "../../ui/toasts.ts";
-import { May } from "../access/session.tsx";
+import { isImage } from "../../../../shared/datasets/attachment-types.ts";
+import type { CasePreview } from "../../../../shared/datasets/dataset.ts";
+import { readStoryInput } from "../../../../shared/datasets/dataset-story.ts";
+import { plural } from "../../../../shared/format.ts";
+import { clip } from "../../../../shared/values.ts";
+import { attachmentUrl } from "../../../api/attachments.ts";
+import { useProject } from "../../../paths.ts";
+import { IconButton } from "../../../ui/button.tsx";
+import { Checkbox } from "../../../ui/fields.tsx";
+import { Menu, MenuItem } from "../../../ui/menu.tsx";
+import { Badge } from "../../../ui/text.tsx";
+import { toastFault } from "../../../ui/toasts.tsx";
+import { May } from "../../access/session.tsx";
+import { isTextList, parsedJson } from "../json.ts";
+import type { ChangeView } from "../use-case-view.ts";
 import styles from "./case-table.module.css";
-import { isTextList, parsedJson } from "./json.ts";
 import { useBulkAction } from "./use-bulk-action.ts";
-import type { ChangeView } from "./use-case-view.ts";
 import type { Selection } from "./use-selection.ts";
 
 /** The columns that some case on screen fills. */

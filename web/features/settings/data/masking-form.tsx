@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
-import type { MaskKind } from "../../../shared/feedback/promotion.ts";
-import { saveDataSettings } from "../../api/upkeep.ts";
-import { useProject } from "../../paths.ts";
-import { CheckboxField } from "../../ui/fields.tsx";
-import { capitalised } from "../access/words.ts";
-import styles from "./settings.module.css";
-import { SettingsForm } from "./settings-form.tsx";
+import type { MaskKind } from "../../../../shared/feedback/promotion.ts";
+import { saveDataSettings } from "../../../api/upkeep.ts";
+import { useProject } from "../../../paths.ts";
+import { CheckboxField } from "../../../ui/fields.tsx";
+import { capitalised } from "../../access/words.ts";
+import styles from "../settings.module.css";
+import { SettingsForm } from "../settings-form.tsx";
 
 export const MASKED: Record<MaskKind, string> = {
   email: "email addresses",

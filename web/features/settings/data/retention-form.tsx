@@ -1,15 +1,15 @@
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { toast } from "sonner";
-import { plural } from "../../../shared/format.ts";
-import { previewRetention, saveDataSettings } from "../../api/upkeep.ts";
-import { useProject } from "../../paths.ts";
-import { Button } from "../../ui/button.tsx";
-import { FormDialog } from "../../ui/dialog.tsx";
-import { TextField } from "../../ui/fields.tsx";
-import { Notice } from "../../ui/states.tsx";
-import { useMay } from "../access/session.tsx";
-import styles from "./settings.module.css";
+import { plural } from "../../../../shared/format.ts";
+import { previewRetention, saveDataSettings } from "../../../api/upkeep.ts";
+import { useProject } from "../../../paths.ts";
+import { Button } from "../../../ui/button.tsx";
+import { FormDialog } from "../../../ui/dialog.tsx";
+import { TextField } from "../../../ui/fields.tsx";
+import { Notice } from "../../../ui/states.tsx";
+import { useMay } from "../../access/session.tsx";
+import styles from "../settings.module.css";
 
 export function RetentionForm({ saved }: { saved: number | null }): ReactNode {
   const project = useProject();

@@ -1,8 +1,8 @@
 import { Ellipsis, Mail, RefreshCw, Trash2, UserPlus, UserRoundCog } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { Invitation, Member } from "../../../shared/access/access.ts";
-import { ROLE_WORDS, type Role } from "../../../shared/access/roles.ts";
-import { plural } from "../../../shared/format.ts";
+import type { Invitation, Member } from "../../../../shared/access/access.ts";
+import { ROLE_WORDS, type Role } from "../../../../shared/access/roles.ts";
+import { plural } from "../../../../shared/format.ts";
 import {
   invite,
   removeMember,
@@ -10,24 +10,24 @@ import {
   useInvitations,
   useMembers,
   withdrawInvitation,
-} from "../../api/access.ts";
-import { useProject } from "../../paths.ts";
-import { Button, IconButton } from "../../ui/button.tsx";
-import { Command } from "../../ui/code.tsx";
-import { FormDialog } from "../../ui/dialog.tsx";
-import { TextField } from "../../ui/fields.tsx";
-import { Menu, MenuItem } from "../../ui/menu.tsx";
-import { Notice } from "../../ui/states.tsx";
-import { Badge } from "../../ui/text.tsx";
-import { toastFault } from "../../ui/toasts.ts";
-import { Avatar } from "../access/avatar.tsx";
-import { useSession } from "../access/session.tsx";
-import { capitalised, withArticle } from "../access/words.ts";
-import { Choices } from "./choices.tsx";
-import { Row, Rows } from "./rows.tsx";
+} from "../../../api/access.ts";
+import { useProject } from "../../../paths.ts";
+import { Button, IconButton } from "../../../ui/button.tsx";
+import { Command } from "../../../ui/code.tsx";
+import { FormDialog } from "../../../ui/dialog.tsx";
+import { TextField } from "../../../ui/fields.tsx";
+import { Menu, MenuItem } from "../../../ui/menu.tsx";
+import { Notice } from "../../../ui/states.tsx";
+import { Badge } from "../../../ui/text.tsx";
+import { toastFault } from "../../../ui/toasts.tsx";
+import { Avatar } from "../../access/avatar.tsx";
+import { useSession } from "../../access/session.tsx";
+import { capitalised, withArticle } from "../../access/words.ts";
+import { Choices } from "../choices.tsx";
+import { Row, Rows } from "../rows.tsx";
+import styles from "../settings.module.css";
+import { SettingsSection } from "../settings-section.tsx";
 import { type Secret, SecretDialog, untilWords } from "./secret-dialog.tsx";
-import styles from "./settings.module.css";
-import { SettingsSection } from "./settings-section.tsx";
 
 function MemberRow({ member: { id, name, email, role } }: { member: Member }): ReactNode {
   const project = useProject();

@@ -1,12 +1,12 @@
 import { type UseMutationResult, useMutation } from "@tanstack/react-query";
 import { useState } from "react";
-import type { Promoted } from "../../../shared/feedback/promotion.ts";
-import { plural } from "../../../shared/format.ts";
-import { type PromotionInput, promoteLogs, reopenLogs, useInboxCounts } from "../../api/inbox.ts";
-import { useProject } from "../../paths.ts";
-import { datasetPath } from "../datasets/paths.ts";
-import { useReviewer } from "../review/reviewer.tsx";
-import type { Deed } from "./use-triage.ts";
+import type { Promoted } from "../../../../shared/feedback/promotion.ts";
+import { plural } from "../../../../shared/format.ts";
+import { type PromotionInput, promoteLogs, reopenLogs, useInboxCounts } from "../../../api/inbox.ts";
+import { useProject } from "../../../paths.ts";
+import { datasetPath } from "../../datasets/paths.ts";
+import { useReviewer } from "../../review/reviewer.tsx";
+import type { Deed } from "../use-triage.ts";
 
 export interface PromotionDialogProps {
   logIds: string[];

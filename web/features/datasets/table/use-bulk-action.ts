@@ -1,9 +1,9 @@
 import { toast } from "sonner";
-import type { BulkAction } from "../../../shared/datasets/dataset.ts";
-import { plural } from "../../../shared/format.ts";
-import { type CaseChoice, changeCases } from "../../api/cases.ts";
-import { useReviewer } from "../review/reviewer.tsx";
-import { useDatasetKey } from "./paths.ts";
+import type { BulkAction } from "../../../../shared/datasets/dataset.ts";
+import { plural } from "../../../../shared/format.ts";
+import { type CaseChoice, changeCases } from "../../../api/cases.ts";
+import { useReviewer } from "../../review/reviewer.tsx";
+import { useDatasetKey } from "../paths.ts";
 
 const DONE = { tag: "Tagged", untag: "Untagged", archive: "Archived", restore: "Restored" };
 

@@ -1,13 +1,13 @@
 import type { ReactNode } from "react";
-import type { AgentAttributes, Stage } from "../../../shared/apps/agent-step.ts";
-import type { Step } from "../../../shared/logs/step.ts";
-import { isMessages, messageText } from "../../../shared/messages.ts";
-import { isRecord, textOf, valueAt } from "../../../shared/values.ts";
-import { CodeBlock } from "../../ui/code.tsx";
-import { Notice } from "../../ui/states.tsx";
-import { Badge } from "../../ui/text.tsx";
+import type { AgentAttributes, Stage } from "../../../../shared/apps/agent-step.ts";
+import type { Step } from "../../../../shared/logs/step.ts";
+import { isMessages, messageText } from "../../../../shared/messages.ts";
+import { isRecord, textOf, valueAt } from "../../../../shared/values.ts";
+import { CodeBlock } from "../../../ui/code.tsx";
+import { Notice } from "../../../ui/states.tsx";
+import { Badge } from "../../../ui/text.tsx";
+import { readable } from "../value-view.tsx";
 import styles from "./agent-step.module.css";
-import { readable } from "./value-view.tsx";
 
 const STAGES: Record<Stage, string> = {
   triage: "Triage",

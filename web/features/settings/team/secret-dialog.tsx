@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
-import { Button } from "../../ui/button.tsx";
-import { CodeBlock } from "../../ui/code.tsx";
-import { Dialog } from "../../ui/dialog.tsx";
-import styles from "./settings.module.css";
+import { Button } from "../../../ui/button.tsx";
+import { CodeBlock } from "../../../ui/code.tsx";
+import { Dialog } from "../../../ui/dialog.tsx";
+import styles from "../settings.module.css";
 
 export interface Secret {
   title: string;

@@ -1,10 +1,10 @@
 import { KeyRound, type LucideIcon, Rocket, Settings2, Trash2, UserRound } from "lucide-react";
 import type { ReactNode } from "react";
-import { useAuditTrail } from "../../api/access.ts";
-import { Notice, ShowMore } from "../../ui/states.tsx";
-import { Time } from "../../ui/text.tsx";
+import { useAuditTrail } from "../../../api/access.ts";
+import { Notice, ShowMore } from "../../../ui/states.tsx";
+import { Time } from "../../../ui/text.tsx";
+import { Row, Rows } from "../rows.tsx";
 import { describeEvent } from "./audit-words.ts";
-import { Row, Rows } from "./rows.tsx";
 
 const ICONS: [action: RegExp, icon: LucideIcon][] = [
   [/^(label|app)\./, Rocket],

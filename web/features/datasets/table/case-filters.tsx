@@ -1,16 +1,16 @@
 import { ChevronDown, ListFilter, Tag } from "lucide-react";
 import type { ReactNode } from "react";
-import type { CaseFilter, DatasetDetail } from "../../../shared/datasets/dataset.ts";
-import { formatCount, plural } from "../../../shared/format.ts";
-import { shellWord } from "../../../shared/shell-words.ts";
-import { Button } from "../../ui/button.tsx";
-import { Command } from "../../ui/code.tsx";
-import { Disclosure } from "../../ui/disclosure.tsx";
-import { SearchField } from "../../ui/fields.tsx";
-import layout from "../../ui/layout.module.css";
-import { Menu, MenuChoice } from "../../ui/menu.tsx";
-import { Faint } from "../../ui/text.tsx";
-import type { ChangeView } from "./use-case-view.ts";
+import type { CaseFilter, DatasetDetail } from "../../../../shared/datasets/dataset.ts";
+import { formatCount, plural } from "../../../../shared/format.ts";
+import { shellWord } from "../../../../shared/shell-words.ts";
+import { Button } from "../../../ui/button.tsx";
+import { Command } from "../../../ui/code.tsx";
+import { Disclosure } from "../../../ui/disclosure.tsx";
+import { SearchField } from "../../../ui/fields.tsx";
+import layout from "../../../ui/layout.module.css";
+import { Menu, MenuChoice } from "../../../ui/menu.tsx";
+import { Faint } from "../../../ui/text.tsx";
+import type { ChangeView } from "../use-case-view.ts";
 
 interface FilterProps {
   dataset: DatasetDetail;

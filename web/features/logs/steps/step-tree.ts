@@ -1,4 +1,4 @@
-import type { Step } from "../../../shared/logs/step.ts";
+import type { Step } from "../../../../shared/logs/step.ts";
 
 export interface PlacedStep {
   step: Step;

@@ -1,19 +1,19 @@
 import { Archive, SearchX } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useRef } from "react";
-import type { CasePreview, DatasetDetail } from "../../../shared/datasets/dataset.ts";
-import { formatCount, plural } from "../../../shared/format.ts";
-import { useCases } from "../../api/cases.ts";
-import { Button } from "../../ui/button.tsx";
-import { Checkbox } from "../../ui/fields.tsx";
-import shapes from "../../ui/layout.module.css";
-import { EmptyState, Notice, Pending, ShowMore } from "../../ui/states.tsx";
-import { useShortcut } from "../../ui/use-shortcut.ts";
-import { May } from "../access/session.tsx";
+import type { CasePreview, DatasetDetail } from "../../../../shared/datasets/dataset.ts";
+import { formatCount, plural } from "../../../../shared/format.ts";
+import { useCases } from "../../../api/cases.ts";
+import { Button } from "../../../ui/button.tsx";
+import { Checkbox } from "../../../ui/fields.tsx";
+import shapes from "../../../ui/layout.module.css";
+import { EmptyState, Notice, Pending, ShowMore } from "../../../ui/states.tsx";
+import { useShortcut } from "../../../ui/use-shortcut.ts";
+import { May } from "../../access/session.tsx";
+import { useDatasetKey } from "../paths.ts";
+import { type CaseView, type ChangeView, writeView } from "../use-case-view.ts";
 import { CaseRow, type Layout } from "./case-row.tsx";
 import styles from "./case-table.module.css";
-import { useDatasetKey } from "./paths.ts";
 import { SelectionBar } from "./selection-bar.tsx";
-import { type CaseView, type ChangeView, writeView } from "./use-case-view.ts";
 import { useSelection } from "./use-selection.ts";
 
 function layoutOf(cases: CasePreview[]): Layout {
