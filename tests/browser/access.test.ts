@@ -179,6 +179,11 @@ describe("a team's server", () => {
     expect(await tabsOf(page)).toEqual(["Runs", "Review", "Inbox"]);
     expect(await page.getByRole("button", { name: /Reviewing as/ }).count()).toBe(0);
 
+    await button(page, "Write a case").click();
+    await page.getByRole("dialog").getByLabel("Input").fill("What is 9 - 12?");
+    await button(page, "Add the case").click();
+    await page.getByText("Added to sums.").waitFor();
+
     await tab(page, "Inbox").click();
     await page
       .getByRole("region", { name: "Earlier in the conversation" })
@@ -229,6 +234,7 @@ describe("a team's server", () => {
       /^(Actions for|Approve|Reject|Comment|New |Import|Paste|Save|Dismiss|Promote|Attach|Flag|Release|Add a|Change |Schedule|Duplicate|Look up)/;
     for (const [path, landmark] of [
       ["/projects", "Viewer · 2 runs"],
+      ["overview", "Needs attention"],
       ["runs", "Last run: sums"],
       [grid, "It is 2."],
       ["inbox", "What was wrong"],
