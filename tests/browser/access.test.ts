@@ -51,7 +51,7 @@ function visit(page, address) {
   }, address);
 }
 
-describe("a team's server", () => {
+describe.skipIf(!process.env.THUMBWHEEL_CHROMIUM)("a team's server", () => {
   let workspace, url, grid, runs, admin;
 
   // A forbidden request is a console error, so each test also proves that its screens make none.
