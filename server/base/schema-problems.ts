@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
+import { UserError } from "../../shared/errors.ts";
 import { clip, isRecord, type Path, textOf } from "../../shared/values.ts";
 import { suggest } from "./suggest.ts";
 
@@ -85,4 +86,11 @@ export function validate<Schema extends z.ZodType>(
 export function describeProblem({ path, message }: Problem): string {
   const place = z.core.toDotPath(path);
   return `${place ? `${place}: ` : ""}${message}${/[.?]$/.test(message) ? "" : "."}`;
+}
+
+/** The value as the schema reads it. One that does not fit is refused, with its first few problems. */
+export function validated<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {
+  const result = validate(schema, value);
+  if (result.problems) throw new UserError(result.problems.slice(0, 5).map(describeProblem).join(" "));
+  return result.data;
 }

@@ -1,17 +1,19 @@
 import { addExample, removeExample } from "../example/example.ts";
 import { nameOf, withDatabase } from "./database.ts";
-import { say } from "./terminal.ts";
+import { printJson, say } from "./terminal.ts";
 
-export function add(): Promise<void> {
+export function add({ json }: { json?: boolean }): Promise<void> {
   return withDatabase(async (db) => {
     const { name } = await addExample(db);
     say(`Added the example project, ${name}, to ${nameOf(db)}. To see it: thumbwheel serve`);
+    if (json) printJson({ project: name });
   });
 }
 
-export function remove(): Promise<void> {
+export function remove({ json }: { json?: boolean }): Promise<void> {
   return withDatabase(async (db) => {
     const removed = await removeExample(db);
     say(removed ? `Removed the example project, ${removed.name}.` : `There is no example in ${nameOf(db)}.`);
+    if (json) printJson({ project: removed?.name ?? null });
   });
 }

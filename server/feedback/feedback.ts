@@ -69,7 +69,7 @@ export function addFeedback(
   });
 }
 
-export function toFeedback(row: FeedbackRow): Feedback {
+function toFeedback(row: FeedbackRow): Feedback {
   const { id, logId, userId, powerUser, verdict, comment, correction, createdAt } = row;
   return { id, logId, userId, powerUser, verdict, comment, correction, createdAt: createdAt.toISOString() };
 }

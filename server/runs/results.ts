@@ -12,7 +12,7 @@ import type { StoredResult, StoredRun } from "./tables.ts";
 /** A result's reason is read in lists. The log has the whole of it. */
 const REASON_LENGTH = 500;
 
-export function judgeUsageOf(scores: Score[]): Pick<StoredResult, "judgeCost" | "judgeTokens"> {
+function judgeUsageOf(scores: Score[]): Pick<StoredResult, "judgeCost" | "judgeTokens"> {
   const calls = scores
     .flatMap(({ steps = [] }) => steps)
     .filter(({ kind, error }) => kind === "model" && !error);

@@ -6,7 +6,7 @@ import { FEWEST_REVIEWS } from "./calibration-words.ts";
 const count = z.number().int();
 const rate = z.number().nullable();
 
-export const agreementSchema = z.object({
+const agreementSchema = z.object({
   tp: count.describe("Approved by reviewers, and passed by the check."),
   fn: count.describe("Approved, but failed."),
   fp: count.describe("Rejected, but passed."),

@@ -7,7 +7,7 @@ const count = z.number().int();
 export const measureSchema = z.enum(["checks", "reviews"]);
 export type Measure = z.infer<typeof measureSchema>;
 
-export const differenceSchema = z.object({
+const differenceSchema = z.object({
   compared: count.describe("The shared cases that both runs scored."),
   fixed: count,
   regressed: count,
@@ -19,7 +19,7 @@ export const differenceSchema = z.object({
 });
 export type Difference = z.infer<typeof differenceSchema>;
 
-export const comparisonSchema = z
+const comparisonSchema = z
   .object({
     by: measureSchema,
     shared: count.describe("The cases that both runs hold."),

@@ -26,7 +26,7 @@ export type GridFilter = z.infer<typeof gridFilterSchema>;
 export const gridCountsSchema = z.record(gridFilterSchema, z.number().int()).meta({ id: "GridCounts" });
 export type GridCounts = z.infer<typeof gridCountsSchema>;
 
-export const gridResultSchema = z
+const gridResultSchema = z
   .object({
     logId: z.string(),
     repeat: z.number().int(),
@@ -40,7 +40,7 @@ export const gridResultSchema = z
   .meta({ id: "GridResult" });
 export type GridResult = z.infer<typeof gridResultSchema>;
 
-export const gridCellSchema = z.object({
+const gridCellSchema = z.object({
   runId: z.string(),
   state: z.enum(["same", "edited", "absent"]).describe("How this run's case relates to the row's."),
   results: z.array(gridResultSchema).describe("One per repeat that has arrived."),

@@ -6,7 +6,7 @@ import { measureSchema } from "./comparison.ts";
 const count = z.number().int();
 
 /** The runs of one app over one dataset. Those over some of its tags are a series of their own. */
-export const seriesKeySchema = runSchema.pick({ dataset: true, app: true, tags: true });
+const seriesKeySchema = runSchema.pick({ dataset: true, app: true, tags: true });
 export type SeriesKey = z.infer<typeof seriesKeySchema>;
 
 const runReferenceSchema = runSchema.pick({ id: true, number: true, app: true, version: true });
@@ -23,7 +23,7 @@ export type TrendCases = z.infer<typeof trendCasesSchema>;
 const meanSchema = z.object({ mean: z.number(), interval: intervalSchema.nullable() });
 export type Mean = z.infer<typeof meanSchema>;
 
-export const trendPointSchema = runSchema
+const trendPointSchema = runSchema
   .pick({
     ...{ id: true, number: true, app: true, version: true, status: true, createdAt: true },
     ...{ datasetVersion: true, passed: true, failed: true, errors: true, unscored: true },
@@ -56,7 +56,7 @@ export type Trend = z.infer<typeof trendSchema>;
 export const caseCourseSchema = z.enum(["broken", "flaky", "fixed", "failing", "passing", "unscored"]);
 export type CaseCourse = z.infer<typeof caseCourseSchema>;
 
-export const caseHistorySchema = z
+const caseHistorySchema = z
   .object({
     caseId: z.string(),
     input: z.string().describe("A preview."),

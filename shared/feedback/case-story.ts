@@ -8,7 +8,7 @@ export const storyStateSchema = z
   .describe("`waiting` has no verdict yet, `unreproduced` has never failed, and `passing` has stayed fixed.");
 export type StoryState = z.infer<typeof storyStateSchema>;
 
-export const storyEventSchema = z.object({
+const storyEventSchema = z.object({
   kind: z.enum(["failing", "fixed", "passing", "broken", "unreproduced", "error", "unreviewed"]),
   by: z.enum(["checks", "reviews"]),
   app: z.string(),
@@ -21,7 +21,7 @@ export const storyEventSchema = z.object({
 });
 export type StoryEvent = z.infer<typeof storyEventSchema>;
 
-export const storySchema = z
+const storySchema = z
   .object({
     dataset: z.string(),
     caseId: z.string(),

@@ -4,7 +4,7 @@ import { LIMITS } from "../limits.ts";
 import { verdictSchema } from "../review/review.ts";
 
 /** Many apps number their users, and 42 is the same user as "42". */
-export const userIdSchema = z
+const userIdSchema = z
   .union([z.string(), z.int()], { error: "a user's id is a text or a whole number" })
   .transform(String)
   .pipe(z.string().trim().min(1).max(320));
@@ -32,7 +32,7 @@ export const newFeedbackSchema = z
   .meta({ id: "NewFeedback" });
 export type NewFeedback = z.infer<typeof newFeedbackSchema>;
 
-export const feedbackSchema = z
+const feedbackSchema = z
   .object({
     id: z.string(),
     logId: z.string(),
@@ -55,7 +55,7 @@ export const newFlagSchema = z
   .meta({ id: "NewFlag" });
 export type NewFlag = z.infer<typeof newFlagSchema>;
 
-export const flagSchema = z
+const flagSchema = z
   .object({ id: z.string(), logId: z.string(), reason: z.string().nullable(), createdAt: timestampSchema })
   .meta({ id: "Flag", description: "A mark that a chat needs a look." });
 export type Flag = z.infer<typeof flagSchema>;

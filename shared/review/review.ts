@@ -1,13 +1,13 @@
 import { z } from "zod";
 import { idSchema, timestampSchema } from "../api.ts";
 
-export const DEFAULT_REVIEWER = "anonymous";
+const DEFAULT_REVIEWER = "anonymous";
 
 export const verdictSchema = z.enum(["up", "down"]);
 export type Verdict = z.infer<typeof verdictSchema>;
 
 /** Why an answer came to be reviewed. Only an audit is a random sample, on which a rate can be built. */
-export const pickedSchema = z
+const pickedSchema = z
   .enum(["api", "grid", "logs", "inbox", "queue", "audit"])
   .describe("Why this answer was reviewed. Only `audit` means that it was drawn at random.");
 export type Picked = z.infer<typeof pickedSchema>;

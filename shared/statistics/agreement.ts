@@ -33,7 +33,7 @@ export function confusionOf(answers: Verdicts[]): Confusion {
 }
 
 /** Cohen's kappa. Null where chance alone would give full agreement, as when both sides pass everything. */
-export function kappaOf({ tp, fn, fp, tn }: Confusion): number | null {
+function kappaOf({ tp, fn, fp, tn }: Confusion): number | null {
   const roomToDisagree = (tp + fp) * (fp + tn) + (tp + fn) * (fn + tn);
   return roomToDisagree === 0 ? null : (2 * (tp * tn - fn * fp)) / roomToDisagree;
 }

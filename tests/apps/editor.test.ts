@@ -195,7 +195,7 @@ test("imports refuse files, code and typed keys, and the playground keeps no log
 
   expect((await api.request("POST", `${P}/apps`, { name: "greeter" })).status).toBe(409);
   await api.post(`${P}/datasets`, { name: "faq" });
-  expect(await api.post(`${P}/apps`, { name: "faq" })).toMatchObject({ dataset: "faq tests", version: null });
+  expect(await api.post(`${P}/apps`, { name: "faq" })).toMatchObject({ dataset: "faq cases", version: null });
   expect(await api.get(`${P}/playground/offer`)).toEqual({
     defaultProvider: true,
     providers: ["local"],

@@ -87,6 +87,7 @@ describeOnBothDatabases("a run that a client executes", (database) => {
         ...fields,
       });
 
+    expect(await put({ runner: "thumbwheel server", cases: ["x"] })).toMatch(/^400 .*cannot be a runner/);
     expect(await put({ dataset: "sums", cases: ["x"] })).toMatch(
       /^409 .*takes its cases from sums\.eval\.yaml/,
     );

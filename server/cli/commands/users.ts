@@ -8,7 +8,6 @@ const load = () => import("../access/users.ts");
 function withLinkFlags(command: Command): Command {
   return command
     .option("--link", "print a one-time link that sets the password, instead of asking for one")
-
     .option("--config <file>", "has the link's public_url (default: thumbwheel.yaml, if there is one)");
 }
 
@@ -22,9 +21,8 @@ function withRoleFlags(command: Command, roles: readonly string[]): Command {
 export function usersCommand(program: Command): void {
   const users = program.command("users").description("manage accounts; the first one turns sign-in on");
   users
-    .command("list", { isDefault: true })
+    .command("list")
     .description("show the accounts and their roles")
-
     .option(...JSON_FLAG)
     .action(async (flags: UserFlags) => (await load()).list(flags));
   withLinkFlags(withRoleFlags(users.command("add"), ROLES))

@@ -2,7 +2,6 @@ import { z } from "zod";
 import { sampleSchema } from "../../../shared/analysis/calibration.ts";
 import { nameSchema } from "../../../shared/api.ts";
 import { attachmentHashSchema } from "../../../shared/datasets/attachment.ts";
-import { UserError } from "../../../shared/errors.ts";
 import { LIMITS } from "../../../shared/limits.ts";
 import { logQuerySchema } from "../../../shared/logs/log-list.ts";
 import { endUserSchema } from "../../../shared/projects/upkeep.ts";
@@ -13,7 +12,7 @@ import { readLogFile } from "../../analysis/log-export.ts";
 import * as analysis from "../../analysis/operations.ts";
 import { readResults } from "../../analysis/run-results.ts";
 import * as labels from "../../apps/operations.ts";
-import { describeProblem, validate } from "../../base/schema-problems.ts";
+import { validated } from "../../base/schema-problems.ts";
 import { importSpans } from "../../capture/otel/file.ts";
 import { importCheckedCases } from "../../checks/operations.ts";
 import { CASES_PER_READ } from "../../datasets/cases.ts";
@@ -46,14 +45,7 @@ function serve<Input, Output>(
   { kind, name, perform }: Operation<Input, Output>,
   schema: z.ZodType<NoInfer<Input>>,
 ): [string, Served] {
-  return [
-    `${kind}s/${name}`,
-    (place, input) => {
-      const result = validate(schema, input);
-      if (result.problems) throw new UserError(result.problems.slice(0, 3).map(describeProblem).join(" "));
-      return perform(place, result.data);
-    },
-  ];
+  return [`${kind}s/${name}`, (place, input) => perform(place, validated(schema, input))];
 }
 
 const few = texts.max(LIMITS.pageSize);

@@ -3,7 +3,7 @@ import { type Case, caseSchema } from "../../../shared/datasets/case.ts";
 import { messageOf, UserError } from "../../../shared/errors.ts";
 import { LIMITS, MB } from "../../../shared/limits.ts";
 import { isRecord } from "../../../shared/values.ts";
-import { describeProblem, validate } from "../../base/schema-problems.ts";
+import { describeProblem, validate, validated } from "../../base/schema-problems.ts";
 import { refuseTooManyRows } from "../../datasets/reading/records.ts";
 import type { CaseSource } from "../../datasets/reading/types.ts";
 import { refuseDeepValue } from "../guards/nesting.ts";
@@ -57,9 +57,8 @@ async function* batchesIn(path: string): AsyncGenerator<Case[]> {
 
 /** Reads the cases through, so that no transaction waits on a file that turns out to be faulty or cut short. */
 async function sourceIn(path: string, given: unknown): Promise<CaseSource> {
-  const outline = validate(sourceOutlineSchema, given);
-  if (outline.problems) throw new UserError(outline.problems.slice(0, 3).map(describeProblem).join(" "));
-  const { name, count } = outline.data;
+  const outline = validated(sourceOutlineSchema, given);
+  const { name, count } = outline;
   refuseTooManyRows(name, count);
   const ids = new Set<string>();
   for await (const batch of batchesIn(path)) {
@@ -72,7 +71,7 @@ async function sourceIn(path: string, given: unknown): Promise<CaseSource> {
   }
   if (ids.size !== count)
     throw new UserError(`${name} has ${count} cases, and ${ids.size} arrived. Try again.`);
-  return { ...outline.data, files: new Map(), batches: () => batchesIn(path) };
+  return { ...outline, files: new Map(), batches: () => batchesIn(path) };
 }
 
 /** The input on an upload's first line. Its `source`, if it has one, gives the cases on the other lines. */

@@ -13,6 +13,7 @@ import { type Db, only, type Reader, type Tx } from "../../db/types.ts";
 import { withCosts } from "../../models/step-costs.ts";
 import type { Attempt } from "../attempt.ts";
 import { resultOf } from "../results.ts";
+import { isOnServer } from "../server/settings.ts";
 import { databaseRunStore, holdRuns, insertResults, type NewResult } from "../store.ts";
 import { runTables, type StoredRun } from "../tables.ts";
 import { scoreOwnChecks } from "./case-checks.ts";
@@ -22,7 +23,8 @@ export function keyOf({ caseId, repeat }: { caseId: string; repeat: number }): s
 }
 
 function refuseOtherRunner(run: StoredRun, runner: string): void {
-  if (run.runner !== runner) throw new UserError(`Run ${run.number} belongs to another runner.`, "conflict");
+  if (run.runner !== runner || isOnServer(run))
+    throw new UserError(`Run ${run.number} belongs to another runner.`, "conflict");
 }
 
 function refuseTooLarge(result: ClientResult): void {

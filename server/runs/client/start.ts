@@ -13,6 +13,7 @@ import type { StoredDataset } from "../../datasets/tables.ts";
 import type { Db, Tx } from "../../db/types.ts";
 import { ensureProject } from "../../projects/projects.ts";
 import { insertRun, noCasesIn } from "../new-run.ts";
+import { isOnServer } from "../server/settings.ts";
 import { runTables, type StoredRun } from "../tables.ts";
 
 async function datasetWith(
@@ -44,6 +45,7 @@ export async function startClientRun(
   start: RunStart,
 ): Promise<StoredRun> {
   const { runner, app, repeats, concurrency, caseChecks } = start;
+  if (isOnServer(start)) throw new UserError(`"${runner}" cannot be a runner. Make up an id.`);
   const source =
     start.cases &&
     (await inlineCases(start.cases, { name: "the list", placeOf: (index) => `cases[${index}]` }));

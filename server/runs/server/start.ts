@@ -6,7 +6,7 @@ import { findVersion } from "../../apps/references.ts";
 import { compileStored } from "../../apps/stored/compile.ts";
 import type { App } from "../../apps/types.ts";
 import { newShortId } from "../../base/identity.ts";
-import { describeProblem, validate } from "../../base/schema-problems.ts";
+import { validated } from "../../base/schema-problems.ts";
 import {
   type CaseSelection,
   listRevisions,
@@ -38,9 +38,7 @@ import { SERVER_RUNNER, type ServerRunSettings } from "./settings.ts";
 type Context = Pick<JobContext, "db" | "operator" | "jobs">;
 
 function parsed(given: ServerRunRequest): ServerRun {
-  const result = validate(serverRunSchema, given);
-  if (result.problems) throw new UserError(result.problems.slice(0, 5).map(describeProblem).join(" "));
-  const { data } = result;
+  const data = validated(serverRunSchema, given);
   if (data.checks && data.checksFrom !== undefined)
     throw new UserError('Give either "checks" or "checksFrom".');
   // A check from a named suite would expand it.

@@ -59,14 +59,18 @@ export async function currentOf(db: Reader, app: StoredApp): Promise<Current> {
   return { definition: saved.definition, version, versions, changedAt: saved.savedAt, saved };
 }
 
-interface Tests {
+interface SuiteOfApp {
   dataset: StoredDataset | undefined;
   suite: Record<string, unknown>;
   checksFrom: string | null;
 }
 
 /** An app that a file defines is tested as that file's latest run tested it. */
-export async function testsOf(db: Reader, app: StoredApp, saved: AppSuite | undefined): Promise<Tests> {
+export async function suiteOfApp(
+  db: Reader,
+  app: StoredApp,
+  saved: AppSuite | undefined,
+): Promise<SuiteOfApp> {
   const { appVersions } = appTables(db);
   const { datasets } = datasetTables(db);
   const { runs } = runTables(db);
@@ -121,12 +125,12 @@ export async function listApps(db: Reader, projectId: number, query: PageQuery):
 
 export async function describeApp(db: Reader, app: StoredApp): Promise<AppDetail> {
   const current = await currentOf(db, app);
-  const { dataset, ...tests } = await testsOf(db, app, current.saved);
+  const { dataset, ...scoring } = await suiteOfApp(db, app, current.saved);
   return {
     ...summaryOf(app, current, await listLabels(db, app.projectId)),
     definition: current.definition,
     dataset: dataset?.name ?? null,
     inputName: dataset?.names.input ?? null,
-    ...tests,
+    ...scoring,
   };
 }

@@ -16,7 +16,7 @@ import type { Reader } from "../../db/types.ts";
 import { freezeProviders } from "../../models/frozen-providers.ts";
 import type { Operator } from "../../operator/operator.ts";
 import type { StoredProject } from "../../projects/projects.ts";
-import { currentOf, getApp, type StoredApp, testsOf } from "./apps.ts";
+import { currentOf, getApp, type StoredApp, suiteOfApp } from "./apps.ts";
 import type { Member } from "./tables.ts";
 
 /** The file is built in memory, and is for people to read. */
@@ -76,7 +76,7 @@ function providersFor(suite: object, known: Providers): Providers {
   }) as Providers;
 }
 
-/** A suite file with the app, any that were imported beside it, and its tests inline. */
+/** A suite file with the app, any that were imported beside it, and its cases inline. */
 export async function exportSuite(
   db: Reader,
   { config, environment }: Operator,
@@ -85,7 +85,7 @@ export async function exportSuite(
   version?: number,
 ): Promise<string> {
   const { saved } = await currentOf(db, app);
-  const { dataset, suite } = await testsOf(db, app, saved);
+  const { dataset, suite } = await suiteOfApp(db, app, saved);
   const members = (version === undefined && saved?.members) || [{ name: app.name, version }];
   const listed = await Promise.all(members.map((member) => entryOf(db, project.id, member)));
   // An app may have gone back to a version that is pinned beside it, and a suite refuses the same one twice.

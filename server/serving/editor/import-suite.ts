@@ -47,7 +47,7 @@ async function read(file: YamlFile, { definition, typed, locate }: YamlSuite): P
   const { name } = file;
   const faults = unportablePartsOf(definition).map((problem) => locate(problem).message);
   if (faults.length > 0) throw new UserError(faults.slice(0, 10).join("\n"));
-  // With no folder, code and files are refused. The judge is found when the tests are run.
+  // With no folder, code and files are refused. The judge is found when the cases are run.
   const scope = new DefinitionScope({ locate }).at("checks");
   await compileChecks(nameChecks(definition.checks), {
     scope,

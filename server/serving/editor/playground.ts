@@ -4,7 +4,7 @@ import { compileDraft, compileStored } from "../../apps/stored/compile.ts";
 import type { Db } from "../../db/types.ts";
 import type { Operator } from "../../operator/operator.ts";
 import { answerChat } from "../answer.ts";
-import { currentOf, getApp, testsOf } from "./apps.ts";
+import { currentOf, getApp, suiteOfApp } from "./apps.ts";
 
 type Answering = (signal: AbortSignal, tell: (event: PlaygroundEvent) => void) => Promise<void>;
 
@@ -16,11 +16,11 @@ export async function openPlayground(
   { app: name, version, definition, messages, variables }: PlaygroundChat,
 ): Promise<Answering> {
   const app = await getApp(db, projectId, name);
-  const { dataset } = await testsOf(db, app, (await currentOf(db, app)).saved);
+  const { dataset } = await suiteOfApp(db, app, (await currentOf(db, app)).saved);
   const compiled = definition
     ? await compileDraft(db, operator, projectId, { name, definition })
     : await compileStored(db, operator, projectId, await findVersion(db, projectId, `${name}@${version}`));
-  // A name that reads the question in the app's tests does so here too, and no other does.
+  // A name that reads the question in the app's cases does so here too, and no other does.
   const asTested = { ...compiled, inputName: compiled.inputName ?? dataset?.names.input ?? "input" };
   return async (signal, tell) => {
     const { log } = await answerChat(db, projectId, asTested, {

@@ -39,12 +39,12 @@ export async function ensureApp(tx: Tx, projectId: number, name: string): Promis
 /** Named after the app, unless other cases have that name already. */
 async function newDatasetFor(tx: Tx, { projectId, name }: StoredApp): Promise<StoredDataset> {
   for (let number = 0; ; number++) {
-    const tried = number === 0 ? name : `${clip(name, 80)} tests${number > 1 ? ` ${number}` : ""}`;
+    const tried = number === 0 ? name : `${clip(name, 80)} cases${number > 1 ? ` ${number}` : ""}`;
     if (!(await findDataset(tx, projectId, tried))) return createDataset(tx, projectId, tried);
   }
 }
 
-/** An app with no version yet, and an empty dataset for its tests. */
+/** An app with no version yet, and an empty dataset for its cases. */
 export async function createApp(tx: Tx, projectId: number, name: string): Promise<StoredApp> {
   await tx.lock(`apps ${projectId}`);
   if (await appNamed(tx, projectId, name))
