@@ -1,6 +1,7 @@
 import { type Context, Hono, type MiddlewareHandler } from "hono";
 import { getPath } from "hono/utils/url";
 import { UserError } from "../../shared/errors.ts";
+import { sharedBriefly } from "../capture/gateway/shared-reads.ts";
 import { api } from "./api.ts";
 import { dashboard } from "./dashboard.ts";
 import { errorReplies } from "./error-reply.ts";
@@ -40,11 +41,11 @@ export function createApp(services: Services, metrics: Metrics): Hono<Env>["fetc
   };
   const load = new Load();
   metrics.watchLoad(load);
-  const first = [metrics.countRequests(), providing(services)];
+  const counting = metrics.countRequests();
   const forKnownCallers = [authorise, load.admitCallers, requestSizeLimit, nestingLimit];
 
   const site = new Hono<Env>()
-    .use(...first)
+    .use(counting, providing(services))
     .use("/api/projects/:project/attachments/*", sandboxed)
     .use(forBrowsers(services.gate), localUnlessSignIn, load.admitStrangers, strangersSizeLimit, ownSiteOnly)
     .use("/api/projects/:project/*", noteProject)
@@ -60,8 +61,9 @@ export function createApp(services: Services, metrics: Metrics): Hono<Env>["fetc
 
   // Apart, as an app waits for each of its model calls, and needs nothing of what protects a browser. Here and in
   // the guards `c.get` is used, since `c.var` copies every variable.
+  const gate = { ...services.gate, needsSignIn: sharedBriefly(services.gate.needsSignIn) };
   const forApps = new Hono<Env>()
-    .use(...first)
+    .use(counting, providing({ ...services, gate }))
     .use("/v1/traces", otlpErrors)
     .use(localUnlessSignIn, ownSiteOnly, ...forKnownCallers, refuseLoops)
     .route("/", v1)

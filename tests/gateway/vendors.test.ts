@@ -10,7 +10,7 @@ function logged(reply, { api = "chat", request = {}, fault, status = 200 } = {})
   const text = Array.isArray(reply) ? eventsOf(reply) : (reply.raw ?? JSON.stringify(reply));
   copy.start(status, /^(data)?:/.test(text) ? "text/event-stream; charset=utf-8" : "application/json");
   for (const byte of Buffer.from(text)) copy.data(Buffer.of(byte));
-  const call = { id: "1", api, caller: {}, copy, fault, startedAt: new Date(), latencyMs: 1 };
+  const call = { id: "1", api, fields: {}, copy, fault, startedAt: new Date(), latencyMs: 1 };
   const pricer = new Pricer({ m: { input: 1e6, cached_input: 0, output: 1e6 } });
   return logOf(
     { ...call, request: { model: "m", ...request }, requestLength: JSON.stringify(request).length },

@@ -102,7 +102,10 @@ describeOnBothDatabases("a batch of logs", (database) => {
       expect.stringContaining("32 MB"),
     ]);
     for (const body of ["{", "[]", '{"logs":1}']) expect((await post(body)).status).toBe(400);
-    expect((await api.get("/api/openapi.json")).paths["/api/projects/{project}/logs"].post).toBeDefined();
+    expect((await post("{}", { "content-encoding": "br" })).status).toBe(415);
+    const { paths } = await api.get("/api/openapi.json");
+    expect(paths["/api/projects/{project}/logs"].post).toBeDefined();
+    expect(paths["/v1/chat/completions"].post.responses[200].headers).toHaveProperty("x-thumbwheel-log-id");
   });
 
   test("outlives kill -9 once it is acknowledged, and a retry makes no duplicates", async () => {

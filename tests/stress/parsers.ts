@@ -183,7 +183,7 @@ export const PARSERS = {
       for (const piece of pieces) copy.data(piece);
       const call = {
         id: `call ${place.round}`,
-        caller: {},
+        fields: {},
         api,
         request,
         copy,

@@ -2,6 +2,7 @@ import type { Db } from "../../db/types.ts";
 import type { Operator } from "../../operator/operator.ts";
 import { appNameLookup } from "./app-names.ts";
 import { Backlog } from "./backlog.ts";
+import { sharedBriefly } from "./shared-reads.ts";
 import { openUpstream, type Upstream } from "./upstream.ts";
 
 /** What a server keeps to pass model calls on, and to log them. */
@@ -15,7 +16,7 @@ export function createGateway(db: Db, operator: Operator): Gateway {
   const upstreams = new Map<string | undefined, Upstream>();
   return {
     backlog: new Backlog(db, operator),
-    mayNameApp: appNameLookup(db),
+    mayNameApp: sharedBriefly(appNameLookup(db)),
     upstream(asked) {
       const upstream = upstreams.get(asked) ?? openUpstream(operator, asked);
       upstreams.set(asked, upstream);

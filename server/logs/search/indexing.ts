@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { and, eq, inArray, lte, max, sql } from "drizzle-orm";
 import { MB } from "../../../shared/limits.ts";
 import { contentText, isMessages } from "../../../shared/messages.ts";
+import { isBlank } from "../../../shared/values.ts";
 import { appTables } from "../../apps/tables.ts";
 import { defineTables } from "../../db/kit.ts";
 import { groupBy } from "../../db/queries.ts";
@@ -38,17 +39,31 @@ const IS_FLAGGED = sql`(select 'true' from flags where ${THIS_LOG} limit 1)`;
 async function entriesOf(tx: Tx, seqs: number[]): Promise<{ rowid: number; words: string }[]> {
   const { logs, scores } = logTables(tx);
   const { appVersions } = appTables(tx);
-  const { seq, input, output, error, userId, conversationId, metadata, variables, outputPreview } = logs;
+  const { seq } = logs;
   const { app, version, tokens } = ownOperands(tx);
-  const { latencyMs, cost, inputTokens, outputTokens } = logs;
   const rows = await tx
     .select({
-      ...{ seq, projectId: logs.projectId, userId, conversationId, error, metadata },
-      // Where an answer is only tool calls, its preview has them.
-      ...{ outputPreview, input, output, variables },
-      ...{ app: sql`${app?.text}`, version: sql`${version?.text}`, number: appVersions.number },
-      ...{ up: hasVerdict("up"), down: hasVerdict("down"), flagged: IS_FLAGGED },
-      ...{ latencyMs, cost, inputTokens, outputTokens, tokens: sql`${tokens?.number}`.mapWith(Number) },
+      seq,
+      projectId: logs.projectId,
+      userId: logs.userId,
+      conversationId: logs.conversationId,
+      error: logs.error,
+      metadata: logs.metadata,
+      input: logs.input,
+      output: logs.output,
+      variables: logs.variables,
+      outputPreview: logs.outputPreview,
+      app: sql`${app?.text}`,
+      version: sql`${version?.text}`,
+      number: appVersions.number,
+      up: hasVerdict("up"),
+      down: hasVerdict("down"),
+      flagged: IS_FLAGGED,
+      latencyMs: logs.latencyMs,
+      cost: logs.cost,
+      inputTokens: logs.inputTokens,
+      outputTokens: logs.outputTokens,
+      tokens: sql`${tokens?.number}`.mapWith(Number),
     })
     .from(logs)
     .leftJoin(appVersions, eq(appVersions.id, logs.appVersionId))
@@ -62,26 +77,28 @@ async function entriesOf(tx: Tx, seqs: number[]): Promise<{ rowid: number; words
   const scoresBySeq = groupBy(scored, (score) => score.seq);
 
   return rows.map((log) => {
-    const { projectId, userId, conversationId, error, metadata, app, version, flagged } = log;
+    const { projectId, userId, conversationId, error, metadata, output } = log;
     const { latencyMs, cost, inputTokens, outputTokens, tokens } = log;
     const facts = factsOf({
-      ...{ projectId, error, metadata, scores: scoresBySeq.get(log.seq) ?? [] },
+      projectId,
+      error,
+      metadata,
+      scores: scoresBySeq.get(log.seq) ?? [],
       texts: [
-        ...Object.entries({ app, version, userId, conversationId, flagged, feedback: log.up }),
-        ...Object.entries({ version: log.number, feedback: log.down }),
+        ["app", log.app],
+        ["version", log.version],
+        ["version", log.number],
+        ["userId", userId],
+        ["conversationId", conversationId],
+        ["flagged", log.flagged],
+        ["feedback", log.up],
+        ["feedback", log.down],
       ],
       numbers: { latencyMs, cost, inputTokens, outputTokens, tokens },
     });
-    const said = [
-      userId,
-      conversationId,
-      error,
-      log.outputPreview,
-      log.input,
-      log.output,
-      metadata,
-      log.variables,
-    ];
+    // Where an answer is only tool calls, its preview has them.
+    const calls = isBlank(output) ? log.outputPreview : null;
+    const said = [userId, conversationId, error, calls, log.input, output, metadata, log.variables];
     return { rowid: log.seq, words: `${facts.join(" ")} ${indexEntryOf(said.flatMap(textsIn))}` };
   });
 }
