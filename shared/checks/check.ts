@@ -134,28 +134,30 @@ export function kindOfKey(key: CheckKey): CheckKind {
   return key.replace(/^not_/, "") as CheckKind;
 }
 
-export const checkSchema = checkFields.superRefine((check, context) => {
-  const [key, ...others] = askingKeys(check);
-  if (!key) return context.addIssue(`a check needs one of ${CHECK_KINDS.join(", ")}`);
-  if (others.length > 0) {
-    return context.addIssue(
-      `one check cannot be both ${[key, ...others].join(" and ")}. Start each with its own "-"`,
-    );
-  }
-  const refuse = (field: string, message: string): void =>
-    context.addIssue({ code: "custom", path: [field], message });
-  const kind = kindOfKey(key);
-  for (const [option, kinds] of Object.entries(OPTION_KINDS)) {
-    if (!(option in check) || kinds.some((other) => other === kind || other in check)) continue;
-    refuse(option, `this has no effect on ${key}. Remove it, or use it with ${kinds.join(", ")}`);
-  }
-  const { threshold } = check;
-  if (threshold === undefined) return;
-  if (check.max_edits !== undefined) refuse("threshold", "give either this or max_edits");
-  if ((threshold < 0 || threshold > 1) && !CODE_KINDS.includes(kind)) {
-    refuse("threshold", "expected a value from 0 to 1, such as 0.8 for 80%");
-  }
-});
+export const checkSchema = checkFields
+  .superRefine((check, context) => {
+    const [key, ...others] = askingKeys(check);
+    if (!key) return context.addIssue(`a check needs one of ${CHECK_KINDS.join(", ")}`);
+    if (others.length > 0) {
+      return context.addIssue(
+        `one check cannot be both ${[key, ...others].join(" and ")}. Start each with its own "-"`,
+      );
+    }
+    const refuse = (field: string, message: string): void =>
+      context.addIssue({ code: "custom", path: [field], message });
+    const kind = kindOfKey(key);
+    for (const [option, kinds] of Object.entries(OPTION_KINDS)) {
+      if (!(option in check) || kinds.some((other) => other === kind || other in check)) continue;
+      refuse(option, `this has no effect on ${key}. Remove it, or use it with ${kinds.join(", ")}`);
+    }
+    const { threshold } = check;
+    if (threshold === undefined) return;
+    if (check.max_edits !== undefined) refuse("threshold", "give either this or max_edits");
+    if ((threshold < 0 || threshold > 1) && !CODE_KINDS.includes(kind)) {
+      refuse("threshold", "expected a value from 0 to 1, such as 0.8 for 80%");
+    }
+  })
+  .meta({ id: "Check" });
 
 export type NamedCheck = CheckDefinition & { name: string };
 

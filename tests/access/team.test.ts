@@ -85,8 +85,11 @@ describeOnBothDatabases("a team", (database) => {
     expect((await rename("Eda K")).body).toMatchObject({ name: "Eda K", admin: false });
     await review(eda, "up");
     expect(await reviewers()).toEqual(["Eda K", "Root", "Root (key ci)"]);
+    // As if she had also rejected it before sign-in, under the name that she now takes.
+    await workspace.query("update reviews set reviewer = 'Eda' where reviewer = 'Root (key ci)'");
     await workspace.run(["users", "set", user.email, "--name", "Eda"]);
-    expect(await reviewers()).toEqual(["Eda", "Root", "Root (key ci)"]);
+    expect(await reviewers()).toEqual(["Eda", "Root"]);
+    expect((await eda.get(`${P}/runs/${run.id}`)).review).toMatchObject({ up: 1, down: 0 });
   });
 
   test("a feedback token needs no key, and takes 60 calls a minute", async () => {

@@ -35,6 +35,8 @@ test("every fault has one shape, and every route is described", async () => {
   await workspace.runSuite();
   const server = await workspace.serve();
   const reviews = "/api/projects/default/reviews";
+  const form = await fetch(server.url + reviews, { method: "POST", body: new URLSearchParams({ a: "1" }) });
+  expect([form.status, (await form.json()).error.message]).toEqual([415, expect.stringContaining("--json")]);
   for (const [path, body, status, words] of [
     ["/api/nope", undefined, 404, "openapi.json"],
     ["/api/projects/nope/runs", undefined, 404, 'no project "nope"'],
@@ -56,8 +58,6 @@ test("every fault has one shape, and every route is described", async () => {
   expect(paths["/api/projects/{project}/reviews"].post.requestBody.content).toHaveProperty(
     "application/json",
   );
-  const form = await fetch(server.url + reviews, { method: "POST", body: new URLSearchParams({ a: "1" }) });
-  expect([form.status, (await form.json()).error.message]).toEqual([415, expect.stringContaining("--json")]);
 
   const operations = Object.values(paths).flatMap(Object.values);
   const ids = operations.map(({ operationId }) => operationId);

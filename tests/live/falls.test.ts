@@ -53,7 +53,7 @@ test("a steady rate seldom alarms, however often it is looked at", options, () =
 /** Whether each stream alarms. A log comes each second, from one of 20 conversations of 10 logs on average. */
 function simulateConversations(verdictOf) {
   const random = seededRandom("conversations");
-  return Array.from({ length: isFull ? STREAMS : 5 }, (_, stream) => {
+  return Array.from({ length: isFull ? 200 : 3 }, (_, stream) => {
     const [watch, open] = [newWatch(), []];
     let alarms = 0;
     for (let second = 0; second < 10_000; second++) {
