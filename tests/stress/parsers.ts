@@ -157,7 +157,10 @@ export const PARSERS = {
     async read({ bytes, request }, { db, round }) {
       const sent = { arrayBuffer: async () => bytes, header: () => undefined };
       const refusals = { count: 0 };
-      const spans = readSpans(bytes ? await readBody(sent, "protobuf", decodeRequest) : request, refusals);
+      const spans = readSpans(
+        bytes ? (await readBody(sent, "protobuf", decodeRequest)).body : request,
+        refusals,
+      );
       await storeTraces(db, `traces ${round}`, await arrivalsOf(spans), refusals);
     },
   },
