@@ -3,8 +3,8 @@ import type { Page, PageQuery } from "../../shared/api.ts";
 import type { LogPreview, LogQuery } from "../../shared/logs/log-list.ts";
 import type { Db } from "../db/types.ts";
 import { type Operand, THIS_LOG } from "../logs/filter/operands.ts";
-import { listLogs } from "../logs/list.ts";
-import { type LogSelection, selectLogs } from "../logs/selection.ts";
+import { listLogs } from "../logs/lists/list.ts";
+import { type LogSelection, selectLogs } from "../logs/lists/selection.ts";
 import { logTables } from "../logs/tables.ts";
 
 /** "down" sorts before "up", so one complaint is enough. */

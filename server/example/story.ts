@@ -6,7 +6,7 @@ import { attachmentContents } from "../datasets/attachments/for-runs.ts";
 import type { Db } from "../db/types.ts";
 import { addFeedback } from "../feedback/feedback.ts";
 import { promoteLogs } from "../feedback/promotion/promote.ts";
-import { ingestLogs } from "../logs/ingest.ts";
+import { ingestLogs } from "../logs/ingest/batch.ts";
 import { ModelClient } from "../models/client.ts";
 import { databaseStore } from "../projects/store.ts";
 import { recordingsOf, runSuite } from "../runs/run-suite.ts";

@@ -6,7 +6,7 @@ import { newId } from "../base/identity.ts";
 import { storable } from "../db/kit.ts";
 import { groupBy } from "../db/queries.ts";
 import type { Db, Reader } from "../db/types.ts";
-import { maskingOf } from "../logs/masking/at-ingest.ts";
+import { maskingOf } from "../logs/masking/masking.ts";
 import { queueForIndex } from "../logs/search/queue.ts";
 import { keepLogs } from "../review/kept-logs.ts";
 import { audienceOf } from "./settings.ts";

@@ -4,7 +4,7 @@ import type { Flag, NewFlag } from "../../shared/feedback/feedback.ts";
 import { hashOf } from "../base/identity.ts";
 import { groupBy } from "../db/queries.ts";
 import type { Db, Reader } from "../db/types.ts";
-import { maskingOf } from "../logs/masking/at-ingest.ts";
+import { maskingOf } from "../logs/masking/masking.ts";
 import { queueForIndex } from "../logs/search/queue.ts";
 import { keepLogs } from "../review/kept-logs.ts";
 

@@ -12,13 +12,13 @@ import { clientRunRoutes } from "./routes/client-runs.ts";
 import { comparisonRoutes } from "./routes/comparisons.ts";
 import { datasetRoutes } from "./routes/datasets.ts";
 import { feedbackRoutes } from "./routes/feedback.ts";
-import { gatewayRoutes } from "./routes/gateway.ts";
 import { gridRoutes } from "./routes/grid.ts";
 import { inboxRoutes } from "./routes/inbox.ts";
 import { keyRoutes } from "./routes/keys.ts";
 import { knowledgeRoutes } from "./routes/knowledge.ts";
 import { labelRoutes } from "./routes/labels.ts";
 import { liveRoutes } from "./routes/live.ts";
+import { logListRoutes } from "./routes/log-lists.ts";
 import { logRoutes } from "./routes/logs.ts";
 import { memberRoutes } from "./routes/members.ts";
 import { playgroundRoutes } from "./routes/playground.ts";
@@ -50,7 +50,7 @@ const ROUTES = {
   apps: [...appRoutes, ...playgroundRoutes, ...knowledgeRoutes, ...apiToolRoutes, ...labelRoutes],
   runs: [...runRoutes, ...clientRunRoutes],
   analysis: [...gridRoutes, ...comparisonRoutes, ...calibrationRoutes, ...trendRoutes],
-  logs: [...logRoutes, ...gatewayRoutes],
+  logs: [...logRoutes, ...logListRoutes],
   feedback: [...feedbackRoutes, ...inboxRoutes, ...themeRoutes],
   reviews: [...queueRoutes, ...preferenceRoutes, ...reviewRoutes],
   live: [...liveRoutes],

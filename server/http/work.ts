@@ -1,5 +1,5 @@
 import { crawlKnowledge, refreshDueKnowledge } from "../apps/stored/knowledge-refresh.ts";
-import { waitingSpansJob } from "../capture/otel/store.ts";
+import { waitingSpansJob } from "../capture/otel/waiting.ts";
 import type { Db } from "../db/types.ts";
 import { reactionsJob } from "../feedback/inbox/reactions.ts";
 import { startJobs } from "../jobs/start.ts";

@@ -65,6 +65,7 @@ export function previewsOf(
   return { inputPreview, outputPreview, truncated };
 }
 
+/** It completes the entries in place, as a copy of each costs as much as checking it. */
 export async function insertLogs(tx: Tx, entries: NewLog[]): Promise<void> {
   const { logs, scores } = logTables(tx);
   const rows = entries.map((log) => Object.assign(log, previewsOf(log), { kept: false }));

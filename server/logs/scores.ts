@@ -5,7 +5,7 @@ import type { NewScore } from "../../shared/logs/log-batch.ts";
 import type { Db } from "../db/types.ts";
 import { noteFields } from "./fields.ts";
 import { scoreRow, scoresOf } from "./logs.ts";
-import { maskingOf } from "./masking/at-ingest.ts";
+import { maskingOf } from "./masking/masking.ts";
 import { queueForIndex } from "./search/queue.ts";
 import { logTables } from "./tables.ts";
 

@@ -2,7 +2,8 @@ import { LIMITS } from "../../shared/limits.ts";
 import { batched } from "../db/batch.ts";
 import { groupBy } from "../db/queries.ts";
 import type { Db } from "../db/types.ts";
-import { type AcceptedLog, storeLogs } from "../logs/ingest.ts";
+import { type AcceptedLog, bytesOf } from "../logs/ingest/accept.ts";
+import { storeLogs } from "../logs/ingest/store.ts";
 
 type Entry = { projectId: number; log: AcceptedLog };
 
@@ -10,7 +11,7 @@ const writers = new WeakMap<Db, (entry: Entry) => Promise<void>>();
 
 /** Steps repeat the conversation, so they are what gives way in a log that is too large. */
 function withinLimit(log: AcceptedLog): AcceptedLog {
-  if (Buffer.byteLength(JSON.stringify(log)) <= LIMITS.logBytes) return log;
+  if (bytesOf(log) <= LIMITS.logBytes) return log;
   const note = "Left out, as the log would be too large.";
   return { ...log, steps: log.steps?.map((step) => ({ ...step, input: note, output: note })) };
 }

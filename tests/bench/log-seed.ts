@@ -3,7 +3,7 @@ import { openDatabase } from "../../server/db/open.ts";
 import { refreshReactions } from "../../server/feedback/inbox/reactions.ts";
 import { inboxTables } from "../../server/feedback/inbox/tables.ts";
 import { feedbackTables } from "../../server/feedback/tables.ts";
-import { storeLogs } from "../../server/logs/ingest.ts";
+import { storeLogs } from "../../server/logs/ingest/store.ts";
 import { catchUpIndex } from "../../server/logs/search/indexing.ts";
 import { ensureProject } from "../../server/projects/projects.ts";
 import { pastLog, seeded } from "./log-data.ts";

@@ -113,7 +113,7 @@ test("a chat reaches the model as a case with turns would, whatever settings the
     model: "tutor",
     messages,
     temperature: 2,
-    user: "ann",
+    safety_identifier: "ann",
     metadata: { plan: "pro" },
     variables: { level: 7 },
   };

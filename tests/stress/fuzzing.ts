@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { inspect } from "node:util";
 import { openDatabase } from "../../server/db/open.ts";
-import { ingestLogs } from "../../server/logs/ingest.ts";
+import { ingestLogs } from "../../server/logs/ingest/batch.ts";
 import { getProject } from "../../server/projects/projects.ts";
 import { Dice } from "./dice.ts";
 import { isClear, PARSERS } from "./parsers.ts";

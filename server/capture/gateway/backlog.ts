@@ -3,8 +3,10 @@ import { messageOf } from "../../../shared/errors.ts";
 import { MB } from "../../../shared/limits.ts";
 import type { GatewayStatus } from "../../../shared/logs/gateway.ts";
 import { tell } from "../../base/output.ts";
+import { causeOf } from "../../db/outage.ts";
 import type { Db } from "../../db/types.ts";
-import { type AcceptedLog, storeLogs } from "../../logs/ingest.ts";
+import type { AcceptedLog } from "../../logs/ingest/accept.ts";
+import { storeLogs } from "../../logs/ingest/store.ts";
 import { Pricer } from "../../models/prices.ts";
 import type { Operator } from "../../operator/operator.ts";
 import { ensureProject } from "../../projects/projects.ts";
@@ -22,7 +24,7 @@ const SLOW_WRITE_MS = 5000;
 const sizeOf = ({ requestLength, copy }: PassedCall): number => requestLength + copy.size;
 
 /** The driver's own words. The error around them quotes the query, and so the user's text. */
-const causeOf = (error: unknown): string => messageOf((error instanceof Error && error.cause) || error);
+const reasonOf = (error: unknown): string => messageOf(causeOf(error));
 
 /** The calls whose logs are still to be written. No caller waits for it, so it reports its own faults. */
 export class Backlog {
@@ -49,7 +51,7 @@ export class Backlog {
     const added: Promise<unknown> = ending
       .then(
         (call) => this.#add(call),
-        (error: unknown) => this.#lose(1, causeOf(error)),
+        (error: unknown) => this.#lose(1, reasonOf(error)),
       )
       .then(() => this.#underWay.delete(added));
     this.#underWay.add(added);
@@ -87,7 +89,7 @@ export class Backlog {
           logs.push(await logOf(call, this.#pricer));
           byProject.set(call.project, logs);
         } catch (error) {
-          this.#lose(1, causeOf(error));
+          this.#lose(1, reasonOf(error));
         }
       }
       await Promise.all([...byProject].map(([project, logs]) => this.#write(project, logs)));
@@ -107,8 +109,8 @@ export class Backlog {
         this.#status.fault = null;
         return;
       } catch (error) {
-        if (isLast) return this.#lose(logs.length, causeOf(error));
-        this.#report(causeOf(error));
+        if (isLast) return this.#lose(logs.length, reasonOf(error));
+        this.#report(reasonOf(error));
       } finally {
         clearTimeout(slow);
       }

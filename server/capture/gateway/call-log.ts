@@ -4,7 +4,7 @@ import type { SentLog } from "../../../shared/logs/log-batch.ts";
 import type { Step } from "../../../shared/logs/step.ts";
 import { clip, isRecord, mapStrings, textOf } from "../../../shared/values.ts";
 import { withoutFileData } from "../../apps/model/attachments.ts";
-import type { AcceptedLog } from "../../logs/ingest.ts";
+import { type AcceptedLog, bytesOf } from "../../logs/ingest/accept.ts";
 import { answerOf } from "../../models/answer.ts";
 import type { Pricer } from "../../models/prices.ts";
 import type { ReplyCopy } from "./reply-copy.ts";
@@ -33,7 +33,7 @@ const SHORTEST_CLIP = 256;
 const SURELY_FITS = LIMITS.logBytes / 16;
 
 function fits(log: AcceptedLog): boolean {
-  return Buffer.byteLength(JSON.stringify(log)) <= LIMITS.logBytes;
+  return bytesOf(log) <= LIMITS.logBytes;
 }
 
 /** The length that texts must be cut to, so that the longest of them give up `excess` between them. */
@@ -53,7 +53,7 @@ function clipped(whole: AcceptedLog): AcceptedLog {
   const texts: { length: number; bytes: number }[] = [];
   const json = JSON.stringify(whole, (_key, value: unknown) => {
     if (typeof value === "string" && value.length > SHORTEST_CLIP)
-      texts.push({ length: value.length, bytes: Buffer.byteLength(JSON.stringify(value)) });
+      texts.push({ length: value.length, bytes: bytesOf(value) });
     return value;
   });
   // It aims lower than the limit, as the start of a text may take more bytes than the rest.
@@ -65,6 +65,11 @@ function clipped(whole: AcceptedLog): AcceptedLog {
   const bare = { ...log, steps, metadata: { clipped: CLIPPED } };
   const last = { ...bare, input: [log.input].flat().slice(-20) };
   return fits(last) ? last : { ...bare, input: null };
+}
+
+/** The end user that a request names, in OpenAI's newer field or its older one. */
+export function userOf(request: Record<string, unknown>): string | undefined {
+  return clip(textOf(request.safety_identifier ?? request.user), 256) || undefined;
 }
 
 export async function logOf(call: PassedCall, pricer: Pricer): Promise<AcceptedLog> {
@@ -84,16 +89,28 @@ export async function logOf(call: PassedCall, pricer: Pricer): Promise<AcceptedL
   const startedAt = call.startedAt.toISOString();
   const steps: Step[] = [
     {
-      ...{ kind: "model", name, startedAt, latencyMs, usage, cost, error },
+      kind: "model",
+      name,
+      startedAt,
+      latencyMs,
+      usage,
+      cost,
+      error,
       input: request,
       output: saidNothing ? undefined : { message, finishReason, model },
     },
     ...toolCalls.map((tool): Step => ({ kind: "tool", name: tool.name, input: tool.arguments })),
   ];
   const log: AcceptedLog = {
-    ...{ id: call.id, createdAt: startedAt, latencyMs, usage, cost: cost ?? undefined, error, steps },
+    id: call.id,
+    createdAt: startedAt,
+    latencyMs,
+    usage,
+    cost: cost ?? undefined,
+    error,
+    steps,
     ...call.fields,
-    userId: call.fields.userId ?? (clip(textOf(request.safety_identifier ?? request.user), 256) || undefined),
+    userId: call.fields.userId ?? userOf(request),
     input: call.api === "chat" ? request.messages : messagesOfResponses(request),
     output: saidNothing ? null : text,
     metadata: { ...(isRecord(request.metadata) && request.metadata), model: name },

@@ -1,6 +1,7 @@
 import { UserError } from "../../../shared/errors.ts";
 import { LIMITS, MB } from "../../../shared/limits.ts";
 import { groupBy } from "../../db/queries.ts";
+import { bytesOf } from "../../logs/ingest/accept.ts";
 import { withCosts } from "../../models/step-costs.ts";
 import { isWorthALog } from "./conventions.ts";
 import type { Span } from "./spans.ts";
@@ -13,10 +14,6 @@ export interface Arrival {
   part: TracePart;
   bytes: number;
   isWorthALog: boolean;
-}
-
-export function bytesOf(value: unknown): number {
-  return Buffer.byteLength(JSON.stringify(value));
 }
 
 /** Each trace gets a copy of its resource, so a small request could otherwise fill the disk. */

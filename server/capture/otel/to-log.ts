@@ -1,7 +1,7 @@
 import { nameSchema } from "../../../shared/api.ts";
 import type { Step } from "../../../shared/logs/step.ts";
 import { isBlank, isRecord, textOf, valueAt } from "../../../shared/values.ts";
-import type { AcceptedLog } from "../../logs/ingest.ts";
+import type { AcceptedLog } from "../../logs/ingest/accept.ts";
 import { withAskedTools } from "./asked-tools.ts";
 import { factOf, isEmbedding, metadataIn } from "./conventions.ts";
 import type { TracePart } from "./tables.ts";

@@ -22,7 +22,7 @@ import { listCases } from "../../datasets/writing/export-dataset.ts";
 import { EXPORT_FORMATS } from "../../datasets/writing/write-rows.ts";
 import * as knowledge from "../../knowledge/remote-store.ts";
 import { importLogBatch } from "../../logs/files/import-logs.ts";
-import { acceptLog } from "../../logs/ingest.ts";
+import { acceptLog } from "../../logs/ingest/accept.ts";
 import { readReplies, saveReplies } from "../../models/remote-cache.ts";
 import { modelReplySchema } from "../../models/types.ts";
 import type { Operation, Place } from "../../projects/store.ts";

@@ -88,7 +88,10 @@ export class Metrics {
       ["bytes", "thumbwheel_request_bytes_under_way", "Bytes of their bodies."],
     ] as const) {
       new Gauge({
-        ...{ name, help, labelNames: ["lane"], registers: this.#registers },
+        name,
+        help,
+        labelNames: ["lane"],
+        registers: this.#registers,
         collect() {
           for (const [lane, held] of Object.entries(lanes)) this.set({ lane }, held[field]);
         },

@@ -9,6 +9,7 @@ import type { StoredVersion } from "../../apps/references.ts";
 import { newId } from "../../base/identity.ts";
 import { tell } from "../../base/output.ts";
 import { describeProblem, validate } from "../../base/schema-problems.ts";
+import { userOf } from "../../capture/gateway/call-log.ts";
 import { answerChat } from "../../serving/answer.ts";
 import { servedApp } from "../../serving/served-apps.ts";
 import { awaitedAtClose, storeServedLog } from "../../serving/served-logs.ts";
@@ -16,7 +17,7 @@ import type { Env } from "../routing.ts";
 import { chunkOf, completionOf, failureOf, lastChunksOf } from "./chat-replies.ts";
 import { openAiError } from "./errors.ts";
 import type { SentCall } from "./forward.ts";
-import { LOG_ID_HEADER, logFieldsOf } from "./headers.ts";
+import { callFieldsOf, LOG_ID_HEADER } from "./headers.ts";
 
 function toolNames(tools: unknown): string[] {
   return (Array.isArray(tools) ? tools : []).map((tool) =>
@@ -58,7 +59,7 @@ export async function chatWithApp(
 ): Promise<Response> {
   const { db, operator } = c.var;
   const chat = checkedChat(sent, version);
-  const { userId = chat.user || undefined, conversationId } = logFieldsOf(c);
+  const { userId = userOf(sent.body), conversationId } = callFieldsOf(c);
   const compiled = await servedApp(db, operator, projectId, version);
   const [id, now] = [newId(), new Date()];
   const heading = {
@@ -77,7 +78,9 @@ export async function chatWithApp(
     };
   });
   const exchange = answerChat(db, projectId, compiled, {
-    ...{ messages: chat.messages, variables: chat.variables ?? {}, signal: departureOf(c) },
+    messages: chat.messages,
+    variables: chat.variables ?? {},
+    signal: departureOf(c),
     onText: chat.stream ? (text) => write(text) : undefined,
   }).then(async ({ log, fault }) => {
     const origin = { app: version.app, version: String(version.number), userId, conversationId };

@@ -37,7 +37,9 @@ export function completionOf(heading: Heading, log: Exchange, tools: string[]): 
   const { calls, finishReason } = endingOf(log, tools);
   const content = textOf(log.output);
   const message = {
-    ...{ role: "assistant", content, refusal: null },
+    role: "assistant",
+    content,
+    refusal: null,
     ...(calls.length > 0 && { content: content || null, tool_calls: calls }),
   };
   const choice = { index: 0, message, logprobs: null, finish_reason: finishReason };

@@ -8,7 +8,7 @@ import { ReplyCopy } from "../../capture/gateway/reply-copy.ts";
 import type { ModelApi, Upstream } from "../../capture/gateway/upstream.ts";
 import type { Env } from "../routing.ts";
 import { openAiError } from "./errors.ts";
-import { LOG_ID_HEADER, logFieldsOf, projectNameOf } from "./headers.ts";
+import { callFieldsOf, LOG_ID_HEADER, projectNameOf } from "./headers.ts";
 
 /** A request's JSON, as it came and parsed. */
 export interface SentCall {
@@ -22,7 +22,7 @@ function relayLogged(
   call: Call,
   request: SentCall["body"],
 ): Promise<Outcome> {
-  const [id, project, fields, startedAt] = [newId(), projectNameOf(c), logFieldsOf(c), new Date()];
+  const [id, project, fields, startedAt] = [newId(), projectNameOf(c), callFieldsOf(c), new Date()];
   const start = performance.now();
   const copy = new ReplyCopy(api);
   call.replyHeaders[LOG_ID_HEADER] = id;

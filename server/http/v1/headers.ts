@@ -49,7 +49,7 @@ export function projectNameOf(c: Context<Env>): string {
   );
 }
 
-export function logFieldsOf(c: Context): PassedCall["fields"] {
+export function callFieldsOf(c: Context): PassedCall["fields"] {
   return {
     userId: headerOf(c, "x-thumbwheel-user"),
     conversationId: headerOf(c, "x-thumbwheel-conversation"),

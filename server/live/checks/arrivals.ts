@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import { and, desc, eq, gt, inArray, isNull, type SQL } from "drizzle-orm";
 import type { Db, Reader } from "../../db/types.ts";
-import { selectLogs } from "../../logs/selection.ts";
+import { selectLogs } from "../../logs/lists/selection.ts";
 import { logTables } from "../../logs/tables.ts";
 import { liveTables, type StoredLiveCheck } from "../tables.ts";
 

@@ -11,7 +11,7 @@ import { ensureCheckVersion } from "../../checks/store.ts";
 import { type Db, only, type Reader } from "../../db/types.ts";
 import type { JobContext } from "../../jobs/types.ts";
 import { noteFields } from "../../logs/fields.ts";
-import { selectLogs } from "../../logs/selection.ts";
+import { selectLogs } from "../../logs/lists/selection.ts";
 import { audit } from "../../projects/audit.ts";
 import { newWatch } from "../alerts/falls.ts";
 import { type CheckSource, liveTables, type StoredLiveCheck } from "../tables.ts";

@@ -4,7 +4,7 @@ import { hashOf } from "../../base/identity.ts";
 import { refuseTooManyRows } from "../../datasets/reading/records.ts";
 import type { Row } from "../../datasets/reading/types.ts";
 import { withCosts } from "../../models/step-costs.ts";
-import { type AcceptedLog, acceptLog } from "../ingest.ts";
+import { type AcceptedLog, acceptLog } from "../ingest/accept.ts";
 import { beginsWith, type CaptureOptions, valuesIn } from "./captures.ts";
 import type { LogFile } from "./import-logs.ts";
 

@@ -2,9 +2,9 @@ import type { Readable } from "node:stream";
 import type { Page } from "../../../shared/api.ts";
 import { type ExportFormat, writeRows } from "../../datasets/writing/write-rows.ts";
 import { chunksOf } from "../../db/queries.ts";
+import { pageOfLogs } from "../lists/pages.ts";
+import type { LogSelection } from "../lists/selection.ts";
 import { logsAt } from "../logs.ts";
-import { pageOfLogs } from "../pages.ts";
-import type { LogSelection } from "../selection.ts";
 
 const FIRST = [
   "id",

@@ -78,8 +78,16 @@ function inMetadata(db: Reader, keys: (string | number)[]): Operand {
 }
 
 const OWN_INDEXED: Record<string, Indexed["by"][number]> = {
-  ...{ app: "value", version: "value", userId: "value", conversationId: "value", error: "presence" },
-  ...{ latencyMs: "band", cost: "band", tokens: "band", inputTokens: "band", outputTokens: "band" },
+  app: "value",
+  version: "value",
+  userId: "value",
+  conversationId: "value",
+  error: "presence",
+  latencyMs: "band",
+  cost: "band",
+  tokens: "band",
+  inputTokens: "band",
+  outputTokens: "band",
 };
 
 const LOWEST_SCORE = sql`(select min(value) from scores where seq in (select max(seq) from scores where ${THIS_LOG} group by name))`;

@@ -1,8 +1,8 @@
 import { and, between, inArray, type SQL, sql } from "drizzle-orm";
 import type { Reader } from "../../db/types.ts";
-import type { Place, Seqs } from "../places.ts";
 import { logTables } from "../tables.ts";
 import { anyOf, isEqual, type Lookup } from "./facts.ts";
+import type { Place, Seqs } from "./places.ts";
 
 /** How the index finds the logs of a selection. */
 export interface Narrowing {

@@ -1,8 +1,8 @@
 import { and, desc, eq } from "drizzle-orm";
-import { appTables } from "../apps/tables.ts";
-import { ensureAppVersion } from "../apps/versions.ts";
-import { hashOf } from "../base/identity.ts";
-import { only, type Tx } from "../db/types.ts";
+import { appTables } from "../../apps/tables.ts";
+import { ensureAppVersion } from "../../apps/versions.ts";
+import { hashOf } from "../../base/identity.ts";
+import { only, type Tx } from "../../db/types.ts";
 
 export interface Origin {
   appId: number | null;

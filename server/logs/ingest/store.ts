@@ -1,50 +1,17 @@
 import { and, eq, sql } from "drizzle-orm";
-import { z } from "zod";
-import { UserError } from "../../shared/errors.ts";
-import { LIMITS, MB } from "../../shared/limits.ts";
-import { LOG_FIELDS, type LogReceipt, type SentLog, sentLogSchema } from "../../shared/logs/log-batch.ts";
-import { isDeeperThan } from "../../shared/values.ts";
-import { newId } from "../base/identity.ts";
-import { describeProblem, validate } from "../base/schema-problems.ts";
-import { batched } from "../db/batch.ts";
-import { storable } from "../db/kit.ts";
-import type { Db, Tx } from "../db/types.ts";
-import { withCosts } from "../models/step-costs.ts";
-import { ensureProject } from "../projects/projects.ts";
-import { answerKeyOf, hashOfOutput } from "./answers.ts";
-import { noteFields } from "./fields.ts";
-import { insertLogs, type NewLog, previewsOf } from "./logs.ts";
-import { maskingOf } from "./masking/at-ingest.ts";
-import { apiScore } from "./scores.ts";
-import { queueForIndex, queueNewLogs } from "./search/queue.ts";
-import { logTables } from "./tables.ts";
-import { usageOfSteps } from "./usage.ts";
-import { ensureOrigin, type Origin } from "./versions.ts";
+import { LOG_FIELDS } from "../../../shared/logs/log-batch.ts";
+import type { Tx } from "../../db/types.ts";
+import { answerKeyOf, hashOfOutput } from "../answers.ts";
+import { noteFields } from "../fields.ts";
+import { insertLogs, type NewLog, previewsOf } from "../logs.ts";
+import { maskingOf } from "../masking/masking.ts";
+import { apiScore } from "../scores.ts";
+import { queueForIndex, queueNewLogs } from "../search/queue.ts";
+import { logTables } from "../tables.ts";
+import { usageOfSteps } from "../usage.ts";
+import type { AcceptedLog } from "./accept.ts";
+import { ensureOrigin, type Origin } from "./origin.ts";
 import { countNewLogs } from "./volume.ts";
-
-export type AcceptedLog = SentLog & { id: string };
-
-let compiledSchema: typeof sentLogSchema | undefined;
-
-/**
- * Checks one log against the schema and the limits, and gives it an id if it has none. `cameIn` is the size of what
- * it was read from, which spares measuring a log that cannot be too large.
- */
-export function acceptLog(sent: unknown, { cameIn = Infinity } = {}): AcceptedLog {
-  if (isDeeperThan(sent, LIMITS.jsonDepth + 1)) {
-    throw new UserError(`The log is nested deeper than the limit of ${LIMITS.jsonDepth} levels.`);
-  }
-  compiledSchema ??= z.compile(sentLogSchema);
-  const result = validate(compiledSchema, sent);
-  if (result.problems) throw new UserError(result.problems.slice(0, 3).map(describeProblem).join(" "));
-  if (cameIn > LIMITS.logBytes && Buffer.byteLength(JSON.stringify(sent)) > LIMITS.logBytes) {
-    throw new UserError(`The log is larger than the limit of ${LIMITS.logBytes / MB} MB.`, "too_large");
-  }
-  const log = result.data;
-  if (Object.keys(log).every((key) => key === "id"))
-    throw new UserError('The log is empty. Give it an "input" and an "output".');
-  return Object.assign(log, { id: log.id === undefined ? newId() : storable(log.id) });
-}
 
 function rowOf(
   log: AcceptedLog,
@@ -148,40 +115,4 @@ export async function updateLog(tx: Tx, projectId: number, log: AcceptedLog, set
     .where(and(eq(logs.projectId, projectId), eq(logs.id, id)));
   await noteFields(tx, projectId, [row]);
   await queueForIndex(tx, projectId, [id]);
-}
-
-const writers = new WeakMap<Db, Map<string, (logs: AcceptedLog[]) => Promise<void>>>();
-
-/** Requests that arrive together are stored as one batch, as the queries around a log cost more than it does. */
-function writerFor(db: Db, project: string): (logs: AcceptedLog[]) => Promise<void> {
-  const ofDb = writers.get(db) ?? new Map();
-  const write =
-    ofDb.get(project) ??
-    batched<AcceptedLog[]>(db, async (tx, batches) => {
-      await storeLogs(tx, (await ensureProject(tx, project)).id, batches.flat());
-    });
-  writers.set(db, ofDb.set(project, write));
-  return write;
-}
-
-/** Stores the sound logs of a batch, and resolves once they are on disk. A bad log costs no other its place. */
-export async function ingestLogs(
-  db: Db,
-  project: string,
-  batch: unknown[],
-  bytes = Infinity,
-): Promise<LogReceipt> {
-  const accepted: AcceptedLog[] = [];
-  const rejected: LogReceipt["rejected"] = [];
-  for (const [index, sent] of batch.entries()) {
-    try {
-      accepted.push(acceptLog(sent, { cameIn: bytes }));
-    } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      rejected.push({ index, error: error.message });
-    }
-  }
-  for (const log of accepted) if (log.steps) log.steps = await withCosts(log.steps);
-  if (accepted.length > 0) await writerFor(db, project)(accepted);
-  return { ids: accepted.map(({ id }) => id), rejected };
 }

@@ -1,18 +1,18 @@
 import { and, eq, isNotNull, isNull, type SQL, sql } from "drizzle-orm";
-import type { LogQuery, LogSource } from "../../shared/logs/log-list.ts";
-import type { Db, Reader } from "../db/types.ts";
-import { logFieldsOf } from "./fields.ts";
-import { filterCondition } from "./filter/conditions.ts";
-import { lookupOf, namesIds, periodOf } from "./filter/lookups.ts";
-import { type Operand, ownOperands, type Scope } from "./filter/operands.ts";
-import { parseFilter } from "./filter/syntax.ts";
-import { LATEST_TIME } from "./places.ts";
-import { spelledOut } from "./search/completions.ts";
-import { allOf, isEqual } from "./search/facts.ts";
-import { catchUpIndex } from "./search/indexing.ts";
-import { candidates, type Narrowing } from "./search/matches.ts";
-import { searchFor } from "./search/search.ts";
-import { logTables } from "./tables.ts";
+import type { LogQuery, LogSource } from "../../../shared/logs/log-list.ts";
+import type { Db, Reader } from "../../db/types.ts";
+import { logFieldsOf } from "../fields.ts";
+import { filterCondition } from "../filter/conditions.ts";
+import { lookupOf, namesIds, periodOf } from "../filter/lookups.ts";
+import { type Operand, ownOperands, type Scope } from "../filter/operands.ts";
+import { parseFilter } from "../filter/syntax.ts";
+import { spelledOut } from "../search/completions.ts";
+import { allOf, isEqual } from "../search/facts.ts";
+import { catchUpIndex } from "../search/indexing.ts";
+import { candidates, type Narrowing } from "../search/matches.ts";
+import { LATEST_TIME } from "../search/places.ts";
+import { searchFor } from "../search/search.ts";
+import { logTables } from "../tables.ts";
 
 /** The logs that a search and a filter leave, ready to be listed, counted, grouped or exported. */
 export interface LogSelection extends Scope {
@@ -61,12 +61,16 @@ export async function selectLogs(
   const lookup = allOf([...asked, isEqual("project", projectId)]);
   const narrowing: Narrowing = {
     lookup: await spelledOut(scanner, lookup),
-    ...{ rest, coversUnindexed: !words },
+    rest,
+    coversUnindexed: !words,
     from: [Math.min(from, LATEST_TIME), 0],
     to: [Math.min(Math.max(to, 0), LATEST_TIME), Number.MAX_SAFE_INTEGER],
   };
   return {
-    ...{ ...scope, projectId, source, scanner },
+    ...scope,
+    projectId,
+    source,
+    scanner,
     where: and(
       rest,
       words ? sql`${logs.seq} in ${candidates(db, { lookup, coversUnindexed: false })}` : undefined,

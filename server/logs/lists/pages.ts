@@ -1,12 +1,12 @@
 import { and, asc, desc, lte, max, type SQL, sql } from "drizzle-orm";
-import type { Page, PageQuery } from "../../shared/api.ts";
-import { cursorKey, pageOf } from "../db/queries.ts";
-import { only, type Reader } from "../db/types.ts";
-import { inByteOrder, namedOperand } from "./filter/conditions.ts";
-import { isPlaced, LATEST_TIME, type Place, seqsBetween } from "./places.ts";
-import { isMatchAmong, type Narrowing, someMatches } from "./search/matches.ts";
+import type { Page, PageQuery } from "../../../shared/api.ts";
+import { cursorKey, pageOf } from "../../db/queries.ts";
+import { only, type Reader } from "../../db/types.ts";
+import { inByteOrder, namedOperand } from "../filter/conditions.ts";
+import { isMatchAmong, type Narrowing, someMatches } from "../search/matches.ts";
+import { isPlaced, LATEST_TIME, type Place, seqsBetween } from "../search/places.ts";
+import { logTables } from "../tables.ts";
 import { everyMatch, type LogSelection } from "./selection.ts";
-import { logTables } from "./tables.ts";
 
 interface Row {
   seq: number;

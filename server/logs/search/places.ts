@@ -1,6 +1,6 @@
 import { and, eq, gt, isNull, lt, max, min, type SQL, sql } from "drizzle-orm";
-import type { Reader } from "../db/types.ts";
-import { logTables } from "./tables.ts";
+import type { Reader } from "../../db/types.ts";
+import { logTables } from "../tables.ts";
 
 /** A place in the order of logs: a time in milliseconds, and a `seq`. */
 export type Place = [time: number, seq: number];

@@ -14,10 +14,10 @@ import {
   savedViewSchema,
 } from "../../../shared/logs/log-list.ts";
 import { listLogsWithFeedback, selectLogsWithFeedback } from "../../analysis/log-selection.ts";
-import { groupLogs } from "../../logs/groups.ts";
-import { countLogs } from "../../logs/list.ts";
-import type { LogSelection } from "../../logs/selection.ts";
-import { deleteView, savedViews, saveView } from "../../logs/views.ts";
+import { groupLogs } from "../../logs/lists/groups.ts";
+import { countLogs } from "../../logs/lists/list.ts";
+import type { LogSelection } from "../../logs/lists/selection.ts";
+import { deleteView, savedViews, saveView } from "../../logs/lists/views.ts";
 import { whileWanted } from "../cancellable.ts";
 import { route } from "../route.ts";
 import type { Env } from "../routing.ts";

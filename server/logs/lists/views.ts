@@ -1,8 +1,8 @@
 import { and, eq } from "drizzle-orm";
-import type { SavedView } from "../../shared/logs/log-list.ts";
-import type { Db, Reader } from "../db/types.ts";
-import { audit } from "../projects/audit.ts";
-import { logTables } from "./tables.ts";
+import type { SavedView } from "../../../shared/logs/log-list.ts";
+import type { Db, Reader } from "../../db/types.ts";
+import { audit } from "../../projects/audit.ts";
+import { logTables } from "../tables.ts";
 
 export async function savedViews(db: Reader, projectId: number): Promise<SavedView[]> {
   const { logViews } = logTables(db);

@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
-import type { Tx } from "../db/types.ts";
-import { logTables } from "./tables.ts";
+import type { Tx } from "../../db/types.ts";
+import { logTables } from "../tables.ts";
 
 /**
  * Adds the production logs that were just stored, under the project's lock, to `log_volume`. Changes and deletions

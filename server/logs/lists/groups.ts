@@ -1,12 +1,12 @@
 import { count, desc, type SQL, sql } from "drizzle-orm";
-import type { Page, PageQuery } from "../../shared/api.ts";
-import { UserError } from "../../shared/errors.ts";
-import { fieldName } from "../../shared/logs/log-fields.ts";
-import type { LogGroup, LogGrouping } from "../../shared/logs/log-list.ts";
-import { cursorKey, pageOf } from "../db/queries.ts";
-import { inByteOrder, namedOperand } from "./filter/conditions.ts";
+import type { Page, PageQuery } from "../../../shared/api.ts";
+import { UserError } from "../../../shared/errors.ts";
+import { fieldName } from "../../../shared/logs/log-fields.ts";
+import type { LogGroup, LogGrouping } from "../../../shared/logs/log-list.ts";
+import { cursorKey, pageOf } from "../../db/queries.ts";
+import { inByteOrder, namedOperand } from "../filter/conditions.ts";
+import { logTables } from "../tables.ts";
 import { everyMatch, type LogSelection } from "./selection.ts";
-import { logTables } from "./tables.ts";
 
 /** Longer values, such as whole answers, are grouped by their start. */
 const LONGEST_VALUE = 300;

@@ -33,7 +33,15 @@ export class Masking {
     const { id, createdAt, app, version, userId, conversationId, usage, cost, latencyMs, ...said } = log;
     const { input, output, steps, scores, ...others } = said;
     return {
-      ...{ id, createdAt, app, version, userId, conversationId, usage, cost, latencyMs },
+      id,
+      createdAt,
+      app,
+      version,
+      userId,
+      conversationId,
+      usage,
+      cost,
+      latencyMs,
       ...masker.within({ input, output, ...others }),
       steps: steps?.map((step) => maskedStep(masker, step)),
       scores: scores?.map((score) => ({ ...score, ...masker.within({ reason: score.reason }) })),

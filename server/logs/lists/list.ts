@@ -1,17 +1,17 @@
 import { and, count, desc, eq, inArray, isNotNull, sql } from "drizzle-orm";
-import type { Page, PageQuery } from "../../shared/api.ts";
-import type { LogCount, LogPreview } from "../../shared/logs/log-list.ts";
-import { PREVIEW_LENGTH } from "../../shared/messages.ts";
-import { clip, textOf } from "../../shared/values.ts";
-import { appTables } from "../apps/tables.ts";
-import { countWhere, groupBy } from "../db/queries.ts";
-import { only } from "../db/types.ts";
-import { versionNameOf } from "./logs.ts";
+import type { Page, PageQuery } from "../../../shared/api.ts";
+import type { LogCount, LogPreview } from "../../../shared/logs/log-list.ts";
+import { PREVIEW_LENGTH } from "../../../shared/messages.ts";
+import { clip, textOf } from "../../../shared/values.ts";
+import { appTables } from "../../apps/tables.ts";
+import { countWhere, groupBy } from "../../db/queries.ts";
+import { only } from "../../db/types.ts";
+import { versionNameOf } from "../logs.ts";
+import { someMatches } from "../search/matches.ts";
+import { seqsBetween } from "../search/places.ts";
+import { logTables } from "../tables.ts";
 import { pageOfLogs, timeOrder } from "./pages.ts";
-import { seqsBetween } from "./places.ts";
-import { someMatches } from "./search/matches.ts";
 import type { LogSelection } from "./selection.ts";
-import { logTables } from "./tables.ts";
 
 /** What people made of a log is added by a later folder. */
 type BarePreview = Omit<LogPreview, "feedback" | "flagged">;
@@ -27,13 +27,22 @@ function metadataPreview(metadata: Record<string, unknown> | null): Record<strin
   return Object.fromEntries(entries.slice(0, keys).map(([key, value]) => [key, cut(value)]));
 }
 
-async function previewsOf({ db, projectId }: LogSelection, seqs: number[]): Promise<BarePreview[]> {
+async function previewsAt({ db, projectId }: LogSelection, seqs: number[]): Promise<BarePreview[]> {
   const { logs, scores } = logTables(db);
   const { apps, appVersions } = appTables(db);
   const { seq, id, createdAt, runId, userId, conversationId, error, metadata, cost, latencyMs } = logs;
   const rows = await db
     .select({
-      ...{ seq, id, createdAt, runId, userId, conversationId, error, metadata, cost, latencyMs },
+      seq,
+      id,
+      createdAt,
+      runId,
+      userId,
+      conversationId,
+      error,
+      metadata,
+      cost,
+      latencyMs,
       app: apps.name,
       version: appVersions.number,
       definition: appVersions.definition,
@@ -76,7 +85,7 @@ export async function listLogs(
 ): Promise<Page<BarePreview>> {
   const { items, nextCursor } = await pageOfLogs(selection, sort || "-createdAt", page);
   const seqs = items.map(({ seq }) => seq);
-  return { items: await previewsOf(selection, seqs), nextCursor };
+  return { items: await previewsAt(selection, seqs), nextCursor };
 }
 
 export async function countLogs(selection: LogSelection): Promise<LogCount> {
