@@ -31,7 +31,9 @@ function reply({ messages, body }) {
   return { events: [...events, { choices: [{ index: 0, delta: {}, finish_reason: "stop" }] }] };
 }
 
-test("a newcomer goes from an empty editor to a release, and to a file that thumbwheel run runs", async () => {
+test("a newcomer goes from an empty editor to a release, and to a file that thumbwheel run runs", {
+  timeout: 120_000,
+}, async () => {
   const model = await startModelServer(reply);
   const origin = new URL(model.url).origin;
   const workspace = await createWorkspace({

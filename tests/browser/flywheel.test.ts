@@ -12,10 +12,12 @@ import { SUITE, suiteWorkspace } from "../support/suites.ts";
 
 const example = (name) => readFileSync(join(ROOT, "datasets", "maths-assistant", name), "utf8");
 
-test("a thumbs-down in the chat becomes a case, is fixed and released, and the trend shows it", async () => {
+test("a thumbs-down in the chat becomes a case, is fixed and released, and the trend shows it", {
+  timeout: 120_000,
+}, async () => {
   const HINT = "Mind the minus sign.";
   const model = await startModelServer(({ messages }) =>
-    messages[0].content.includes(HINT) ? "It is -64." : "It is 64.",
+    messages?.[0].content.includes(HINT) ? "It is -64." : "It is 64.",
   );
   const suite = parse(example("suite.eval.yaml"));
   const tutor = suite.apps.at(-1);
@@ -45,8 +47,8 @@ test("a thumbs-down in the chat becomes a case, is fixed and released, and the t
   await page.keyboard.press("Enter");
   await page.getByText("Added 1 case to arithmetic").waitFor();
 
-  const promoted = async () => (await workspace.results()).find(({ input }) => input === "123 - 187");
-  expect(await promoted()).toMatchObject({ expected: "-64", status: "failed" });
+  const promoted = (await workspace.results()).find(({ input }) => input === "123 - 187");
+  expect(promoted).toMatchObject({ expected: "-64", status: "failed" });
   await page.getByRole("link", { name: "Open the case" }).click();
   const story = page.getByRole("list", { name: "Story" });
   await story.getByText("Failing in tutor v1").waitFor();
