@@ -11,13 +11,14 @@ import { Button } from "../../ui/button.tsx";
 import { FormDialog } from "../../ui/dialog.tsx";
 import { TextAreaField } from "../../ui/fields.tsx";
 import { SelectField } from "../../ui/select.tsx";
+import { Notice } from "../../ui/states.tsx";
 import { useAddress } from "../../ui/use-address.ts";
 import { BLANK_CASE } from "../datasets/editor/draft.ts";
 import { useReviewer } from "../review/reviewer.tsx";
 import { columnsOf } from "./question.tsx";
 
 /** What the run's app was given beside the input. A reviewer may not read the dataset, so an answer tells. */
-function useColumnNames(runId: string): string[] {
+function useGiven(runId: string): { names: string[]; hasAttachments: boolean } {
   const project = useProject();
   const query: GridQuery = {
     project,
@@ -28,8 +29,12 @@ function useColumnNames(runId: string): string[] {
     by: undefined,
   };
   const { data: page } = useQuery(gridPageOptions(query, undefined));
-  const { data: log } = useQueuedLog(project, page?.items[0]?.cells[0]?.results[0]?.logId);
-  return log ? columnsOf(log).map(([name]) => name) : [];
+  const row = page?.items[0];
+  const { data: log } = useQueuedLog(project, row?.cells[0]?.results[0]?.logId);
+  return {
+    names: log ? columnsOf(log).map(([name]) => name) : [],
+    hasAttachments: Boolean(row?.attachments?.length),
+  };
 }
 
 interface WriteCaseDialogProps {
@@ -43,7 +48,7 @@ function WriteCaseDialog({ runs, newest, onClose }: WriteCaseDialogProps): React
   const author = useReviewer();
   const [dataset, setDataset] = useState(newest.dataset);
   const datasets = [...new Set(runs.map((run) => run.dataset))];
-  const names = useColumnNames((runs.findLast((run) => run.dataset === dataset) ?? newest).id);
+  const { names, hasAttachments } = useGiven((runs.findLast((run) => run.dataset === dataset) ?? newest).id);
 
   async function save(form: FormData): Promise<void> {
     const text = (name: string): string => String(form.get(name)).trim();
@@ -62,7 +67,7 @@ function WriteCaseDialog({ runs, newest, onClose }: WriteCaseDialogProps): React
   return (
     <FormDialog
       title="Write a case"
-      description={`Something to ask the app in every run of ${dataset} from now on.`}
+      description={`Every later run of ${dataset} asks the app this.`}
       action="Add the case"
       onSubmit={save}
       onClose={onClose}
@@ -89,6 +94,11 @@ function WriteCaseDialog({ runs, newest, onClose }: WriteCaseDialogProps): React
         rows={2}
         placeholder="What it should say, if you know"
       />
+      {hasAttachments && (
+        <Notice tone="warn">
+          The other cases have files attached. An editor can add this one's under Datasets.
+        </Notice>
+      )}
     </FormDialog>
   );
 }

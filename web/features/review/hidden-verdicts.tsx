@@ -2,6 +2,7 @@ import { EyeOff } from "lucide-react";
 import { createContext, type ReactNode, use, useMemo, useState } from "react";
 import { plural } from "../../../shared/format.ts";
 import type { Standing } from "../../../shared/review/review.ts";
+import layout from "../../ui/layout.module.css";
 import { useMay } from "../access/session.tsx";
 import { reviewBy } from "./edits.ts";
 import styles from "./review.module.css";
@@ -30,13 +31,13 @@ export function useCover(standing: Standing | null): ReactNode {
   return (
     <button
       type="button"
-      aria-label={`Show verdicts of ${names}`}
       title={`Reviewed by ${names}. Their verdicts are hidden until you give yours, so that they do not sway you. Click to show them.`}
       className={styles.cover}
       onClick={hiding.show}
     >
       <EyeOff />
       <span>{plural(standing.reviews.length, "verdict")} hidden</span>
+      <span className={layout.unseen}>Show verdicts</span>
     </button>
   );
 }

@@ -34,7 +34,7 @@ export function TagField({ value, offered, onChange, ...props }: TagFieldProps):
     <div className={styles.field}>
       <TextField
         label="Tags"
-        placeholder="The kind of failure, such as: made up, too long"
+        placeholder="Such as: made up, too long"
         pattern="[^,]{0,60}(,[^,]{0,60}){0,19}"
         title="Up to 20 tags of 60 characters each, with commas between them"
         autoCapitalize="none"
