@@ -22,7 +22,7 @@ import { POLL_MS, queryClient } from "./query-client.ts";
 import type { Stamped } from "./reviews.ts";
 
 /** Without `runs`, it is about the latest runs of each suite. */
-export interface QueueScope {
+interface QueueScope {
   /** Ids, with commas. */
   runs?: string;
   reviewer?: string;

@@ -5,6 +5,9 @@ import { bodyOf, encoded, projectApi } from "./client.ts";
 /** A reply with the time at which it was asked for, which tells the reviews that it must already hold. */
 export type Stamped<Reply> = Reply & { askedAt: number };
 
+/** Figures are fetched again only in a pause, so that their queries do not hold up a quick run of verdicts. */
+export const REFRESH_PAUSE_MS = 400;
+
 export type ReviewWrite = { review: NewReview } | { retraction: Retraction };
 
 export async function writeReview(project: string, write: ReviewWrite): Promise<void> {

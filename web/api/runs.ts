@@ -35,7 +35,7 @@ export function useRuns(project: string, dataset?: string): UseInfiniteQueryResu
   });
 }
 
-export interface RunDetails {
+interface RunDetails {
   /** Those that have loaded, in the order asked for. */
   runs: RunDetail[];
   /** Why each of the others has not. */

@@ -6,15 +6,13 @@ import { AppList } from "../features/apps/app-list.tsx";
 import { NoApps, useStarts } from "../features/apps/start.tsx";
 import { useProject } from "../paths.ts";
 import { Page } from "../ui/page.tsx";
-import { LoadingState } from "../ui/states.tsx";
-import { ProjectFault } from "./fault-pages.tsx";
+import { PendingPage } from "./fault-pages.tsx";
 
 export function AppsPage(): ReactNode {
   const project = useProject();
   const { data: apps, error, refetch } = useApps(project);
   const { buttons, dialogs } = useStarts(project);
-  if (error && (!apps || isNotFound(error))) return <ProjectFault error={error} onRetry={refetch} />;
-  if (!apps) return <LoadingState />;
+  if (!apps || isNotFound(error)) return <PendingPage error={error} onRetry={refetch} />;
   const released = apps.filter(({ labels }) => labels.length > 0).length;
   return (
     <>

@@ -13,9 +13,9 @@ import { Button } from "../ui/button.tsx";
 import { Command } from "../ui/code.tsx";
 import { DocumentTitle, Page } from "../ui/page.tsx";
 import { Segments } from "../ui/segments.tsx";
-import { EmptyState, LoadingState } from "../ui/states.tsx";
+import { EmptyState } from "../ui/states.tsx";
 import { useAddress } from "../ui/use-address.ts";
-import { ProjectFault } from "./fault-pages.tsx";
+import { PendingPage } from "./fault-pages.tsx";
 
 export function DatasetsPage(): ReactNode {
   const project = useProject();
@@ -23,8 +23,7 @@ export function DatasetsPage(): ReactNode {
   const { text, change } = useAddress();
   const importer = useImporter();
   const mayWrite = useMay("write");
-  if (error && (!datasets || isNotFound(error))) return <ProjectFault error={error} onRetry={refetch} />;
-  if (!datasets) return <LoadingState />;
+  if (!datasets || isNotFound(error)) return <PendingPage error={error} onRetry={refetch} />;
 
   const newestFirst = datasets.toSorted((a, b) => b.changedAt.localeCompare(a.changedAt));
   const lists = {

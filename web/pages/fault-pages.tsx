@@ -1,12 +1,12 @@
 import { SearchX } from "lucide-react";
-import type { ReactNode } from "react";
+import type { ComponentProps, ReactNode } from "react";
 import { Link, useRouteError } from "react-router";
 import { messageOf } from "../../shared/errors.ts";
 import { isNotFound } from "../api/client.ts";
 import { PROJECTS_PATH, useProject } from "../paths.ts";
 import { Button } from "../ui/button.tsx";
 import { DocumentTitle } from "../ui/page.tsx";
-import { EmptyState, ErrorState } from "../ui/states.tsx";
+import { EmptyState, ErrorState, Pending } from "../ui/states.tsx";
 
 interface NotFoundProps {
   title?: string;
@@ -29,10 +29,10 @@ export function NotFoundPage({
   );
 }
 
-/** For a page whose first request has failed, which may be because its project is gone. */
-export function ProjectFault({ error, onRetry }: { error: Error; onRetry: () => unknown }): ReactNode {
+/** `Pending` for a page's first request, which may fail because its project is gone. */
+export function PendingPage(props: ComponentProps<typeof Pending>): ReactNode {
   const project = useProject();
-  if (!isNotFound(error)) return <ErrorState error={error} onRetry={onRetry} />;
+  if (!isNotFound(props.error)) return <Pending {...props} />;
   return (
     <NotFoundPage title="Project not found" description={`${project} may have been renamed or deleted.`} />
   );

@@ -17,7 +17,7 @@ import { DocumentTitle } from "../ui/page.tsx";
 import { Segments } from "../ui/segments.tsx";
 import { LoadingState } from "../ui/states.tsx";
 import { useAddress } from "../ui/use-address.ts";
-import { ProjectFault } from "./fault-pages.tsx";
+import { PendingPage } from "./fault-pages.tsx";
 
 const InboxThemes = lazy(() => import("../features/themes/inbox-themes.tsx"));
 
@@ -37,7 +37,7 @@ export function InboxPage(): ReactNode {
   const navigate = useNavigate();
   const { data: counts, error, refetch } = useInboxCounts(project);
   const stories = useStories(project, { limit: 1 }).data?.counts;
-  if (!counts) return error ? <ProjectFault error={error} onRetry={refetch} /> : <LoadingState />;
+  if (!counts) return <PendingPage error={error} onRetry={refetch} />;
 
   const show = oneOf("show", ["themes", "promoted", "dismissed"] as const) ?? "open";
   const state = oneOf("state", Object.keys(stories ?? {}) as StoryState[]);

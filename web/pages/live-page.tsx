@@ -13,9 +13,9 @@ import { conclusionOf } from "../features/live/words.ts";
 import { useProject } from "../paths.ts";
 import { Button } from "../ui/button.tsx";
 import { Page } from "../ui/page.tsx";
-import { EmptyState, LoadingState } from "../ui/states.tsx";
+import { EmptyState } from "../ui/states.tsx";
 import { useAddress } from "../ui/use-address.ts";
-import { ProjectFault } from "./fault-pages.tsx";
+import { PendingPage } from "./fault-pages.tsx";
 
 export function LivePage(): ReactNode {
   const project = useProject();
@@ -25,7 +25,7 @@ export function LivePage(): ReactNode {
   const mayWrite = useMay("write");
   if (!status || !offer) {
     const failed = queries.find(({ error }) => error);
-    return failed?.error ? <ProjectFault error={failed.error} onRetry={failed.refetch} /> : <LoadingState />;
+    return <PendingPage error={failed?.error} onRetry={() => failed?.refetch()} />;
   }
 
   const { checks } = status;

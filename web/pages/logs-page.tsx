@@ -25,7 +25,7 @@ import { DocumentTitle } from "../ui/page.tsx";
 import { Segments } from "../ui/segments.tsx";
 import { Notice, Pending, ShowMore } from "../ui/states.tsx";
 import { useShortcut } from "../ui/use-shortcut.ts";
-import { ProjectFault } from "./fault-pages.tsx";
+import { PendingPage } from "./fault-pages.tsx";
 
 const NO_LOGS: LogPreview[] = [];
 const SOURCES = [
@@ -76,7 +76,7 @@ export function LogsPage(): ReactNode {
   useShortcut("k", () => step(-1), { repeats: true });
   useShortcut("l", toggleFollow);
 
-  if (error && isNotFound(error)) return <ProjectFault error={error} onRetry={refetch} />;
+  if (error && isNotFound(error)) return <PendingPage error={error} onRetry={refetch} />;
   const isRefused = error instanceof ApiError && error.status === 400;
 
   function cancel(): void {

@@ -9,8 +9,7 @@ import { searchOf } from "../features/trends/use-trend-view.ts";
 import { useProject } from "../paths.ts";
 import { Button } from "../ui/button.tsx";
 import { Heading, Page } from "../ui/page.tsx";
-import { LoadingState } from "../ui/states.tsx";
-import { ProjectFault } from "./fault-pages.tsx";
+import { PendingPage } from "./fault-pages.tsx";
 
 const SERIES_AT_ONCE = 6;
 
@@ -18,7 +17,7 @@ export function OverviewPage(): ReactNode {
   const project = useProject();
   const [most, setMost] = useState(SERIES_AT_ONCE);
   const { data: all, error, refetch } = useSeries(project);
-  if (!all) return error ? <ProjectFault error={error} onRetry={refetch} /> : <LoadingState />;
+  if (!all) return <PendingPage error={error} onRetry={refetch} />;
   const [latest] = all;
   if (!latest) return <BeforeRuns />;
 

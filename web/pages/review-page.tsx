@@ -11,8 +11,8 @@ import { useReviewer } from "../features/review/reviewer.tsx";
 import { runsPath, useProject } from "../paths.ts";
 import { Button } from "../ui/button.tsx";
 import { DocumentTitle } from "../ui/page.tsx";
-import { EmptyState, LoadingState } from "../ui/states.tsx";
-import { NotFoundPage, ProjectFault } from "./fault-pages.tsx";
+import { EmptyState } from "../ui/states.tsx";
+import { NotFoundPage, PendingPage } from "./fault-pages.tsx";
 
 export function ReviewPage(): ReactNode {
   const project = useProject();
@@ -22,7 +22,7 @@ export function ReviewPage(): ReactNode {
     const way = { to: reviewPath(project), label: "Review the latest runs" };
     return <NotFoundPage title="Run not found" description={error?.message} way={way} />;
   }
-  if (!counts) return error ? <ProjectFault error={error} onRetry={refetch} /> : <LoadingState />;
+  if (!counts) return <PendingPage error={error} onRetry={refetch} />;
   if (counts.runs.length > 0) return <ReviewScreen counts={counts} />;
   return (
     <EmptyState

@@ -7,15 +7,14 @@ import { batchesOf, RunList } from "../features/runs/run-list.tsx";
 import { summarise } from "../features/runs/summary.ts";
 import { useProject } from "../paths.ts";
 import { Page } from "../ui/page.tsx";
-import { LoadingState, Notice, ShowMore } from "../ui/states.tsx";
-import { ProjectFault } from "./fault-pages.tsx";
+import { Notice, ShowMore } from "../ui/states.tsx";
+import { PendingPage } from "./fault-pages.tsx";
 
 export function RunsPage(): ReactNode {
   const project = useProject();
   const list = useRuns(project);
   const { data: runs, error, refetch, hasNextPage } = list;
-  if (error && (!runs || isNotFound(error))) return <ProjectFault error={error} onRetry={refetch} />;
-  if (!runs) return <LoadingState />;
+  if (!runs || isNotFound(error)) return <PendingPage error={error} onRetry={refetch} />;
 
   const batches = batchesOf(runs, hasNextPage);
   const [latest] = batches;

@@ -8,14 +8,13 @@ import { SourceSwitch } from "../features/trends/source-switch.tsx";
 import { searchOf } from "../features/trends/use-trend-view.ts";
 import { useProject } from "../paths.ts";
 import { Page } from "../ui/page.tsx";
-import { LoadingState } from "../ui/states.tsx";
-import { NotFoundPage, ProjectFault } from "./fault-pages.tsx";
+import { NotFoundPage, PendingPage } from "./fault-pages.tsx";
 
 export function TrendsPage(): ReactNode {
   const project = useProject();
   const [params] = useSearchParams();
   const { data: all, error, refetch } = useSeries(project);
-  if (!all) return error ? <ProjectFault error={error} onRetry={refetch} /> : <LoadingState />;
+  if (!all) return <PendingPage error={error} onRetry={refetch} />;
   if ((params.get("view") ?? (all.length > 0 ? "runs" : "production")) === "production")
     return <ProductionTrend />;
   if (all.length === 0) {

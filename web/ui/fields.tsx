@@ -2,6 +2,7 @@ import { Search } from "lucide-react";
 import { type ComponentProps, type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
 import styles from "./fields.module.css";
 import { Key } from "./text.tsx";
+import { TYPING_PAUSE_MS } from "./use-settled.ts";
 import { useShortcut } from "./use-shortcut.ts";
 
 type Labelled<Tag extends "input" | "textarea"> = ComponentProps<Tag> & { label: string };
@@ -46,8 +47,6 @@ export function CheckboxField({ children, ...props }: ComponentProps<"input">): 
     </label>
   );
 }
-
-const TYPING_PAUSE_MS = 200;
 
 interface SearchFieldProps {
   label: string;

@@ -1,6 +1,6 @@
 import { useEffect, useState } from "react";
 
-const TYPING_PAUSE_MS = 250;
+export const TYPING_PAUSE_MS = 200;
 
 /** The value as it was when typing last paused. */
 export function useSettled<Value>(value: Value, pauseMs = TYPING_PAUSE_MS): Value {

@@ -23,7 +23,10 @@ export function useDraft(check: NamedCheck): Draft {
   const [added, setAdded] = useState<JudgedAnswer[]>([]);
   const [removed, setRemoved] = useState<number[]>([]);
   return {
-    ...{ wording, added, removed, setWording },
+    wording,
+    added,
+    removed,
+    setWording,
     isChanged: wording?.trim() !== original?.trim() || added.length + removed.length > 0,
     edit: {
       check: check.name,

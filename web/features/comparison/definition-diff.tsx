@@ -8,8 +8,8 @@ import styles from "./comparison.module.css";
 type Definition = Record<string, unknown>;
 
 /** Line by line and without JSON's escapes, so that a changed word stands out. */
-function readable(value: unknown): string {
-  if (Array.isArray(value)) return value.map(readable).join(value.some(isRecord) ? "\n\n" : "\n");
+function asLines(value: unknown): string {
+  if (Array.isArray(value)) return value.map(asLines).join(value.some(isRecord) ? "\n\n" : "\n");
   if (!isRecord(value)) return textOf(value);
   return Object.entries(value)
     .map(([key, inner]) => `${key}: ${textOf(inner)}`)
@@ -30,7 +30,7 @@ export function DefinitionDiff({ before, after }: Record<"before" | "after", Def
   return changed.map((key) => (
     <figure key={key} aria-label={captionOf(key)} className={styles.part}>
       <figcaption>{captionOf(key)}</figcaption>
-      <WordDiff before={readable(before[key])} after={readable(after[key])} />
+      <WordDiff before={asLines(before[key])} after={asLines(after[key])} />
     </figure>
   ));
 }

@@ -19,7 +19,7 @@ function combinePages(queries: UseQueryResult<GridPage>[]): Pages {
   return { pages: queries.map(({ data }) => data), error: queries.find(({ error }) => error)?.error ?? null };
 }
 
-export interface GridRows {
+interface GridRows {
   rows: Row[];
   /** The server has no rows after these. */
   complete: boolean;

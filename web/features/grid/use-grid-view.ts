@@ -11,7 +11,7 @@ export interface Spot {
 }
 
 /** All that the grid's URL holds. */
-export interface GridView {
+interface GridView {
   runIds: string[];
   filter: GridFilter;
   q: string;

@@ -3,11 +3,9 @@ import { useBeforeUnload } from "react-router";
 import { toast } from "sonner";
 import { POLL_MS } from "../../api/query-client.ts";
 import { refreshQueue } from "../../api/queue.ts";
+import { REFRESH_PAUSE_MS } from "../../api/reviews.ts";
 import { useProject } from "../../paths.ts";
 import { Deck, type DeckEvents, type DeckSource, type DeckState } from "./deck.ts";
-
-/** Figures are fetched again only in a pause, so that their queries do not hold up a quick run of verdicts. */
-const REFRESH_PAUSE_MS = 400;
 
 const FAILURES = {
   save: {

@@ -3,7 +3,7 @@ import { createContext, type ReactNode, use, useMemo, useRef, useState } from "r
 import { useBeforeUnload } from "react-router";
 import { toast } from "sonner";
 import { retryOnce } from "../../api/query-client.ts";
-import { writeReview } from "../../api/reviews.ts";
+import { REFRESH_PAUSE_MS, writeReview } from "../../api/reviews.ts";
 import { useProject } from "../../paths.ts";
 import {
   type Answer,
@@ -46,9 +46,6 @@ export function useGiving(): Giving {
   if (!giving) throw new Error("useGiving was called outside a ReviewingProvider.");
   return giving;
 }
-
-/** Totals are fetched again only in a pause, so that their queries do not hold up a quick run of verdicts. */
-const REFRESH_PAUSE_MS = 400;
 
 interface Sent {
   edit: Edit;

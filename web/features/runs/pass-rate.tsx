@@ -3,13 +3,10 @@ import { formatCount, formatInterval, formatRate, plural } from "../../../shared
 import type { Run } from "../../../shared/runs/run.ts";
 import type { Interval } from "../../../shared/statistics/rate.ts";
 import { Popover } from "../../ui/popover.tsx";
+import { Rate } from "../../ui/rate.tsx";
 import { Facts, Faint } from "../../ui/text.tsx";
 import { CheckRates } from "./check-rates.tsx";
 import styles from "./pass-rate.module.css";
-
-function describeRate(rate: number, interval: Interval | null): string {
-  return interval ? `${formatRate(rate)} (${formatInterval(interval)})` : formatRate(rate);
-}
 
 export function scoredOf(run: Run): number {
   return run.passed + run.failed + run.errors;
@@ -39,8 +36,12 @@ function Explanation({ run, interval }: { run: Run; interval: Interval }): React
             ]),
           [
             "Approved",
-            approvalRate !== null &&
-              `${describeRate(approvalRate, run.approvalInterval)} of ${plural(review.up + review.down, "reviewed answer")}. Reviews never change the pass rate.`,
+            approvalRate !== null && (
+              <span key="approved">
+                <Rate rate={approvalRate} interval={run.approvalInterval} /> of{" "}
+                {plural(review.up + review.down, "reviewed answer")}. Reviews never change the pass rate.
+              </span>
+            ),
           ],
         ]}
       />
@@ -60,7 +61,7 @@ export function PassRate({ run }: { run: Run }): ReactNode {
       title={`${formatRate(passRate)} passed`}
       trigger={
         <button type="button" className={styles.rate} title="What does this mean?">
-          <strong>{formatRate(passRate)}</strong> <span>({formatInterval(interval)})</span>
+          <Rate rate={passRate} interval={interval} />
         </button>
       }
     >

@@ -12,7 +12,7 @@ import styles from "./run-list.module.css";
 import { RunRow } from "./run-row.tsx";
 import { StoppedNotice } from "./stopped-notice.tsx";
 
-export type Batch = [Run, ...Run[]];
+type Batch = [Run, ...Run[]];
 
 /** Newest batch first, each in its suite's order. The last is held back where the next page may add to it. */
 export function batchesOf(runs: Run[], morePages: boolean): Batch[] {

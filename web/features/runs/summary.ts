@@ -2,6 +2,7 @@ import { formatCount, formatRate, plural } from "../../../shared/format.ts";
 import type { Run } from "../../../shared/runs/run.ts";
 import { isRunning } from "../../api/runs.ts";
 import { runTitle } from "./naming.ts";
+import { scoredOf } from "./pass-rate.tsx";
 
 function sum(runs: Run[], term: (run: Run) => number): number {
   return runs.reduce((total, run) => total + term(run), 0);
@@ -15,11 +16,10 @@ function nameAmong(run: Run, runs: Run[]): string {
 }
 
 function describeOne(run: Run, runs: Run[]): string {
-  const scored = run.passed + run.failed + run.errors;
   const noun = `${run.unscored > 0 ? "scored " : ""}${run.repeats > 1 ? "answer" : "case"}`;
   const errors = run.errors > 0 ? `, with ${plural(run.errors, "error")}` : "";
   const stop = run.status === "stopped" ? " before it stopped" : "";
-  return `${nameAmong(run, runs)} passed ${formatCount(run.passed)} of ${plural(scored, noun)} (${formatRate(run.passRate)})${stop}${errors}.`;
+  return `${nameAmong(run, runs)} passed ${formatCount(run.passed)} of ${plural(scoredOf(run), noun)} (${formatRate(run.passRate)})${stop}${errors}.`;
 }
 
 function describeRates(scored: Run[], runs: Run[]): string | undefined {

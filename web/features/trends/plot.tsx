@@ -4,7 +4,7 @@ import { Link } from "react-router";
 import styles from "./chart.module.css";
 import type { Figure, Reading } from "./figures.ts";
 
-export interface PlotColumn {
+interface PlotColumn {
   key: string;
   /** Where choosing it leads. */
   to: string;

@@ -42,7 +42,11 @@ export function decisionOf(verdict: Verdict, note: Note, excerpt: string): Decis
   if (verdict === "up") return { verdict, comment, correction: "", tags: [], excerpt };
   const correction = note.correction.trim();
   return {
-    ...{ verdict, comment, correction, tags: tagsIn(note.tags), excerpt },
+    verdict,
+    comment,
+    correction,
+    tags: tagsIn(note.tags),
+    excerpt,
     check: note.commentAsCheck && comment !== "",
     expected: note.correctionAsExpected && correction !== "",
   };
