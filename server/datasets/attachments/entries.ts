@@ -9,7 +9,7 @@ import {
 import { UserError } from "../../../shared/errors.ts";
 import { clip, isRecord } from "../../../shared/values.ts";
 import { tryParseJson } from "../../base/json.ts";
-import { describeProblem, validate } from "../../base/schema-problems.ts";
+import { validated } from "../../base/schema-problems.ts";
 import { contentOfFile } from "./content.ts";
 import type { AttachedFiles } from "./store.ts";
 
@@ -29,9 +29,7 @@ const SEPARATOR = /[,;\n]/;
 function entryOf(given: unknown): Entry {
   if (typeof given === "string") return { path: given };
   if (!isRecord(given)) throw new UserError('expected a path, or an object with "path" and "selected".');
-  const result = "hash" in given ? validate(referenceSchema, given) : validate(fileSchema, given);
-  if (result.problems) throw new UserError(result.problems.slice(0, 3).map(describeProblem).join(" "));
-  return result.data;
+  return "hash" in given ? validated(referenceSchema, given) : validated(fileSchema, given);
 }
 
 /** Turns the `attachments` of a file's rows into references. Without a folder it never touches the disk. */

@@ -10,7 +10,8 @@ export function knownColumns({ input, expected, id }: CaseFileOptions): IsKnownC
   return (name) => fieldOf(name) !== undefined || given.includes(spellingOf(name));
 }
 
-function findNamed(wanted: string, columns: string[], field: Field, name: string): string {
+/** The column that the user has named for a field, in the file called `name`. */
+export function findNamed(wanted: string, columns: string[], field: string, name: string): string {
   const found =
     columns.find((column) => column === wanted.trim()) ??
     columns.find((column) => spellingOf(column) === spellingOf(wanted));

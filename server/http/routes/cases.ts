@@ -11,7 +11,7 @@ import {
 } from "../../../shared/datasets/dataset.ts";
 import { messageOf, UserError } from "../../../shared/errors.ts";
 import { parseJson } from "../../base/json.ts";
-import { describeProblem, validate } from "../../base/schema-problems.ts";
+import { validated } from "../../base/schema-problems.ts";
 import { validateCaseChecks } from "../../checks/case-checks.ts";
 import { countMatches, listCases, matchingIds } from "../../datasets/case-list.ts";
 import { variableNames } from "../../datasets/cases.ts";
@@ -49,9 +49,7 @@ async function exactBody<Schema extends z.ZodType>(
     .catch((error: unknown) => {
       throw new UserError(`The request cannot be read: ${messageOf(error)}.`);
     });
-  const result = validate(schema, body);
-  if (result.problems) throw new UserError(result.problems.slice(0, 5).map(describeProblem).join(" "));
-  return result.data;
+  return validated(schema, body);
 }
 
 export const caseRoutes = [

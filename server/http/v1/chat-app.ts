@@ -8,7 +8,7 @@ import { textOf, valueAt } from "../../../shared/values.ts";
 import type { StoredVersion } from "../../apps/references.ts";
 import { newId } from "../../base/identity.ts";
 import { tell } from "../../base/output.ts";
-import { describeProblem, validate } from "../../base/schema-problems.ts";
+import { validated } from "../../base/schema-problems.ts";
 import { userOf } from "../../capture/gateway/call-log.ts";
 import { answerChat } from "../../serving/answer.ts";
 import { servedApp } from "../../serving/served-apps.ts";
@@ -31,11 +31,10 @@ function checkedChat({ text, body }: SentCall, { app, definition }: StoredVersio
       `The request is larger than the limit of ${LIMITS.logBytes / MB} MB a log.`,
       "too_large",
     );
-  const result = validate(servedChatSchema, body);
-  if (result.problems) throw new UserError(result.problems.slice(0, 3).map(describeProblem).join(" "));
+  const chat = validated(servedChatSchema, body);
   const own = toolNames(definition.tools);
-  const foreign = toolNames(result.data.tools).find((name) => !own.includes(name));
-  if (foreign === undefined) return result.data;
+  const foreign = toolNames(chat.tools).find((name) => !own.includes(name));
+  if (foreign === undefined) return chat;
   throw new UserError(
     `${app} is served as it was tested, which is without the tool "${foreign}". Add it to the app's "tools", ` +
       "or call a model as upstream/NAME.",

@@ -1,6 +1,6 @@
 import { fieldOf, spellingOf } from "../../../shared/datasets/dataset-columns.ts";
 import { UserError } from "../../../shared/errors.ts";
-import { suggest } from "../../base/suggest.ts";
+import { findNamed } from "../../datasets/reading/columns.ts";
 import { quotedList } from "../../datasets/reading/remedies.ts";
 import type { IsKnownColumn } from "../../datasets/reading/types.ts";
 
@@ -46,20 +46,11 @@ export function knownLogColumns(named: NamedColumns): IsKnownColumn {
   return (name) => telling.some((field) => couldFill(name, field)) || given.includes(spellingOf(name));
 }
 
-function findNamed(wanted: string, columns: string[], file: string): string {
-  const found = columns.includes(wanted)
-    ? wanted
-    : columns.find((name) => spellingOf(name) === spellingOf(wanted));
-  if (found !== undefined) return found;
-  throw new UserError(
-    `${file} has no column "${wanted}". ${suggest(wanted, columns, "Columns found")}`.trim(),
-  );
-}
-
 /** A column that the user names comes first, then one with the field's own name, then the only recognised one. */
 export function mapLogColumns(columns: string[], named: LogMapping, file: string): LogMapping {
   const mapping: LogMapping = {};
-  for (const field of FIELDS) if (named[field]) mapping[field] = findNamed(named[field], columns, file);
+  for (const field of FIELDS)
+    if (named[field]) mapping[field] = findNamed(named[field], columns, field, file);
   const free = columns.filter((column) => !Object.values(mapping).includes(column));
   for (const field of FIELDS.filter((field) => mapping[field] === undefined)) {
     const exact = free.filter((column) => spellingOf(column) === spellingOf(field));

@@ -4,7 +4,7 @@ import { LIMITS, MB } from "../../../shared/limits.ts";
 import { type SentLog, sentLogSchema } from "../../../shared/logs/log-batch.ts";
 import { isDeeperThan } from "../../../shared/values.ts";
 import { newId } from "../../base/identity.ts";
-import { describeProblem, validate } from "../../base/schema-problems.ts";
+import { validated } from "../../base/schema-problems.ts";
 import { storable } from "../../db/kit.ts";
 
 export type AcceptedLog = SentLog & { id: string };
@@ -25,12 +25,10 @@ export function acceptLog(sent: unknown, { cameIn = Infinity } = {}): AcceptedLo
     throw new UserError(`The log is nested deeper than the limit of ${LIMITS.jsonDepth} levels.`);
   }
   compiledSchema ??= z.compile(sentLogSchema);
-  const result = validate(compiledSchema, sent);
-  if (result.problems) throw new UserError(result.problems.slice(0, 3).map(describeProblem).join(" "));
+  const log = validated(compiledSchema, sent);
   if (cameIn > LIMITS.logBytes && bytesOf(sent) > LIMITS.logBytes) {
     throw new UserError(`The log is larger than the limit of ${LIMITS.logBytes / MB} MB.`, "too_large");
   }
-  const log = result.data;
   if (Object.keys(log).every((key) => key === "id"))
     throw new UserError('The log is empty. Give it an "input" and an "output".');
   return Object.assign(log, { id: log.id === undefined ? newId() : storable(log.id) });
