@@ -8,9 +8,9 @@ function keepDigits(digits: string): number | string {
 }
 
 /** Parses JSON from outside. A number that a double cannot hold becomes text, so that it keeps every digit. */
-export function parseJson(text: string): unknown {
+export function parseJson(text: string, depth: number = LIMITS.jsonDepth): unknown {
   const value: unknown = JSON.parse(text);
-  if (isDeeperThan(value, LIMITS.jsonDepth)) {
+  if (isDeeperThan(value, depth)) {
     throw new SyntaxError(`it is nested deeper than the limit of ${LIMITS.jsonDepth} levels`);
   }
   // The built-in parser is several times faster, and exact unless a number has 16 digits or a huge exponent.
@@ -19,9 +19,9 @@ export function parseJson(text: string): unknown {
 }
 
 /** The value that a text spells as JSON, or undefined where it is not JSON. */
-export function tryParseJson(text: string): unknown {
+export function tryParseJson(text: string, depth?: number): unknown {
   try {
-    return parseJson(text);
+    return parseJson(text, depth);
   } catch {
     return undefined;
   }

@@ -44,12 +44,14 @@ export async function readBody<Value>(
 }
 
 const LONG_INTEGER = /[:,[]\s*-?\d{16,}\s*[,\]}]/;
+/** Far past the limit of an item, and within what the exact parser has stack for. */
+const DEEPEST_EXACT = 1000;
 
 export function readJsonBatch(request: HonoRequest): Promise<{ body: unknown; size: number }> {
   return readBody(request, "JSON", (bytes) => {
     if (request.header("content-encoding")) refuseDeepJson(bytes);
     const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-    // The exact parser is slower, and would refuse a whole batch for one item that is nested too deep.
-    return (LONG_INTEGER.test(text) ? tryParseJson(text) : undefined) ?? JSON.parse(text);
+    // The exact parser is slower. An item that is too deep even for it must not cost the batch its other items.
+    return (LONG_INTEGER.test(text) ? tryParseJson(text, DEEPEST_EXACT) : undefined) ?? JSON.parse(text);
   });
 }

@@ -94,7 +94,8 @@ describeOnBothDatabases("a batch of logs", (database) => {
 
     const post = (body, headers) => fetch(`${url}${P}/logs`, { method: "POST", body, headers });
     const zipped = (text) => post(gzipSync(text), { "content-encoding": "gzip" });
-    await zipped('{"logs":[{"id":"big","input":{"n":9007199254740993}}]}');
+    const tooDeep = JSON.stringify({ input: nested(101) });
+    await zipped(`{"logs":[{"id":"big","input":{"n":9007199254740993}},${tooDeep}]}`);
     expect((await get("big")).input).toEqual({ n: "9007199254740993" });
     const tooLarge = await zipped(" ".repeat(33 * MB));
     expect([tooLarge.status, (await tooLarge.json()).error.message]).toEqual([

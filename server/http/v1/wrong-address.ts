@@ -7,6 +7,7 @@ const HINTS: [RegExp, string][] = [
   ],
   [/^\/v1\/metrics$/, "Of OpenTelemetry, only traces are taken. Set OTEL_METRICS_EXPORTER=none."],
   [/.\/v1\/traces$/, "Traces go to /v1/traces. An exporter adds that to OTEL_EXPORTER_OTLP_ENDPOINT itself."],
+  [/^\/v1\/(chat\/completions|responses|embeddings|traces)$/, "It takes only POST."],
   [/^(\/v1\/v1)?\/(chat\/completions|responses|embeddings)$/, "End the client's base URL in one /v1."],
   [
     /^\/v1\//,
