@@ -48,3 +48,7 @@ export function versionLabel({ app, version }: { app: string; version: number })
 export function stageOf(tags: string[]): string {
   return tags.length === 0 ? "in full" : `with the tag${tags.length > 1 ? "s" : ""} ${tags.join(", ")}`;
 }
+
+export function capitalised(word: string): string {
+  return word.charAt(0).toUpperCase() + word.slice(1);
+}

@@ -81,7 +81,7 @@ test("a newcomer goes from an empty editor to a release, and to a file that thum
   await page.keyboard.press("Escape");
   await button("Save as a case").click();
   await field("Expected behaviour").fill("Sound like a sailor.");
-  await button("Add case").click();
+  await button("Add the case").click();
   await sees("Added to the cases.");
   await button("Save version").click();
   await sees("Saved as v1");

@@ -17,7 +17,7 @@ test("a story of two turns is written, run, duplicated and kept from being disca
 
   await sees("Hello");
   await page.keyboard.press("n");
-  await button("Add case").click();
+  await button("Add the case").click();
   await sees("The case needs a question.");
   await button("Add a setup").click();
   await page.keyboard.type("Bought it today.");
@@ -31,7 +31,7 @@ test("a story of two turns is written, run, duplicated and kept from being disca
   await field("Expected answer", turn(2)).fill("today");
   await button("Accept another").click();
   await field("Accepted answer 2").fill("now");
-  await turn(2).getByRole("button", { name: "Other checks" }).click();
+  await turn(2).locator("summary").click();
   await field("Other checks").fill('{ "regex": "(" }');
   await field("Tags").fill("refunds, hard");
   await page
@@ -70,12 +70,12 @@ test("a story of two turns is written, run, duplicated and kept from being disca
   ]);
 
   await choose("Actions for When?", "Duplicate");
-  await button("Add case").click();
+  await button("Add the case").click();
   await sees("has this very case already");
   await button("Remove turn 2").click();
   await page.keyboard.press("Escape");
   await button("Keep editing").click();
-  await button("Add case").click();
+  await button("Add the case").click();
   await eventually(inputs).toEqual(["Hello", "When?", "Money back?"]);
   await closed();
 

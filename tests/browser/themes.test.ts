@@ -42,6 +42,7 @@ test("a theme of the inbox is opened and promoted, and one of a run is tagged", 
   await page.getByRole("button", { name: "Tag the cases of Greet" }).click();
   await page.getByRole("button", { name: "Add the tag" }).click();
   await page.getByText("Tagged 2 cases in basics.").waitFor();
+  await expectAccessible(page);
   const { items } = await api.get(`${P}/datasets/basics/cases?tag=greet`);
   expect(items.map(({ input }) => input)).toEqual(["Greet Ann", "Greet Bob"]);
 });

@@ -5,6 +5,7 @@ import { toast } from "sonner";
 import type { Session } from "../../../shared/access/access.ts";
 import { SIGN_IN_PAGE } from "../../../shared/access/roles.ts";
 import { messageOf } from "../../../shared/errors.ts";
+import { capitalised } from "../../../shared/format.ts";
 import { changePassword, signOut } from "../../api/session.ts";
 import { Button } from "../../ui/button.tsx";
 import { FormDialog } from "../../ui/dialog.tsx";
@@ -14,7 +15,7 @@ import { Avatar } from "./avatar.tsx";
 import { USERS_PATH } from "./paths.ts";
 import { roleIn, useSession } from "./session.tsx";
 import { EmailField, PasswordField } from "./sign-in-form.tsx";
-import { ADMINISTRATOR, capitalised } from "./words.ts";
+import { ADMINISTRATOR } from "./words.ts";
 
 /** A new page, so that nothing of this person's stays in memory for the next. */
 function leave(): void {

@@ -1,4 +1,4 @@
-import { capitalised } from "../access/words.ts";
+import { capitalised } from "../../../shared/format.ts";
 /** What the editor calls each key of a definition. */
 export const FIELD_NAMES = {
   model: "Model",

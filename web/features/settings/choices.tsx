@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
+import { capitalised } from "../../../shared/format.ts";
 import { Faint } from "../../ui/text.tsx";
-import { capitalised } from "../access/words.ts";
 import styles from "./settings.module.css";
 
 interface ChoicesProps<Value extends string> {

@@ -64,7 +64,7 @@ function CaseForm({ app, start, base, stored, onClose }: FormProps): ReactNode {
     <FormDialog
       title={stored ? "Edit case" : "New case"}
       description="In a run, a model reads the app's answer and judges whether it does what you write here."
-      action={stored ? "Save case" : "Add case"}
+      action={stored ? "Save" : "Add the case"}
       onSubmit={save}
       onClose={onClose}
     >

@@ -35,7 +35,7 @@ export function Release({ app, versions }: { app: AppDetail; versions: AppVersio
           {summaryOf(app)}{" "}
           {labels.length > 0 && (
             <Link className={layout.link} to={productionTrendPath(project)}>
-              See how it does in production
+              See how it does in production.
             </Link>
           )}
         </p>

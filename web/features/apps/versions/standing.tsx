@@ -58,7 +58,7 @@ function Gate({ version: { gate } }: Props): ReactNode {
     return (
       <p className={styles.gate}>
         <Mark icon={CircleDashed} tone="neutral" label="No gate" />
-        <span className={apps.soft}>No gate, the pass mark of a run in CI, has judged it.</span>
+        <span className={apps.soft}>No gate has judged it. A gate is a suite's pass mark in CI.</span>
       </p>
     );
   }
@@ -84,7 +84,7 @@ export function Standing(props: Props): ReactNode {
   return (
     <div className={styles.standing}>
       <LastRun {...props} />
-      <Gate {...props} />
+      {(props.version.lastRun ?? props.version.gate) && <Gate {...props} />}
     </div>
   );
 }

@@ -131,7 +131,7 @@ export function CaseForm({ dataset, start, stored, onClose }: CaseFormProps): Re
           onChange={({ target }) => setNote(target.value)}
         />
         <Button variant="primary" disabled={!canSave} onClick={submit}>
-          {stored ? "Save" : "Add case"}
+          {stored ? "Save" : "Add the case"}
         </Button>
       </div>
       {isChanged && !isSaved && <UnsavedGuard />}

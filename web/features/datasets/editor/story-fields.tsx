@@ -1,7 +1,10 @@
 import { Plus, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { plural } from "../../../../shared/format.ts";
 import { Button, IconButton } from "../../../ui/button.tsx";
+import { Disclosure } from "../../../ui/disclosure.tsx";
 import layout from "../../../ui/layout.module.css";
+import { parsedJson } from "../json.ts";
 import { type Draft, LABELS, type TurnDraft, turnDraftOf } from "./draft.ts";
 import styles from "./editor.module.css";
 import { ValueField, WordsField } from "./value-field.tsx";
@@ -15,13 +18,13 @@ interface TurnProps {
 }
 
 function TurnFields({ turn, brief, isNew, onChange }: TurnProps): ReactNode {
-  const [opened, setOpened] = useState({ expectations: false, otherChecks: false });
+  const [isOpened, setOpened] = useState(false);
   const expects = [turn.expected.text, turn.mentions, turn.avoids, turn.behaviour, turn.otherChecks].some(
     Boolean,
   );
   // A field that has been emptied stays, for what is typed next.
-  if (expects && !opened.expectations) setOpened({ ...opened, expectations: true });
-  else if (turn.otherChecks && !opened.otherChecks) setOpened({ ...opened, otherChecks: true });
+  if (expects && !isOpened) setOpened(true);
+  const others = [parsedJson(turn.otherChecks) ?? []].flat().length;
 
   const bind = <Field extends keyof TurnDraft>(field: Field) => ({
     label: LABELS[field],
@@ -31,8 +34,8 @@ function TurnFields({ turn, brief, isNew, onChange }: TurnProps): ReactNode {
   return (
     <>
       <ValueField {...bind("question")} placeholder="What the user says" autoFocus={isNew} />
-      {brief && !opened.expectations ? (
-        <Button small className={styles.more} onClick={() => setOpened({ ...opened, expectations: true })}>
+      {brief && !isOpened ? (
+        <Button small className={styles.more} onClick={() => setOpened(true)}>
           Check this answer
         </Button>
       ) : (
@@ -47,18 +50,14 @@ function TurnFields({ turn, brief, isNew, onChange }: TurnProps): ReactNode {
             <WordsField {...bind("mentions")} placeholder="A word or phrase to a line" />
             <WordsField {...bind("avoids")} placeholder="A word or phrase to a line" />
           </div>
-          {opened.otherChecks ? (
+          <Disclosure summary={others > 0 ? plural(others, "other check") : "Other checks"}>
             <WordsField
               {...bind("otherChecks")}
               isJson
               hint="as in a suite, in JSON"
               placeholder='[{ "regex": "order \\d+" }]'
             />
-          ) : (
-            <Button small className={styles.more} onClick={() => setOpened({ ...opened, otherChecks: true })}>
-              <Plus /> Other checks
-            </Button>
-          )}
+          </Disclosure>
         </>
       )}
     </>

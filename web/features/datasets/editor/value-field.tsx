@@ -1,5 +1,6 @@
 import { Braces, Plus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { capitalised } from "../../../../shared/format.ts";
 import { isMessages, type Message, messageText } from "../../../../shared/messages.ts";
 import { Button, IconButton } from "../../../ui/button.tsx";
 import { TextArea } from "../../../ui/fields.tsx";
@@ -98,7 +99,7 @@ export function ValueField({
     if (isPlainChat(content)) {
       return content.map((message, index) => (
         <div key={index} className={styles.sides}>
-          <Faint>{message.role}</Faint>
+          <Faint>{capitalised(message.role)}</Faint>
           <Words
             label={`Message ${index + 1}`}
             value={message.content}

@@ -46,7 +46,7 @@ function CasePicker({ dataset, logIds, onPick }: CasePickerProps): ReactNode {
       <TextField
         autoFocus
         label="Case"
-        placeholder="Search, then ↓ and Enter"
+        placeholder="Search cases"
         value={typed}
         onChange={({ target }) => setTyped(target.value)}
       />
@@ -58,7 +58,7 @@ function CasePicker({ dataset, logIds, onPick }: CasePickerProps): ReactNode {
           <li key={id}>
             <button type="button" onClick={() => onPick(id)}>
               <span>
-                {input} <Faint>{expected}</Faint>
+                {input} {expected && <Faint>· expected {expected}</Faint>}
               </span>
               {id === twinId && <Badge>Asks the same</Badge>}
             </button>

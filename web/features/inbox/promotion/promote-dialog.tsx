@@ -77,7 +77,7 @@ export function PromoteDialog(props: PromotionDialogProps): ReactNode {
     <Dialog
       wide
       title={isOne ? "Promote to a case" : `Promote ${plural(logIds.length, "chat")} to cases`}
-      description="A correction becomes the expected answer, and a comment a check. A live check that failed comes along."
+      description="Every later run asks this again, and checks that the complaint does not come back."
       onClose={onClose}
     >
       {/* biome-ignore lint/a11y/noStaticElementInteractions: the key comes from the fields inside. */}

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import type { MaskKind } from "../../../../shared/feedback/promotion.ts";
+import { capitalised } from "../../../../shared/format.ts";
 import { saveDataSettings } from "../../../api/upkeep.ts";
 import { useProject } from "../../../paths.ts";
 import { CheckboxField } from "../../../ui/fields.tsx";
-import { capitalised } from "../../access/words.ts";
 import styles from "../settings.module.css";
 import { SettingsForm } from "../settings-form.tsx";
 

@@ -1,6 +1,6 @@
 import type { AuditEvent } from "../../../../shared/access/access.ts";
-import { plural } from "../../../../shared/format.ts";
-import { capitalised, withArticle } from "../../access/words.ts";
+import { capitalised, plural } from "../../../../shared/format.ts";
+import { withArticle } from "../../access/words.ts";
 
 type Sentence = (target: string, detail: AuditEvent["detail"]) => string;
 

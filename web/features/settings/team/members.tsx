@@ -2,7 +2,7 @@ import { Ellipsis, Mail, RefreshCw, Trash2, UserPlus, UserRoundCog } from "lucid
 import { type ReactNode, useState } from "react";
 import type { Invitation, Member } from "../../../../shared/access/access.ts";
 import { ROLE_WORDS, type Role } from "../../../../shared/access/roles.ts";
-import { plural } from "../../../../shared/format.ts";
+import { capitalised, plural } from "../../../../shared/format.ts";
 import {
   invite,
   removeMember,
@@ -22,7 +22,7 @@ import { Badge } from "../../../ui/text.tsx";
 import { toastFault } from "../../../ui/toasts.tsx";
 import { Avatar } from "../../access/avatar.tsx";
 import { useSession } from "../../access/session.tsx";
-import { capitalised, withArticle } from "../../access/words.ts";
+import { withArticle } from "../../access/words.ts";
 import { Choices } from "../choices.tsx";
 import { Row, Rows } from "../rows.tsx";
 import styles from "../settings.module.css";
