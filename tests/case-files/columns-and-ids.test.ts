@@ -23,7 +23,7 @@ describe("columns", () => {
       expect(await refusal("cases.csv", rows)).toMatch(/seems to have no header.*Put a row above it/);
     const survey = await read("cases.csv", "What did you ask?\nHello\n", { input: "What did you ask?" });
     expect([survey.count, survey.notes]).toEqual([1, [expect.stringContaining("is no case")]]);
-    expect((await read("cases.csv", "country,2024\nPeru,3\n")).notes).toEqual([]);
+    expect((await read("cases.csv", "country,2024,Is it new?\nPeru,3,no\n")).notes).toEqual([]);
     expect((await read("cases.csv", "Why not?,1\n", { header: ["input", "expected"] })).count).toBe(1);
   });
 

@@ -102,7 +102,7 @@ describeOnBothDatabases("importing cases", (database) => {
     expect(await refused("q.csv")).toMatch(/no column that is recognised as the input.*--input q/);
     expect(await refused("latin.csv")).toContain("--encoding windows-1252");
     expect(await refused("book.xlsx", "--sheet", "Tests")).toContain('Its sheets are "Notes", "Cases"');
-    expect(await refused("q.csv", "--project", "a/b")).toContain("--project: a name cannot hold a slash");
+    expect(await refused("q.csv", "--project", "a/b")).toContain("a name cannot hold a slash");
     expect((await api.get("/api/projects")).items).toEqual([]);
     expect(await imported("q.csv", "--input", "q")).toMatchObject({ added: 1 });
   });

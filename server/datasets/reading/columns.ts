@@ -72,8 +72,8 @@ export function keptNameOf(column: string): string {
   return FIELDS.some((field) => field === column.toLowerCase()) ? `original_${column}` : column;
 }
 
-/** A sentence, or a value without a letter. A year may well name a column. */
-const NO_NAME = /\s.*[?.!]$|[?？。]$|^(\S+\s+){6}|^(?!(19|20)\d\d$)\P{L}*\d\P{L}*$/su;
+/** A sentence, or a value without a letter. A year, or a short question such as "Solved?", may well name a column. */
+const NO_NAME = /^(\S+\s+){3}.*[?.!]$|[？。]$|^(\S+\s+){6}|^(?!(19|20)\d\d$)\P{L}*\d\P{L}*$/su;
 
 /** The cell by which a table's header looks like its first case, where none of its names is a usual one. */
 export function caseLikeCell(header: string[]): string | undefined {
