@@ -20,14 +20,18 @@ import { upkeepCommands } from "./commands/upkeep.ts";
 import { usersCommand } from "./commands/users.ts";
 import { workerCommand } from "./commands/worker.ts";
 import { requireNamedDatabase } from "./needs-database.ts";
-import { EXIT, flushed, note, printJson, say } from "./terminal.ts";
+import { EXIT, flushed, printJson, sayError } from "./terminal.ts";
 
 const program = new Command("thumbwheel")
   .description(manifest.description)
   .version(manifest.version)
+
   // So that a command can have a --version of its own.
   .enablePositionalOptions()
   .exitOverride()
+  .configureHelp({
+    subcommandTerm: (one) => `${one.name()} ${one.usage().replace(/\[(options|command)\] ?/g, "")}`.trim(),
+  })
   .hook("preSubcommand", requireNamedDatabase)
   .addHelpText(
     "after",
@@ -36,27 +40,16 @@ const program = new Command("thumbwheel")
   );
 
 // A command's file holds only its flags, and loads its work when it runs, so that each starts quickly.
-for (const addTo of [
-  initCommand,
-  runCommand,
-  serveCommand,
-  exampleCommand,
-  workerCommand,
-  compareCommand,
-  rescoreCommand,
-  calibrateCommand,
-  importCommand,
-  exportCommand,
-  pullCommand,
-  convertCommand,
-  applyCommand,
-  labelCommand,
-  usersCommand,
-  keysCommand,
-  upkeepCommands,
-  schemaCommand,
-])
-  addTo(program);
+for (const [heading, commands] of Object.entries({
+  "Start:": [initCommand, runCommand, serveCommand, exampleCommand],
+  "Runs:": [compareCommand, rescoreCommand, calibrateCommand],
+  "Files:": [importCommand, exportCommand, pullCommand, convertCommand, schemaCommand],
+  "Releases:": [applyCommand, labelCommand],
+  "A team's server:": [usersCommand, keysCommand, workerCommand, upkeepCommands],
+})) {
+  program.commandsGroup(heading);
+  for (const addTo of commands) addTo(program);
+}
 
 function report(error: unknown): void {
   if (error instanceof CommanderError && error.exitCode === 0) return;
@@ -64,11 +57,12 @@ function report(error: unknown): void {
   const isExpected = error instanceof UserError || error instanceof CommanderError;
   // A failed query's own message holds its parameters, which may be private. Its cause says what went wrong.
   const fault = !isExpected && error instanceof Error && error.cause instanceof Error ? error.cause : error;
-  if (error instanceof UserError) say(`${note.red("error:")} ${error.message}`);
-  else if (!isExpected) say(`${note.red("error:")} ${fault instanceof Error ? fault.stack : String(fault)}`);
+  if (error instanceof UserError) sayError(error.message);
+  else if (!isExpected) sayError((fault instanceof Error && fault.stack) || String(fault));
   if (process.argv.includes("--json")) {
     const code = error instanceof UserError ? error.code : isExpected ? "invalid" : "internal";
-    printJson({ ok: false, error: { code, message: messageOf(fault) } });
+    // Commander begins its own with "error:".
+    printJson({ error: { code, message: messageOf(fault).replace(/^error: /, "") } }, false);
   }
 }
 

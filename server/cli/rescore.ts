@@ -1,26 +1,24 @@
-import { messageOf, UserError } from "../../shared/errors.ts";
-import { plural } from "../../shared/format.ts";
-import { judgeRuns } from "../analysis/gate/judge-runs.ts";
+import { gateRuns } from "../analysis/gate/judge-runs.ts";
 import { readSummaries } from "../analysis/operations.ts";
 import { Environment } from "../base/environment.ts";
 import { only } from "../db/types.ts";
 import type { Store } from "../projects/store.ts";
 import { holds, type SuiteReport } from "../reports/report.ts";
-import { OverBudget } from "../runs/budget.ts";
 import { type RescoreOptions, rescoreWithSuite } from "../runs/rescore/with-suite.ts";
 import { isRunNumber } from "../runs/runs.ts";
 import type { StoredRun } from "../runs/tables.ts";
 import { readSuite, type Suite } from "../suites/suite-file.ts";
-import { Interrupted, interruptSignal } from "./interrupt.ts";
+import { interruptSignal } from "./interrupt.ts";
 import { gridLink } from "./links.ts";
 import { runNamed, withStored } from "./lookup.ts";
+import { errorOf, exitStatusOf, sayRecorded } from "./run/ending.ts";
 import { prepareReports, type ReportFlags, writeReports } from "./run/files.ts";
 import { reportOn } from "./run/one-suite.ts";
 import { ProgressBar } from "./run/progress.ts";
 import { jsonOf, tagsOf } from "./run/run.ts";
 import { suitesWithTags } from "./run/suites.ts";
 import { summaryOf } from "./run/summary.ts";
-import { EXIT, ink, note, print, printJson, reserveStdout, say } from "./terminal.ts";
+import { ink, note, print, printJson, reserveStdout, say } from "./terminal.ts";
 
 export interface RescoreFlags
   extends Omit<RescoreOptions, "tags" | "environment" | "signal" | "onStart" | "onResult">,
@@ -30,7 +28,7 @@ export interface RescoreFlags
   json?: boolean;
 }
 
-async function rescoreAndJudge(
+async function rescoreAndGate(
   store: Store,
   source: StoredRun,
   suite: Suite,
@@ -46,18 +44,20 @@ async function rescoreAndJudge(
     onStart: async ({ id }) => bar.start(await store.call(readSummaries, { runs: [id] })),
     onResult: ({ result }) => bar.count(result.status),
   }).finally(() => bar.stop());
-  const { recorded } = outcome;
-  if (recorded) say(note.dim(`${recorded.file} now holds ${plural(recorded.replies, "reply", "replies")}.`));
+  sayRecorded(outcome);
 
   const { gate } = suite.definition;
   if (gate?.baseline) say(note.dim("The gate's baseline is left out, as other checks scored it."));
-  const { judged, stoppedBy } = await judgeRuns(store, outcome, { gate });
-  if (stoppedBy && !(stoppedBy instanceof UserError || stoppedBy instanceof Interrupted)) throw stoppedBy;
+  const { gated, stoppedBy } = await gateRuns(store, outcome, { gate });
+
   const url = await gridLink(store, [source.id, only(outcome.runs).id]);
-  const report: SuiteReport = { ...reportOn(suite), project: store.project, runs: judged, url };
-  if (stoppedBy && !(stoppedBy instanceof OverBudget))
-    report.error = { code: "stopped", message: environment.mask(messageOf(stoppedBy)) };
-  return report;
+  return {
+    ...reportOn(suite),
+    project: store.project,
+    runs: gated,
+    url,
+    error: errorOf(stoppedBy, environment),
+  };
 }
 
 export async function rescore(id: string, file: string, flags: RescoreFlags): Promise<number> {
@@ -71,16 +71,17 @@ export async function rescore(id: string, file: string, flags: RescoreFlags): Pr
       flags.project ?? (isRunNumber(id) ? suite.project : undefined),
     );
     const signal = interruptSignal();
-    const report = await rescoreAndJudge(store, source, suite, flags, signal);
-    if (flags.json) printJson(jsonOf([report]));
+    const report = await rescoreAndGate(store, source, suite, flags, signal);
+    if (flags.json) printJson(jsonOf([report]), holds(report));
     else {
       print(ink.dim(`The answers of run ${source.number}, re-scored. No app was called.\n`));
       print(await summaryOf(store, report));
     }
     await writeReports(storage, [report], flags);
-    if (!report.error) return holds(report) ? EXIT.holds : EXIT.fails;
-    say(`\n${note.red("The re-scoring stopped.")} ${report.error.message}`);
-    say("Run the same command again. Cached replies are not paid for twice.");
-    return signal.aborted ? EXIT.interrupted : EXIT.cannotRun;
+    if (report.error) {
+      say(`\n${note.red("The re-scoring stopped.")} ${report.error.message}`);
+      say("Run the same command again. Cached replies are not paid for twice.");
+    }
+    return exitStatusOf([report], signal);
   });
 }

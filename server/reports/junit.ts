@@ -1,7 +1,7 @@
 import { comparisonSentence } from "../../shared/analysis/comparison-words.ts";
 import { versionLabel } from "../../shared/format.ts";
 import { clip } from "../../shared/values.ts";
-import type { JudgedRun } from "../analysis/gate/judge-runs.ts";
+import type { GatedRun } from "../analysis/gate/judge-runs.ts";
 import { type RunResult, resultsOfRun, titleOfColumns } from "../analysis/run-results.ts";
 import type { Store } from "../projects/store.ts";
 import { inOneLine, type Markup, markup } from "./markup.ts";
@@ -40,7 +40,7 @@ function testCase(result: RunResult, place: Markup, hasRepeats: boolean): Markup
 }
 
 /** A gate can fail with no failed case, as on cost. It is then a test of its own, lest the report be green. */
-function failsUnseen({ run, broken }: JudgedRun): boolean {
+function failsUnseen({ run, broken }: GatedRun): boolean {
   return broken.length > 0 && run.failed + run.errors === 0;
 }
 
@@ -53,9 +53,9 @@ interface Counts {
 
 const NOT_RUN: Counts = { tests: 1, failures: 0, errors: 1, skipped: 0 };
 
-function countsOf(judged: JudgedRun): Counts {
-  const { total, remaining, failed, errors, unscored } = judged.run;
-  const gate = Number(failsUnseen(judged));
+function countsOf(gated: GatedRun): Counts {
+  const { total, remaining, failed, errors, unscored } = gated.run;
+  const gate = Number(failsUnseen(gated));
   return { tests: total - remaining + gate, failures: failed + gate, errors, skipped: unscored };
 }
 
@@ -64,10 +64,10 @@ function countAttributes(all: Counts[]): Markup {
   return markup`tests="${sum("tests")}" failures="${sum("failures")}" errors="${sum("errors")}" skipped="${sum("skipped")}"`;
 }
 
-async function* testSuite(store: Store, report: SuiteReport, judged: JudgedRun): AsyncGenerator<Markup> {
-  const { stored, run, broken, comparison } = judged;
+async function* testSuite(store: Store, report: SuiteReport, gated: GatedRun): AsyncGenerator<Markup> {
+  const { stored, run, broken, comparison } = gated;
   // Versions count from 1 in every new database, so a name has one only to tell a suite's entries apart.
-  const isShared = report.runs.some((other) => other !== judged && other.run.app === run.app);
+  const isShared = report.runs.some((other) => other !== gated && other.run.app === run.app);
   const name = `${titleOf(report)} / ${isShared ? versionLabel(run) : run.app}`;
   const place = markup`classname="${name}" file="${report.file}"`;
   const seconds =
@@ -76,7 +76,7 @@ async function* testSuite(store: Store, report: SuiteReport, judged: JudgedRun):
   const rules = broken.map(({ rule, message }) => `${rule}: ${message}`);
   const summary = [
     comparison && comparisonSentence(comparison.title, comparison),
-    verdictOn(judged, report.hasGate).sentence,
+    verdictOn(gated, report.hasGate).sentence,
     ...rules,
     ...(checksTable([run])?.judges ?? []),
     report.error?.message,
@@ -84,8 +84,8 @@ async function* testSuite(store: Store, report: SuiteReport, judged: JudgedRun):
     .filter(Boolean)
     .join("\n");
 
-  yield markup`  <testsuite name="${name}" ${countAttributes([countsOf(judged)])} ${times}>\n`;
-  if (failsUnseen(judged)) {
+  yield markup`  <testsuite name="${name}" ${countAttributes([countsOf(gated)])} ${times}>\n`;
+  if (failsUnseen(gated)) {
     const failure = markup`<failure type="${broken[0]?.rule}" message="${inOneLine(rules.join("; "))}">${summary}</failure>`;
     yield markup`    <testcase name="gate" ${place} time="0">${failure}</testcase>\n`;
   }
@@ -110,8 +110,8 @@ export async function* junitReport(
   yield `<?xml version="1.0" encoding="UTF-8"?>\n<testsuites name="thumbwheel" ${countAttributes(counts).text}>\n`;
   for (const report of reports) {
     if (report.runs.length === 0) yield suiteNotRun(report).text;
-    for (const judged of report.runs)
-      for await (const part of testSuite(storeOf(report.project), report, judged)) yield part.text;
+    for (const gated of report.runs)
+      for await (const part of testSuite(storeOf(report.project), report, gated)) yield part.text;
   }
   yield "</testsuites>\n";
 }

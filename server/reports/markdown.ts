@@ -1,6 +1,6 @@
 import { plural, versionLabel } from "../../shared/format.ts";
 import { clip } from "../../shared/values.ts";
-import type { JudgedRun } from "../analysis/gate/judge-runs.ts";
+import type { GatedRun } from "../analysis/gate/judge-runs.ts";
 import type { Store } from "../projects/store.ts";
 import { code, item, prose, table } from "./markdown-text.ts";
 import { holds, type SuiteReport } from "./report.ts";
@@ -69,14 +69,14 @@ interface Section {
   told: number;
 }
 
-async function sectionsOf(store: Store, judged: JudgedRun, name: string): Promise<Section[]> {
+async function sectionsOf(store: Store, gated: GatedRun, name: string): Promise<Section[]> {
   // A case that a rule of the gate names must not be the one that is left out.
-  const named = new Set(judged.broken.flatMap(({ caseIds = [] }) => caseIds));
-  const fates = (await fatesOf(store, judged)).sort(
+  const named = new Set(gated.broken.flatMap(({ caseIds = [] }) => caseIds));
+  const fates = (await fatesOf(store, gated)).sort(
     (a, b) => Number(named.has(b.caseId)) - Number(named.has(a.caseId)),
   );
   const wanted = new Set(fates.slice(0, MOST_STORIES).map(({ caseId }) => caseId));
-  const tellings = await tellCases(store, judged, wanted, TEXT_LENGTH);
+  const tellings = await tellCases(store, gated, wanted, TEXT_LENGTH);
   return [true, false].map((kind) => {
     const some = fates.filter(({ ending }) => isTrouble(ending) === kind);
     const stories = some.flatMap((fate) => {
@@ -122,9 +122,9 @@ export async function* markdownReport(
 
   const sections: Section[] = [];
   for (const report of failingFirst) {
-    for (const judged of report.runs) {
-      const name = `${reports.length > 1 ? `${report.name}, ` : ""}${versionLabel(judged.run)}`;
-      sections.push(...(await sectionsOf(storeOf(report.project), judged, name)));
+    for (const gated of report.runs) {
+      const name = `${reports.length > 1 ? `${report.name}, ` : ""}${versionLabel(gated.run)}`;
+      sections.push(...(await sectionsOf(storeOf(report.project), gated, name)));
     }
   }
   for (const kind of [true, false]) {

@@ -1,4 +1,4 @@
-import type { JudgedRun } from "../analysis/gate/judge-runs.ts";
+import type { GatedRun } from "../analysis/gate/judge-runs.ts";
 
 /** What came of one suite. The terminal and every kind of report are drawn from a list of these. */
 export interface SuiteReport {
@@ -8,7 +8,7 @@ export interface SuiteReport {
   description?: string;
   hasGate: boolean;
   /** Empty where the suite could not be run. */
-  runs: JudgedRun[];
+  runs: GatedRun[];
   url?: string;
   /** Why it could not be run, or stopped early. */
   error?: { code: string; message: string };

@@ -2,7 +2,7 @@ import { eq, min } from "drizzle-orm";
 import { contentText, isMessages } from "../../shared/messages.ts";
 import type { ResultStatus } from "../../shared/runs/run.ts";
 import { clip, isBlank, textOf } from "../../shared/values.ts";
-import type { JudgedRun } from "../analysis/gate/judge-runs.ts";
+import type { GatedRun } from "../analysis/gate/judge-runs.ts";
 import { type RunResult, resultsOfRun } from "../analysis/run-results.ts";
 import { countWhere } from "../db/queries.ts";
 import { operation, type Store } from "../projects/store.ts";
@@ -122,7 +122,7 @@ export const countEndings = operation("read", "count-endings", async (place, { r
 });
 
 /** Every case of the run, worst first. Reviews decide where no check does, and a rejected pass is told too. */
-export async function fatesOf(store: Store, { stored, comparison }: JudgedRun): Promise<Fate[]> {
+export async function fatesOf(store: Store, { stored, comparison }: GatedRun): Promise<Fate[]> {
   const rows = await store.call(countEndings, { run: stored.id });
   const regressed = new Set(comparison?.regressions);
   const fates = rows.map(({ caseId, position, answers, ...counts }): Fate => {
@@ -140,7 +140,7 @@ export async function fatesOf(store: Store, { stored, comparison }: JudgedRun): 
 /** The worst answer to each of these cases, by case id. */
 export async function tellCases(
   store: Store,
-  { stored }: JudgedRun,
+  { stored }: GatedRun,
   caseIds: Set<string>,
   length: number,
 ): Promise<Map<string, Telling>> {

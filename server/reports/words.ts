@@ -12,7 +12,7 @@ import {
 import type { GateFailure, RunComparison } from "../../shared/runs/gate.ts";
 import type { CheckTotal, Run, RunDetail } from "../../shared/runs/run.ts";
 import { SIGNIFICANCE } from "../../shared/statistics/rate.ts";
-import type { JudgedRun } from "../analysis/gate/judge-runs.ts";
+import type { GatedRun } from "../analysis/gate/judge-runs.ts";
 import { groupBy } from "../db/queries.ts";
 import { holds, type SuiteReport } from "./report.ts";
 
@@ -55,7 +55,7 @@ export interface Verdict {
   isCutShort?: boolean;
 }
 
-export function verdictOn({ run, broken }: JudgedRun, hasGate: boolean): Verdict {
+export function verdictOn({ run, broken }: GatedRun, hasGate: boolean): Verdict {
   const label = versionLabel(run);
   if (broken.length === 0 && run.passRate === null) {
     const { up, down, pending } = run.review;

@@ -34,7 +34,7 @@ export async function gateVerdictOn(
 ): Promise<GateVerdict> {
   const { runs } = runTables(db);
   const dataset = await findDataset(db, projectId, wanted.dataset);
-  const judged = !dataset
+  const gated = !dataset
     ? []
     : await db
         .select({
@@ -48,7 +48,7 @@ export async function gateVerdictOn(
         .orderBy(desc(runs.number));
   const cases = dataset && (await digestOfNextRun(db, dataset.id, wanted.casesInFile));
   let doubt: string | undefined;
-  for (const { number, gate, ...selection } of judged) {
+  for (const { number, gate, ...selection } of gated) {
     if (!gate) continue;
     if (gate.broken.length > 0)
       return { passed: false, reason: doubt ?? `run ${number} failed: ${gate.broken.join("; ")}` };

@@ -40,7 +40,7 @@ export interface RunOptions
   onResult?: (result: NewResult) => void;
 }
 
-export interface Outcome extends Batch {
+export interface SuiteOutcome extends Batch {
   /** What ended the runs early, if anything did. */
   stoppedBy?: unknown;
   recorded?: { file: string; replies: number };
@@ -104,7 +104,7 @@ function knowledgeOf(
 }
 
 /** Runs a suite and stores its results. A fault that can be found beforehand is thrown, with nothing stored. */
-export async function runSuite(store: Store, suite: Suite, options: RunOptions): Promise<Outcome> {
+export async function runSuite(store: Store, suite: Suite, options: RunOptions): Promise<SuiteOutcome> {
   const { definition } = suite;
   const {
     environment,
@@ -171,7 +171,7 @@ export async function runSuite(store: Store, suite: Suite, options: RunOptions):
   const { stoppedBy } = await execute(execution);
   await cache?.flush();
 
-  const outcome: Outcome = {
+  const outcome: SuiteOutcome = {
     ...batch,
     stoppedBy,
     overBudget: () => budget.exceeded,

@@ -52,7 +52,7 @@ export const runTables = defineTables((kit) => {
       /** The run whose answers these are. Not a foreign key, as that run may be deleted. */
       rescoredFrom: kit.json().$type<{ id: string; number: number }>(),
       models: kit.json().$type<FrozenModels>(),
-      /** Null until the run has been judged, and for a run that had no suite. */
+      /** Null until the run has been held to its gate, and for a run that had no suite. */
       gate: kit.json().$type<GateOutcome>(),
       /** What the app searched. A crawl changes without a new version. */
       knowledge: kit.json().$type<KnowledgeSeen[]>(),

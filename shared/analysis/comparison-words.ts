@@ -97,9 +97,3 @@ export function comparisonScope({
   const scope = `${formatCount(compared)} of ${plural(shared, "shared case")} ${by === "checks" ? "scored" : "reviewed"} in both`;
   return `${scope}${parts.length > 0 ? `; ${parts.join(", ")}` : ""}.`;
 }
-
-/** For a check that differs between two runs, given what each run holds of it, if anything. */
-export function checkWarning(name: string, before: unknown, after: unknown): string {
-  const change = !before ? "is new" : !after ? "has been removed" : "has changed";
-  return `The check "${name}" ${change}, which may itself explain a difference.`;
-}

@@ -97,9 +97,14 @@ export function holm(pValues: number[]): number[] {
   return adjusted;
 }
 
-/** The smallest true difference that this many cases would show four times in five. Null where none differed. */
-export function detectableDifference(spread: number, cases: number): number | null {
-  return spread === 0 ? null : Math.min(1, (POWER_Z * spread) / Math.sqrt(cases));
+/**
+ * The smallest true difference that this many cases would show four times in five, but never fewer flips than
+ * the exact test needs. Null where none differed.
+ */
+export function detectableDifference(spread: number, cases: number, isPassOrFail: boolean): number | null {
+  return spread === 0
+    ? null
+    : Math.min(1, Math.max((POWER_Z * spread) / Math.sqrt(cases), isPassOrFail ? FEWEST_FLIPS / cases : 0));
 }
 
 /** How many cases would show the observed difference four times in five, were it the true one. */

@@ -74,10 +74,10 @@ test("a committed file is the baseline for a job with an empty database", async 
     verdict: "worse",
     against: { file: "ci/baseline.json" },
   });
-  expect(crashing.json.runs[0].gate).toMatchObject([{ rule: "baseline", caseIds: ["c0", "c19"] }]);
+  expect(crashing.json.runs[0].gate.broken).toMatchObject([{ rule: "baseline", caseIds: ["c0", "c19"] }]);
 
   workspace.write("ci/baseline.json", saved.replaceAll('"id":"c', '"id":"gone'));
-  expect((await job({})).json.runs[0].gate[0].message).toContain("no case was scored by a check both");
+  expect((await job({})).json.runs[0].gate.broken[0].message).toContain("no case was scored by a check both");
   workspace.write("ci/baseline.json", `<<<<<<< HEAD\n${saved}`);
   expect(await job({})).toMatchObject({
     status: 2,

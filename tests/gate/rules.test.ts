@@ -43,8 +43,8 @@ describeOnBothDatabases("a gate", (database) => {
       expect(rulesOf(runs[name]), name).toEqual(rules);
       expect(json.suites.find((suite) => suite.name === name).ok, name).toBe(rules.length === 0);
     }
-    expect(runs["required missed"].gate[0].caseIds).toEqual(["c1", "c2"]);
-    expect(runs["check missed"].gate[0]).toMatchObject({
+    expect(runs["required missed"].gate.broken[0].caseIds).toEqual(["c1", "c2"]);
+    expect(runs["check missed"].gate.broken[0]).toMatchObject({
       subject: "short",
       message: expect.stringContaining("9 of 10"),
     });
@@ -98,7 +98,7 @@ test("a cost cap fails on a model whose price is unknown", async () => {
   const suite = { cases: numberedCases(5), apps: [{ model: "own" }], concurrency: 1, gate: { max_cost: 9 } };
   const { status, json } = await (await suiteWorkspace(suite, { env: model.env })).runSuite();
   expect([status, model.requests.length]).toEqual([1, 1]);
-  expect(json.runs[0].gate[0].message).toMatch(/"own" has an unknown cost.*"prices"/);
+  expect(json.runs[0].gate.broken[0].message).toMatch(/"own" has an unknown cost.*"prices"/);
 });
 
 test("cases' own checks that score nothing fail, and informational ones leave a suite for review", async () => {

@@ -47,5 +47,5 @@ export async function botWorkspace(suite, { files, ...options } = {}) {
 }
 
 export function rulesOf(run) {
-  return run.gate.map(({ rule }) => rule);
+  return run.gate.broken.map(({ rule }) => rule);
 }

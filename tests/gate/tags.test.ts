@@ -32,7 +32,12 @@ describeOnBothDatabases("--tag", (database) => {
       ["contains", "contains 2", "short", "case checks"],
     ]);
     expect([commit.total, commit.failed, names(commit)]).toEqual([20, 0, ["contains 2", "short"]]);
-    expect(smoke).toMatchObject({ total: 10, passed: 10, tags: ["smoke"], gate: [] });
+    expect(smoke).toMatchObject({
+      total: 10,
+      passed: 10,
+      tags: ["smoke"],
+      gate: { passed: true, broken: [] },
+    });
     const unchanged = { shared: 10, compared: 10, removed: 0, fixed: 0, verdict: "inconclusive" };
     const warnings = [expect.stringContaining("the new run with the tag smoke")];
     expect(smoke.comparison).toMatchObject({ ...unchanged, warnings });

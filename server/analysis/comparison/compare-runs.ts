@@ -1,12 +1,10 @@
 import { and, eq, inArray } from "drizzle-orm";
 import type { ComparisonDetail, Difference, Measure } from "../../../shared/analysis/comparison.ts";
-import { checkWarning } from "../../../shared/analysis/comparison-words.ts";
 import { CASE_CHECKS } from "../../../shared/runs/run.ts";
-import { canonicalJson } from "../../../shared/values.ts";
-import { appTables } from "../../apps/tables.ts";
-import type { CheckVersion } from "../../checks/store.ts";
-import { only, type Reader } from "../../db/types.ts";
+import type { Reader } from "../../db/types.ts";
+import { versionOf } from "../../runs/runs.ts";
 import { runTables, type StoredRun } from "../../runs/tables.ts";
+import { checkChanges, checkWarning, hashesOfChecks } from "./check-changes.ts";
 import {
   type Alike,
   type CheckMatching,
@@ -29,20 +27,6 @@ export async function defaultMeasure(db: Reader, runs: StoredRun[]): Promise<Mea
   return "checks";
 }
 
-/** What makes the two runs' pass rates mean different things. */
-function checkWarnings(
-  base: Pick<CheckVersion, "name" | "definition" | "basis">[],
-  next: typeof base,
-): string[] {
-  return [...new Set([...base, ...next].map(({ name }) => name))].flatMap((name) => {
-    const [before, after] = [base, next].map((checks) => checks.find((check) => check.name === name));
-    const hasSameBasis =
-      !before?.basis || !after?.basis || canonicalJson(before.basis) === canonicalJson(after.basis);
-    if (hasSameBasis && canonicalJson(before?.definition) === canonicalJson(after?.definition)) return [];
-    return checkWarning(name, before, after);
-  });
-}
-
 /** Other content is part of the versions that are being compared. A crawl is not. */
 function crawlWarnings(base: StoredRun, next: StoredRun): string[] {
   return (next.knowledge ?? []).flatMap(({ name, crawl }) => {
@@ -52,17 +36,9 @@ function crawlWarnings(base: StoredRun, next: StoredRun): string[] {
   });
 }
 
-async function sideOf(
-  db: Reader,
-  { id, number, appVersionId }: StoredRun,
-): Promise<ComparisonDetail["base"]> {
-  const { apps, appVersions } = appTables(db);
-  const version = await db
-    .select({ app: apps.name, version: appVersions.number })
-    .from(appVersions)
-    .innerJoin(apps, eq(apps.id, appVersions.appId))
-    .where(eq(appVersions.id, appVersionId));
-  return { id, number, ...only(version) };
+async function sideOf(db: Reader, run: StoredRun): Promise<ComparisonDetail["base"]> {
+  const { app, number: version } = await versionOf(db, run);
+  return { id: run.id, number: run.number, app, version };
 }
 
 function differencesOf<Row extends { shared: Alike[] }>(rows: Row[]): (Omit<Row, "shared"> & Difference)[] {
@@ -145,7 +121,10 @@ export async function compareRuns(
         warnings: [
           ...unfinished.map(({ number }) => `Run ${number} has not finished.`),
           ...crawlWarnings(base, run),
-          ...(warnings ?? (by === "checks" ? checkWarnings(base.checks, run.checks) : [])),
+          ...(warnings ??
+            (by === "checks"
+              ? checkChanges(hashesOfChecks(base.checks), hashesOfChecks(run.checks)).map(checkWarning)
+              : [])),
         ],
       };
     }),

@@ -1,6 +1,6 @@
-import { checkWarning } from "../../../shared/analysis/comparison-words.ts";
 import { stageOf } from "../../../shared/format.ts";
 import type { ResultStatus } from "../../../shared/runs/run.ts";
+import { checkChanges, checkWarning } from "./check-changes.ts";
 import type { CaseOutcome, Outcomes } from "./outcomes.ts";
 import { type Answer, type Snapshot, type SnapshotCase, statusOfAnswer } from "./snapshot.ts";
 
@@ -18,18 +18,6 @@ function checksRunIn({ cases, checks }: Snapshot): (caseId: string, check: strin
   const answers = new Map(cases.map((item) => [item.id, item.answers]));
   return (id, check) =>
     answers.get(id)?.some((answer) => Object.hasOwn(answer === "error" ? checks : answer, check)) ?? false;
-}
-
-function checkWarnings(
-  { checks: before }: Snapshot,
-  { checks: after }: Snapshot,
-  isOneStage: boolean,
-): string[] {
-  return Object.keys({ ...before, ...after }).flatMap((name) => {
-    const isInBoth = before[name] && after[name];
-    if (before[name] === after[name] || !(isInBoth || isOneStage)) return [];
-    return checkWarning(name, before[name], after[name]);
-  });
 }
 
 /** Runs with different tags are compared on the cases and checks that both ran: leaving a judge out fixes nothing. */
@@ -56,7 +44,10 @@ export function pairUp(base: Snapshot, next: Snapshot): Pairing {
     statusOf,
     warnings: [
       ...(isOneStage ? [] : [`${stages}, so only the cases and checks in both are compared.`]),
-      ...checkWarnings(base, next, isOneStage),
+      // Between stages, it is to be expected that a check runs on one side only.
+      ...checkChanges(base.checks, next.checks)
+        .filter(({ change }) => isOneStage || change === "changed")
+        .map(checkWarning),
     ],
   };
 }

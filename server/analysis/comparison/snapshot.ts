@@ -2,12 +2,12 @@ import { and, eq, isNull, not } from "drizzle-orm";
 import { z } from "zod";
 import type { Score } from "../../../shared/checks/score.ts";
 import type { ResultStatus } from "../../../shared/runs/run.ts";
-import { hashOfCheck } from "../../checks/store.ts";
 import { datasetTables } from "../../datasets/tables.ts";
 import { groupBy } from "../../db/queries.ts";
 import type { Reader } from "../../db/types.ts";
 import { logTables } from "../../logs/tables.ts";
 import { runTables, type StoredRun } from "../../runs/tables.ts";
+import { HASH_LENGTH, hashesOfChecks } from "./check-changes.ts";
 
 /** What each check made of one answer, by name. "error": the app gave no answer. */
 const answerSchema = z.union(
@@ -28,8 +28,6 @@ export const snapshotSchema = z.object({
 });
 export type Snapshot = z.infer<typeof snapshotSchema>;
 export type SnapshotCase = Snapshot["cases"][number];
-
-const HASH_LENGTH = 12;
 
 export function answerOf(
   hasAnswer: boolean,
@@ -76,9 +74,7 @@ export async function snapshotOf(db: Reader, run: StoredRun): Promise<Snapshot> 
   const deciding = run.checks.filter(({ definition }) => !definition.informational);
   return {
     tags: run.settings.tags ?? [],
-    checks: Object.fromEntries(
-      deciding.map((check) => [check.name, hashOfCheck(check).slice(0, HASH_LENGTH)]),
-    ),
+    checks: hashesOfChecks(deciding),
     cases: [...groupBy(rows, ({ id }) => id)].map(([id, repeats]) => ({
       id,
       hash: repeats[0]?.hash.slice(0, HASH_LENGTH) ?? "",

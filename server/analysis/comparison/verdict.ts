@@ -83,7 +83,7 @@ export function verdictsOn(sets: Alike[][]): Verdict[] {
       interval: [Math.min(0, interval[0]), Math.max(0, interval[1])],
       pValue,
       withheld,
-      detectable: detectableDifference(spread, counts.compared),
+      detectable: detectableDifference(spread, counts.compared, isPassOrFail),
       casesNeeded: needed && Math.max(needed, counts.compared + 1),
     };
   });

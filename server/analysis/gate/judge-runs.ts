@@ -1,28 +1,28 @@
 import type { Gate, GateFailure, RunComparison } from "../../../shared/runs/gate.ts";
 import type { RunDetail } from "../../../shared/runs/run.ts";
 import type { Store } from "../../projects/store.ts";
-import type { Outcome } from "../../runs/run-suite.ts";
+import type { SuiteOutcome } from "../../runs/run-suite.ts";
 import type { StoredRun } from "../../runs/tables.ts";
 import { hasOwnChecks, readOutcomes, readSnapshot, readSummaries } from "../operations.ts";
 import { type Baseline, baselineOfRun } from "./baseline.ts";
 import { type Compared, compareAll, confirmRegressions } from "./comparisons.ts";
 import { brokenRules } from "./rules.ts";
 
-export interface JudgedRun {
+export interface GatedRun {
   stored: StoredRun;
   run: RunDetail;
   broken: GateFailure[];
   comparison: RunComparison | null;
 }
 
-export interface Judging {
+export interface Gating {
   gate: Gate | undefined;
   /** One for each run. It is missing only where that run is about to be saved as the first. */
   baselines?: (Baseline | undefined)[];
   onRerun?: (run: RunDetail, cases: number) => void;
 }
 
-type Both = Pick<JudgedRun, "stored" | "run">;
+type Both = Pick<GatedRun, "stored" | "run">;
 
 async function hasChecks(store: Store, { checks, id }: StoredRun): Promise<boolean> {
   return checks.some(({ definition }) => !definition.informational) || store.call(hasOwnChecks, { run: id });
@@ -32,7 +32,7 @@ async function hasChecks(store: Store, { checks, id }: StoredRun): Promise<boole
 async function comparisonsOf(
   store: Store,
   runs: Both[],
-  given: Judging["baselines"],
+  given: Gating["baselines"],
 ): Promise<Map<string, Compared>> {
   const contests = [];
   for (const [index, { run }] of runs.entries()) {
@@ -47,11 +47,11 @@ async function comparisonsOf(
 }
 
 /** Holds a suite's runs to its gate. `stoppedBy` is what ended the runs, or their re-runs, early. */
-export async function judgeRuns(
+export async function gateRuns(
   store: Store,
-  outcome: Outcome,
-  { gate, baselines, onRerun }: Judging,
-): Promise<{ judged: JudgedRun[]; stoppedBy?: unknown }> {
+  outcome: SuiteOutcome,
+  { gate, baselines, onRerun }: Gating,
+): Promise<{ gated: GatedRun[]; stoppedBy?: unknown }> {
   const ids = outcome.runs.map(({ id }) => id);
   const details = await store.call(readSummaries, { runs: ids });
   const runs = outcome.runs.flatMap((stored) => {
@@ -79,7 +79,7 @@ export async function judgeRuns(
   }
 
   const overBudget = outcome.overBudget();
-  const judged: JudgedRun[] = [];
+  const gated: GatedRun[] = [];
   for (const [index, both] of runs.entries()) {
     const { stored, run } = both;
     const compared = comparisons.get(run.id);
@@ -97,7 +97,7 @@ export async function judgeRuns(
     if (overBudget) broken.push({ rule: "max_cost", message: overBudget.message });
     else if (run.remaining > 0 || isUnconfirmed)
       broken.push({ rule: "unfinished", message: "it stopped before its end" });
-    judged.push({ ...both, broken, comparison: compared?.comparison ?? null });
+    gated.push({ ...both, broken, comparison: compared?.comparison ?? null });
   }
-  return { judged, stoppedBy };
+  return { gated, stoppedBy };
 }

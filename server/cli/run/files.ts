@@ -13,7 +13,7 @@ import type { SuiteReport } from "../../reports/report.ts";
 import type { Suite } from "../../suites/suite-file.ts";
 import { writeWhole } from "../export/output.ts";
 import type { Storage } from "../storage.ts";
-import { note, say } from "../terminal.ts";
+import { note, say, sayWarning } from "../terminal.ts";
 import type { RunFlags } from "./flags.ts";
 
 export type ReportFlags = Pick<RunFlags, "junit" | "markdown" | "html">;
@@ -72,7 +72,7 @@ export async function saveBaseline(
   { project, runs }: SuiteReport,
 ): Promise<void> {
   if (runs.some(({ run }) => run.remaining > 0))
-    return say(`${note.yellow("warning:")} ${shownPath(path)} was left as it is, as the run did not finish.`);
+    return sayWarning(`${shownPath(path)} was left as it is, as the run did not finish.`);
   const entries = [];
   for (const { run } of runs)
     entries.push({
@@ -84,6 +84,5 @@ export async function saveBaseline(
   await writeWhole(path, Readable.from([await baselineFileWith(path, entries)]));
   say(note.dim(`Wrote ${shownPath(path)}. Commit it, so that CI compares with this run.`));
   const errors = runs.reduce((sum, { run }) => sum + run.errors, 0);
-  if (errors > 0)
-    say(`${note.yellow("warning:")} it holds ${plural(errors, "error")}, which the gate will now accept.`);
+  if (errors > 0) sayWarning(`it holds ${plural(errors, "error")}, which the gate will now accept.`);
 }

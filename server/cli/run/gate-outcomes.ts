@@ -1,4 +1,4 @@
-import type { JudgedRun } from "../../analysis/gate/judge-runs.ts";
+import type { GatedRun } from "../../analysis/gate/judge-runs.ts";
 import { gateBasisOf } from "../../runs/gate-outcomes.ts";
 import type { GateOutcome } from "../../runs/tables.ts";
 import type { Suite } from "../../suites/suite-file.ts";
@@ -8,7 +8,7 @@ import type { RunFlags } from "./flags.ts";
 function weakeningFlags(
   { definition: { gate, repeats } }: Suite,
   flags: RunFlags & { tags: string[] },
-  ran: JudgedRun,
+  ran: GatedRun,
 ): string[] {
   const hasOwnBaseline = gate?.baseline !== undefined;
   const isWeaker = {
@@ -27,10 +27,10 @@ function weakeningFlags(
 export function gateOutcomesOf(
   suite: Suite,
   flags: RunFlags & { tags: string[] },
-  judged: JudgedRun[],
+  gated: GatedRun[],
 ): { run: string; gate: GateOutcome }[] {
   const basis = gateBasisOf(suite.definition);
-  return judged.map((ran) => {
+  return gated.map((ran) => {
     const weakening = weakeningFlags(suite, flags, ran);
     const isUntested = ran.run.passRate === null && !suite.definition.gate;
     const caveat =

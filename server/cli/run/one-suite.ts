@@ -1,5 +1,5 @@
 import { dirname, resolve } from "node:path";
-import { messageOf, UserError } from "../../../shared/errors.ts";
+import { UserError } from "../../../shared/errors.ts";
 import { plural, versionLabel } from "../../../shared/format.ts";
 import type { Gate } from "../../../shared/runs/gate.ts";
 import { shellWord } from "../../../shared/shell-words.ts";
@@ -10,21 +10,20 @@ import {
   findBaselines,
 } from "../../analysis/gate/baseline.ts";
 import { readBaselineFile } from "../../analysis/gate/baseline-file.ts";
-import { type Judging, judgeRuns } from "../../analysis/gate/judge-runs.ts";
+import { type Gating, gateRuns } from "../../analysis/gate/judge-runs.ts";
 import { readSummaries } from "../../analysis/operations.ts";
 import { knowledgeWarnings } from "../../apps/knowledge.ts";
 import { Environment } from "../../base/environment.ts";
 import { shownPath } from "../../base/paths.ts";
 import type { Store } from "../../projects/store.ts";
 import type { SuiteReport } from "../../reports/report.ts";
-import { OverBudget } from "../../runs/budget.ts";
 import { saveGateOutcomes } from "../../runs/operations.ts";
 import { runSuite } from "../../runs/run-suite.ts";
 import type { Started } from "../../runs/start.ts";
 import type { Suite } from "../../suites/suite-file.ts";
-import { Interrupted } from "../interrupt.ts";
 import { gridLink } from "../links.ts";
-import { note, say } from "../terminal.ts";
+import { note, say, sayWarning } from "../terminal.ts";
+import { errorOf, sayRecorded } from "./ending.ts";
 import { makeRoomFor, saveBaseline } from "./files.ts";
 import type { RunFlags } from "./flags.ts";
 import { gateOutcomesOf } from "./gate-outcomes.ts";
@@ -77,7 +76,7 @@ export function reportOn({ path, project, name, definition }: Suite): SuiteRepor
 }
 
 /** Runs a suite and holds it to its gate. A fault that keeps it from starting is thrown. */
-export async function runAndJudge(
+export async function runAndGate(
   store: Store,
   suite: Suite,
   flags: RunFlags & { tags: string[] },
@@ -86,7 +85,7 @@ export async function runAndJudge(
   const { gate, source, saveTo } = planOf(suite, flags);
   const environment = new Environment(process.env);
   const bar = new ProgressBar();
-  let baselines: Judging["baselines"];
+  let baselines: Gating["baselines"];
   if (saveTo) await makeRoomFor(saveTo).then(() => readBaselineFile(saveTo));
 
   const outcome = await runSuite(store, suite, {
@@ -102,17 +101,16 @@ export async function runAndJudge(
     },
     async onStart({ runs, lanes, synced }) {
       for (const line of new Set(lanes.flatMap(({ candidate }) => knowledgeWarnings(candidate.app))))
-        say(note.yellow(line));
+        sayWarning(line);
       for (const line of synced ? describeSync(suite, synced) : []) say(note.dim(line));
       const ids = runs.map(({ id }) => id);
       bar.start(await store.call(readSummaries, { runs: ids }));
     },
     onResult: ({ result }) => bar.count(result.status),
   }).finally(() => bar.stop());
-  const { recorded } = outcome;
-  if (recorded) say(note.dim(`${recorded.file} now holds ${plural(recorded.replies, "reply", "replies")}.`));
+  sayRecorded(outcome);
 
-  const { judged, stoppedBy } = await judgeRuns(store, outcome, {
+  const { gated, stoppedBy } = await gateRuns(store, outcome, {
     gate,
     baselines,
     onRerun: (run, cases) =>
@@ -122,13 +120,12 @@ export async function runAndJudge(
     const remedy = "The results that it took are saved. To go on, run the same command with --resume.";
     throw new UserError(`${error.message} ${remedy}`, error.code);
   });
-  if (stoppedBy && !(stoppedBy instanceof UserError || stoppedBy instanceof Interrupted)) throw stoppedBy;
-  await store.call(saveGateOutcomes, { outcomes: gateOutcomesOf(suite, flags, judged) });
-  const ids = judged.map(({ run }) => run.id);
-  const report = { ...reportOn(suite), runs: judged, url: await gridLink(store, ids) };
+  const error = errorOf(stoppedBy, environment);
+  await store.call(saveGateOutcomes, { outcomes: gateOutcomesOf(suite, flags, gated) });
+  const ids = gated.map(({ run }) => run.id);
+  const report = { ...reportOn(suite), runs: gated, url: await gridLink(store, ids), error };
   report.hasGate ||= source !== undefined;
-  if (stoppedBy && !(stoppedBy instanceof OverBudget))
-    report.error = { code: "stopped", message: environment.mask(messageOf(stoppedBy)) };
+
   if (saveTo) await saveBaseline(store, saveTo, report);
   return report;
 }

@@ -5,10 +5,11 @@ import { unfinishedRunsOf } from "../../runs/resume.ts";
 import type { Suite } from "../../suites/suite-file.ts";
 import { Interrupted, interruptSignal } from "../interrupt.ts";
 import { type Storage, withStorage } from "../storage.ts";
-import { EXIT, note, print, printJson, reserveStdout, say } from "../terminal.ts";
+import { note, print, printJson, reserveStdout, say, sayError, sayWarning } from "../terminal.ts";
+import { exitStatusOf } from "./ending.ts";
 import { prepareReports, writeReports } from "./files.ts";
 import type { RunFlags } from "./flags.ts";
-import { reportOn, runAndJudge } from "./one-suite.ts";
+import { reportOn, runAndGate } from "./one-suite.ts";
 import { suitePaths, suitesToRun, suitesWithTags } from "./suites.ts";
 import { overallOf, summaryOf } from "./summary.ts";
 
@@ -18,7 +19,7 @@ export function jsonOf(reports: SuiteReport[]): object {
       ...withoutDetail(run),
       checkTotals: run.checkTotals,
       comparison,
-      gate: broken,
+      gate: { passed: broken.length === 0, broken },
     })),
   );
   const suites = reports.map((report) => {
@@ -27,7 +28,7 @@ export function jsonOf(reports: SuiteReport[]): object {
   });
   const url = reports.length === 1 ? reports[0]?.url : undefined;
   const error = reports.find((report) => report.error)?.error;
-  return { ok: reports.every(holds), ...(runs.length > 0 && { runs }), suites, url, error };
+  return { ...(runs.length > 0 && { runs }), suites, url, error };
 }
 
 /** Such as by a refused key. A table of nothing would only bury the cause. */
@@ -39,7 +40,7 @@ function sayWhyItEnded(report: SuiteReport): void {
   const { file, runs, error } = report;
   const isUnfinished = runs.some(({ run }) => run.remaining > 0);
   const remedy = `${error ? "" : "raise max_cost and "}run the same command with --resume`;
-  if (runs.length === 0) say(`${note.red("error:")} ${error?.message}\n${file} was not run.`);
+  if (runs.length === 0) sayError(`${error?.message}\n${file} was not run.`);
   else if (error || isUnfinished) say(`\n${note.red("The run stopped.")} ${error?.message ?? ""}`.trimEnd());
   const saved = stoppedAtOnce(report) ? "No case was answered" : "Its results so far are saved";
   if (isUnfinished) say(`${saved}. To go on, ${remedy}.`);
@@ -59,7 +60,7 @@ async function runAll(storage: Storage, all: Suite[], flags: RunFlags): Promise<
     const store = storage.of(suite.project);
     // Of several suites, those that have nothing to resume are run from their start.
     const resume = flags.resume && (isAlone || (await unfinishedRunsOf(store, suite)).length > 0);
-    const report = await runAndJudge(store, suite, { ...flags, tags, resume }, signal).catch(
+    const report = await runAndGate(store, suite, { ...flags, tags, resume }, signal).catch(
       (error: unknown) => {
         if (!(error instanceof UserError || error instanceof Interrupted)) throw error;
         const code = error instanceof UserError ? error.code : "stopped";
@@ -69,24 +70,21 @@ async function runAll(storage: Storage, all: Suite[], flags: RunFlags): Promise<
     reports.push(report);
     if (!flags.json && !stoppedAtOnce(report))
       print(`${await summaryOf(store, report)}${isAlone ? "" : "\n"}`);
-    if (isAlone && report.runs.length === 0) say(`${note.red("error:")} ${report.error?.message}`);
+    if (isAlone && report.runs.length === 0) sayError(`${report.error?.message}`);
     else sayWhyItEnded(report);
   }
 
   await writeReports(storage, reports, flags);
-  if (flags.json) printJson(jsonOf(reports));
+  if (flags.json) printJson(jsonOf(reports), reports.every(holds));
   else if (!isAlone) print(overallOf(reports));
-  if (reports.some(({ error }) => error)) return signal.aborted ? EXIT.interrupted : EXIT.cannotRun;
-  return reports.every(holds) ? EXIT.holds : EXIT.fails;
+  return exitStatusOf(reports, signal);
 }
 
 export async function run(given: string[], flags: RunFlags): Promise<number> {
   if (flags.watch) return (await import("./watch.ts")).watch(given);
   reserveStdout();
   // A promise that an app's module forgot to await must not take the other cases down with it.
-  process.on("unhandledRejection", (error) =>
-    say(`${note.yellow("warning:")} unhandled rejection: ${messageOf(error)}`),
-  );
+  process.on("unhandledRejection", (error) => sayWarning(`unhandled rejection: ${messageOf(error)}`));
   // All are read first, so that a slip in the last one is found before the first is paid for.
   const suites: Suite[] = [];
   for (const path of await suitePaths(given)) suites.push(...(await suitesToRun(path, flags.app)));

@@ -2,10 +2,9 @@ import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { UserError } from "../../../shared/errors.ts";
 import { shownPath } from "../../base/paths.ts";
-import { suggest } from "../../base/suggest.ts";
 import type { Store } from "../../projects/store.ts";
 import { datasetTags } from "../../runs/operations.ts";
-import { sharesTag, tagsIn } from "../../runs/tags.ts";
+import { requireTags, sharesTag, tagsIn } from "../../runs/tags.ts";
 import { readSuites, type Suite } from "../../suites/suite-file.ts";
 import { note, say } from "../terminal.ts";
 
@@ -65,12 +64,7 @@ export async function suitesWithTags(
   if (tags.length === 0) return suites;
   const known = new Map<Suite, string[]>();
   for (const suite of suites) known.set(suite, await tagsOfSuite(storeOf(suite.project), suite));
-  const all = [...new Set([...known.values()].flat())];
-  const unknown = tags.find((tag) => !sharesTag([tag], all));
-  if (unknown !== undefined)
-    throw new UserError(
-      `No case or check has the tag "${unknown}". ${suggest(unknown, all, "The tags are")}`.trim(),
-    );
+  requireTags(tags, [...new Set([...known.values()].flat())]);
   return suites.filter((suite) => {
     if (sharesTag(tags, known.get(suite) ?? [])) return true;
     say(note.dim(`Skipped ${shownPath(suite.path)}, where nothing has the tag ${tags.join(" or ")}.`));

@@ -1,7 +1,7 @@
 import type { ComparisonDetail } from "../../../shared/analysis/comparison.ts";
 import { comparisonTitle } from "../../../shared/analysis/comparison-words.ts";
 import { formatCount, versionLabel } from "../../../shared/format.ts";
-import type { JudgedRun } from "../../analysis/gate/judge-runs.ts";
+import type { GatedRun } from "../../analysis/gate/judge-runs.ts";
 import { compareWithVersionBefore, readFailures } from "../../analysis/operations.ts";
 import type { Store } from "../../projects/store.ts";
 import { holds, type SuiteReport } from "../../reports/report.ts";
@@ -23,7 +23,7 @@ function drawn({ header, rows }: Table, texts: number): string {
 }
 
 /** The cases that regressed or that a rule names come before those that have long been failing. */
-async function failureLines(store: Store, { run, broken, comparison }: JudgedRun): Promise<string[]> {
+async function failureLines(store: Store, { run, broken, comparison }: GatedRun): Promise<string[]> {
   const named = [...broken.flatMap(({ caseIds = [] }) => caseIds), ...(comparison?.regressions ?? [])];
   const first = [...new Set(named)].slice(0, FAILURES_SHOWN);
   const failures = await store.call(readFailures, { run: run.id, limit: FAILURES_SHOWN, first });
@@ -54,7 +54,7 @@ function verdictLines({ state, sentence, causes, isCutShort }: Verdict): string[
 
 function editOf(
   store: Store,
-  { run: { id, dataset, app, tags } }: JudgedRun,
+  { run: { id, dataset, app, tags } }: GatedRun,
 ): Promise<ComparisonDetail | undefined> {
   return store.call(compareWithVersionBefore, { run: id, dataset, app, tags });
 }
@@ -72,7 +72,7 @@ export async function summaryOf(store: Store, report: SuiteReport): Promise<stri
     runs ? [drawn(runs, 2)] : [],
     reliability,
     checks ? [drawn(checks, 1), ...judges.map(ink.dim)] : [],
-    ...(await Promise.all(report.runs.map((judged) => failureLines(store, judged)))),
+    ...(await Promise.all(report.runs.map((gated) => failureLines(store, gated)))),
     verdicts.flatMap(verdictLines),
     [`Review: ${ink.cyan(url)}${store.url ? "" : ` ${ink.dim("(while thumbwheel serve runs)")}`}`],
   ];

@@ -41,7 +41,7 @@ async function perform(c: Context<Env>, kind: string): Promise<unknown> {
   }
 }
 
-/** The other side of `cli/remote/`. Which key may ask for an operation follows from its kind, and so from its path. */
+/** The other side of `cli/storage/server.ts`. Which key may ask for an operation follows from its kind, and so from its path. */
 export const cliRoutes = Object.entries(KINDS).map(([kind, summary]) =>
   route(
     `POST P/cli/${kind}/{operation}`,

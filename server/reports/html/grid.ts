@@ -1,6 +1,6 @@
 import { formatCount, formatInterval, formatRate, plural, versionLabel } from "../../../shared/format.ts";
 import type { Run } from "../../../shared/runs/run.ts";
-import type { JudgedRun } from "../../analysis/gate/judge-runs.ts";
+import type { GatedRun } from "../../analysis/gate/judge-runs.ts";
 import { groupBy } from "../../db/queries.ts";
 import type { Store } from "../../projects/store.ts";
 import { type Markup, markup } from "../markup.ts";
@@ -79,8 +79,8 @@ function filters(group: string, worst: Ending[]): Markup {
 }
 
 /** Cases by runs, with those that went worst in any run first. `group` is a name that no other grid has. */
-export async function* gridOf(store: Store, runs: JudgedRun[], group: string): AsyncGenerator<Markup> {
-  const fates = await Promise.all(runs.map((judged) => fatesOf(store, judged)));
+export async function* gridOf(store: Store, runs: GatedRun[], group: string): AsyncGenerator<Markup> {
+  const fates = await Promise.all(runs.map((gated) => fatesOf(store, gated)));
   const worstFirst = fates
     .flat()
     .sort((a, b) => ENDINGS.indexOf(a.ending) - ENDINGS.indexOf(b.ending) || a.position - b.position);
@@ -89,9 +89,9 @@ export async function* gridOf(store: Store, runs: JudgedRun[], group: string): A
   const rows = all.slice(0, MOST_ROWS);
   const wanted = new Set(rows.map(({ caseId }) => caseId));
   const columns = await Promise.all(
-    runs.map(async (judged, index) => ({
+    runs.map(async (gated, index) => ({
       fates: new Map(fates[index]?.map((fate) => [fate.caseId, fate])),
-      tellings: await tellCases(store, judged, wanted, TEXT_LENGTH),
+      tellings: await tellCases(store, gated, wanted, TEXT_LENGTH),
     })),
   );
 

@@ -10,7 +10,7 @@ import type { Suite } from "../../suites/suite-file.ts";
 import { checksToStore } from "../batch.ts";
 import { Budget } from "../budget.ts";
 import { freezeModels } from "../frozen-models.ts";
-import { type Outcome, type RunOptions, recordingsOf } from "../run-suite.ts";
+import { type RunOptions, recordingsOf, type SuiteOutcome } from "../run-suite.ts";
 import type { StoredRun } from "../tables.ts";
 import { withChosenChecks, withChosenOwnChecks } from "../tags.ts";
 import { outlineAnswers, startSuiteRescoring } from "./operations.ts";
@@ -55,7 +55,7 @@ export async function rescoreWithSuite(
   source: StoredRun,
   suite: Suite,
   options: RescoreOptions,
-): Promise<Outcome> {
+): Promise<SuiteOutcome> {
   const { definition } = suite;
   const { environment, tags = source.settings.tags ?? [], record = false, replay = false } = options;
   const { projectId } = source;
