@@ -14,10 +14,10 @@ import type { Agreement } from "../../shared/statistics/agreement.ts";
 import type { Interval } from "../../shared/statistics/rate.ts";
 import { calibrateCheck } from "../analysis/calibration/operations.ts";
 import type { Store } from "../projects/store.ts";
-import { VERDICT_INK } from "./comparison-lines.ts";
-import { linkTo } from "./links.ts";
-import { runNamed, withStored } from "./lookup.ts";
-import { ink, oneLine, print, printJson, table } from "./terminal.ts";
+import { VERDICT_INK } from "./common/comparison-lines.ts";
+import { linkTo } from "./common/links.ts";
+import { ink, oneLine, print, printJson, table } from "./common/terminal.ts";
+import { runNamed, withStored } from "./storage/lookup.ts";
 
 export interface CalibrateFlags {
   check?: string;

@@ -2,13 +2,13 @@ import type { ComparisonDetail, Difference, Measure } from "../../shared/analysi
 import { comparisonTitle, formatDifference } from "../../shared/analysis/comparison-words.ts";
 import { formatCost, formatCount, formatDuration, formatRate } from "../../shared/format.ts";
 import { compareTwoRuns } from "../analysis/comparison/operations.ts";
-import { readSummaries } from "../analysis/operations.ts";
+import { readSummaries } from "../analysis/runs/operations.ts";
 import { comparisonWords } from "../reports/summary.ts";
 import { judgeNotes } from "../reports/words.ts";
-import { comparisonLines, VERDICT_INK } from "./comparison-lines.ts";
-import { gridLink } from "./links.ts";
-import { runNamed, withStored } from "./lookup.ts";
-import { ink, oneLine, print, printJson, table } from "./terminal.ts";
+import { comparisonLines, VERDICT_INK } from "./common/comparison-lines.ts";
+import { gridLink } from "./common/links.ts";
+import { ink, oneLine, print, printJson, table } from "./common/terminal.ts";
+import { runNamed, withStored } from "./storage/lookup.ts";
 
 export interface CompareFlags {
   by?: Measure;

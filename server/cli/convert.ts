@@ -14,7 +14,7 @@ import { numbered } from "../suites/conversion/names.ts";
 import { suiteOf } from "../suites/promptfoo/config-file.ts";
 import { convertConfig } from "../suites/promptfoo/convert.ts";
 import { isAiSpec, isPromptfooConfig, readDefinitionFile } from "../suites/suite-file.ts";
-import { note, print, printJson, say } from "./terminal.ts";
+import { note, print, printJson, say } from "./common/terminal.ts";
 
 export interface ConvertFlags {
   out?: string;

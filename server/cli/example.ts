@@ -1,6 +1,6 @@
 import { addExample, removeExample } from "../example/example.ts";
-import { nameOf, withDatabase } from "./database.ts";
-import { printJson, say } from "./terminal.ts";
+import { printJson, say } from "./common/terminal.ts";
+import { nameOf, withDatabase } from "./storage/database.ts";
 
 export function add({ json }: { json?: boolean }): Promise<void> {
   return withDatabase(async (db) => {

@@ -2,8 +2,8 @@ import { UserError } from "../../shared/errors.ts";
 import { versionLabel } from "../../shared/format.ts";
 import { rollbackTarget } from "../apps/labels.ts";
 import { dropLabel, moveLabel, moveLabelBack, readLabelMoves, readLabels } from "../apps/operations.ts";
-import { withProject } from "./lookup.ts";
-import { ink, print, printJson, say, table } from "./terminal.ts";
+import { ink, print, printJson, say, table } from "./common/terminal.ts";
+import { withProject } from "./storage/lookup.ts";
 
 export interface LabelFlags {
   project?: string;

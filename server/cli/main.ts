@@ -19,8 +19,8 @@ import { serveCommand } from "./commands/serve.ts";
 import { upkeepCommands } from "./commands/upkeep.ts";
 import { usersCommand } from "./commands/users.ts";
 import { workerCommand } from "./commands/worker.ts";
-import { requireNamedDatabase } from "./needs-database.ts";
-import { EXIT, flushed, printJson, sayError } from "./terminal.ts";
+import { EXIT, flushed, printJson, sayError } from "./common/terminal.ts";
+import { requireNamedDatabase } from "./storage/needs-database.ts";
 
 const program = new Command("thumbwheel")
   .description(manifest.description)

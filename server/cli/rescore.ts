@@ -1,5 +1,5 @@
-import { gateRuns } from "../analysis/gate/judge-runs.ts";
-import { readSummaries } from "../analysis/operations.ts";
+import { gateRuns } from "../analysis/gate/gate-runs.ts";
+import { readSummaries } from "../analysis/runs/operations.ts";
 import { Environment } from "../base/environment.ts";
 import { only } from "../db/types.ts";
 import type { Store } from "../projects/store.ts";
@@ -8,9 +8,9 @@ import { type RescoreOptions, rescoreWithSuite } from "../runs/rescore/with-suit
 import { isRunNumber } from "../runs/runs.ts";
 import type { StoredRun } from "../runs/tables.ts";
 import { readSuite, type Suite } from "../suites/suite-file.ts";
-import { interruptSignal } from "./interrupt.ts";
-import { gridLink } from "./links.ts";
-import { runNamed, withStored } from "./lookup.ts";
+import { interruptSignal } from "./common/interrupt.ts";
+import { gridLink } from "./common/links.ts";
+import { ink, note, print, printJson, reserveStdout, say } from "./common/terminal.ts";
 import { errorOf, exitStatusOf, sayRecorded } from "./run/ending.ts";
 import { prepareReports, type ReportFlags, writeReports } from "./run/files.ts";
 import { reportOn } from "./run/one-suite.ts";
@@ -18,7 +18,7 @@ import { ProgressBar } from "./run/progress.ts";
 import { jsonOf, tagsOf } from "./run/run.ts";
 import { suitesWithTags } from "./run/suites.ts";
 import { summaryOf } from "./run/summary.ts";
-import { ink, note, print, printJson, reserveStdout, say } from "./terminal.ts";
+import { runNamed, withStored } from "./storage/lookup.ts";
 
 export interface RescoreFlags
   extends Omit<RescoreOptions, "tags" | "environment" | "signal" | "onStart" | "onResult">,

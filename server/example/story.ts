@@ -9,7 +9,7 @@ import { promoteLogs } from "../feedback/promotion/promote.ts";
 import { ingestLogs } from "../logs/ingest/batch.ts";
 import { ModelClient } from "../models/client.ts";
 import { databaseStore } from "../projects/store.ts";
-import { recordingsOf, runSuite } from "../runs/run-suite.ts";
+import { recordingsOf, runSuite } from "../runs/suite/run-suite.ts";
 import type { Suite } from "../suites/suite-file.ts";
 import { readSamples } from "./samples.ts";
 

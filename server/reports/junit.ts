@@ -1,12 +1,12 @@
 import { comparisonSentence } from "../../shared/analysis/comparison-words.ts";
 import { versionLabel } from "../../shared/format.ts";
 import { clip } from "../../shared/values.ts";
-import type { GatedRun } from "../analysis/gate/judge-runs.ts";
-import { type RunResult, resultsOfRun, titleOfColumns } from "../analysis/run-results.ts";
+import type { GatedRun } from "../analysis/gate/gate-runs.ts";
+import { type RunResult, resultsOfRun, titleOfColumns } from "../analysis/runs/results.ts";
 import type { Store } from "../projects/store.ts";
+import { type Telling, tell } from "./fates.ts";
 import { inOneLine, type Markup, markup } from "./markup.ts";
 import type { SuiteReport } from "./report.ts";
-import { type Telling, tell } from "./stories.ts";
 import { checksTable, titleOf, verdictOn } from "./words.ts";
 
 const TEXT_LENGTH = 4000;

@@ -1,10 +1,10 @@
 import { plural, versionLabel } from "../../shared/format.ts";
 import { clip } from "../../shared/values.ts";
-import type { GatedRun } from "../analysis/gate/judge-runs.ts";
+import type { GatedRun } from "../analysis/gate/gate-runs.ts";
 import type { Store } from "../projects/store.ts";
+import { type Ending, type Fate, fatesOf, fateWords, isTrouble, type Telling, tellCases } from "./fates.ts";
 import { code, item, prose, table } from "./markdown-text.ts";
 import { holds, type SuiteReport } from "./report.ts";
-import { type Ending, type Fate, fatesOf, fateWords, isTrouble, type Telling, tellCases } from "./stories.ts";
 import { summarise } from "./summary.ts";
 import { overallSentence, sizeOf, titleOf } from "./words.ts";
 

@@ -1,4 +1,4 @@
-import type { GatedRun } from "../analysis/gate/judge-runs.ts";
+import type { GatedRun } from "../analysis/gate/gate-runs.ts";
 
 /** What came of one suite. The terminal and every kind of report are drawn from a list of these. */
 export interface SuiteReport {

@@ -1,6 +1,6 @@
 import type { Readable } from "node:stream";
 import type { Score } from "../../shared/checks/score.ts";
-import { resultsOfRun } from "../analysis/run-results.ts";
+import { resultsOfRun } from "../analysis/runs/results.ts";
 import { type ExportFormat, writeRows } from "../datasets/writing/write-rows.ts";
 import type { Store } from "../projects/store.ts";
 import type { StoredRun } from "../runs/tables.ts";

@@ -12,7 +12,7 @@ import {
 import type { GateFailure, RunComparison } from "../../shared/runs/gate.ts";
 import type { CheckTotal, Run, RunDetail } from "../../shared/runs/run.ts";
 import { SIGNIFICANCE } from "../../shared/statistics/rate.ts";
-import type { GatedRun } from "../analysis/gate/judge-runs.ts";
+import type { GatedRun } from "../analysis/gate/gate-runs.ts";
 import { groupBy } from "../db/queries.ts";
 import { holds, type SuiteReport } from "./report.ts";
 

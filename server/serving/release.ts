@@ -12,7 +12,7 @@ import { type KnowledgeToSave, saveKnowledge } from "../knowledge/store.ts";
 import { audit } from "../projects/audit.ts";
 import { ensureProject, findProject } from "../projects/projects.ts";
 import { operation, type Place } from "../projects/store.ts";
-import { type GateOfSuite, type GateVerdict, gateVerdictOn } from "../runs/gate-outcomes.ts";
+import { type GateOfSuite, type GateVerdict, gateVerdictOn } from "../runs/suite/gate-outcomes.ts";
 
 export interface ReleasedApp {
   name: string;

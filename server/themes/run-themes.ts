@@ -2,7 +2,7 @@ import { and, countDistinct, eq, inArray, min, not, or, sql } from "drizzle-orm"
 import type { FailedCase, RunThemeDetail, ThemeBasis, Themes } from "../../shared/live/theme.ts";
 import { PREVIEW_LENGTH } from "../../shared/messages.ts";
 import { clip } from "../../shared/values.ts";
-import { titleOfColumns } from "../analysis/run-results.ts";
+import { titleOfColumns } from "../analysis/runs/results.ts";
 import { chunksOf, groupBy } from "../db/queries.ts";
 import { only, type Reader } from "../db/types.ts";
 import { logTables } from "../logs/tables.ts";

@@ -5,7 +5,7 @@ import { datasetTables } from "../../datasets/tables.ts";
 import { countWhere, groupBy } from "../../db/queries.ts";
 import type { Reader } from "../../db/types.ts";
 import { runTables, type StoredRun } from "../../runs/tables.ts";
-import { checkResults } from "../check-results.ts";
+import { checkResults } from "../runs/check-results.ts";
 import { type CaseOutcome, conditionsOfMeasure, type Outcome, type Outcomes } from "./outcomes.ts";
 
 export type Pair<Side> = [base: Side, next: Side];

@@ -17,7 +17,7 @@ import { getRun } from "../../runs/runs.ts";
 import { runTables, type StoredRun } from "../../runs/tables.ts";
 import type { Suite } from "../../suites/suite-file.ts";
 import type { Snapshot } from "../comparison/snapshot.ts";
-import { readSnapshot, readSummaries } from "../operations.ts";
+import { readSnapshot, readSummaries } from "../runs/operations.ts";
 import { type BaselineEntry, readBaselineFile } from "./baseline-file.ts";
 
 const NO_PROJECT = 0;

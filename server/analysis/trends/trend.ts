@@ -6,11 +6,11 @@ import { datasetTables, type StoredVersion } from "../../datasets/tables.ts";
 import { countWhere } from "../../db/queries.ts";
 import { only, type Reader } from "../../db/types.ts";
 import { runTables } from "../../runs/tables.ts";
-import { checkTotalsOf } from "../check-totals.ts";
 import { checkChanges, hashesOfChecks } from "../comparison/check-changes.ts";
 import { defaultMeasure } from "../comparison/compare-runs.ts";
-import { stateOf } from "../run-summaries.ts";
-import { totalsOf } from "../totals.ts";
+import { checkTotalsOf } from "../runs/check-totals.ts";
+import { stateOf } from "../runs/summaries.ts";
+import { totalsOf } from "../runs/totals.ts";
 import { meansOf } from "./means.ts";
 import { referenceTo, type SeriesRun } from "./series.ts";
 

@@ -3,8 +3,8 @@ import { Writable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { passwordSchema } from "../../../shared/access/access.ts";
 import { UserError } from "../../../shared/errors.ts";
-import { checked } from "../checked.ts";
-import { say } from "../terminal.ts";
+import { checked } from "../common/checked.ts";
+import { say } from "../common/terminal.ts";
 
 async function typedTwice(): Promise<string> {
   const unseen = new Writable({ write: (_chunk, _encoding, done) => done() });

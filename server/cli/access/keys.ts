@@ -4,10 +4,10 @@ import { nameSchema } from "../../../shared/api.ts";
 import { DEFAULT_PROJECT } from "../../../shared/projects/project.ts";
 import { createKey, listKeys, revokeKey } from "../../access/keys.ts";
 import { ensureProject } from "../../projects/projects.ts";
-import { checked } from "../checked.ts";
-import { withDatabase } from "../database.ts";
-import { projectNamed } from "../lookup.ts";
-import { ink, note, print, printJson, say, table } from "../terminal.ts";
+import { checked } from "../common/checked.ts";
+import { ink, note, print, printJson, say, table } from "../common/terminal.ts";
+import { withDatabase } from "../storage/database.ts";
+import { projectNamed } from "../storage/lookup.ts";
 import { tellingOfNewProject } from "./new-project.ts";
 
 export interface KeyFlags {

@@ -1,8 +1,8 @@
 import { suggest } from "../../base/suggest.ts";
 import type { Db } from "../../db/types.ts";
 import { allProjects } from "../../projects/projects.ts";
-import { nameOf } from "../database.ts";
-import { say } from "../terminal.ts";
+import { say } from "../common/terminal.ts";
+import { nameOf } from "../storage/database.ts";
 
 /** Does work that may make a project, and says if it did: a slip in the name or the folder makes one too. */
 export async function tellingOfNewProject<Value>(db: Db, work: () => Promise<Value>): Promise<Value> {

@@ -24,10 +24,10 @@ import type { Db, Tx } from "../../db/types.ts";
 import { audit } from "../../projects/audit.ts";
 import { ensureProject, getProject } from "../../projects/projects.ts";
 import { serverAddressOf } from "../../projects/server-address.ts";
-import { checked } from "../checked.ts";
-import { nameOf, withDatabase } from "../database.ts";
-import { operatorOf } from "../operator.ts";
-import { ink, print, printJson, say, table } from "../terminal.ts";
+import { checked } from "../common/checked.ts";
+import { operatorOf } from "../common/operator.ts";
+import { ink, print, printJson, say, table } from "../common/terminal.ts";
+import { nameOf, withDatabase } from "../storage/database.ts";
 import { readPassword } from "./input.ts";
 import { tellingOfNewProject } from "./new-project.ts";
 

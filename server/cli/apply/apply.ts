@@ -7,8 +7,18 @@ import type { SuiteSetting } from "../../apps/tables.ts";
 import { ENV_REFERENCE, HIDDEN } from "../../base/environment.ts";
 import { type AppliedApp, applyRelease, planRelease, type ReleasedApp } from "../../serving/release.ts";
 import { readSuites, type Suite } from "../../suites/suite-file.ts";
-import { withStorage } from "../storage.ts";
-import { EXIT, ink, note, oneLine, print, printJson, reserveStdout, say, sayWarning } from "../terminal.ts";
+import {
+  EXIT,
+  ink,
+  note,
+  oneLine,
+  print,
+  printJson,
+  reserveStdout,
+  say,
+  sayWarning,
+} from "../common/terminal.ts";
+import { withStorage } from "../storage/storage.ts";
 import { type ApplyFlags, releaseOf } from "./read.ts";
 
 const LINES_SHOWN = 200;

@@ -5,12 +5,12 @@ import { suggest } from "../../base/suggest.ts";
 import { caseHashesIn } from "../../datasets/sync/hashes.ts";
 import { freezeProviders } from "../../models/frozen-providers.ts";
 import type { Store } from "../../projects/store.ts";
-import { gateBasisOf } from "../../runs/gate-outcomes.ts";
-import { columnsOf, knowledgeIn, outlineOf } from "../../runs/run-suite.ts";
+import { gateBasisOf } from "../../runs/suite/gate-outcomes.ts";
+import { columnsOf, knowledgeIn, outlineOf } from "../../runs/suite/run-suite.ts";
 import type { Release, ReleasedApp } from "../../serving/release.ts";
 import { compileSuite } from "../../suites/compile.ts";
 import type { Suite } from "../../suites/suite-file.ts";
-import { sayWarning } from "../terminal.ts";
+import { sayWarning } from "../common/terminal.ts";
 
 export interface ApplyFlags {
   label?: string;

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { ApplyFlags } from "../apply/read.ts";
-import { collect, JSON_FLAG } from "../flags.ts";
+import { collect, JSON_FLAG } from "../common/flags.ts";
 
 export function applyCommand(program: Command): void {
   program

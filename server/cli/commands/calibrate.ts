@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import type { CalibrateFlags } from "../calibrate.ts";
-import { JSON_FLAG, PROJECT_FLAG } from "../flags.ts";
+import { JSON_FLAG, PROJECT_FLAG } from "../common/flags.ts";
 
 export function calibrateCommand(program: Command): void {
   program

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
+import { JSON_FLAG, PROJECT_FLAG } from "../common/flags.ts";
 import type { CompareFlags } from "../compare.ts";
-import { JSON_FLAG, PROJECT_FLAG } from "../flags.ts";
 
 export function compareCommand(program: Command): void {
   program

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
+import { JSON_FLAG } from "../common/flags.ts";
 import type { ConvertFlags } from "../convert.ts";
-import { JSON_FLAG } from "../flags.ts";
 
 export function convertCommand(program: Command): void {
   program

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { JSON_FLAG } from "../flags.ts";
+import { JSON_FLAG } from "../common/flags.ts";
 
 export function exampleCommand(program: Command): void {
   const example = program.command("example").description("add or remove the example project");

@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
+import { PROJECT_FLAG, wholeNumber } from "../common/flags.ts";
 import type { ExportLogsFlags } from "../export/logs.ts";
 import type { ExportFlags } from "../export/output.ts";
-import { PROJECT_FLAG, wholeNumber } from "../flags.ts";
 
 function withExportFlags(command: Command): Command {
   return command

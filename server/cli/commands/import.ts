@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { JSON_FLAG, NEW_PROJECT_FLAG } from "../flags.ts";
+import { JSON_FLAG, NEW_PROJECT_FLAG } from "../common/flags.ts";
 import type { ImportFlags } from "../import/cases.ts";
 import type { ImportLogsFlags } from "../import/logs.ts";
 

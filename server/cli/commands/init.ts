@@ -3,7 +3,7 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Command } from "commander";
 import { messageOf, UserError } from "../../../shared/errors.ts";
-import { say } from "../terminal.ts";
+import { say } from "../common/terminal.ts";
 
 const SUITE = `# Run this with: thumbwheel run suite.eval.yaml
 project: my-app

@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import { SCOPES } from "../../../shared/access/roles.ts";
 import type { KeyFlags } from "../access/keys.ts";
-import { JSON_FLAG, NEW_PROJECT_FLAG, PROJECT_FLAG } from "../flags.ts";
+import { JSON_FLAG, NEW_PROJECT_FLAG, PROJECT_FLAG } from "../common/flags.ts";
 
 const load = () => import("../access/keys.ts");
 

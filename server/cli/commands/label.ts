@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { JSON_FLAG, PROJECT_FLAG } from "../flags.ts";
+import { JSON_FLAG, PROJECT_FLAG } from "../common/flags.ts";
 import type { LabelFlags } from "../label.ts";
 
 function withLabelFlags(command: Command): Command {

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { JSON_FLAG, preferFlag } from "../flags.ts";
-import type { PullFlags } from "../pull/pull.ts";
+import { JSON_FLAG, preferFlag } from "../common/flags.ts";
+import type { PullFlags } from "../pull.ts";
 
 export function pullCommand(program: Command): void {
   program
@@ -9,5 +9,5 @@ export function pullCommand(program: Command): void {
     .argument("<suite>", "the suite, such as suite.eval.yaml")
     .addOption(preferFlag())
     .option(...JSON_FLAG)
-    .action(async (file: string, flags: PullFlags) => (await import("../pull/pull.ts")).pull(file, flags));
+    .action(async (file: string, flags: PullFlags) => (await import("../pull.ts")).pull(file, flags));
 }

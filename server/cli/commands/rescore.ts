@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { collect, JSON_FLAG, withRunFlags } from "../flags.ts";
+import { collect, JSON_FLAG, withRunFlags } from "../common/flags.ts";
 import type { RescoreFlags } from "../rescore.ts";
 
 export function rescoreCommand(program: Command): void {

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import { MOST_CONFIRMATIONS } from "../../../shared/runs/gate.ts";
-import { collect, JSON_FLAG, preferFlag, wholeNumber, withRunFlags } from "../flags.ts";
+import { collect, JSON_FLAG, preferFlag, wholeNumber, withRunFlags } from "../common/flags.ts";
 import type { RunFlags } from "../run/flags.ts";
 
 export function runCommand(program: Command): void {

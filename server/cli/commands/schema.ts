@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { print } from "../terminal.ts";
+import { print } from "../common/terminal.ts";
 
 export function schemaCommand(program: Command): void {
   program

@@ -2,8 +2,8 @@ import type { Command } from "commander";
 import { DEFAULT_PORT } from "../../../shared/links.ts";
 import { tell } from "../../base/output.ts";
 import type { OperatorFlags } from "../../operator/operator.ts";
-import { wholeNumber } from "../flags.ts";
-import { operatorOf, withOperatorFlags } from "../operator.ts";
+import { wholeNumber } from "../common/flags.ts";
+import { operatorOf, withOperatorFlags } from "../common/operator.ts";
 
 type Flags = OperatorFlags & { host: string; port: number; grace: number; example?: boolean };
 
@@ -26,7 +26,7 @@ export function serveCommand(program: Command): void {
     .option("--example", "add the example project, unless this database has had it")
     .action(async ({ host, port, grace, example, ...flags }: Flags) => {
       const operator = await operatorOf(flags);
-      const { keepRunning } = await import("../service.ts");
+      const { keepRunning } = await import("../common/service.ts");
       const { startServer } = await import("../../http/server.ts");
       await keepRunning(operator, async (db) => {
         const added = example && (await (await import("../../example/example.ts")).addExampleOnce(db));

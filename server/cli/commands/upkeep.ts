@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { JSON_FLAG, PROJECT_FLAG } from "../flags.ts";
+import { JSON_FLAG, PROJECT_FLAG } from "../common/flags.ts";
 import type { BackupFlags } from "../upkeep/backup.ts";
 import type { EraseFlags } from "../upkeep/erase.ts";
 

@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import { ROLES } from "../../../shared/access/roles.ts";
 import type { UserFlags } from "../access/users.ts";
-import { JSON_FLAG } from "../flags.ts";
+import { JSON_FLAG } from "../common/flags.ts";
 
 const load = () => import("../access/users.ts");
 

@@ -2,8 +2,8 @@ import type { Command } from "commander";
 import { UserError } from "../../../shared/errors.ts";
 import { tell } from "../../base/output.ts";
 import type { OperatorFlags } from "../../operator/operator.ts";
-import { wholeNumber } from "../flags.ts";
-import { operatorOf, withOperatorFlags } from "../operator.ts";
+import { wholeNumber } from "../common/flags.ts";
+import { operatorOf, withOperatorFlags } from "../common/operator.ts";
 
 export function workerCommand(program: Command): void {
   withOperatorFlags(program.command("worker"))
@@ -19,7 +19,7 @@ export function workerCommand(program: Command): void {
         );
       }
       const operator = await operatorOf(flags);
-      const { keepRunning } = await import("../service.ts");
+      const { keepRunning } = await import("../common/service.ts");
       const { startWorker } = await import("../../http/worker.ts");
       await keepRunning(operator, async (db) => {
         const { url, close } = await startWorker(db, operator, { host, port });

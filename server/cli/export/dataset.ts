@@ -3,7 +3,7 @@ import { AttachmentFolder } from "../../datasets/attachments/folder.ts";
 import { attachmentBytes } from "../../datasets/operations.ts";
 import { exportCases } from "../../datasets/writing/export-cases.ts";
 import { casesOfStore } from "../../datasets/writing/export-dataset.ts";
-import { withProject } from "../lookup.ts";
+import { withProject } from "../storage/lookup.ts";
 import { type ExportFlags, writeExport } from "./output.ts";
 
 export function exportDataset(name: string, flags: ExportFlags & { version?: number }): Promise<void> {

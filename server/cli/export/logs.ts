@@ -1,6 +1,6 @@
 import type { LogQuery } from "../../../shared/logs/log-list.ts";
-import { readLogFile } from "../../analysis/log-export.ts";
-import { withProject } from "../lookup.ts";
+import { readLogFile } from "../../analysis/logs/export.ts";
+import { withProject } from "../storage/lookup.ts";
 import { type ExportFlags, writeExport } from "./output.ts";
 
 export interface ExportLogsFlags extends ExportFlags, Omit<LogQuery, "q"> {

@@ -5,7 +5,7 @@ import type { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { codeOf, messageOf, UserError } from "../../../shared/errors.ts";
 import { EXPORT_FORMATS, type ExportFormat } from "../../datasets/writing/write-rows.ts";
-import { say } from "../terminal.ts";
+import { say } from "../common/terminal.ts";
 
 export interface ExportFlags {
   project?: string;

@@ -1,5 +1,5 @@
 import { exportRunResults } from "../../reports/run-export.ts";
-import { runNamed, withStored } from "../lookup.ts";
+import { runNamed, withStored } from "../storage/lookup.ts";
 import { type ExportFlags, writeExport } from "./output.ts";
 
 export function exportRun(id: string, flags: ExportFlags): Promise<void> {

@@ -9,9 +9,9 @@ import { importCheckedCases } from "../../checks/operations.ts";
 import { systemUser } from "../../datasets/author.ts";
 import { type Import, openWithInput } from "../../datasets/import/import.ts";
 import { storedPath } from "../../datasets/operations.ts";
-import { checked } from "../checked.ts";
-import { withStorage } from "../storage.ts";
-import { note, oneLine, print, printJson, say } from "../terminal.ts";
+import { checked } from "../common/checked.ts";
+import { note, oneLine, print, printJson, say } from "../common/terminal.ts";
+import { withStorage } from "../storage/storage.ts";
 import { progressLine } from "./progress.ts";
 
 export interface ImportFlags extends ImportChoices {

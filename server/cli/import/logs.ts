@@ -7,9 +7,9 @@ import { importTraces, openTraceFile } from "../../capture/otel/file.ts";
 import { openBedrockFile } from "../../logs/files/bedrock.ts";
 import type { NamedColumns } from "../../logs/files/columns.ts";
 import { importLogs, openLogFile } from "../../logs/files/import-logs.ts";
-import { checked } from "../checked.ts";
-import { withStorage } from "../storage.ts";
-import { note, print, printJson, say } from "../terminal.ts";
+import { checked } from "../common/checked.ts";
+import { note, print, printJson, say } from "../common/terminal.ts";
+import { withStorage } from "../storage/storage.ts";
 import { progressLine } from "./progress.ts";
 
 export interface ImportLogsFlags extends NamedColumns {

@@ -3,9 +3,9 @@ import { plural } from "../../../shared/format.ts";
 import type { Environment } from "../../base/environment.ts";
 import { holds, type SuiteReport } from "../../reports/report.ts";
 import { OverBudget } from "../../runs/budget.ts";
-import type { SuiteOutcome } from "../../runs/run-suite.ts";
-import { Interrupted } from "../interrupt.ts";
-import { EXIT, note, say } from "../terminal.ts";
+import type { SuiteOutcome } from "../../runs/suite/run-suite.ts";
+import { Interrupted } from "../common/interrupt.ts";
+import { EXIT, note, say } from "../common/terminal.ts";
 
 export function sayRecorded({ recorded }: SuiteOutcome): void {
   if (recorded) say(note.dim(`${recorded.file} now holds ${plural(recorded.replies, "reply", "replies")}.`));

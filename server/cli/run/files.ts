@@ -6,14 +6,14 @@ import { pipeline } from "node:stream/promises";
 import { messageOf, UserError } from "../../../shared/errors.ts";
 import { plural } from "../../../shared/format.ts";
 import { baselineFileWith } from "../../analysis/gate/baseline-file.ts";
-import { readSnapshot } from "../../analysis/operations.ts";
+import { readSnapshot } from "../../analysis/runs/operations.ts";
 import { shownPath } from "../../base/paths.ts";
 import type { Store } from "../../projects/store.ts";
 import type { SuiteReport } from "../../reports/report.ts";
 import type { Suite } from "../../suites/suite-file.ts";
+import { note, say, sayWarning } from "../common/terminal.ts";
 import { writeWhole } from "../export/output.ts";
-import type { Storage } from "../storage.ts";
-import { note, say, sayWarning } from "../terminal.ts";
+import type { Storage } from "../storage/storage.ts";
 import type { RunFlags } from "./flags.ts";
 
 export type ReportFlags = Pick<RunFlags, "junit" | "markdown" | "html">;

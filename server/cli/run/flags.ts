@@ -1,4 +1,4 @@
-import type { RunOptions } from "../../runs/run-suite.ts";
+import type { RunOptions } from "../../runs/suite/run-suite.ts";
 
 type NotFlags = "apps" | "tags" | "environment" | "signal" | "onCompiled" | "onStart" | "onResult";
 

@@ -1,5 +1,5 @@
-import type { GatedRun } from "../../analysis/gate/judge-runs.ts";
-import { gateBasisOf } from "../../runs/gate-outcomes.ts";
+import type { GatedRun } from "../../analysis/gate/gate-runs.ts";
+import { gateBasisOf } from "../../runs/suite/gate-outcomes.ts";
 import type { GateOutcome } from "../../runs/tables.ts";
 import type { Suite } from "../../suites/suite-file.ts";
 import type { RunFlags } from "./flags.ts";

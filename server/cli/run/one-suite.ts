@@ -10,19 +10,19 @@ import {
   findBaselines,
 } from "../../analysis/gate/baseline.ts";
 import { readBaselineFile } from "../../analysis/gate/baseline-file.ts";
-import { type Gating, gateRuns } from "../../analysis/gate/judge-runs.ts";
-import { readSummaries } from "../../analysis/operations.ts";
+import { type Gating, gateRuns } from "../../analysis/gate/gate-runs.ts";
+import { readSummaries } from "../../analysis/runs/operations.ts";
 import { knowledgeWarnings } from "../../apps/knowledge.ts";
 import { Environment } from "../../base/environment.ts";
 import { shownPath } from "../../base/paths.ts";
 import type { Store } from "../../projects/store.ts";
 import type { SuiteReport } from "../../reports/report.ts";
 import { saveGateOutcomes } from "../../runs/operations.ts";
-import { runSuite } from "../../runs/run-suite.ts";
-import type { Started } from "../../runs/start.ts";
+import { runSuite } from "../../runs/suite/run-suite.ts";
+import type { Started } from "../../runs/suite/start.ts";
 import type { Suite } from "../../suites/suite-file.ts";
-import { gridLink } from "../links.ts";
-import { note, say, sayWarning } from "../terminal.ts";
+import { gridLink } from "../common/links.ts";
+import { note, say, sayWarning } from "../common/terminal.ts";
 import { errorOf, sayRecorded } from "./ending.ts";
 import { makeRoomFor, saveBaseline } from "./files.ts";
 import type { RunFlags } from "./flags.ts";

@@ -1,6 +1,6 @@
 import { formatCount, formatDuration } from "../../../shared/format.ts";
 import type { ResultStatus, Run } from "../../../shared/runs/run.ts";
-import { note, say } from "../terminal.ts";
+import { note, say } from "../common/terminal.ts";
 
 const BAR_WIDTH = 24;
 const REDRAW_MS = 100;

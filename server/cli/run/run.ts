@@ -1,11 +1,11 @@
 import { messageOf, UserError } from "../../../shared/errors.ts";
-import { withoutDetail } from "../../analysis/run-summaries.ts";
+import { withoutDetail } from "../../analysis/runs/summaries.ts";
 import { holds, type SuiteReport } from "../../reports/report.ts";
-import { unfinishedRunsOf } from "../../runs/resume.ts";
+import { unfinishedRunsOf } from "../../runs/suite/resume.ts";
 import type { Suite } from "../../suites/suite-file.ts";
-import { Interrupted, interruptSignal } from "../interrupt.ts";
-import { type Storage, withStorage } from "../storage.ts";
-import { note, print, printJson, reserveStdout, say, sayError, sayWarning } from "../terminal.ts";
+import { Interrupted, interruptSignal } from "../common/interrupt.ts";
+import { note, print, printJson, reserveStdout, say, sayError, sayWarning } from "../common/terminal.ts";
+import { type Storage, withStorage } from "../storage/storage.ts";
 import { exitStatusOf } from "./ending.ts";
 import { prepareReports, writeReports } from "./files.ts";
 import type { RunFlags } from "./flags.ts";

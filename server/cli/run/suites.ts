@@ -6,7 +6,7 @@ import type { Store } from "../../projects/store.ts";
 import { datasetTags } from "../../runs/operations.ts";
 import { requireTags, sharesTag, tagsIn } from "../../runs/tags.ts";
 import { readSuites, type Suite } from "../../suites/suite-file.ts";
-import { note, say } from "../terminal.ts";
+import { note, say } from "../common/terminal.ts";
 
 async function suitesIn(folder: string): Promise<string[]> {
   const { glob } = await import("tinyglobby");

@@ -1,15 +1,15 @@
 import type { ComparisonDetail } from "../../../shared/analysis/comparison.ts";
 import { comparisonTitle } from "../../../shared/analysis/comparison-words.ts";
 import { formatCount, versionLabel } from "../../../shared/format.ts";
-import type { GatedRun } from "../../analysis/gate/judge-runs.ts";
-import { compareWithVersionBefore, readFailures } from "../../analysis/operations.ts";
+import type { GatedRun } from "../../analysis/gate/gate-runs.ts";
+import { compareWithVersionBefore, readFailures } from "../../analysis/runs/operations.ts";
 import type { Store } from "../../projects/store.ts";
 import { holds, type SuiteReport } from "../../reports/report.ts";
 import { comparisonWords, summarise } from "../../reports/summary.ts";
 import { overallSentence, sizeOf, type Table, titleOf, type Verdict } from "../../reports/words.ts";
-import { comparisonLines } from "../comparison-lines.ts";
-import { gridLink } from "../links.ts";
-import { ink, oneLine, table } from "../terminal.ts";
+import { comparisonLines } from "../common/comparison-lines.ts";
+import { gridLink } from "../common/links.ts";
+import { ink, oneLine, table } from "../common/terminal.ts";
 
 const FAILURES_SHOWN = 3;
 const MARKS = { holds: ink.green("✓"), fails: ink.red("✗"), review: ink.cyan("•") };

@@ -6,8 +6,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { glob } from "tinyglobby";
 import { isRecord, mapStrings } from "../../../shared/values.ts";
 import { YamlFile } from "../../base/yaml-file.ts";
-import { interruptSignal } from "../interrupt.ts";
-import { EXIT, note, say } from "../terminal.ts";
+import { interruptSignal } from "../common/interrupt.ts";
+import { EXIT, note, say } from "../common/terminal.ts";
 import { suitePaths } from "./suites.ts";
 
 /** Asking for times works wherever files do: behind editors that replace a file, and on mounted folders. */

@@ -1,7 +1,7 @@
 import { MB } from "../../../shared/limits.ts";
 import { DEFAULT_DATABASE } from "../../db/open.ts";
 import { backUp } from "../../upkeep/backup.ts";
-import { print, printJson } from "../terminal.ts";
+import { print, printJson } from "../common/terminal.ts";
 import { allOrNothing } from "./interruptible.ts";
 
 export interface BackupFlags {

@@ -1,6 +1,6 @@
 import { plural } from "../../../shared/format.ts";
 import { copyIntoPostgres } from "../../upkeep/copy/into-postgres.ts";
-import { note, print, printJson, say, sayWarning } from "../terminal.ts";
+import { note, print, printJson, say, sayWarning } from "../common/terminal.ts";
 import { allOrNothing } from "./interruptible.ts";
 
 export function copy(file: string, url: string, { json }: { json?: boolean }): Promise<void> {

@@ -1,9 +1,9 @@
 import { plural } from "../../../shared/format.ts";
 import { type Erasure, type ErasurePreview, endUserSchema } from "../../../shared/projects/upkeep.ts";
 import { eraseEndUser, previewUserErasure } from "../../upkeep/erasure/operations.ts";
-import { checked } from "../checked.ts";
-import { withProject } from "../lookup.ts";
-import { print, printJson, sayWarning } from "../terminal.ts";
+import { checked } from "../common/checked.ts";
+import { print, printJson, sayWarning } from "../common/terminal.ts";
+import { withProject } from "../storage/lookup.ts";
 
 export interface EraseFlags {
   project?: string;

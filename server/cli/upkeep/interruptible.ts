@@ -1,5 +1,5 @@
-import { Interrupted, interruptSignal } from "../interrupt.ts";
-import { EXIT, say } from "../terminal.ts";
+import { Interrupted, interruptSignal } from "../common/interrupt.ts";
+import { EXIT, say } from "../common/terminal.ts";
 
 /** For work that cleans up after itself at Ctrl-C, and then has nothing to show. */
 export async function allOrNothing(work: (signal: AbortSignal) => Promise<void>): Promise<void> {

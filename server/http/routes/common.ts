@@ -2,7 +2,7 @@ import type { Context } from "hono";
 import { nameSchema, type Page, type PageQuery } from "../../../shared/api.ts";
 import { UserError } from "../../../shared/errors.ts";
 import type { RunDetail } from "../../../shared/runs/run.ts";
-import { summariseRuns } from "../../analysis/run-summaries.ts";
+import { summariseRuns } from "../../analysis/runs/summaries.ts";
 import { getDataset } from "../../datasets/datasets.ts";
 import type { StoredDataset } from "../../datasets/tables.ts";
 import { cursorKey } from "../../db/queries.ts";

@@ -13,7 +13,7 @@ import {
   logViewSchema,
   savedViewSchema,
 } from "../../../shared/logs/log-list.ts";
-import { listLogsWithFeedback, selectLogsWithFeedback } from "../../analysis/log-selection.ts";
+import { listLogsWithFeedback, selectLogsWithFeedback } from "../../analysis/logs/selection.ts";
 import { groupLogs } from "../../logs/lists/groups.ts";
 import { countLogs } from "../../logs/lists/list.ts";
 import type { LogSelection } from "../../logs/lists/selection.ts";

@@ -16,7 +16,7 @@ import { countQueue } from "../../analysis/queue/counts.ts";
 import { queuePage } from "../../analysis/queue/items.ts";
 import { countTags, reviewedPage } from "../../analysis/queue/reviewed.ts";
 import { type Scope, scopeOf } from "../../analysis/queue/scope.ts";
-import { sizeOfRuns } from "../../analysis/run-summaries.ts";
+import { sizeOfRuns } from "../../analysis/runs/summaries.ts";
 import type { Reader } from "../../db/types.ts";
 import { readResults } from "../cancellable.ts";
 import { route } from "../route.ts";

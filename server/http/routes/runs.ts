@@ -4,7 +4,7 @@ import { caseSchema } from "../../../shared/datasets/case.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { runDetailSchema, runSchema } from "../../../shared/runs/run.ts";
 import { serverRunSchema } from "../../../shared/runs/server-run.ts";
-import { listRuns, sizeOfRuns } from "../../analysis/run-summaries.ts";
+import { listRuns, sizeOfRuns } from "../../analysis/runs/summaries.ts";
 import { findCase } from "../../datasets/cases.ts";
 import { deleteRun, renameRun } from "../../runs/runs.ts";
 import { cancelRun } from "../../runs/server/chunks.ts";

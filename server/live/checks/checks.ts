@@ -4,7 +4,7 @@ import { nameSchema } from "../../../shared/api.ts";
 import { nameChecks } from "../../../shared/checks/check.ts";
 import { UserError } from "../../../shared/errors.ts";
 import type { LiveCheckChange, NewLiveCheck } from "../../../shared/live/live.ts";
-import { selectLogsWithFeedback } from "../../analysis/log-selection.ts";
+import { selectLogsWithFeedback } from "../../analysis/logs/selection.ts";
 import { newShortId } from "../../base/identity.ts";
 import { suggest } from "../../base/suggest.ts";
 import { ensureCheckVersion } from "../../checks/store.ts";

@@ -1,9 +1,8 @@
 import { formatCount, formatInterval, formatRate, plural, versionLabel } from "../../../shared/format.ts";
 import type { Run } from "../../../shared/runs/run.ts";
-import type { GatedRun } from "../../analysis/gate/judge-runs.ts";
+import type { GatedRun } from "../../analysis/gate/gate-runs.ts";
 import { groupBy } from "../../db/queries.ts";
 import type { Store } from "../../projects/store.ts";
-import { type Markup, markup } from "../markup.ts";
 import {
   ENDING_WORDS,
   ENDINGS,
@@ -13,7 +12,8 @@ import {
   isTrouble,
   type Telling,
   tellCases,
-} from "../stories.ts";
+} from "../fates.ts";
+import { type Markup, markup } from "../markup.ts";
 import { marked, type Tone } from "./marks.ts";
 
 /** Past these, a browser takes too long to open the file. */

@@ -1,8 +1,8 @@
 import { operation } from "../../projects/store.ts";
 import { type FrozenModels, modelsAt, withModelOf } from "../frozen-models.ts";
-import { checkGateNames, type GateNames, slipOf, type UnlessSlip } from "../gate-names.ts";
 import { type OfRun, reviveRun, runAt } from "../operations.ts";
 import { datasetOf, versionOf } from "../runs.ts";
+import { checkGateNames, type GateNames, slipOf, type UnlessSlip } from "../suite/gate-names.ts";
 import type { StoredRun } from "../tables.ts";
 import { type NewRescoring, startRescoring } from "./rescoring.ts";
 

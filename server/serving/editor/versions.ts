@@ -2,7 +2,7 @@ import { and, desc, eq, inArray, isNotNull, lt, max, type SQL } from "drizzle-or
 import type { Page, PageQuery } from "../../../shared/api.ts";
 import { kindOfApp } from "../../../shared/apps/app.ts";
 import type { AppVersionSummary } from "../../../shared/apps/app-editor.ts";
-import { summariseRuns, withoutDetail } from "../../analysis/run-summaries.ts";
+import { summariseRuns, withoutDetail } from "../../analysis/runs/summaries.ts";
 import { hasDefinition } from "../../apps/references.ts";
 import { appTables } from "../../apps/tables.ts";
 import { cursorKey, pageOf } from "../../db/queries.ts";
