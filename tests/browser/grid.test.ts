@@ -7,7 +7,7 @@ import { cellAt, filterNamed, inputsOnScreen, openGrid, press, rowAt, sumsSuite,
 test("filters, search, the runs and the open answer are all in the URL", async () => {
   const { page } = await openGrid(sumsSuite(30));
   const search = page.getByRole("searchbox");
-  expect(await page.getByRole("heading", { level: 1 }).innerText()).toBe(
+  await eventually(() => page.getByRole("heading", { level: 1 }).innerText()).toBe(
     "new v1 against old v1: better, +30 points (15 to 48). 9 fixed, 0 regressed.",
   );
   const bottom = (await page.getByRole("list", { name: "Keys" }).boundingBox()).y;
@@ -85,7 +85,7 @@ test("a run in progress fills in, and can be reviewed as it does", async () => {
   await expectAccessible(page);
 
   workspace.spawn(["run", "suite.eval.yaml"]);
-  await page.getByRole("link", { name: "See the answers" }).click();
+  await page.getByRole("link", { name: "Open the answers" }).click();
   await eventually(() => page.getByRole("cell").allInnerTexts()).toEqual([
     "Waiting…",
     "Waiting…",

@@ -87,4 +87,8 @@ test("any runs line up, and runs and projects are renamed and deleted with confi
 
   await page.goto(bothRuns);
   await page.getByRole("heading", { name: "Run not found" }).waitFor();
+  await api.post("/api/projects", { name: "fresh" });
+  await page.goto(`${url}/projects/fresh/review`);
+  await page.getByRole("heading", { name: "Nothing to review yet" }).waitFor();
+  await expectAccessible(page);
 }, 180_000);
