@@ -50,6 +50,7 @@ for (const [heading, commands] of Object.entries({
   program.commandsGroup(heading);
   for (const addTo of commands) addTo(program);
 }
+program.commandsGroup("Start:").helpCommand(true);
 
 function report(error: unknown): void {
   if (error instanceof CommanderError && error.exitCode === 0) return;

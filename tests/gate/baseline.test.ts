@@ -121,7 +121,9 @@ test("several runs against one baseline take Holm's correction", async () => {
     b: index < 1 ? "no" : "yes",
   }));
   const workspace = await botWorkspace({ cases, apps: ["old", "a", "b"].map((recorded) => ({ recorded })) });
-  await workspace.runSuite("--app", "old");
+  const { runs } = (await workspace.runSuite()).json;
+  // With no baseline, each meets the one before it, as the grid's last two do.
+  expect(runs.map(({ comparison }) => comparison?.against.run)).toEqual([undefined, runs[0].id, runs[1].id]);
 
   const alone = await workspace.runSuite("--app", "a", "--baseline", "1");
   const both = await workspace.runSuite("--app", "a", "--app", "b", "--baseline", "1");
@@ -129,6 +131,8 @@ test("several runs against one baseline take Holm's correction", async () => {
   expect([alone.status, both.status]).toEqual([1, 0]);
   expect(alone.json.runs[0].comparison.pValue).toBeCloseTo(0.03125);
   expect(both.json.runs[0].comparison.pValue).toBeCloseTo(0.0625);
+  // One flip gives the formula 14 points, but the exact test needs six.
+  expect(both.json.runs[1].comparison.detectable).toBe(6 / 20);
 });
 
 describeWithReferenceData("tau-bench's airline trials, replayed by a module", () => {

@@ -114,6 +114,7 @@ test("JUnit is never green when the command fails", async () => {
   expect(xml("testsuites")).toMatchObject([{ tests: "4", failures: "1", errors: "1", skipped: "1" }]);
   expect(xml("failure")).toMatchObject([{ type: "unscored" }]);
   expect(xml("error")[0].message).toContain("gone.mjs");
+  for (const { time } of [...xml("testsuite"), ...xml("testcase")]) expect(time).toMatch(/^[\d.]+$/);
 });
 
 test("a report that cannot be written is refused before any call, and an export leaves out a judge's calls", async () => {
