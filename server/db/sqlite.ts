@@ -1,4 +1,5 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { dirname, resolve } from "node:path";
 import type { Database } from "better-sqlite3";
 import { messageOf, UserError } from "../../shared/errors.ts";
@@ -58,11 +59,13 @@ function prepareForUse(database: Database, path: string): void {
 
 function explain(error: unknown, path: string): UserError {
   if (error instanceof UserError) return error;
-  if (/bindings file|NODE_MODULE_VERSION/.test(messageOf(error))) {
-    return new UserError(
-      "SQLite's native part is missing, or was built for another version of Node. " +
-        'Run "npm rebuild better-sqlite3" where Thumbwheel is installed, with install scripts allowed.',
-    );
+  if (messageOf(error).includes("better_sqlite3.node")) {
+    const manifest = createRequire(import.meta.url).resolve("better-sqlite3/package.json");
+    return new UserError(`SQLite's native part is missing, or was built for another Node or machine.
+To get it, run this in ${resolve(manifest, "../../..")}:
+
+  npm install-scripts approve better-sqlite3    # only on npm 12 or later
+  npm rebuild better-sqlite3 --ignore-scripts=false`);
   }
   return new UserError(`Cannot open the database ${path}: ${messageOf(error)}. Check THUMBWHEEL_DB.`);
 }

@@ -84,13 +84,15 @@ test("the tarball, installed elsewhere, starts a suite, runs it and serves the e
     entry: home.path("node_modules/thumbwheel/bin/thumbwheel.js"),
   });
 
-  const withoutBinding = await user.run(["example", "add"]);
-  expect(withoutBinding).toMatchObject({
-    status: 2,
-    stderr: expect.stringContaining("npm rebuild better-sqlite3"),
-  });
-
   const binding = join(SQLITE, "build/Release/better_sqlite3.node");
+  const missing = await user.run(["example", "add"]);
+  home.write(binding, "Built for another machine.");
+  for (const { status, stderr } of [missing, await user.run(["example", "add"])]) {
+    expect(status).toBe(2);
+    expect(stderr).toContain(`run this in ${home.folder}:`);
+    expect(stderr).toContain("npm rebuild better-sqlite3");
+  }
+
   cpSync(join(ROOT, binding), home.path(binding));
   const model = await startModelServer(() => "Paris, Mercury or Shakespeare.");
   await user.run(["init"]);
