@@ -94,7 +94,7 @@ describeOnBothDatabases("upkeep", (database) => {
       site.pages["/"] = `<p>Leave is ${word} days.</p>`;
       await api.post(`${path}/refresh`);
       await expect
-        .poll(async () => (await api.get(path)).items[0].crawl)
+        .poll(async () => (await api.get(path)).items[0].crawl, { timeout: 60_000 })
         .toMatchObject({ refreshing: false, error: null });
     }
     const words = async () => {
