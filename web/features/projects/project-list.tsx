@@ -1,7 +1,7 @@
 import { Ellipsis, Pencil, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link } from "react-router";
-import { plural } from "../../../shared/format.ts";
+import { capitalised, plural } from "../../../shared/format.ts";
 import type { Project } from "../../../shared/projects/project.ts";
 import { deleteProject, renameProject } from "../../api/projects.ts";
 import { projectPath } from "../../paths.ts";
@@ -11,7 +11,6 @@ import { TextField } from "../../ui/fields.tsx";
 import { Menu, MenuItem } from "../../ui/menu.tsx";
 import { Faint, Time } from "../../ui/text.tsx";
 import { isAdministrator, mayIn, roleIn, useSession } from "../access/session.tsx";
-import { capitalised } from "../access/words.ts";
 import styles from "./projects.module.css";
 
 function ProjectMenu({ project: { name, runs } }: { project: Project }): ReactNode {
