@@ -150,7 +150,6 @@ describe.skipIf(!process.env.THUMBWHEEL_CHROMIUM)("a team's server", () => {
     const page = await openAs(admin, "/users");
     await choose(page, "Actions for Eli", "Rename");
     await page.getByRole("textbox", { name: "Name" }).fill("Eli B");
-    if (process.env.SHOT) await page.screenshot({ path: "/tmp/codeC/rename.png" });
     await button(page, "Rename").click();
     await choose(page, "Actions for Eli B", "Reset password");
     await button(page, "Reset password").click();
