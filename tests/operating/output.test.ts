@@ -42,6 +42,7 @@ describeOnBothDatabases("a server's output and metrics", (database) => {
     await workspace.query("alter table scores rename to scores_gone");
     const scored = { ...log, id: "private-other", scores: [{ name: "private score", value: 1 }] };
     expect((await api.request("POST", LOGS, { logs: [scored] })).status).toBe(500);
+    await workspace.query("alter table scores_gone rename to scores");
 
     const scraper = { authorization: `Bearer ${TOKEN}` };
     const ingest = 'route="POST /api/projects/:project/logs"';
