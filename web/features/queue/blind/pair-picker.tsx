@@ -53,10 +53,10 @@ export function PairPicker(): ReactNode {
             <SelectField label="Against" value={base.id} onChange={(event) => setBaseId(event.target.value)}>
               {options(rivals)}
             </SelectField>
+            <Button variant="primary" onClick={() => changeView({ runs: `${base.id},${next.id}` })}>
+              Start comparing
+            </Button>
           </div>
-          <Button variant="primary" onClick={() => changeView({ runs: `${base.id},${next.id}` })}>
-            Start comparing
-          </Button>
         </EmptyState>
       ) : (
         <EmptyState
