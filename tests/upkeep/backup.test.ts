@@ -146,7 +146,7 @@ describe.skipIf(!process.env.THUMBWHEEL_TEST_POSTGRES)(
         "logs?q=東京",
         "runs",
         "stories",
-        "audit",
+        "audit-events",
         `attachments/${hash}`,
       ];
       const seenBy = (api) => Promise.all(paths.map((path) => api.get(`${P}/${path}`)));
