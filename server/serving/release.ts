@@ -45,7 +45,7 @@ export interface AppliedApp {
   /** What the version has, or would have, afterwards. */
   setting: Partial<SuiteSetting>;
   /** Where the label pointed. */
-  labelWas: number | null;
+  previous: number | null;
   gate?: GateVerdict;
 }
 
@@ -79,14 +79,14 @@ async function planFor(
   const versions = projectId ? await versionsOf(db, projectId, app.name) : [];
   const hash = hashOf(app.definition);
   const known = versions.find((version) => version.hash === hash);
-  const labelWas = (projectId && label && (await findLabel(db, projectId, app.name, label))?.version) || null;
-  const before = versions.find(({ number }) => number === labelWas) ?? known ?? versions.find(hasDefinition);
+  const previous = (projectId && label && (await findLabel(db, projectId, app.name, label))?.version) || null;
+  const before = versions.find(({ number }) => number === previous) ?? known ?? versions.find(hasDefinition);
   const setting = isOperators ? app.setting : (known?.setting ?? sentPartOf(app.setting));
   const changes: AppliedApp["changes"] = [];
   if (!known) changes.push("version");
   else if (canonicalJson(known.setting ?? known.sentSetting) !== canonicalJson(setting))
     changes.push("setting");
-  if (label && labelWas !== known?.number) changes.push("label");
+  if (label && previous !== known?.number) changes.push("label");
   return {
     app: app.name,
     version: known?.number ?? (versions[0]?.number ?? 0) + 1,
@@ -99,7 +99,7 @@ async function planFor(
         }
       : null,
     setting,
-    labelWas,
+    previous,
     gate:
       app.gate && (projectId && known ? await gateVerdictOn(db, projectId, known.id, app.gate) : NEVER_RUN),
   };

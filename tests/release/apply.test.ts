@@ -24,7 +24,7 @@ describeOnBothDatabases("a release", (database) => {
     expect(await apply("One.")).toMatchObject({ version: 1, changes: ["version", "label"] });
     expect(await apply("One.")).toMatchObject({ version: 1, changes: [] });
     const planned = await apply("Two.", "--dry-run");
-    expect(planned).toMatchObject({ version: 2, labelWas: 1, changes: ["version", "label"] });
+    expect(planned).toMatchObject({ version: 2, previous: 1, changes: ["version", "label"] });
     expect(planned.diff).toContain("-  system_prompt: One.\n+  system_prompt: Two.");
     expect((await chatWith(server, "tutor@2")).status).toBe(404);
     await apply("Two.");

@@ -74,7 +74,7 @@ function painted(diff: string): string {
 }
 
 function sentenceOn(applied: AppliedApp, { label, dryRun }: ApplyFlags): string {
-  const { changes, labelWas, gate } = applied;
+  const { changes, previous, gate } = applied;
   const version = versionLabel(applied);
   const [is, points] = dryRun ? ["would be", "would point"] : ["is", "now points"];
   const stored = changes.includes("version")
@@ -83,7 +83,7 @@ function sentenceOn(applied: AppliedApp, { label, dryRun }: ApplyFlags): string 
       ? `${version} ${is} given this file's settings.`
       : `${version} is unchanged.`;
   const moved = changes.includes("label")
-    ? `${label} ${points} at it${labelWas ? `, in place of v${labelWas}` : ""}.`
+    ? `${label} ${points} at it${previous ? `, in place of v${previous}` : ""}.`
     : label && `${label} points at it already.`;
   return [stored, gate?.passed && `It passed its gate in run ${gate.run}.`, moved].filter(Boolean).join(" ");
 }
