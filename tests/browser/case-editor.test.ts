@@ -32,7 +32,7 @@ test("a story of two turns is written, run, duplicated and kept from being disca
   await button("Accept another").click();
   await field("Accepted answer 2").fill("now");
   await turn(2).locator("summary").click();
-  await field("Other checks").fill('{ "regex": "(" }');
+  await field("Other checks", turn(2)).fill('{ "regex": "(" }');
   await field("Tags").fill("refunds, hard");
   await page
     .getByRole("group", { name: "Attachments" })
@@ -46,7 +46,7 @@ test("a story of two turns is written, run, duplicated and kept from being disca
   await page.keyboard.press("Control+Enter");
   await sees(/turns\[1\].checks\[2\].regex/);
   await expectAccessible(page);
-  await field("Other checks").fill("");
+  await field("Other checks", turn(2)).fill("");
   await page.keyboard.press("Control+Enter");
   await closed();
 
