@@ -3,7 +3,7 @@ import type { Permission } from "../../shared/access/roles.ts";
 /** What a route needs: a permission in its project, or one of these, which concern no project. */
 export type Need = Permission | "nothing" | "credentials" | "account" | "administrator";
 
-/** Every route, by what it needs. P stands for /api/projects/{project}. shared/roles.ts says who has what. */
+/** Every route, by what it needs. P stands for /api/projects/{project}. shared/access/roles.ts says who has what. */
 const ROUTES: Record<Need, string[]> = {
   nothing: [
     "GET /api/health",

@@ -8,7 +8,7 @@ import { furnish } from "./walk/things.ts";
 
 const SECRET = "CONFIDENTIAL";
 
-/** Written out again, so that a slip in shared/roles.ts fails here. */
+/** Written out again, so that a slip in shared/access/roles.ts fails here. */
 const HOLDERS = {
   credentials: "admin editor reviewer viewer ingest app read write",
   account: "admin editor reviewer viewer",
