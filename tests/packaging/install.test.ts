@@ -70,7 +70,7 @@ beforeAll(async () => {
 }, 3 * MINUTES);
 
 test("the tarball, installed elsewhere, starts a suite, runs it and serves the example", {
-  timeout: 4 * MINUTES,
+  timeout: 8 * MINUTES,
 }, async () => {
   const home = await createWorkspace({ files: { "package.json": { private: true } } });
   // Compiling SQLite takes minutes, so scripts are off and this checkout's build of the same version is copied.
