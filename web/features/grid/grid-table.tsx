@@ -1,12 +1,11 @@
+import { FlexRender, type Row as TableRow, useTable } from "@tanstack/react-table";
 import { defaultRangeExtractor, type Range, useVirtualizer } from "@tanstack/react-virtual";
-import { type CSSProperties, memo, type ReactNode, useCallback, useEffect, useRef } from "react";
+import { type CSSProperties, memo, type ReactNode, useCallback, useEffect, useRef, useState } from "react";
 import { leadPage } from "../../../shared/datasets/attachment-types.ts";
 import type { RunDetail } from "../../../shared/runs/run.ts";
-import { CaseCell } from "./case-cell.tsx";
+import { columnsFor, features, RunsContext } from "./columns.tsx";
 import { RowContext, type RowState } from "./contexts.ts";
 import styles from "./grid-table.module.css";
-import { RunCell } from "./run-cell.tsx";
-import { RunHeader } from "./run-header.tsx";
 import type { GridState } from "./use-grid-controls.ts";
 import type { Row } from "./use-grid-rows.ts";
 
@@ -14,28 +13,30 @@ const ONE_LINE_ROW_PX = 56;
 
 export type RowRange = [first: number, last: number];
 
-interface RowCellsProps extends RowState {
-  row: Row;
-  runs: RunDetail[];
-}
-
-const RowCells = memo(function RowCells({ row, runs, ...state }: RowCellsProps): ReactNode {
+const RowCells = memo(function RowCells({
+  row,
+  ...state
+}: RowState & { row: TableRow<typeof features, Row> }): ReactNode {
   return (
     <RowContext value={state}>
-      <th scope="row">
-        <CaseCell row={row} />
-      </th>
-      {runs.map((run) => (
-        <td key={run.id}>
-          <RunCell row={row} run={run} />
-        </td>
-      ))}
+      {row.getAllCells().map((cell, column) =>
+        column === 0 ? (
+          <th key={cell.id} scope="row">
+            <FlexRender cell={cell} />
+          </th>
+        ) : (
+          <td key={cell.id}>
+            <FlexRender cell={cell} />
+          </td>
+        ),
+      )}
     </RowContext>
   );
 });
 
 interface GridTableProps {
   state: GridState;
+  /** The same runs for as long as it is mounted. */
   runs: RunDetail[];
   rows: Row[];
   total: number;
@@ -46,6 +47,9 @@ interface GridTableProps {
 
 export function GridTable({ state, runs, rows, total, onRangeChange, children }: GridTableProps): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
+  const [columns] = useState(() => columnsFor(runs.map(({ id }) => id)));
+  const table = useTable({ features, columns, data: rows, getRowId: (row) => row.caseId });
+  const tableRows = table.getRowModel().rows;
   const { cursor, place, isDrawerOpen, expandedCases } = state;
   const cursorRow = place?.row;
 
@@ -70,51 +74,53 @@ export function GridTable({ state, runs, rows, total, onRangeChange, children }:
   useEffect(() => onRangeChange([startIndex, endIndex]), [onRangeChange, startIndex, endIndex]);
 
   return (
-    <div
-      ref={scroller}
-      className={styles.scroller}
-      data-beside-drawer={isDrawerOpen}
-      data-pages={rows.some((row) => leadPage(row.attachments))}
-      style={{ "--runs": runs.length } as CSSProperties}
-    >
-      <table aria-label="Answers by case and run" aria-rowcount={total + 1} className={styles.table}>
-        <thead>
-          <tr aria-rowindex={1} className={styles.row}>
-            <th scope="col">Case</th>
-            {runs.map((run) => (
-              <th key={run.id} scope="col">
-                <RunHeader run={run} />
-              </th>
-            ))}
-          </tr>
-        </thead>
-        <tbody style={{ height: virtualizer.getTotalSize() }}>
-          {items.map(({ key, index, start }) => {
-            const row = rows[index];
-            return (
-              <tr
-                key={key}
-                ref={virtualizer.measureElement}
-                data-index={index}
-                aria-rowindex={index + 2}
-                className={styles.row}
-                style={{ top: start }}
-              >
-                {row && (
-                  <RowCells
-                    row={row}
-                    runs={runs}
-                    cursorLogId={index === cursorRow ? cursor?.logId : undefined}
-                    expanded={expandedCases.includes(row.caseId)}
-                    isDrawerOpen={isDrawerOpen}
-                  />
-                )}
+    <RunsContext value={runs}>
+      <div
+        ref={scroller}
+        className={styles.scroller}
+        data-beside-drawer={isDrawerOpen}
+        data-pages={rows.some((row) => leadPage(row.attachments))}
+        style={{ "--runs": runs.length } as CSSProperties}
+      >
+        <table aria-label="Answers by case and run" aria-rowcount={total + 1} className={styles.table}>
+          <thead>
+            {table.getHeaderGroups().map((group) => (
+              <tr key={group.id} aria-rowindex={1} className={styles.row}>
+                {group.headers.map((header) => (
+                  <th key={header.id} scope="col">
+                    <FlexRender header={header} />
+                  </th>
+                ))}
               </tr>
-            );
-          })}
-        </tbody>
-      </table>
-      <div className={styles.below}>{children}</div>
-    </div>
+            ))}
+          </thead>
+          <tbody style={{ height: virtualizer.getTotalSize() }}>
+            {items.map(({ key, index, start }) => {
+              const row = tableRows[index];
+              return (
+                <tr
+                  key={key}
+                  ref={virtualizer.measureElement}
+                  data-index={index}
+                  aria-rowindex={index + 2}
+                  className={styles.row}
+                  style={{ top: start }}
+                >
+                  {row && (
+                    <RowCells
+                      row={row}
+                      cursorLogId={index === cursorRow ? cursor?.logId : undefined}
+                      expanded={expandedCases.includes(row.id)}
+                      isDrawerOpen={isDrawerOpen}
+                    />
+                  )}
+                </tr>
+              );
+            })}
+          </tbody>
+        </table>
+        <div className={styles.below}>{children}</div>
+      </div>
+    </RunsContext>
   );
 }
