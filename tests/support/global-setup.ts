@@ -38,7 +38,7 @@ async function prepareBrowser(folder) {
 async function prepare(folder, testFiles) {
   // A failed build stops only the tests that run the CLI, in createWorkspace.
   await buildServer(folder).catch((error) => console.error(error.message));
-  if (testFiles.some((file) => file.includes("/tests/sdk/"))) await prepareSdks(folder);
+  if (testFiles.some((file) => /\/tests\/(docs\/)?sdk/.test(file))) await prepareSdks(folder);
   if (testFiles.some((file) => file.includes("/tests/browser/"))) await prepareBrowser(folder);
 }
 
