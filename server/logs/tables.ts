@@ -96,6 +96,7 @@ export const logTables = defineTables((kit) => ({
   /**
    * How many production logs a version has in a quarter of an hour, of which every time zone's days are made.
    * `storeLogs` adds to it, and triggers in its migration follow changes and deletions, whoever makes them.
+   * On SQLite its migration adds WITHOUT ROWID.
    */
   logVolume: kit.table(
     "log_volume",

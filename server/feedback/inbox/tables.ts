@@ -53,7 +53,7 @@ export const inboxTables = defineTables((kit) => ({
 
   /**
    * A row for each log that has feedback, a flag or a failed check, so that the inbox and trends read no log.
-   * It is derived: call `refreshReactions` before reading it.
+   * It is derived: call `refreshReactions` before reading it. On SQLite its migration adds WITHOUT ROWID.
    */
   reactions: kit.table(
     "reactions",

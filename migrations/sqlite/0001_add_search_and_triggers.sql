@@ -1,39 +1,11 @@
-CREATE TABLE `log_volume` (
-	`project_id` integer NOT NULL,
-	`starts_at` integer NOT NULL,
-	`app_version_id` integer NOT NULL,
-	`logs` integer NOT NULL,
-	`first_seq` integer NOT NULL,
-	`last_seq` integer NOT NULL,
-	PRIMARY KEY(`project_id`, `starts_at`, `app_version_id`),
-	FOREIGN KEY (`project_id`) REFERENCES `projects`(`id`) ON UPDATE no action ON DELETE cascade
-) WITHOUT ROWID;
---> statement-breakpoint
-CREATE TABLE `reactions` (
-	`project_id` integer NOT NULL,
-	`log_id` text NOT NULL,
-	`log_seq` integer,
-	`logged_at` integer,
-	`app_version_id` integer,
-	`up` integer NOT NULL,
-	`down` integer NOT NULL,
-	`state` text,
-	`power` integer NOT NULL,
-	`reported_at` integer NOT NULL,
-	PRIMARY KEY(`project_id`, `log_id`),
-	FOREIGN KEY (`project_id`) REFERENCES `projects`(`id`) ON UPDATE no action ON DELETE cascade
-) WITHOUT ROWID;
---> statement-breakpoint
-CREATE INDEX `reactions_inbox` ON `reactions` (`project_id`,`state`,`power`,`reported_at`,`log_seq`) WHERE state is not null;--> statement-breakpoint
-CREATE INDEX `reactions_verdicts` ON `reactions` (`project_id`,`logged_at`,`app_version_id`,`up`,`down`) WHERE up + down > 0;--> statement-breakpoint
-CREATE INDEX `reactions_early` ON `reactions` (`project_id`,`log_id`) WHERE log_seq is null;--> statement-breakpoint
-CREATE TABLE `stale_reactions` (
-	`seq` integer PRIMARY KEY NOT NULL,
-	`project_id` integer NOT NULL,
-	`log_id` text NOT NULL
-);
---> statement-breakpoint
--- Drizzle cannot describe triggers, so the rest is written by hand.
+-- Drizzle can describe none of this. A migration that rebuilds one of these tables must restore its triggers.
+
+-- The search index of production logs.
+CREATE VIRTUAL TABLE log_words USING fts5(words, content='', contentless_delete=1, detail=none, tokenize='ascii');--> statement-breakpoint
+CREATE VIRTUAL TABLE log_terms USING fts5vocab(log_words, instance);--> statement-breakpoint
+CREATE TRIGGER logs_clear_words AFTER DELETE ON logs WHEN old.run_id IS NULL BEGIN DELETE FROM log_words WHERE rowid = old.seq; END;--> statement-breakpoint
+
+-- log_volume follows the logs that are changed or deleted.
 CREATE TRIGGER logs_moved AFTER UPDATE OF created_at, app_version_id ON logs WHEN new.run_id IS NULL BEGIN
 	UPDATE log_volume SET logs = logs - 1
 	WHERE project_id = old.project_id AND starts_at = old.created_at - old.created_at % 900000 AND app_version_id = coalesce(old.app_version_id, 0);
@@ -46,6 +18,8 @@ CREATE TRIGGER logs_removed AFTER DELETE ON logs WHEN old.run_id IS NULL BEGIN
 	WHERE project_id = old.project_id AND starts_at = old.created_at - old.created_at % 900000 AND app_version_id = coalesce(old.app_version_id, 0);
 	INSERT INTO stale_reactions (project_id, log_id) SELECT project_id, log_id FROM reactions WHERE project_id = old.project_id AND log_id = old.id;
 END;--> statement-breakpoint
+
+-- Any change to what people said of a log marks its row of reactions as stale.
 CREATE TRIGGER feedback_added AFTER INSERT ON feedback BEGIN INSERT INTO stale_reactions (project_id, log_id) VALUES (new.project_id, new.log_id); END;--> statement-breakpoint
 CREATE TRIGGER feedback_changed AFTER UPDATE ON feedback BEGIN INSERT INTO stale_reactions (project_id, log_id) VALUES (new.project_id, new.log_id); END;--> statement-breakpoint
 CREATE TRIGGER feedback_removed AFTER DELETE ON feedback BEGIN INSERT INTO stale_reactions (project_id, log_id) VALUES (old.project_id, old.log_id); END;--> statement-breakpoint
@@ -60,8 +34,4 @@ CREATE TRIGGER dismissals_changed AFTER UPDATE ON dismissals BEGIN INSERT INTO s
 CREATE TRIGGER dismissals_removed AFTER DELETE ON dismissals BEGIN INSERT INTO stale_reactions (project_id, log_id) VALUES (old.project_id, old.log_id); END;--> statement-breakpoint
 CREATE TRIGGER promotions_added AFTER INSERT ON promotions BEGIN INSERT INTO stale_reactions (project_id, log_id) VALUES (new.project_id, new.log_id); END;--> statement-breakpoint
 CREATE TRIGGER promotions_changed AFTER UPDATE ON promotions BEGIN INSERT INTO stale_reactions (project_id, log_id) VALUES (new.project_id, new.log_id); END;--> statement-breakpoint
-CREATE TRIGGER promotions_removed AFTER DELETE ON promotions BEGIN INSERT INTO stale_reactions (project_id, log_id) VALUES (old.project_id, old.log_id); END;--> statement-breakpoint
--- What is stored already. Every log is indexed again, now with its facts.
-INSERT INTO log_volume SELECT project_id, created_at - created_at % 900000, coalesce(app_version_id, 0), count(*), min(seq), max(seq) FROM logs WHERE run_id IS NULL GROUP BY 1, 2, 3;--> statement-breakpoint
-INSERT INTO stale_reactions (project_id, log_id) SELECT project_id, log_id FROM feedback UNION SELECT project_id, log_id FROM flags UNION SELECT project_id, log_id FROM check_failures;--> statement-breakpoint
-INSERT INTO unindexed_logs (project_id, log_id) SELECT project_id, id FROM logs WHERE run_id IS NULL ORDER BY seq;
+CREATE TRIGGER promotions_removed AFTER DELETE ON promotions BEGIN INSERT INTO stale_reactions (project_id, log_id) VALUES (old.project_id, old.log_id); END;

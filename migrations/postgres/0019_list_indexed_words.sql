@@ -1,2 +1,0 @@
--- Only SQLite needs a list of the words in the search index.
-SELECT 1;

@@ -1,2 +1,0 @@
-DROP INDEX "logs_user";--> statement-breakpoint
-DROP INDEX "logs_conversation";

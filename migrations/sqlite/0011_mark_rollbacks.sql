@@ -1,1 +1,0 @@
-ALTER TABLE `label_moves` ADD `rollback` integer;
