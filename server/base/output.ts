@@ -1,7 +1,7 @@
-export type Level = "debug" | "info" | "warn" | "error";
+type Level = "debug" | "info" | "warn" | "error";
 
 /** Names, counts and a fault. Never a user's text, a path that holds ids, or a header. */
-export interface Facts {
+interface Facts {
   error?: unknown;
   [name: string]: unknown;
 }

@@ -15,7 +15,7 @@ import { importUserExports } from "./user-module.ts";
 // Code in promptfoo's convention: a function of (output, context), written inline or as file://PATH[:NAME].
 
 /** What a script's `context` is made from. */
-export interface ScriptInput {
+interface ScriptInput {
   variables: Variables;
   steps: Step[];
   config?: unknown;

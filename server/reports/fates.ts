@@ -36,7 +36,7 @@ export function isTrouble(ending: Ending): boolean {
   return ENDINGS.indexOf(ending) <= ENDINGS.indexOf("rejected");
 }
 
-export interface Reason {
+interface Reason {
   name: string;
   status: ResultStatus;
   informational?: boolean;

@@ -3,7 +3,7 @@ import { nameSchema, timestampSchema } from "../api.ts";
 import { PASSWORD_LENGTH, ROLES, SCOPES } from "./roles.ts";
 
 export const roleSchema = z.enum(ROLES);
-export const scopeSchema = z.enum(SCOPES);
+const scopeSchema = z.enum(SCOPES);
 
 export const emailSchema = z
   .string()

@@ -55,7 +55,7 @@ export const agentSettingsSchema = z.strictObject({
 });
 export type AgentSettings = z.infer<typeof agentSettingsSchema>;
 
-export const operationSummarySchema = z
+const operationSummarySchema = z
   .object({
     name: z.string().describe("What `operations`, `read_only`, `writes` and `allow_writes` call it."),
     method: z.string(),

@@ -20,7 +20,7 @@ export const labelSchema = z
   .meta({ id: "Label" });
 export type Label = z.infer<typeof labelSchema>;
 
-export const labelMoveSchema = z
+const labelMoveSchema = z
   .object({
     version: z.number().int().nullable().describe("Null where the label was removed."),
     movedAt: timestampSchema,

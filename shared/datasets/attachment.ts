@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { IMAGE_TYPES, PDF, TEXT } from "./attachment-types.ts";
 
-export const attachmentTypeSchema = z.enum([...IMAGE_TYPES, PDF, TEXT]);
+const attachmentTypeSchema = z.enum([...IMAGE_TYPES, PDF, TEXT]);
 export type AttachmentType = z.infer<typeof attachmentTypeSchema>;
 
 /** Apps get files under these names, so a name must never lead to another folder. */

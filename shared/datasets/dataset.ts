@@ -50,7 +50,7 @@ export const datasetDetailSchema = datasetSchema
   .meta({ id: "DatasetDetail" });
 export type DatasetDetail = z.infer<typeof datasetDetailSchema>;
 
-export const tagSchema = z.string().trim().min(1, "a tag cannot be blank");
+const tagSchema = z.string().trim().min(1, "a tag cannot be blank");
 
 export const caseFilterSchema = z.object({
   q: z.string().optional().describe("Text to find anywhere in a case, in any letter case."),

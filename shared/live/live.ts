@@ -137,7 +137,7 @@ export const scheduleSchema = z
   .meta({ id: "Schedule" });
 export type RunSchedule = z.infer<typeof scheduleSchema>;
 
-export const alertSchema = z
+const alertSchema = z
   .object({
     id: z.string().describe("Also its `webhook-id`."),
     type: z.enum(["check.fell", "check.stalled", "schedule.worse", "schedule.failed"]),

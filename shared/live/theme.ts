@@ -7,7 +7,6 @@ export const themeSettingsSchema = z.strictObject({
   provider: z.string().optional().describe("Of both models. Default: the server at OPENAI_BASE_URL."),
   embedding_provider: z.string().optional().describe("Default: `provider`."),
 });
-export type ThemeSettings = z.infer<typeof themeSettingsSchema>;
 
 export const themeBasisSchema = z
   .enum(["topic", "problem"])
@@ -16,7 +15,7 @@ export type ThemeBasis = z.infer<typeof themeBasisSchema>;
 
 const count = z.number().int();
 
-export const themeSchema = z
+const themeSchema = z
   .object({
     id: z.string().describe('The id of its most typical log, or "other" for the items that fit no theme.'),
     name: z.string(),
@@ -30,7 +29,7 @@ export const themeSchema = z
   .meta({ id: "Theme" });
 export type Theme = z.infer<typeof themeSchema>;
 
-export const inboxThemeSchema = z
+const inboxThemeSchema = z
   .object({
     ...themeSchema.shape,
     powerUsers: count.describe("How many of its chats a power user reported."),

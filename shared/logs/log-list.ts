@@ -2,7 +2,7 @@ import { z } from "zod";
 import { nameSchema, timestampSchema } from "../api.ts";
 import { usageSchema } from "./step.ts";
 
-export const logSourceSchema = z.enum(["production", "runs"]);
+const logSourceSchema = z.enum(["production", "runs"]);
 export type LogSource = z.infer<typeof logSourceSchema>;
 
 const field = z.string().max(500);

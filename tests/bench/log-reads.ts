@@ -17,7 +17,7 @@ const filtered = (filter) => ["logs", { filter }];
 const searched = (q, more) => ["logs", { q, ...more }];
 
 /** What the dashboard waits for. Each list is a page of up to 100. */
-export const READS = {
+const READS = {
   list: [
     ["logs", {}],
     ["logs", { cursor: `${Date.parse("2026-04-01")}_0` }],
@@ -56,7 +56,7 @@ export const READS = {
 };
 
 /** These read every log, up to 10,000 that match, or the entries of a thousand words. They are shown, and are no part of the ratio. */
-export const LONG_READS = [
+const LONG_READS = [
   ["log-count", { filter: 'plan = "enterprise"' }],
   searched("re"),
   filtered('"xylophone" in output'),
@@ -67,7 +67,7 @@ export const LONG_READS = [
 const nameOf = ([path, query]) => [path, ...Object.entries(query).map((pair) => pair.join(": "))].join(", ");
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 
-export async function timeOfRead(origin, [path, query]) {
+async function timeOfRead(origin, [path, query]) {
   const start = performance.now();
   const reply = await request(`${origin}/api/projects/shop/${path}`, { query, headersTimeout: 0 });
   const body = await reply.body.text();

@@ -33,7 +33,7 @@ async function react(tx, projectId, logs, random) {
   await tx.insertMany(inboxTables(tx).dismissals, dismissals);
 }
 
-export async function seedLogs(db, total) {
+async function seedLogs(db, total) {
   const random = seeded(total);
   const project = await db.tx((tx) => ensureProject(tx, "shop"));
   for (let start = 0; start < total; start += AT_ONCE) {

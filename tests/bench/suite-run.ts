@@ -27,7 +27,7 @@ export function writeLines(path, rows) {
 // A contestant takes the work and a folder of its own, and gives a function that measures one round.
 
 /** `thumbwheel run` into a new database or, for cached work, into one that has run the suite before. */
-export async function thumbwheel({ cases, concurrency, cached }, { folder, entry, env }) {
+async function thumbwheel({ cases, concurrency, cached }, { folder, entry, env }) {
   writeLines(join(folder, "cases.jsonl"), casesOf(cases));
   writeFileSync(join(folder, "bench.eval.yaml"), stringify(SUITE));
   const run = [entry, "run", "bench.eval.yaml", "--concurrency", String(concurrency), "--json"];
@@ -43,7 +43,7 @@ export async function thumbwheel({ cases, concurrency, cached }, { folder, entry
   };
 }
 
-export async function bareLoop({ cases, concurrency }, { folder, env }) {
+async function bareLoop({ cases, concurrency }, { folder, env }) {
   writeLines(join(folder, "cases.jsonl"), casesOf(cases));
   return async () => {
     const loop = [program("bare-loop.js"), "cases.jsonl", String(concurrency)];

@@ -2,7 +2,7 @@ import { servedWorkspace } from "../datasets/support.ts";
 import { openPage } from "../support/browser.ts";
 
 /** Short ways to reach the controls of the datasets' pages. */
-export function controlsOf(page) {
+function controlsOf(page) {
   const button = (name) => page.getByRole("button", { name, exact: true });
   return {
     page,

@@ -6,7 +6,7 @@ export const D = `${P}/datasets/help`;
 
 export const isJudging = ({ messages }) => messages[0].content.startsWith("You grade");
 
-export const HELP_SUITE = {
+const HELP_SUITE = {
   project: "shop",
   name: "help",
   cases: "cases.csv",

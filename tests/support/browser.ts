@@ -4,7 +4,7 @@ import { chromium } from "playwright-core";
 import { expect } from "vitest";
 import { cleanUp } from "./cleanup.ts";
 
-export const DESKTOP = { width: 1440, height: 900 };
+const DESKTOP = { width: 1440, height: 900 };
 export const PHONE = { width: 390, height: 844 };
 
 // Left to itself, Chromium calls its maker's servers at every start.

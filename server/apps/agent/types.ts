@@ -4,7 +4,7 @@ import type { Fields } from "../../tools/document.ts";
 import type { GoTemplate } from "./go-template.ts";
 import type { Loop } from "./loop.ts";
 
-export interface Outcome {
+interface Outcome {
   /** What the model is told. */
   result: string;
   failed: boolean;

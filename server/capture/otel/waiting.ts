@@ -40,7 +40,7 @@ async function settleSome(db: Db, now: Date): Promise<boolean> {
 }
 
 /** Puts the spans that are due into their logs, and drops those whose trace never earned one. */
-export async function settleSpans(db: Db, now: Date, signal?: AbortSignal): Promise<void> {
+async function settleSpans(db: Db, now: Date, signal?: AbortSignal): Promise<void> {
   let hasMore = true;
   while (hasMore && !signal?.aborted) hasMore = await settleSome(db, now);
 }

@@ -15,7 +15,7 @@ import { factsOf } from "./facts.ts";
 import { indexEntryOf } from "./words.ts";
 
 /** FTS5 on SQLite and a tsvector on PostgreSQL, keyed by the log's `seq`. Its migration is written by hand. */
-export const searchTables = defineTables((kit) => ({
+const searchTables = defineTables((kit) => ({
   logWords: kit.table("log_words", { rowid: kit.int().notNull(), words: kit.text().notNull() }),
 }));
 

@@ -1,7 +1,7 @@
 import { POLICY } from "../../../server/http/policy.ts";
 
 /** The document does not describe itself. */
-export const UNDOCUMENTED = ["GET /api/openapi.json"];
+const UNDOCUMENTED = ["GET /api/openapi.json"];
 
 /** Every operation of an OpenAPI document, with `name` written as in server/http/policy.ts. */
 export function operationsOf(document) {

@@ -48,7 +48,7 @@ export function writeAddress({
   ])}`;
 }
 
-export type ChangeAddress = (change: LogsAddress, options?: { replace: boolean }) => void;
+type ChangeAddress = (change: LogsAddress, options?: { replace: boolean }) => void;
 
 export interface Addressed {
   address: LogsAddress;
