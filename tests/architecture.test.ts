@@ -37,6 +37,8 @@ const LAYERS = [
   "cli",
 ];
 
+const WEB_LAYERS = ["api", "ui", "features", "pages"];
+
 const { dependencies } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
 
 function importsIn(file, source) {
@@ -72,6 +74,10 @@ function ruleBrokenByFile(file, { specifier, typeOnly }) {
   if (area === "server" && targetArea === "server") {
     return LAYERS.indexOf(targetLayer) > LAYERS.indexOf(layer) && `${targetLayer} comes after ${layer}`;
   }
+  if (area === "web" && targetArea === "web" && WEB_LAYERS.includes(layer)) {
+    const isLater = WEB_LAYERS.indexOf(targetLayer) > WEB_LAYERS.indexOf(layer);
+    return isLater && `${targetLayer} comes after ${layer}`;
+  }
   const isApiType =
     ["web", "sdk"].includes(area) && targetArea === "server" && targetLayer === "http" && typeOnly;
   return area !== targetArea && !isApiType && `${area} may not import this from ${targetArea}`;
@@ -106,6 +112,7 @@ test.each([
   ["server/runs/a.ts", 'import clsx from "clsx";'],
   ["shared/a.ts", 'export { open } from "../server/db/open.ts";'],
   ["shared/a.ts", 'import { readFile } from "node:fs";'],
+  ["web/ui/a.ts", 'import { Grid } from "../features/grid/grid.tsx";'],
   ["web/a.ts", 'import { api } from "../server/http/api.ts";'],
   ["web/a.ts", 'import type { Db } from "../server/db/types.ts";'],
 ])("the rules refuse %s with %s", (file, source) => {
