@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
-import { inPieces } from "../release/support.ts";
+import { inPieces } from "../serving/support.ts";
 import { startModelServer } from "../support/model-server.ts";
 import { createWorkspace } from "../support/workspace.ts";
 import { createApp, describeBothSdks } from "./support.ts";
