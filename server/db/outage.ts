@@ -5,8 +5,9 @@ import type { Dialect } from "./kit.ts";
 /** Of the network, then PostgreSQL's for a lost connection, a shutdown, too many clients, a standby and silence, then SQLite's. */
 const OUTAGE_CODE =
   /^(ECONN\w+|EPIPE|ETIMEDOUT|E\w+UNREACH|ENOTFOUND|EAI_AGAIN|08...|57P0.|53300|25006|25P03|SQLITE_BUSY\w*)$/;
-/** The driver gives these no code. */
-const OUTAGE_MESSAGE = /^(Connection terminated|timeout exceeded when trying to connect)|is not queryable$/;
+/** The driver gives these no code, but for the last: a stopped server's Unix socket is a missing file. */
+const OUTAGE_MESSAGE =
+  /is not queryable$|^(Connection terminated|timeout exceeded when|timeout expired|Query read timeout|connect ENOENT)/;
 
 const FULL_CODE = /^(SQLITE_FULL|SQLITE_IOERR_SHMSIZE|53100|ENOSPC|EDQUOT)$/;
 

@@ -26,9 +26,15 @@ export function postgresLocks(config: pg.ClientConfig): PlaceLocks & { close(): 
       session = undefined;
       void regain();
     });
-    await client.query(END_IF_SILENT);
-    // The work behind these went on while the database was away.
-    await client.query(LOCKABLE, [[...held]]);
+    try {
+      await client.query(END_IF_SILENT);
+      // The work behind these went on while the database was away.
+      await client.query(LOCKABLE, [[...held]]);
+    } catch (error) {
+      // A query that timed out leaves its connection open, and may yet take locks.
+      await client.end();
+      throw error;
+    }
     return client;
   }
 

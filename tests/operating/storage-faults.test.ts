@@ -1,6 +1,11 @@
 import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import pg from "pg";
 import { expect, test } from "vitest";
 import { findOnPath } from "../../scripts/tools.js";
+import { isOutage } from "../../server/db/outage.ts";
 import { MB } from "../../shared/limits.ts";
 import { cleanUp } from "../support/cleanup.ts";
 import { query } from "../support/databases.ts";
@@ -15,6 +20,26 @@ function expectUnavailable({ status, headers, body }, words) {
   const error = { code: "unavailable", message: expect.stringContaining(words) };
   expect([status, headers.get("retry-after"), body]).toEqual([503, "5", { error }]);
 }
+
+test("a PostgreSQL that falls silent, or whose socket is gone, is away and not broken", async () => {
+  // The protocol's AuthenticationOk and ReadyForQuery, after which this server says no more.
+  const welcome = Buffer.from("520000000800000000" + "5a0000000549", "hex");
+  const server = createServer((socket) =>
+    socket.once("data", (hello) => hello.includes("welcomed") && socket.write(welcome)),
+  );
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  cleanUp(() => void server.close());
+  async function faultOf(config) {
+    const client = new pg.Client({ host: "127.0.0.1", port: server.address().port, user: "u", ...config });
+    client.on("error", () => {});
+    const asked = client.connect().then(() => client.query("select 1").finally(() => client.end()));
+    return asked.catch((error) => [error.message.slice(0, 14), isOutage(error)]);
+  }
+
+  expect(await faultOf({ connectionTimeoutMillis: 20 })).toEqual(["timeout expire", true]);
+  expect(await faultOf({ user: "welcomed", query_timeout: 20 })).toEqual(["Query read tim", true]);
+  expect(await faultOf({ host: join(import.meta.dirname, "none") })).toEqual(["connect ENOENT", true]);
+});
 
 test.skipIf(noLimit)(`a SQLite file that cannot grow gives 503, and loses nothing${noLimit}`, async () => {
   const workspace = await createWorkspace({ database: "sqlite" });
