@@ -13,7 +13,8 @@ export type Schedule = (last: Date) => Date;
 function cronOf(text: string): Cron {
   const [, timezone, pattern = ""] = /^(?:(?:CRON_)?TZ=(\S+)\s+)?(.*)$/s.exec(text) ?? [];
   try {
-    const cron = new Cron(pattern, timezone ? { timezone } : { utcOffset: 0 });
+    // By default croner refuses a step from a number, such as 0/6, which most other schedulers take.
+    const cron = new Cron(pattern, { sloppyRanges: true, ...(timezone ? { timezone } : { utcOffset: 0 }) });
     if (cron.nextRuns(2).length === 2) return cron;
   } catch {}
   throw new UserError(

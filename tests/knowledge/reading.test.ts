@@ -111,6 +111,7 @@ test("a schedule gives the next refresh, and at most one an hour", () => {
   expect(next("@hourly")).toBe("2026-03-01T11:00:00.000Z");
   expect(next("@every 1h30m")).toBe("2026-03-01T11:50:00.000Z");
   expect(next("0 6 * * *")).toBe("2026-03-02T06:00:00.000Z");
+  expect(next("0 1/6 * * *")).toBe("2026-03-01T13:00:00.000Z");
   expect(next("CRON_TZ=Asia/Tokyo 0 6 * * *")).toBe("2026-03-01T21:00:00.000Z");
   for (const often of ["@every 59m", "0,30 9 * * 1"]) expect(() => next(often)).toThrow("60 minutes");
   expect(() => next("sometimes")).toThrow("not a schedule");
