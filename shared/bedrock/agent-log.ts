@@ -70,7 +70,8 @@ export async function readAgentLog(response: unknown): Promise<AgentLog> {
   for (const { trace, chunk, returnControl } of events) {
     if (isRecord(trace)) agent.add(trace);
     if (isRecord(returnControl)) agent.addHandedBack(returnControl);
-    if (isRecord(chunk)) said = (said ?? "") + decoder.decode(bytesOf(chunk.bytes), { stream: true });
+    if (isRecord(chunk) && chunk.bytes)
+      said = (said ?? "") + decoder.decode(bytesOf(chunk.bytes), { stream: true });
   }
   const output = said ?? agent.answer ?? null;
   const isCutShort = output === null && !events.some(({ returnControl }) => returnControl);

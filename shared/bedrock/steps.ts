@@ -142,7 +142,8 @@ export class AgentSteps {
       this.#end(`lookup ${textOf(traceId)}`, lookup, listIn(lookup.retrievedReferences).map(documentOf));
     if (isRecord(code)) {
       const step = this.#end(`code ${textOf(traceId)}`, code, code.executionOutput);
-      if (step && code.executionError) step.error = textOf(code.executionError);
+      const error = textOf(code.executionError) || (code.executionTimeout ? "The code timed out." : "");
+      if (step && error) step.error = error;
     }
     if (isRecord(agent))
       this.#end(

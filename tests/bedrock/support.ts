@@ -44,5 +44,11 @@ export const STREAMS = {
   fails: [...working, traced({ failureTrace: { failureReason: "The Lambda timed out." } })],
   throttled: [...working, { throttlingException: { message: "Slow down." } }],
   ends: working,
+  timesOut: [
+    orchestrated("invocationInput", { codeInterpreterInvocationInput: { code: "while True: pass" } }),
+    orchestrated("observation", { codeInterpreterInvocationOutput: { executionTimeout: true } }),
+    orchestrated("observation", { finalResponse: { text: "It took too long." } }),
+    { chunk: { attribution: { citations: [] } } },
+  ],
   handsBack: [{ returnControl: { invocationInputs: [{ functionInvocationInput: call }] } }],
 };

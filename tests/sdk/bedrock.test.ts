@@ -35,6 +35,10 @@ describeBothSdks("a Bedrock agent's response", (language) => {
         steps: [{ name: "nova" }, { input: { days: 2, zip: "00501" }, output: { celsius: 18 } }],
       });
       expect(await logOf("handsBack")).toMatchObject({ error: null, steps: [{ input: { window: true } }] });
+      expect(await logOf("timesOut")).toMatchObject({
+        output: "It took too long.",
+        steps: [{ error: "The code timed out." }, { name: "answer" }],
+      });
       expect((await logOf("fails")).error).toBe("The Lambda timed out.");
       expect((await logOf("throttled")).error).toContain("Slow down.");
       expect((await logOf("ends")).error).toContain("without an answer");

@@ -13,7 +13,7 @@ def stream(events: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
     for event in events:
         if "throttlingException" in event:
             raise RuntimeError(event["throttlingException"]["message"])
-        if "chunk" in event:
+        if "bytes" in event.get("chunk", {}):
             yield {"chunk": {"bytes": base64.b64decode(event["chunk"]["bytes"])}}
         elif time := event.get("trace", {}).get("eventTime"):
             yield {"trace": {**event["trace"], "eventTime": datetime.fromisoformat(f"{time[:23]}+00:00")}}

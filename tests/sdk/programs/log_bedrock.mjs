@@ -5,7 +5,7 @@ import { bedrockLog, Thumbwheel } from "thumbwheel/sdk";
 async function* stream(events) {
   for (const { chunk, trace, throttlingException, ...rest } of events) {
     if (throttlingException) throw new Error(throttlingException.message);
-    if (chunk) yield { chunk: { bytes: new Uint8Array(Buffer.from(chunk.bytes, "base64")) } };
+    if (chunk) yield { chunk: { bytes: chunk.bytes && new Uint8Array(Buffer.from(chunk.bytes, "base64")) } };
     else
       yield trace ? { trace: { ...trace, eventTime: trace.eventTime && new Date(trace.eventTime) } } : rest;
   }

@@ -3,11 +3,10 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ._bedrock_steps import AgentSteps
-from ._json import Fields, message_of, text_at, without_none
+from ._json import Fields, message_of, text_at, value_at, without_none
 
 
-def _bytes_of(chunk: Fields) -> bytes:
-    given = chunk.get("bytes", b"")
+def _bytes_of(given: Any) -> bytes:
     return base64.b64decode(given, validate=True) if isinstance(given, str) else bytes(given)
 
 
@@ -43,7 +42,7 @@ def bedrock_log(response: Mapping[str, Any] | Iterable[Any], /, **fields: Any) -
         agent.add(event.get("trace") or {})
         agent.add_handed_back(event.get("returnControl") or {})
     # Joined first, as a character may be cut in two by the end of a chunk.
-    chunks = [_bytes_of(event["chunk"]) for event in events if event.get("chunk")]
+    chunks = [_bytes_of(given) for event in events if (given := value_at(event, "chunk.bytes"))]
     output = b"".join(chunks).decode(errors="replace") if chunks else agent.answer
     if output is None and not any(event.get("returnControl") for event in events):
         broken = broken or "The agent's stream ended without an answer."

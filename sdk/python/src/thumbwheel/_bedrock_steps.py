@@ -166,7 +166,8 @@ class AgentSteps:
             self._end(("lookup", trace_id), lookup, documents)
         if code := given.get("codeInterpreterInvocationOutput"):
             step = self._end(("code", trace_id), code, code.get("executionOutput"))
-            step.update(without_none({"error": code.get("executionError") or None}))
+            timed_out = "The code timed out." if code.get("executionTimeout") else None
+            step.update(without_none({"error": code.get("executionError") or timed_out}))
         if agent := given.get("agentCollaboratorInvocationOutput"):
             said = value_at(agent, "output.text") or agent.get("output")
             self._end(("agent", trace_id, agent.get("agentCollaboratorName")), agent, said)
