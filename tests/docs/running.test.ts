@@ -1,9 +1,10 @@
 import { beforeAll, describe, expect, test } from "vitest";
+import { HAS_CURL } from "../support/curl.ts";
 import { startModelServer } from "../support/model-server.ts";
 import { createWorkspace, parseLines } from "../support/workspace.ts";
 import { blocksFor } from "./blocks.ts";
 import { faultsIn, NODES, nodesOf } from "./pages.ts";
-import { HAS_CURL, runCurl } from "./shell.ts";
+import { runCurl } from "./shell.ts";
 
 const P = "/api/projects/maths-assistant";
 /** Prometheus's, and the name of a step in a Bedrock log. */
@@ -114,7 +115,7 @@ describe("on the example project", () => {
     expect(faultsIn(nodesOf("page", "`GET P/gone`, `PUT P/logs`"), faultsOf)).toHaveLength(2);
   });
 
-  test.skipIf(!HAS_CURL)("every curl example succeeds (needs curl)", async () => {
+  test.skipIf(!HAS_CURL)("every curl example succeeds", async () => {
     const tutor = { name: "tutor", model: "any" };
     workspace.write("shop.yaml", { project: "shop", name: "arithmetic", cases: "cases.csv", apps: [tutor] });
     await workspace.run(["run", "shop.yaml"]);

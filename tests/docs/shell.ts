@@ -1,10 +1,6 @@
-import { spawnSync } from "node:child_process";
 import { parse } from "shell-quote";
 import { cleanEnvironment, startNode } from "../support/processes.ts";
 import { pointedAt } from "./pages.ts";
-
-/** The examples need a shell, and curl 7.84 or later. */
-export const HAS_CURL = /^curl ([89]|7\.8[4-9])/.test(spawnSync("sh", ["-c", "curl --version"]).stdout ?? "");
 
 const STRICT_CURL = 'curl() { command curl --disable --silent --show-error --fail-with-body "$@"; }';
 

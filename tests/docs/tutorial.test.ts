@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
 import { parse } from "yaml";
+import { HAS_CURL } from "../support/curl.ts";
 import { startModelServer } from "../support/model-server.ts";
 import { createWorkspace } from "../support/workspace.ts";
 import { blocksFor } from "./blocks.ts";
-import { commandsIn, HAS_CURL, runCurl } from "./shell.ts";
+import { commandsIn, runCurl } from "./shell.ts";
 
 const P = "/api/projects/default";
 const TOPICS = { sale: "Sale items", coat: "Goods", "order|delivery": "Delivery", PayPal: "We take" };
@@ -25,7 +26,7 @@ function patched(text, diff) {
   return text.replace(without("+"), () => without("-"));
 }
 
-test.skipIf(!HAS_CURL)("the tutorial can be followed by copying it (needs curl)", async () => {
+test.skipIf(!HAS_CURL)("the tutorial can be followed by copying it", async () => {
   const model = await startModelServer(shopAssistant);
   const workspace = await createWorkspace({ env: model.env });
   const blocks = blocksFor("tutorial");

@@ -2,6 +2,7 @@ import type { TestProject } from "vitest/node";
 import { buildDashboard, buildSdk, buildServer } from "../../scripts/build.js";
 import { findPython, NO_PYTHON, preparePython } from "../../scripts/python.js";
 import { createBuildFolder } from "./build-folder.ts";
+import { HAS_CURL } from "./curl.ts";
 import { startPostgres } from "./postgres-server.ts";
 
 const skipped = new Set();
@@ -53,6 +54,7 @@ export default async function setup(project: TestProject) {
     ),
   );
 
+  if (!HAS_CURL) skip("the tutorial and the curl examples", "Install curl 7.84 or later.");
   if (!process.env.THUMBWHEEL_REFERENCE_DATA)
     skip("public data sets", "Set THUMBWHEEL_REFERENCE_DATA to their folder.");
   const postgres = process.env.THUMBWHEEL_TEST_POSTGRES ? undefined : await startPostgres();
