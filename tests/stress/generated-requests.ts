@@ -7,13 +7,12 @@ const FORMATS = {
   "date-time": "2026-01-01T00:00:00Z",
   date: "2026-01-01",
   email: "a@example.com",
-  uri: "http://127.0.0.1/",
 };
 const TYPES = ["string", "number", "boolean", "object", "array"];
 const TIME_CAP_MS = 60_000;
 
 /** Makes values for a JSON Schema. A share of them, `oddness`, are of the right type and at its edges. */
-function maker({ components }, known, dice, oddness) {
+function maker({ components, origin }, known, dice, oddness) {
   function fits(value, { type, enum: choices }) {
     if (choices) return choices.includes(value);
     const own = Array.isArray(value) ? "array" : typeof value;
@@ -46,6 +45,8 @@ function maker({ components }, known, dice, oddness) {
       return isOdd ? dice.pick([dice.oddNumber(), minimum, maximum ?? 1e308]) : Math.max(minimum, 1);
     if (type === "string" && isOdd)
       return maxLength <= 1000 && dice.chance(0.1) ? "東".repeat(maxLength) : dice.oddText();
+    // The server under test is the one address that is known to be harmless to call.
+    if (type === "string" && schema.format === "uri") return `${origin}/api/health`;
     if (type === "string") return FORMATS[schema.format] ?? `word${dice.below(3)}`.padEnd(minLength, "s");
     if (type === "array") {
       if (schema.prefixItems) return schema.prefixItems.map((item) => make(item, name, depth + 1));
@@ -100,7 +101,7 @@ function turnOf({ method, path }) {
  */
 export async function sendGeneratedRequests({ url, admin, seed, rounds, only = "" }) {
   const known = await furnish(admin, url);
-  const document = await admin.get("/api/openapi.json");
+  const document = { ...(await admin.get("/api/openapi.json")), origin: url };
   const operations = Object.entries(document.paths)
     .flatMap(([path, item]) =>
       Object.entries(item).map(([verb, about]) => ({ ...about, path, method: verb.toUpperCase() })),
