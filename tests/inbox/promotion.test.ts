@@ -173,7 +173,7 @@ describeOnBothDatabases("promotion", (database) => {
     expect(chat.warnings).toEqual([expect.stringContaining("No check will score")]);
     expect(named.case).toMatchObject({ input: "Hats?", columns: { size: "M" } });
 
-    expect(named.warnings).toContainEqual(expect.stringContaining("put {{ context }} in"));
+    expect(named.warnings).toContainEqual(expect.stringContaining("will not see what was looked up"));
 
     await promote(ids);
     const judged = { judge: { model: "judge" } };

@@ -159,7 +159,7 @@ async function draftOf(
     ...reception.failed.map(
       ({ name, forCase }) =>
         !forCase &&
-        `A case cannot hold the check "${name}", as it is code or reads a file. Its suite must have it.`,
+        `A case cannot hold the check "${name}", as it is code or reads a file. Ask whoever runs the tests to add it there.`,
     ),
     ...attached.warnings,
   ];

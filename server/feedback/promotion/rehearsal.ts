@@ -115,11 +115,9 @@ function judgeWarning({ run, definition, ...app }: LastApp, item: CaseContent): 
   if (!needsJudge || run.models?.judge || valueAt(run.settings, "caseChecks.judge")) return undefined;
   const outcome =
     "model" in definition || "chat" in definition
-      ? `${versionLabel(app)} will judge its own answer`
-      : `this case will be an error for ${versionLabel(app)}`;
-  const remedy =
-    "function" in definition ? 'Give evaluate its "judge" option' : 'Add "judge: { model: … }" to the suite';
-  return `No judge model is set, so ${outcome}. ${remedy}.`;
+      ? `${versionLabel(app)} will judge its own answer, and may go easy on it. Words that the answer should mention are a surer test`
+      : `this case will be an error for ${versionLabel(app)}. Clear the expected behaviour, or ask whoever runs the tests to choose a judge`;
+  return `No judge model is set, so ${outcome}.`;
 }
 
 /** Each passage opens with its source's name, which a tool's own message does not repeat. */
@@ -154,7 +152,8 @@ export async function rehearser(
 ): Promise<(item: CaseContent) => Promise<Rehearsal>> {
   const last = dataset ? await lastApps(db, dataset) : [];
   if (!dataset || last.length === 0) {
-    const warning = `No judge model is known, as this dataset has not been run. Its suite needs "judge: { model: … }" unless its app is a model.`;
+    const warning =
+      "No judge model is known, as this dataset has not been run. Whoever runs it may need to choose one, to judge the expected behaviour.";
     return async ({ checks }) => ({ apps: [], warnings: checks.some(isJudge) ? [warning] : [] });
   }
   const attachments = attachmentContents(db, dataset.projectId);
@@ -195,18 +194,18 @@ export async function rehearser(
         warnings.push("No check will score this case, so reviews will decide whether it is fixed.");
       if (kind === "model" && request !== null && lacksContext(request, item))
         warnings.push(
-          "The request lacks this case's context. To send it, put {{ context }} in the system prompt.",
+          `${versionLabel(one)} will not see what was looked up for the original answer. Whoever edits the app can add {{ context }} to its instructions.`,
         );
       if (["function", "module", "http"].includes(kind) && isMessages(item.input)) {
         knowsChats ??= await holdsChat(db, dataset);
         if (!knowsChats)
           warnings.push(
-            `This is the dataset's first chat, so ${versionLabel(one)} will get a list of messages as its input.`,
+            `This is the dataset's first chat, so ${versionLabel(one)} will get a list of messages in place of one question. Tell whoever looks after its code.`,
           );
       }
       if (kind === "function" && ofSuite.length > 0 && isBlank(item.expected))
         warnings.push(
-          "The case has no expected answer, so a scorer that compares with one will fail it. Write one, or have the scorer give null.",
+          "The case has no expected answer, so any check that compares with one will fail it. Write one if you can.",
         );
     }
     return { apps, warnings: [...new Set(warnings)].filter((warning) => warning !== undefined) };
