@@ -88,7 +88,9 @@ describe("on the example project", () => {
   });
 
   test("the filters are understood, and the saved Bedrock call is imported", async () => {
-    await server.api.post(`${P}/logs`, { logs: [{ input: "A refund?", output: "No.", metadata: { plan: "pro" } }] });
+    await server.api.post(`${P}/logs`, {
+      logs: [{ input: "A refund?", output: "No.", metadata: { plan: "pro" } }],
+    });
     const statusOf = async (filter) =>
       (await server.api.request("GET", `${P}/logs?${new URLSearchParams({ filter })}`)).status;
     for (const filter of blocksFor("filters")[0].value.split("\n"))
