@@ -56,7 +56,7 @@ export function GridSummary({ runs, pair, missing }: GridSummaryProps): ReactNod
       <h1>{heading()}</h1>
       <p>
         <span>{[runs[0]?.dataset, notes.filter(Boolean).join(" ")].filter(Boolean).join(" · ")}</span>
-        <span>
+        <span className={styles.waiting}>
           <ReviewNote runs={runs} />
         </span>
         {judged && <ThemesLink run={judged} />}

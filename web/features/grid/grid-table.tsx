@@ -10,6 +10,8 @@ import type { GridState } from "./use-grid-controls.ts";
 import type { Row } from "./use-grid-rows.ts";
 
 const ONE_LINE_ROW_PX = 56;
+/** More than the height that a phone then folds away, or the room gained would scroll the rows back to the top. */
+const SCROLLED_PX = 280;
 
 export type RowRange = [first: number, last: number];
 
@@ -52,6 +54,7 @@ export function GridTable({ state, runs, rows, total, onRangeChange, children }:
   const tableRows = table.getRowModel().rows;
   const { cursor, place, isDrawerOpen, expandedCases } = state;
   const cursorRow = place?.row;
+  const [isScrolled, setScrolled] = useState(false);
 
   const virtualizer = useVirtualizer({
     count: rows.length,
@@ -79,6 +82,10 @@ export function GridTable({ state, runs, rows, total, onRangeChange, children }:
         ref={scroller}
         className={styles.scroller}
         data-beside-drawer={isDrawerOpen}
+        data-scrolled={isScrolled}
+        onScroll={({ currentTarget }) =>
+          setScrolled(currentTarget.scrollTop > (isScrolled ? 0 : SCROLLED_PX))
+        }
         data-pages={rows.some((row) => leadPage(row.attachments))}
         style={{ "--runs": runs.length } as CSSProperties}
       >

@@ -54,7 +54,7 @@ function Explanation({ run, interval }: { run: Run; interval: Interval }): React
 export function PassRate({ run }: { run: Run }): ReactNode {
   const { passRate, interval } = run;
   if (passRate === null || interval === null) {
-    return <Faint>{run.remaining === run.total ? "No answers yet" : "Not scored"}</Faint>;
+    return <Faint>{run.remaining === run.total ? "No answers" : "Not scored"}</Faint>;
   }
   return (
     <Popover
