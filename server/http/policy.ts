@@ -20,6 +20,7 @@ const ROUTES: Record<Need, string[]> = {
     "GET /api/users",
     "PATCH DELETE /api/users/{user}",
     "POST /api/users/{user}/reset-password",
+    "POST /api/reviewers/rename",
     "GET /api/audit-events",
   ],
   send: [

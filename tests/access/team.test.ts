@@ -90,6 +90,8 @@ describeOnBothDatabases("a team", (database) => {
     await workspace.run(["users", "set", user.email, "--name", "Eda"]);
     expect(await reviewers()).toEqual(["Eda", "Root"]);
     expect((await eda.get(`${P}/runs/${run.id}`)).review).toMatchObject({ up: 1, down: 0 });
+    const taken = await team.admin.request("POST", "/api/reviewers/rename", { from: "Eda", to: "Root" });
+    expect(taken.status).toBe(409);
   });
 
   test("a feedback token needs no key, and takes 60 calls a minute", async () => {

@@ -74,6 +74,7 @@ test("on a phone, reviewers can disagree, and a verdict that was not saved says 
   await thumb(cellAt(page, 2, 0), "Reject").tap();
   await page.getByRole("button", { name: "Reviewing as guest" }).tap();
   await page.getByLabel("Name").fill("second reviewer");
+  await page.getByRole("checkbox", { name: /are mine/ }).uncheck();
   await page.getByRole("button", { name: "Save" }).tap();
   await eventually(() => cell.innerText()).toContain("1 verdict hidden");
   expect(await cell.innerText()).not.toContain("approved");
@@ -98,6 +99,13 @@ test("on a phone, reviewers can disagree, and a verdict that was not saved says 
   expect(x + width).toBeLessThanOrEqual(PHONE.width);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(PHONE.width);
   await expectAccessible(page);
+
+  // Among the rows, the header gives them its room.
+  const scroller = page.getByRole("table").locator("..");
+  await scroller.evaluate((rows) => rows.scrollTo(0, 400));
+  await eventually(async () => (await scroller.boundingBox()).y).toBeLessThan(PHONE.height / 5);
+  await scroller.evaluate((rows) => rows.scrollTo(0, 0));
+  await page.getByRole("heading", { level: 1 }).waitFor();
 
   await grid.stop();
   await thumb(cellAt(page, 0, 1), "Reject").tap();

@@ -1,6 +1,7 @@
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
 import type { CaseEdit, EditedCase, NewReview, Retraction } from "../../shared/review/review.ts";
-import { bodyOf, encoded, projectApi } from "./client.ts";
+import { bodyOf, encoded, projectApi, serverApi } from "./client.ts";
+import { queryClient } from "./query-client.ts";
 
 /** A reply with the time at which it was asked for, which tells the reviews that it must already hold. */
 export type Stamped<Reply> = Reply & { askedAt: number };
@@ -17,6 +18,11 @@ export async function writeReview(project: string, write: ReviewWrite): Promise<
   if ("review" in write)
     await projectApi.reviews.$post({ param, json: { reviews: [write.review] } }, options);
   else await projectApi.reviews.retract.$post({ param, json: write.retraction }, options);
+}
+
+export async function renameReviewer(from: string, to: string): Promise<void> {
+  await serverApi.reviewers.rename.$post({ json: { from, to } });
+  void queryClient.invalidateQueries({ queryKey: ["project"] });
 }
 
 const caseEditsApi = projectApi.reviews[":review"]["case-edits"];

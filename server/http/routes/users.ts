@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { linkSchema, listedUserSchema, personNameSchema, userSchema } from "../../../shared/access/access.ts";
 import { pageQuerySchema, pageSchema } from "../../../shared/api.ts";
+import { reviewerSchema } from "../../../shared/review/review.ts";
 import { passwordLink } from "../../access/invitations.ts";
-import { renameUser } from "../../access/rename.ts";
+import { renameReviewer, renameUser } from "../../access/rename.ts";
 import { getUser, listUsers, refuseLastAdmin, removeUser, setAdmin, shownUser } from "../../access/users.ts";
 import { originOf } from "../guards/authorise.ts";
 import { route } from "../route.ts";
@@ -36,6 +37,15 @@ export const userRoutes = [
       });
       return shownUser(changed);
     },
+  ),
+  route(
+    "POST /api/reviewers/rename",
+    {
+      id: "renameReviewer",
+      summary: "Give another name to the reviews and blind choices of someone who has no account",
+      body: z.strictObject({ from: reviewerSchema.unwrap(), to: reviewerSchema.unwrap() }),
+    },
+    (c, { body }) => c.var.db.tx((tx) => renameReviewer(tx, body.from, body.to)),
   ),
   route(
     "DELETE /api/users/{user}",

@@ -14,6 +14,7 @@ const attached = (it) => ({
  * that is read here is swapped in turn for another project's.
  */
 const REQUESTS = {
+  "POST /api/reviewers/rename": () => ({ body: { from: "guest 1000", to: "guest 1001" } }),
   "PUT P/members/{user}": () => ({ body: { role: "viewer" } }),
   "PATCH P/datasets/{dataset}": () => ({ body: { archived: false } }),
   "POST P/datasets/{dataset}/versions": (it) => ({ body: { restore: it.editVersion } }),

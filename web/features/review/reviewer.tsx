@@ -1,8 +1,9 @@
 import { UserRound } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { renameReviewer } from "../../api/reviews.ts";
 import { Button } from "../../ui/button.tsx";
 import { FormDialog } from "../../ui/dialog.tsx";
-import { TextField } from "../../ui/fields.tsx";
+import { CheckboxField, TextField } from "../../ui/fields.tsx";
 import { createPreference, usePreference } from "../../ui/preference.ts";
 import { Faint } from "../../ui/text.tsx";
 import { useSession } from "../access/session.tsx";
@@ -23,6 +24,13 @@ export function useReviewer(): string {
 export function ReviewerButton(): ReactNode {
   const name = useReviewer();
   const [editing, setEditing] = useState(false);
+
+  async function save(form: FormData): Promise<void> {
+    const given = String(form.get("name")).trim();
+    if (form.has("keep")) await renameReviewer(name, given || guestName.get());
+    givenName.set(given);
+  }
+
   return (
     <>
       <Button
@@ -39,9 +47,9 @@ export function ReviewerButton(): ReactNode {
       {editing && (
         <FormDialog
           title="Who is reviewing?"
-          description="Your next verdicts are saved under this name, and this browser remembers it. Earlier ones keep the name they had."
+          description="Your verdicts are saved under this name, and this browser remembers it."
           action="Save"
-          onSubmit={async (form) => givenName.set(String(form.get("name")).trim())}
+          onSubmit={save}
           onClose={() => setEditing(false)}
         >
           <TextField
@@ -51,6 +59,10 @@ export function ReviewerButton(): ReactNode {
             placeholder={guestName.get()}
             maxLength={100}
           />
+          {/* Someone who replaces a real name is more likely another person at the same browser. */}
+          <CheckboxField name="keep" defaultChecked={!givenName.get()}>
+            The verdicts given as {name} are mine
+          </CheckboxField>
         </FormDialog>
       )}
     </>

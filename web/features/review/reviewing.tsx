@@ -68,6 +68,8 @@ export function ReviewingProvider({ children }: { children: ReactNode }): ReactN
   const queryClient = useQueryClient();
   const [sent, setSent] = useState<Sent[]>([]);
   const [history, setHistory] = useState<Undoable[]>([]);
+  // What was done under another name cannot be taken back under this one.
+  if (history.some(({ edit }) => edit.reviewer !== reviewer)) setHistory([]);
   const refresh = useRef<ReturnType<typeof setTimeout>>(undefined);
 
   const { mutate } = useMutation({

@@ -34,6 +34,7 @@ const SENTENCES = new Map<string, Sentence>(
     "key.revoke": (id, { name, scope }) => `Revoked the ${scope} key ${name} (${id})`,
     "user.add": (email, { admin }) => `Made the account ${email}${admin ? ", a server administrator" : ""}`,
     "user.change": (email, { admin }) => `Made ${email} ${admin ? "a" : "no longer a"} server administrator`,
+    "reviewer.rename": (was, { name }) => `Gave the verdicts of ${was} to ${name}`,
     "user.rename": (email, { name, was }) => `Renamed ${email} from ${was} to ${name}`,
     "user.remove": (email) => `Removed the account ${email}`,
     "password.change": (email) => `Set the password of ${email}`,
