@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { parse, stringify } from "yaml";
-import { caseOf, draftsOf } from "../../web/features/apps/cases/turns.ts";
+import { caseOf, draftOf } from "../../web/features/datasets/editor/draft.ts";
 import { startModelServer } from "../support/model-server.ts";
 import { createWorkspace, describeOnBothDatabases } from "../support/workspace.ts";
 
@@ -219,7 +219,7 @@ test("imports refuse files, code and typed keys, and the playground keeps no log
   });
 });
 
-test("the test form changes only the words that it shows", () => {
+test("the form for a case changes only the words that it shows", () => {
   const item = {
     input: "2 + 2",
     expected: 4,
@@ -227,13 +227,13 @@ test("the test form changes only the words that it shows", () => {
     tags: ["x"],
     checks: [{ regex: "4" }],
     turns: [],
+    attachments: [],
   };
-  const [turn] = draftsOf(item, false);
+  const draft = draftOf(item);
 
-  expect(caseOf([turn], item, false)).toEqual(item);
-  expect(caseOf([{ ...turn, should: "Be kind." }], item, false)).toEqual({
+  expect(caseOf(draft, item)).toEqual(item);
+  expect(caseOf({ ...draft, turns: [{ ...draft.turns[0], behaviour: "Be kind." }] }, item)).toEqual({
     ...item,
     checks: [{ judge: "Be kind." }, { regex: "4" }],
   });
-  expect(draftsOf({ ...item, input: { a: 2 } }, false)).toBeUndefined();
 });

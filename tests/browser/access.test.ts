@@ -179,7 +179,7 @@ describe.skipIf(!process.env.THUMBWHEEL_CHROMIUM)("a team's server", () => {
     expect(await page.getByRole("button", { name: /Reviewing as/ }).count()).toBe(0);
 
     await button(page, "Write a case").click();
-    await page.getByRole("dialog").getByLabel("Input").fill("What is 9 - 12?");
+    await page.getByRole("dialog").getByLabel("Question").fill("What is 9 - 12?");
     await button(page, "Add the case").click();
     await page.getByText("Added to sums.").waitFor();
 

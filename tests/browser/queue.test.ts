@@ -89,8 +89,8 @@ test("after 50 answers are reviewed by keyboard, a prompt that changes 5 brings 
   await eventually(counts).toMatchObject({ waiting: 0, reviewed: 50, carried: 45, rejected: 9 });
 
   await thumb(page, "Write a case").last().click();
-  await page.getByLabel("Input").fill("99 + 1");
-  await page.getByLabel("Expected answer").fill("100");
+  await page.getByLabel("Question").fill("99 + 1");
+  await page.getByLabel("Expected answer").fill("100 ");
   await expectAccessible(page);
   await thumb(page, "Add the case").click();
   await page.getByText("Added to sums.").waitFor();
@@ -154,23 +154,32 @@ test("on a phone, a review edits its case, a second reviewer is not swayed, and 
     {},
   ]);
 
+  const writing = await thumb(page, "Write a case").first().boundingBox();
+  expect(writing.x + writing.width).toBeLessThanOrEqual(PHONE.width);
+
   // Another browser is another reviewer, though neither has given a name.
   const other = await openPage(`${url}/projects/maths/review?mode=failures`);
   await other.getByRole("link", { name: "give your own verdict on 2 answers" }).waitFor();
   await other.close();
 
+  // A guest who gives a name keeps their verdicts. The next name is someone else's.
   await page.getByRole("button", { name: "Reviewing as guest" }).tap();
+  await page.getByLabel("Name").fill("first reviewer");
+  await thumb(page, "Save").tap();
+  await page.getByRole("button", { name: "Reviewing as first" }).tap();
   await page.getByLabel("Name").fill("second reviewer");
   await thumb(page, "Save").tap();
   await filterNamed(page, "Second opinion 2").tap();
   await shown("0 + 1");
-  expect(await page.getByRole("main").innerText()).not.toMatch(/Wrong sign|rejected|guest|Checks/);
+  expect(await page.getByRole("main").innerText()).not.toMatch(/Wrong sign|rejected|first reviewer|Checks/);
   await thumb(page, "Approve").tap();
-  await page.getByText(/guest \d+ rejected it: Wrong sign/).waitFor();
+  await page.getByText("first reviewer rejected it: Wrong sign").waitFor();
 
   await filterNamed(page, "Disagreements 1").tap();
   const row = page.getByRole("list", { name: "Answers" });
-  expect(await row.innerText()).toMatch(/second reviewer approved[\s\S]*guest \d+ rejected[\s\S]*Wrong sign/);
+  expect(await row.innerText()).toMatch(
+    /second reviewer approved[\s\S]*first reviewer rejected[\s\S]*Wrong sign/,
+  );
   await expectAccessible(page);
   await thumb(row, "Reject").tap();
   await page.getByText("No disagreements").waitFor();

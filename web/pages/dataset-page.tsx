@@ -48,7 +48,7 @@ function Cases({ dataset }: { dataset: DatasetDetail }): ReactNode {
       <ExportMenu version={dataset.version} />
       <May to="write">
         <Button variant="primary" onClick={write}>
-          <Plus /> New case
+          <Plus /> Write a case
         </Button>
       </May>
     </>

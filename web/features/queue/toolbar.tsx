@@ -99,7 +99,9 @@ export function Toolbar({ counts, shown }: { counts: QueueCounts; shown: QueueRu
         value={mode}
         onChange={(mode) => changeView({ mode })}
       />
-      <WriteCaseButton variant="quiet" />
+      <div className={styles.write}>
+        <WriteCaseButton variant="quiet" />
+      </div>
       {mode !== "ab" && <SourceMenu shown={shown} />}
       {mode === "ab" && runs && (
         <Button variant="quiet" onClick={() => changeView({ runs: undefined })}>

@@ -2,18 +2,18 @@ import { useQuery } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { toast } from "sonner";
+import type { CaseContent } from "../../../shared/datasets/case.ts";
 import type { QueueRun } from "../../../shared/review/queue.ts";
 import { addCase } from "../../api/cases.ts";
 import { type GridQuery, gridPageOptions } from "../../api/grid.ts";
 import { useQueuedLog } from "../../api/queue.ts";
 import { useProject } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";
-import { FormDialog } from "../../ui/dialog.tsx";
-import { TextAreaField } from "../../ui/fields.tsx";
 import { SelectField } from "../../ui/select.tsx";
 import { Notice } from "../../ui/states.tsx";
 import { useAddress } from "../../ui/use-address.ts";
-import { BLANK_CASE } from "../datasets/editor/draft.ts";
+import { CaseDialog } from "../datasets/editor/case-dialog.tsx";
+import { BLANK_CASE, draftOf, typed } from "../datasets/editor/draft.ts";
 import { useReviewer } from "../review/reviewer.tsx";
 import { columnsOf } from "./question.tsx";
 
@@ -50,26 +50,24 @@ function WriteCaseDialog({ runs, newest, onClose }: WriteCaseDialogProps): React
   const datasets = [...new Set(runs.map((run) => run.dataset))];
   const { names, hasAttachments } = useGiven((runs.findLast((run) => run.dataset === dataset) ?? newest).id);
 
-  async function save(form: FormData): Promise<void> {
-    const text = (name: string): string => String(form.get(name)).trim();
-    const columns = Object.fromEntries(names.map((name) => [name, text(`column ${name}`)]));
-    const content = {
-      ...BLANK_CASE,
-      input: text("input") || null,
-      expected: text("expected") || null,
-      columns,
-    };
+  const base = { ...BLANK_CASE, columns: Object.fromEntries(names.map((name) => [name, ""])) };
+  const [draft, setDraft] = useState(() => draftOf(BLANK_CASE));
+  const columns = Object.fromEntries(names.map((name) => [name, draft.columns[name] ?? typed("")]));
+
+  async function save(content: CaseContent): Promise<void> {
     if (!(await addCase({ project, dataset }, content, { author })))
       throw new Error(`${dataset} has this very case already.`);
     toast(`Added to ${dataset}. Its answer comes here after the next run.`);
   }
 
   return (
-    <FormDialog
-      title="Write a case"
-      description={`Every later run of ${dataset} asks the app this.`}
-      action="Add the case"
-      onSubmit={save}
+    <CaseDialog
+      isNew
+      dataset={dataset}
+      base={base}
+      draft={{ ...draft, columns }}
+      onChange={setDraft}
+      onSave={save}
       onClose={onClose}
     >
       {datasets.length > 1 && (
@@ -79,27 +77,12 @@ function WriteCaseDialog({ runs, newest, onClose }: WriteCaseDialogProps): React
           ))}
         </SelectField>
       )}
-      <TextAreaField
-        label="Input"
-        name="input"
-        placeholder="What a user might ask"
-        required={names.length === 0}
-      />
-      {names.map((name) => (
-        <TextAreaField key={name} label={name} name={`column ${name}`} rows={2} />
-      ))}
-      <TextAreaField
-        label="Expected answer"
-        name="expected"
-        rows={2}
-        placeholder="What it should say, if you know"
-      />
       {hasAttachments && (
         <Notice tone="warn">
           The other cases have files attached. An editor can add this one's under Datasets.
         </Notice>
       )}
-    </FormDialog>
+    </CaseDialog>
   );
 }
 

@@ -33,7 +33,7 @@ const ELSEWHERE: PageKeys = {
       ["Close the details", "Esc"],
     ],
     Datasets: [
-      ["New case", "N"],
+      ["Write a case", "N"],
       ["Save the case", "Ctrl+Enter"],
       ["Paste rows", "Ctrl+V"],
     ],

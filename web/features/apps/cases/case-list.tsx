@@ -18,9 +18,8 @@ import apps from "../apps.module.css";
 import { Kept, type SectionProps } from "../editor/parts.tsx";
 import { useViewParam } from "../paths.ts";
 import { variablesIn } from "../variables.ts";
-import { EditCaseDialog, NewCaseDialog, useCasesKey } from "./case-dialog.tsx";
+import { EditCaseDialog, judgesExpected, NewCaseDialog, useCasesKey } from "./case-dialog.tsx";
 import styles from "./cases.module.css";
-import { judgesExpected } from "./turns.ts";
 
 function describeCase({ turns, expected, checks }: CasePreview): string {
   const parts = [turns > 1 && plural(turns, "turn"), expected, checks > 0 && plural(checks, "check")];
@@ -86,7 +85,7 @@ export function CaseList({ app, draft: { definition } }: SectionProps): ReactNod
       </p>
       <div>
         <Button onClick={() => setAdding(true)}>
-          <Plus /> Add a case
+          <Plus /> Write a case
         </Button>
       </div>
       {Boolean(count) && <Rows app={app} onOpen={open} />}

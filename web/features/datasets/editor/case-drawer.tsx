@@ -14,7 +14,7 @@ import { CaseFacts } from "./case-facts.tsx";
 import { CaseForm, History } from "./case-form.tsx";
 import { BLANK_CASE } from "./draft.ts";
 
-const TITLES = { case: "Edit case", new: "New case", copy: "Duplicate case" };
+const TITLES = { case: "Edit case", new: "Write a case", copy: "Duplicate case" };
 
 interface CaseDrawerProps {
   dataset: DatasetDetail;

@@ -9,7 +9,20 @@ import { type Draft, LABELS, type TurnDraft, turnDraftOf } from "./draft.ts";
 import styles from "./editor.module.css";
 import { ValueField, WordsField } from "./value-field.tsx";
 
-interface TurnProps {
+export interface Plainness {
+  /** Only the question and what is expected of its answer. The case keeps whatever else it has. */
+  isPlain?: boolean;
+  /** The suite's own judge reads each case's `expected`, so that is where the behaviour is written. */
+  judgesExpected?: boolean;
+}
+
+const BEHAVIOUR = {
+  label: LABELS.behaviour,
+  hint: "a model judges this",
+  placeholder: "Such as: Apologises, and offers a refund.",
+};
+
+interface TurnProps extends Plainness {
   turn: TurnDraft;
   /** Folds the expectations away until there are some, as most turns of a conversation have none. */
   brief: boolean;
@@ -17,7 +30,7 @@ interface TurnProps {
   onChange: (turn: TurnDraft) => void;
 }
 
-function TurnFields({ turn, brief, isNew, onChange }: TurnProps): ReactNode {
+function TurnFields({ turn, brief, isNew, isPlain, judgesExpected, onChange }: TurnProps): ReactNode {
   const [isOpened, setOpened] = useState(false);
   const expects = [turn.expected.text, turn.mentions, turn.avoids, turn.behaviour, turn.otherChecks].some(
     Boolean,
@@ -31,40 +44,49 @@ function TurnFields({ turn, brief, isNew, onChange }: TurnProps): ReactNode {
     value: turn[field],
     onChange: (value: TurnDraft[Field]) => onChange({ ...turn, [field]: value }),
   });
+  const isAsked = isPlain && turn.question.text !== "";
+  const expected = judgesExpected
+    ? BEHAVIOUR
+    : { acceptsSeveral: true, placeholder: "If there is one right answer" };
   return (
     <>
-      <ValueField {...bind("question")} placeholder="What the user says" autoFocus={isNew} />
+      <ValueField
+        {...bind("question")}
+        isPlain={isPlain}
+        placeholder="What the user says"
+        autoFocus={isNew && !isAsked}
+      />
       {brief && !isOpened ? (
         <Button small className={styles.more} onClick={() => setOpened(true)}>
           Check this answer
         </Button>
       ) : (
         <>
-          <ValueField {...bind("expected")} acceptsSeveral placeholder="If there is one right answer" />
-          <WordsField
-            {...bind("behaviour")}
-            hint="a model judges this"
-            placeholder="Such as: Apologises, and offers a refund."
-          />
-          <div className={styles.pair}>
-            <WordsField {...bind("mentions")} placeholder="A word or phrase to a line" />
-            <WordsField {...bind("avoids")} placeholder="A word or phrase to a line" />
-          </div>
-          <Disclosure summary={others > 0 ? plural(others, "other check") : "Other checks"}>
-            <WordsField
-              {...bind("otherChecks")}
-              isJson
-              hint="as in a suite, in JSON"
-              placeholder='[{ "regex": "order \\d+" }]'
-            />
-          </Disclosure>
+          <ValueField {...bind("expected")} {...expected} isPlain={isPlain} autoFocus={isNew && isAsked} />
+          {!judgesExpected && <WordsField {...bind("behaviour")} {...BEHAVIOUR} />}
+          {!isPlain && (
+            <>
+              <div className={styles.pair}>
+                <WordsField {...bind("mentions")} placeholder="A word or phrase to a line" />
+                <WordsField {...bind("avoids")} placeholder="A word or phrase to a line" />
+              </div>
+              <Disclosure summary={others > 0 ? plural(others, "other check") : "Other checks"}>
+                <WordsField
+                  {...bind("otherChecks")}
+                  isJson
+                  hint="as in a suite, in JSON"
+                  placeholder='[{ "regex": "order \\d+" }]'
+                />
+              </Disclosure>
+            </>
+          )}
         </>
       )}
     </>
   );
 }
 
-interface StoryProps {
+interface StoryProps extends Plainness {
   draft: Draft;
   isNew?: boolean;
   /** A promoted chat holds its earlier turns in its question, and can have no more. */
@@ -73,8 +95,10 @@ interface StoryProps {
 }
 
 /** The case as a story: the setup, then each question with what its answer must do. */
-export function StoryFields({ draft, isNew, isPromotion, onChange }: StoryProps): ReactNode {
-  const [newTurn, setNewTurn] = useState(isNew ? 0 : undefined);
+export function StoryFields({ draft, isNew, isPromotion, onChange, ...plainness }: StoryProps): ReactNode {
+  const [newTurn, setNewTurn] = useState(
+    isNew ? (plainness.isPlain ? draft.turns.length - 1 : 0) : undefined,
+  );
   const { setup, turns } = draft;
   const [setupFrom, setSetupFrom] = useState<"case" | "button">();
   if (setup !== "" && !setupFrom) setSetupFrom("case");
@@ -116,6 +140,7 @@ export function StoryFields({ draft, isNew, isPromotion, onChange }: StoryProps)
             </div>
           )}
           <TurnFields
+            {...plainness}
             turn={turn}
             isNew={index === newTurn}
             brief={index < turns.length - 1}
@@ -129,7 +154,7 @@ export function StoryFields({ draft, isNew, isPromotion, onChange }: StoryProps)
             <Plus /> Add a follow-up
           </Button>
         )}
-        {!setupFrom && !turns[0]?.question.isJson && (
+        {!setupFrom && !plainness.isPlain && !turns[0]?.question.isJson && (
           <Button small onClick={() => setSetupFrom("button")}>
             <Plus /> Add a setup
           </Button>

@@ -71,8 +71,9 @@ function isPlainChat(value: unknown): value is (Message & { content: string })[]
 /** Text, or JSON for those who want it. A chat, and a list of accepted answers, get a box for each text. */
 export function ValueField({
   acceptsSeveral,
+  isPlain,
   ...props
-}: FieldProps<Typed> & { acceptsSeveral?: boolean }): ReactNode {
+}: FieldProps<Typed> & { acceptsSeveral?: boolean; isPlain?: boolean }): ReactNode {
   const { label, value, onChange } = props;
   const content = value.isJson ? parsedJson(value.text) : value.text;
   const hasBoxes = isPlainChat(content) || (acceptsSeveral === true && isTextList(content));
@@ -149,7 +150,7 @@ export function ValueField({
     <Field
       label={label}
       hint={isTextList(content) && acceptsSeveral ? "any one of these" : props.hint}
-      tools={tools}
+      tools={!isPlain && tools}
     >
       {boxes()}
     </Field>
