@@ -10,7 +10,7 @@ export function isTemplated(source: string): boolean {
   return /\{[{%]/.test(source);
 }
 
-function isOneVariable(source: string): boolean {
+export function isOneVariable(source: string): boolean {
   return /^\{\{[^{}]*\}\}$/.test(source);
 }
 

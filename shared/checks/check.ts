@@ -49,7 +49,7 @@ const OPTION_KINDS: Record<keyof typeof options, CheckKind[]> = {
     "edit_distance",
     "extract",
   ],
-  trim: [...EDGE_KINDS, "edit_distance"],
+  trim: [...EDGE_KINDS, "contains", "edit_distance"],
   loose: ["equals"],
   tolerance: ["number"],
   max_edits: ["edit_distance"],

@@ -7,6 +7,7 @@ import {
   compileTexts,
   compileValue,
   type Filled,
+  isOneVariable,
   isStructured,
 } from "../check-value.ts";
 import { brief, compared, listed, quote, type Rule, type RuleMaker, type RuleSetup } from "../rule.ts";
@@ -66,7 +67,14 @@ export const contains: RuleMaker<"contains"> = (value, setup) => {
   if (Array.isArray(value) && value.length > 1 && !setup.inverted) {
     throw setup.scope.error("a list could mean one or all of its texts. Write contains_any or contains_all");
   }
-  return containing(compileTexts(value, setup.scope), "any", setup);
+  const texts = compileTexts(value, setup.scope);
+  // Spaces that the suite spells out are meant, but those around a spreadsheet's cell are slips.
+  const isTrimmed = setup.check.trim !== false && typeof value === "string" && isOneVariable(value);
+  return containing(
+    isTrimmed ? (variables) => texts(variables).map((text) => text.trim()) : texts,
+    "any",
+    setup,
+  );
 };
 
 export const containsAny: RuleMaker<"contains_any"> = (value, setup) =>

@@ -1,8 +1,9 @@
 import { escapePattern } from "./patterns.ts";
 
-/** An accent or an apostrophe can be typed in two ways that look the same. */
+/** An accent, a space or an apostrophe can be typed in several ways that look the same. */
 export function fold(text: string, caseSensitive = false): string {
-  return caseSensitive ? text.normalize() : text.normalize().toLowerCase().replaceAll("’", "'");
+  const plain = text.normalize().replace(/[\u00a0\u2007\u202f]/g, " ");
+  return caseSensitive ? plain : plain.toLowerCase().replaceAll("’", "'");
 }
 
 /** These scripts put no spaces between words, so each character counts as one. */

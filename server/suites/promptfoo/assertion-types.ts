@@ -129,8 +129,8 @@ const factuality: Converter = (assertion) => [
 
 export const CONVERTERS: Record<string, Converter> = {
   equals,
-  contains: matching("contains", "", { case_sensitive: true }),
-  icontains: matching("contains", "", {}),
+  contains: matching("contains", "", { case_sensitive: true, trim: false }),
+  icontains: matching("contains", "", { trim: false }),
   "starts-with": matching("starts_with", "^", { trim: false }),
   "contains-any": (assertion) => ["contains_any", list(assertion), { case_sensitive: true }],
   "contains-all": (assertion) => ["contains_all", list(assertion), { case_sensitive: true }],
