@@ -90,10 +90,11 @@ test("numbers in a suite keep the digits that were typed", async () => {
 
 test("init writes a suite that runs, and overwrites nothing", async () => {
   const model = await startModelServer(() => "Paris");
-  const workspace = await createWorkspace({ env: model.env });
+  const workspace = await createWorkspace({ env: { ...model.env, THUMBWHEEL_DB: "" } });
   expect((await workspace.run(["init"])).status).toBe(0);
   // The run's number and id, then 1 passed and 2 failed.
   expect((await workspace.run(["run", SUITE])).stdout).toMatch(/assistant v1 +1 \(\w{12}\) +1 +2 +33%/);
+  expect(workspace.read(".thumbwheel/.gitignore")).toBe("*\n");
   workspace.write("cases.csv", "mine");
   expect((await workspace.run(["init"])).status).toBe(2);
   expect(workspace.read("cases.csv")).toBe("mine");

@@ -23,8 +23,10 @@ apps:
   # - name: backend
   #   http:
   #     url: http://localhost:3000/chat
-  #     body: { message: "{{ question }}" }
-  #     output: reply
+  #     headers: { authorization: "Bearer \${CHAT_TOKEN}" } # read from the environment
+  #     body: { message: "{{ input }}" }
+  #     output: reply.text # where the answer is in the JSON reply
+  #   sources: [src/prompts/**] # an edit to these files makes the next version
 
 # Leave these out to judge by eye alone.
 checks:
@@ -64,7 +66,7 @@ async function init(folder: string): Promise<void> {
   thumbwheel run ${suite}
   thumbwheel serve
 
-Results are kept in .thumbwheel/, which does not belong in git.
+Results are kept in .thumbwheel/, which git ignores.
 To look around first, with no model: thumbwheel serve --example`);
 }
 

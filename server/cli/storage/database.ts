@@ -1,4 +1,5 @@
-import { existsSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { UserError } from "../../../shared/errors.ts";
 import { DEFAULT_DATABASE, openDatabase } from "../../db/open.ts";
 import { storageFault } from "../../db/outage.ts";
@@ -21,8 +22,11 @@ export function requireDatabase(): void {
 }
 
 export async function withDatabase<Value>(work: (db: Db) => Promise<Value>): Promise<Value> {
+  const isNewDefault = location() === DEFAULT_DATABASE && !existsSync(DEFAULT_DATABASE);
   const db = await openDatabase(location());
   try {
+    // It lies in the user's checkout and holds private chats, which "git add ." would publish.
+    if (isNewDefault) writeFileSync(join(dirname(DEFAULT_DATABASE), ".gitignore"), "*\n");
     return await work(db);
   } catch (error) {
     throw storageFault(error, db.dialect) ?? error;
