@@ -35,6 +35,8 @@ export function Plot({ axis, columns, large, bars }: PlotProps): ReactNode {
   const y = scaleLinear([0, top || 1], [100, 0]).nice(3);
   const rateTicks = large ? [0, 0.25, 0.5, 0.75, 1] : [0, 0.5, 1];
   const ticks = axis.isRate ? rateTicks : y.ticks(3).filter((tick) => !bars || Number.isInteger(tick));
+  // A cheap model's "$0.000015" needs more room than a rate.
+  const marginLeft = `max(52px, ${Math.max(...ticks.map((tick) => axis.format(tick).length))}ch + var(--space-2))`;
 
   const joined = columns.flatMap(({ reading, unfinished }, index) =>
     reading && !unfinished && !bars ? { ...reading, x: ((index + 0.5) / columns.length) * 100 } : [],
@@ -44,7 +46,12 @@ export function Plot({ axis, columns, large, bars }: PlotProps): ReactNode {
     joined.flatMap(({ x, interval }) => (interval ? `${x},${y(interval[side])}` : []));
 
   return (
-    <div className={styles.chart} data-large={large} data-dense={columns.length > (large ? 60 : 15)}>
+    <div
+      className={styles.chart}
+      style={{ marginLeft }}
+      data-large={large}
+      data-dense={columns.length > (large ? 60 : 15)}
+    >
       {ticks.map((tick) => (
         <div key={tick} aria-hidden className={styles.tick} style={{ top: `${y(tick)}%` }}>
           <span>{axis.format(tick)}</span>
