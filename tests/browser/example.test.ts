@@ -5,7 +5,7 @@ import { createWorkspace } from "../support/workspace.ts";
 test("the example opens on all three journeys, says what is sample data, and can be removed", async () => {
   const workspace = await createWorkspace();
   const { url, api } = await workspace.serve({ args: ["--example"] });
-  const page = await openPage(url, { expectedErrors: /status of 404/ });
+  const page = await openPage(url);
 
   await page.getByText(/tutor v3 against v2/).waitFor();
   await page.getByText(/answers await review/).waitFor();

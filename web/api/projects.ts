@@ -12,26 +12,33 @@ export function useProjects(): UseQueryResult<Project[]> {
   });
 }
 
-async function forget(project: string): Promise<void> {
-  queryClient.removeQueries({ queryKey: ["project", project] });
+async function refreshProjects(): Promise<void> {
   // Roles go by the project's name.
   await queryClient.invalidateQueries({ queryKey: SESSION_KEY });
   await queryClient.invalidateQueries({ queryKey: ["projects"] });
 }
 
+function forget(project: string): void {
+  queryClient.removeQueries({ queryKey: ["project", project] });
+}
+
 export async function createProject(name: string): Promise<Project> {
   const project = await bodyOf(projectsApi.$post({ json: { name } }));
+  forget(project.name);
   // Not awaited: the list that it brings would take the place of the dialog that is waiting here.
-  void forget(project.name);
+  void refreshProjects();
   return project;
 }
 
 export async function renameProject(project: string, name: string): Promise<void> {
   await projectApi.$patch({ param: encoded({ project }), json: { name } });
-  await forget(project);
+  forget(project);
+  await refreshProjects();
 }
 
 export async function deleteProject(project: string): Promise<void> {
   await projectApi.$delete({ param: encoded({ project }) });
-  await forget(project);
+  // Only once its page has gone, which would otherwise ask for everything again.
+  await refreshProjects();
+  forget(project);
 }
