@@ -28,7 +28,8 @@ export function describeStanding({ gate, lastRun }: AppVersionSummary): string {
     : gate?.caveat
       ? "passed its gate in part"
       : "passed its gate";
-  return [tests, lastRun?.remaining && "unfinished", gate && verdict].filter(Boolean).join(", ");
+  const when = gate && gate.run.id !== lastRun?.id ? ` in run ${gate.run.number}` : "";
+  return [tests, lastRun?.remaining && "unfinished", gate && verdict + when].filter(Boolean).join(", ");
 }
 
 function RunLink({ run }: { run: { id: string; number: number } }): ReactNode {
