@@ -71,11 +71,11 @@ async function keepReplies(folder, database) {
   const { admin, ask } = await serve();
   const document = await admin.get("/api/openapi.json");
   const replies = {};
-  for (const question of await questionsFor(document, admin, workspace)) {
+  for (const question of await questionsFor(document, admin, workspace))
     replies[question] = await ask(question);
-    if (![0, 200].includes(replies[question].status))
-      throw new Error(`${question} gave ${JSON.stringify(replies[question])}`);
-  }
+  const refused = Object.entries(replies).filter(([, { status }]) => ![0, 200].includes(status));
+  if (refused.length > 0)
+    throw new Error(`Mend freeze/questions.ts:\n${refused.map((pair) => JSON.stringify(pair)).join("\n")}`);
   keep(folder, `${database}/replies.json.gz`, JSON.stringify(replies));
   return document;
 }

@@ -25,13 +25,22 @@ async function valuesOf(admin, workspace) {
   const notWeather =
     "select id from logs where run_id is null and project_id = 1 and input_preview <> 'Today?'";
   const once = { project: "maths", run: runs[0], runs: runs[1], base: runs[0], id: caseId, log: "rude" };
-  Object.assign(once, { dataset: "sums", app: "tutor", version: 1, label: "production", by: "app", days: 1 });
+  Object.assign(once, {
+    dataset: "sums",
+    app: "tutor",
+    version: 1,
+    label: "production",
+    by: "app",
+    days: 1,
+    from: 1,
+    to: 2,
+  });
   Object.assign(once, {
     name: "tutor@production",
     hash: (await column("select min(hash) from attachments"))[0],
   });
   const datasets = { dataset: await all("datasets", "name") };
-  const apps = { app: await all("apps", "name") };
+  const apps = { app: (await all("apps", "name")).filter((name) => name !== "weather") };
   const each = {
     "/runs/{run}": { run: runs },
     "/grid": { runs: [`${runs[0]},${runs[1]}`, ...runs.slice(2)] },
@@ -39,6 +48,7 @@ async function valuesOf(admin, workspace) {
     "/attachments/{hash}": { hash: await column("select hash from attachments") },
     "/datasets/{dataset}/cases": datasets,
     "/datasets/{dataset}/versions": datasets,
+    "/datasets/{dataset}/diff": { dataset: ["written"] },
     "/apps/{app}/versions/{version}": apps,
     "/apps/{app}/versions/{version}/knowledge": { app: ["handbook"] },
     "/preferences/pairs": { runs: [`${runs[0]},${runs[1]}`] },

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { ROLES, SCOPES } from "../../../shared/access/roles.ts";
 import { addAdmin, addMember, PASSWORD, tokenOf, withKey } from "../../support/sign-in.ts";
 import { P, trace, until } from "./steps.ts";
@@ -48,11 +49,11 @@ export async function leaveWorkUndone({ workspace, script, server }, admin) {
   await until("the run's call is in flight", () => script.requests.some(({ body }) => body.model === "slow"));
   await admin.post(`${Q}/erasures`, { userId: "user-4", deferWipe: true });
 
+  await admin.post(`${Q}/logs`, { logs: [{ id: "last", input: "Any persimmons?", output: "No." }] });
   // These two queues are emptied within a second, so it may take several tries to catch rows in both.
   const hasRows = async (table) => (await workspace.query(`select 1 from ${table}`)).length > 0;
   await until("the server is caught with work to do", async () => {
-    await admin.post(`${Q}/logs`, { logs: [{ id: "last", input: "Any persimmons?", output: "No." }] });
-    await admin.post(`${Q}/flags`, { logId: "last" });
+    await admin.post(`${Q}/flags`, { id: randomUUID(), logId: "last" });
     server.child.kill("SIGSTOP");
     if ((await hasRows("unindexed_logs")) && (await hasRows("stale_reactions"))) return true;
     server.child.kill("SIGCONT");
