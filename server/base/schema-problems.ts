@@ -39,6 +39,9 @@ const wording: z.core.$ZodErrorMap = (issue) => {
   return `expected ${TYPE_WORDS[issue.expected] ?? issue.expected}, found ${found}${unquoted}`;
 };
 
+// For all schemas, as a route's validator takes no options.
+z.config({ customError: wording });
+
 /** How far a value is from one branch of a union. The wrong type altogether is furthest. */
 function distanceOf(issues: Issue[]): number {
   return issues.reduce((total, issue) => {
@@ -78,7 +81,7 @@ export function validate<Schema extends z.ZodType>(
   schema: Schema,
   value: unknown,
 ): { data: z.output<Schema>; problems?: undefined } | { problems: Problem[] } {
-  const result = schema.safeParse(value, { error: wording });
+  const result = schema.safeParse(value);
   return result.success ? { data: result.data } : { problems: problemsOf(result.error.issues, []) };
 }
 

@@ -67,13 +67,16 @@ export function comparisonAdvice(comparison: Comparison): string | null {
   const { verdict, compared, detectable, casesNeeded } = comparison;
   const caveat = comparisonCaveat(comparison);
   if (caveat || verdict !== "inconclusive" || compared === 0) return caveat;
+  const cases = plural(compared, "case");
   const reach =
-    detectable === null
-      ? ""
-      : `${plural(compared, "case")} can reliably show a difference of about ${points(detectable)} points.`;
+    detectable === 1
+      ? `With only ${cases}, no difference shows reliably.`
+      : detectable !== null
+        ? `${cases} can reliably show a difference of about ${points(detectable)} points.`
+        : "";
   if (casesNeeded !== null)
     return `About ${plural(casesNeeded, "case")} would settle a difference of this size. ${reach}`.trim();
-  return reach || `None of the ${plural(compared, "case")} changed its result.`;
+  return reach || `None of the ${cases} changed its result.`;
 }
 
 /** What was left out of the comparison, or differs between the runs' cases. */

@@ -44,6 +44,7 @@ test("every fault has one shape, and every route is described", async () => {
     ["/api/projects?cursor=x", undefined, 400, "cursor"],
     [reviews, '{"reviews": [', 400, "JSON"],
     [reviews, '{"reviews": [{"logId": "x", "verdict": "meh"}]}', 400, "reviews[0].verdict"],
+    [reviews, '{"reviews": [{"verdict": "up"}]}', 400, "reviews[0].logId: this is missing. Add it."],
     [reviews, `"${"x".repeat(33 * 1024 * 1024)}"`, 413, "32 MB"],
   ]) {
     const reply = await request(server.url + path, {
