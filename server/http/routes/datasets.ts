@@ -21,6 +21,8 @@ import { FILE, route } from "../route.ts";
 import { datasetOf, newNameOf, projectOf } from "./common.ts";
 
 const versionNumber = z.coerce.number<number | string>().int().min(0);
+// Null reads as 0, so the OpenAPI document would call it optional.
+const neededVersion = versionNumber.meta({ param: { required: true } });
 const count = z.number().int();
 
 const CONTENT_TYPES = {
@@ -96,7 +98,7 @@ export const datasetRoutes = [
     {
       id: "listCaseChanges",
       summary: "List the cases that differ between two versions. Version 0 is empty",
-      query: pageQuerySchema.extend({ from: versionNumber, to: versionNumber }),
+      query: pageQuerySchema.extend({ from: neededVersion, to: neededVersion }),
       reply: pageSchema(caseChangeSchema).extend({
         added: count,
         changed: count,
