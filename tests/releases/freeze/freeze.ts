@@ -12,7 +12,7 @@ import { USERS_CODE, usersFiles } from "./files.ts";
 import { gapsIn } from "./gaps.ts";
 import { logTraffic, raiseAlerts } from "./production.ts";
 import { questionsFor } from "./questions.ts";
-import { commandsIn } from "./steps.ts";
+import { commandsIn, until } from "./steps.ts";
 import { addTeam, leaveWorkUndone } from "./team.ts";
 import { editAndRun, review, runSuites } from "./testing.ts";
 
@@ -51,6 +51,8 @@ async function keepDatabase(folder, database) {
   for (const [name, command] of Object.entries(EXPORTS))
     await cli(`${command} --project maths --out ${name}`);
   const { admin, access } = await addTeam(place);
+  const [{ last }] = await workspace.query("select max(settles_at) as last from logs");
+  await until("the trace is complete", () => new Date(last) < new Date());
   await leaveWorkUndone(place, admin);
 
   const gaps = gapsIn(await rowsIn(workspace, database), database);

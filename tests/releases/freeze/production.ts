@@ -65,6 +65,8 @@ export async function logTraffic({ api, url }) {
   await api.post(`${P}/inbox/dismiss`, { logIds: ["dismissed"] });
   await api.post(`${P}/datasets/complaints/promotions`, { logIds: ["rude"], author: "editor" });
   await api.put(`${P}/log-views/Free`, { filter: 'metadata.plan = "free"' });
+  // Reading the inbox brings its roll-up up to date.
+  await api.get(`${P}/inbox`);
   return token;
 }
 

@@ -47,11 +47,12 @@ export async function leaveWorkUndone({ workspace, script, server }, admin) {
   await admin.post(`${Q}/logs`, { logs });
   await admin.post(`${Q}/runs`, { app: "slow", dataset: "waiting", checks: [{ number: 4 }] });
   await until("the run's call is in flight", () => script.requests.some(({ body }) => body.model === "slow"));
+  const hasRows = async (table) => (await workspace.query(`select 1 from ${table}`)).length > 0;
+  await until("a log waits for the judge", () => hasRows("live_results where outcome = 'waiting'"));
   await admin.post(`${Q}/erasures`, { userId: "user-4", deferWipe: true });
 
   await admin.post(`${Q}/logs`, { logs: [{ id: "last", input: "Any persimmons?", output: "No." }] });
   // These two queues are emptied within a second, so it may take several tries to catch rows in both.
-  const hasRows = async (table) => (await workspace.query(`select 1 from ${table}`)).length > 0;
   await until("the server is caught with work to do", async () => {
     await admin.post(`${Q}/flags`, { id: randomUUID(), logId: "last" });
     server.child.kill("SIGSTOP");
