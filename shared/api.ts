@@ -14,7 +14,9 @@ export const nameSchema = z
   .trim()
   .min(1, "a name cannot be blank")
   .max(100, "a name can have at most 100 characters")
-  .regex(/^(?!\.+$)[^/\\\p{Cc}]*$/u, "a name cannot hold a slash or a control character, or be only dots");
+  .regex(/^(?!\.+$)[^/\\\p{Cc}]*$/u, "a name cannot hold a slash or a control character, or be only dots")
+  // It would be stored as another character, and so could collide with a name that it does not equal.
+  .refine((name) => name.isWellFormed(), "a name cannot hold half a character");
 
 export const errorSchema = z
   .object({

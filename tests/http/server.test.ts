@@ -45,6 +45,7 @@ test("every fault has one shape, and every route is described", async () => {
     [reviews, '{"reviews": [', 400, "JSON"],
     [reviews, '{"reviews": [{"logId": "x", "verdict": "meh"}]}', 400, "reviews[0].verdict"],
     [reviews, '{"reviews": [{"verdict": "up"}]}', 400, "reviews[0].logId: this is missing. Add it."],
+    ["/api/projects", '{"name": "\\ud83d"}', 400, "half a character"],
     [reviews, `"${"x".repeat(33 * 1024 * 1024)}"`, 413, "32 MB"],
   ]) {
     const reply = await request(server.url + path, {

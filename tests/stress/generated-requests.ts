@@ -116,6 +116,8 @@ export async function sendGeneratedRequests({ url, admin, seed, rounds, only = "
     const signal = AbortSignal.timeout(TIME_CAP_MS);
     const response = await fetch(url + target, { method, headers, body, signal, redirect: "manual" });
     const text = await response.text();
+    // Node refuses an address over 16 KB itself, with no body.
+    if (response.status === 431 && target.length > 16_000) return;
     if (response.status < 400) {
       successes++;
       succeeded.add(operation);
