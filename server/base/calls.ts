@@ -83,7 +83,7 @@ export function withTimeout<Value>(
     };
     const onAbort = (): void => giveUp(policy.signal.reason);
     const timer = setTimeout(() => {
-      const message = `No answer within ${policy.timeoutMs / 1000} s. Raise "timeout" if it needs longer.`;
+      const message = `No reply within ${policy.timeoutMs / 1000} s. Raise "timeout" if it needs longer.`;
       giveUp(new CallError(message, { transient: true }));
     }, policy.timeoutMs);
     policy.signal.addEventListener("abort", onAbort);

@@ -67,7 +67,7 @@ test("a module that hangs, throws or returns nothing that can be stored, fails o
   };
   const results = await (await suiteWorkspace(suite, { files: { "app.mjs": app } })).results();
   expect(results.map(({ error, output }) => error ?? output)).toEqual([
-    expect.stringContaining("No answer within 1 s"),
+    expect.stringContaining("No reply within 1 s"),
     expect.stringContaining("returned nothing"),
     expect.stringContaining("cannot be stored as JSON"),
     expect.stringContaining("8 MB"),

@@ -86,7 +86,8 @@ test("a thumbs-down in the chat becomes a case, is fixed and released, and the t
   expect(reply.choices[0].message.content).toBe("It is -64.");
   await page.goBack();
   await page.getByRole("link", { name: "v2 is released: see the trend" }).click();
-  await page.getByRole("row", { name: /tutor v2/ }).waitFor();
+  await page.waitForURL(/trends\?.*app=tutor/);
+  await page.getByText("v2 against v1").first().waitFor();
 });
 
 test("the inbox is triaged by keyboard, and by touch on a phone", async () => {

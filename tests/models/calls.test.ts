@@ -82,7 +82,7 @@ test("passing faults are retried, and lasting ones are that case's error", async
   expect((await workspace.results()).map(({ output, error }) => output ?? error)).toEqual([
     "fine",
     "fine",
-    expect.stringContaining("No answer within 3 s"),
+    expect.stringContaining("No reply within 3 s"),
     expect.stringContaining("Context too long"),
     expect.stringContaining("not a chat completion"),
   ]);

@@ -9,9 +9,9 @@ import { useProject } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";
 import { May } from "../access/session.tsx";
 import { appPath, PRODUCTION } from "../apps/paths.ts";
-import { productionTrendPath } from "../live/paths.ts";
+import { trendPath } from "../trends/use-trend-view.ts";
 
-function stepFor(project: string, { state, events }: Story, { name, kind, labels }: AppSummary) {
+function stepFor(project: string, { state, events, dataset }: Story, { name, kind, labels }: AppSummary) {
   const key = { project, app: name };
   const fixedIn = events.findLast((event) => event.kind === "fixed")?.version;
   const released = labels.find(({ label }) => label === PRODUCTION)?.version;
@@ -20,7 +20,7 @@ function stepFor(project: string, { state, events }: Story, { name, kind, labels
       return {
         Icon: TrendingUp,
         words: `v${released} is released: see the trend`,
-        to: productionTrendPath(project),
+        to: trendPath(project, { dataset, app: name, tags: [] }),
       };
     if (kind !== "model" && released === undefined) return undefined;
     return {
