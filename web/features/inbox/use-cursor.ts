@@ -41,7 +41,10 @@ export function useCursor<Item>(
 
   const keys = items.map(keyOf);
   const found = keys.indexOf(pinned ?? "");
-  const index = Math.max(0, found);
+  // A refresh can take the item off the list before `leave` is called, and its place must not be lost.
+  const [lastPlace, setLastPlace] = useState(0);
+  if (found >= 0 && found !== lastPlace) setLastPlace(found);
+  const index = found >= 0 ? found : Math.max(0, Math.min(lastPlace, keys.length - 1));
   const isSearching = found < 0 && pinned !== null && hasNextPage && items.length < MOST_SEARCHED;
   if (pinned === null && keys[0] !== undefined) setPinned(keys[0]);
   const needsMore = hasNextPage && !isFetching && (isSearching || index > items.length - 5);
