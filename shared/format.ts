@@ -1,7 +1,8 @@
 import type { Interval } from "./statistics/rate.ts";
 
 export function formatCount(count: number): string {
-  return count.toLocaleString("en-US");
+  // Not Intl, whose first use takes 20 ms, before a run's first call.
+  return String(Number(count.toFixed(3))).replace(/(?<!\..*)\B(?=(\d{3})+(?!\d))/g, ",");
 }
 
 /** `1 case`, `1,319 cases`. */

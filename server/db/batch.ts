@@ -1,4 +1,4 @@
-import type { Db, Tx } from "./types.ts";
+import type { Db, Tx, TxOptions } from "./types.ts";
 
 /**
  * Gathers items into few large writes. The function that it returns resolves once its item is committed, and
@@ -7,6 +7,7 @@ import type { Db, Tx } from "./types.ts";
 export function batched<Item>(
   db: Db,
   write: (tx: Tx, items: Item[]) => Promise<void>,
+  options?: TxOptions,
 ): (item: Item) => Promise<void> {
   let open: { items: Item[]; committed: Promise<void> } | undefined;
   let previous: Promise<unknown> = Promise.resolve();
@@ -22,7 +23,7 @@ export function batched<Item>(
           db.tx((tx) => {
             close();
             return write(tx, items);
-          }),
+          }, options),
         )
         .finally(close);
       previous = committed.catch(() => {});

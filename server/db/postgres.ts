@@ -93,6 +93,8 @@ export async function openPostgres(url: string): Promise<Db> {
   return {
     ...readerOf(orm, "postgres"),
     tx: (work) => transact(writing, (transaction) => work(txOf(transaction))),
+    // Its commits wait for the disk without holding up this process, so none is left for later.
+    synced: async () => {},
     cancellable: (signal) => readerOf(cancellableOrm(slow, pool, signal), "postgres"),
     places: new Places(locks),
     executeSql: (text, values) => pool.query(text, values),

@@ -2,11 +2,11 @@ import { AsyncResource } from "node:async_hooks";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { codeOf, UserError } from "../../shared/errors.ts";
 import type { SqliteConnection } from "./sqlite-connection.ts";
-import { type Tx, writerOf } from "./types.ts";
+import { type Tx, type TxOptions, writerOf } from "./types.ts";
 
 const LONGEST_WAIT_MS = 60_000;
 
-interface Job {
+interface Job extends TxOptions {
   work: (tx: Tx) => Promise<unknown>;
   resolve: (value: unknown) => void;
   reject: (error: unknown) => void;
@@ -41,6 +41,7 @@ export class SqliteWriter {
   readonly #tx: Tx;
   #queue: Job[] = [];
   #draining: Promise<void> | undefined;
+  #syncsLater = false;
 
   constructor(connection: SqliteConnection) {
     this.#connection = connection;
@@ -52,7 +53,7 @@ export class SqliteWriter {
     };
   }
 
-  tx<Value>(work: (tx: Tx) => Promise<Value>): Promise<Value> {
+  tx<Value>(work: (tx: Tx) => Promise<Value>, options?: TxOptions): Promise<Value> {
     // The work runs in the writer's loop, yet must see its own caller's context, such as who is acting.
     const caller = new AsyncResource("transaction");
     return new Promise((resolve, reject) => {
@@ -61,6 +62,7 @@ export class SqliteWriter {
         resolve: resolve as Job["resolve"],
         reject,
         queuedAt: Date.now(),
+        syncsLater: options?.syncsLater,
       });
       this.#draining ??= this.#drain();
     });
@@ -87,11 +89,20 @@ export class SqliteWriter {
     }
   }
 
+  /** Takes the jobs that are waiting. Their commit waits for the disk unless every one of them syncs later. */
+  #begin(): Job[] {
+    const syncsLater = this.#queue.every((job) => job.syncsLater);
+    if (syncsLater !== this.#syncsLater)
+      this.#connection.raw.pragma(`synchronous = ${syncsLater ? "NORMAL" : "FULL"}`);
+    this.#syncsLater = syncsLater;
+    this.#run("begin immediate");
+    return this.#queue.splice(0);
+  }
+
   async #commitGroup(): Promise<void> {
     let group: Job[] | undefined;
     try {
-      await whenUnlocked(() => this.#run("begin immediate"));
-      group = this.#queue.splice(0);
+      group = await whenUnlocked(() => this.#begin());
       const replies: (() => void)[] = [];
       for (const job of group) replies.push(await this.#attempt(job, group.length === 1));
       this.#run("commit");

@@ -1,8 +1,10 @@
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, realpathSync, writeFileSync } from "node:fs";
+import { open } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { dirname, resolve } from "node:path";
 import type { Database } from "better-sqlite3";
 import { messageOf, UserError } from "../../shared/errors.ts";
+import { gathered } from "../base/batches.ts";
 import { CREATE_JOURNAL, pendingStatements, READ_JOURNAL } from "./migrations.ts";
 import { NO_OTHER_PROCESS, Places } from "./places.ts";
 import { backUpBeforeMigration } from "./snapshots.ts";
@@ -70,6 +72,12 @@ To get it, run this in ${resolve(manifest, "../../..")}:
   return new UserError(`Cannot open the database ${path}: ${messageOf(error)}. Check THUMBWHEEL_DB.`);
 }
 
+/** What a commit at full sync does last, but off the event loop. SQLite holds no lock on this file to be lost. */
+async function syncLog(path: string): Promise<void> {
+  const file = await open(path, "r+");
+  await file.sync().finally(() => file.close());
+}
+
 export async function openSqlite(path: string): Promise<Db> {
   let writing: SqliteConnection | undefined;
   try {
@@ -86,10 +94,12 @@ export async function openSqlite(path: string): Promise<Db> {
   // Reads have their own connection, so that they never see a transaction that is still open.
   const reading = new SqliteConnection(path, { readonly: true });
   const writer = new SqliteWriter(writing);
+  const log = `${realpathSync(path)}-wal`;
   const readers = new SqliteReaders(resolve(path));
   return {
     ...readerOf(reading.orm, "sqlite"),
-    tx: (work) => writer.tx(work),
+    tx: (work, options) => writer.tx(work, options),
+    synced: gathered<void, void>(() => syncLog(log)),
     cancellable: (signal) =>
       readerOf(
         ormOver((sql, values) => readers.query({ sql, values }, signal)),

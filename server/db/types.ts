@@ -20,13 +20,20 @@ export interface Tx extends Reader, Pick<NodePgDatabase, "insert" | "update" | "
   lock(name: string): Promise<void>;
 }
 
+export interface TxOptions {
+  /** Resolve at the commit, which the end of this process cannot undo. It is on disk once `synced` has resolved. */
+  syncsLater?: boolean;
+}
+
 /** It has no write methods of its own, so every write is in a transaction. */
 export interface Db extends Reader {
   /**
    * Runs `work` atomically, and resolves once it is on disk. SQLite has one writer, so inside `work` use only
    * `tx`, and never wait for a model or for another transaction.
    */
-  tx<Value>(work: (tx: Tx) => Promise<Value>): Promise<Value>;
+  tx<Value>(work: (tx: Tx) => Promise<Value>, options?: TxOptions): Promise<Value>;
+  /** Resolves once all that has been committed is on disk. */
+  synced(): Promise<void>;
   /** For reads that may be slow. They hold up no write and no other read, and stop when the signal aborts. */
   cancellable(signal: AbortSignal): Reader;
   /** For work that is too long for a transaction, and that one process at a time may do. */

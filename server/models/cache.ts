@@ -21,8 +21,10 @@ export function storedCache(db: Db, projectId: number): ReplyCache {
     .from(cachedReplies)
     .where(and(eq(cachedReplies.projectId, projectId), eq(cachedReplies.key, sql.placeholder("key"))))
     .prepare("");
-  const write = batched<typeof cachedReplies.$inferInsert>(db, (tx, rows) =>
-    tx.insertMany(cachedReplies, rows, { skipConflicts: true }),
+  const write = batched<typeof cachedReplies.$inferInsert>(
+    db,
+    (tx, rows) => tx.insertMany(cachedReplies, rows, { skipConflicts: true }),
+    { syncsLater: true },
   );
   let written = Promise.resolve();
 

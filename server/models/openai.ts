@@ -1,4 +1,5 @@
 import OpenAI, { APIError } from "openai";
+import manifest from "../../package.json" with { type: "json" };
 import { messageOf } from "../../shared/errors.ts";
 import { clip } from "../../shared/values.ts";
 import { CallError, FatalCallError } from "../base/calls.ts";
@@ -13,33 +14,29 @@ import type { ChatReply, ChatRequest, EmbeddingReply, EmbeddingRequest } from ".
 /** From the most that a server may offer to the least. */
 const WAYS_TO_STREAM = [{ stream: true, stream_options: { include_usage: true } }, { stream: true }, {}];
 
-interface Endpoint {
-  url: URL;
-  headers: Record<string, string>;
-}
-
 /**
  * One try at a call to one server. Time-outs and retries are the caller's. The client addresses requests and reads
- * errors. It prepares each endpoint once, as doing so for every call is a sixth of a run's processor time.
+ * errors. It does not send them, as its headers and `fetch` would cost a run a sixth of its processor time.
  */
 export class OpenAiServer {
   readonly #provider: Provider;
   readonly #client: OpenAI;
-  readonly #endpoints = new Map<string, Promise<Endpoint>>();
+  readonly #headers: Record<string, string>;
+  readonly #urls = new Map<string, URL>();
   /** For each model, the first of WAYS_TO_STREAM that has worked. */
   readonly #ways = new Map<string, number>();
 
   constructor(provider: Provider) {
     this.#provider = provider;
-    this.#client = new OpenAI({
-      baseURL: provider.baseUrl,
-      // The client insists on a key, and local servers need none.
-      apiKey: provider.apiKey || "none",
-      defaultHeaders: { ...(!provider.apiKey && { authorization: null }), ...provider.headers },
-      defaultQuery: provider.query,
-      organization: null,
-      project: null,
-    });
+    // The client insists on a key, and local servers need none.
+    this.#client = new OpenAI({ baseURL: provider.baseUrl, defaultQuery: provider.query, apiKey: "none" });
+    this.#headers = {
+      accept: "application/json",
+      "content-type": "application/json",
+      "user-agent": `thumbwheel/${manifest.version}`,
+      ...(provider.apiKey && { authorization: `Bearer ${provider.apiKey}` }),
+      ...provider.headers,
+    };
   }
 
   async chat(request: ChatRequest, signal: AbortSignal): Promise<ChatReply> {
@@ -79,15 +76,10 @@ export class OpenAiServer {
     return embeddingReplyOf(await textOfReply(reply), request, Math.round(performance.now() - start));
   }
 
-  async #prepare(path: string): Promise<Endpoint> {
-    const { url, req } = await this.#client.buildRequest({ method: "post", path, body: {} });
-    return { url: new URL(url), headers: Object.fromEntries(req.headers) };
-  }
-
   async #post(path: string, body: { model: string }, signal: AbortSignal): Promise<OpenReply> {
-    const endpoint = this.#endpoints.get(path) ?? this.#prepare(path);
-    this.#endpoints.set(path, endpoint);
-    const { url, headers } = await endpoint;
+    const url = this.#urls.get(path) ?? new URL(this.#client.buildURL(path, null));
+    this.#urls.set(path, url);
+    const headers = this.#headers;
     const reply = await open(url, { method: "POST", headers, body: JSON.stringify(body), signal });
     if (reply.status < 300) return reply;
     const text = await textOfReply(reply).catch(messageOf);

@@ -74,10 +74,10 @@ export async function execute(execution: Execution): Promise<{ stoppedBy?: unkno
     const item = await attachments.withTexts(pending.case);
     const attempt = await attemptCase(candidate, item, execution.names, { ...policy, repeat, attachments });
     const result = resultOf(run, pending, repeat, environment.mask(attempt), execution.recordedColumns);
-    // The place is held until the result is saved, so a crash loses no more than the calls in flight. What came
-    // from the cache is no loss, and many such results can share one sync to disk.
+    // The place is held until the result is committed, so a crash loses no more than the calls in flight. What came
+    // from the cache is no loss, and many such results can share one commit.
     if (isFromCache(result)) leaveEarly();
-    await store.save(result);
+    await store.save(result, leaveEarly);
     execution.onResult?.(result);
   }
 

@@ -24,8 +24,11 @@ export interface RunStore {
   attachments: AttachmentContents;
   cases(run: StoredRun): AsyncIterable<Omit<PendingCase, "repeats">>;
   pending(run: StoredRun): AsyncIterable<PendingCase>;
-  /** Resolves once the result is on disk. It fails if the run has been deleted or resumed elsewhere. */
-  save(result: NewResult): Promise<void>;
+  /**
+   * Resolves once the result is on disk. It fails if the run has been deleted or resumed elsewhere. It may call
+   * `onCommit` sooner, when the end of this process could no longer lose the result.
+   */
+  save(result: NewResult, onCommit?: () => void): Promise<void>;
   /** Shows that these runs are alive while no result arrives. */
   beat(runIds: string[]): Promise<void>;
   /** Without a reason, the run is finished. */
@@ -74,6 +77,12 @@ export async function repeatsLeft(db: Db, run: StoredRun): Promise<(revision: nu
 export function databaseRunStore(db: Db, projectId: number, runner: string): RunStore {
   const { runs } = runTables(db);
 
+  async function write(tx: Tx, items: NewResult[]): Promise<void> {
+    await holdRuns(tx, runner, [...new Set(items.map(({ result }) => result.runId))]);
+    await insertResults(tx, items);
+  }
+  const commit = batched(db, write, { syncsLater: true });
+
   async function* cases(run: StoredRun): ReturnType<RunStore["cases"]> {
     let position = 0;
     for await (const batch of readRevisions(db, await listRevisions(db, run))) {
@@ -93,10 +102,11 @@ export function databaseRunStore(db: Db, projectId: number, runner: string): Run
       }
     },
 
-    save: batched<NewResult>(db, async (tx, items) => {
-      await holdRuns(tx, runner, [...new Set(items.map(({ result }) => result.runId))]);
-      await insertResults(tx, items);
-    }),
+    async save(result, onCommit) {
+      await commit(result);
+      onCommit?.();
+      await db.synced();
+    },
 
     beat: (runIds) => db.tx((tx) => holdRuns(tx, runner, runIds)),
 
