@@ -112,6 +112,8 @@ export async function execute(execution: Execution): Promise<{ stoppedBy?: unkno
               own.giveBack();
             });
           inFlight.add(work);
+          // Its request leaves before the next is prepared. Sent in a burst, they would come back in one and queue.
+          await new Promise(process.nextTick);
         }
       }
     } catch (error) {
