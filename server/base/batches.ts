@@ -1,7 +1,5 @@
 import { UserError } from "../../shared/errors.ts";
 
-const MOST_ITEMS = 100;
-
 /** Sends the items at once or, where that is too large for a request, in halves. */
 export async function inHalves<Item, Reply>(
   items: Item[],
@@ -19,12 +17,13 @@ export async function inHalves<Item, Reply>(
 /** Items that arrive during a request share the next one. Each is given the reply to its batch. */
 export function gathered<Item, Reply>(
   send: (items: Item[]) => Promise<Reply>,
+  mostItems = 100,
 ): (item: Item) => Promise<Reply> {
   let open: { items: Item[]; reply: Promise<Reply> } | undefined;
   let previous: Promise<unknown> = Promise.resolve();
 
   return (item) => {
-    if (!open || open.items.length >= MOST_ITEMS) {
+    if (!open || open.items.length >= mostItems) {
       const items: Item[] = [];
       const reply = previous.then(() => {
         if (open?.items === items) open = undefined;

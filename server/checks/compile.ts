@@ -47,9 +47,9 @@ function scoreOf(finding: Finding, { check, inverted }: RuleSetup): Score {
     reason: finding.reason,
     ...(votes && { votes }),
   } as const;
-  if (missing) return { ...score, value: 0, passed: false };
+  if (missing) return { value: 0, passed: false, ...score };
   const holds = check.threshold === undefined || finding.settled ? finding.holds : value >= check.threshold;
-  if (!inverted) return { ...score, value, passed: holds };
+  if (!inverted) return { value, passed: holds, ...score };
   const reason =
     finding.holds && holds && !verbatim ? `${finding.reason}, which is not allowed` : finding.reason;
   // A higher value is better for every check, so that means and trends all read the same way.

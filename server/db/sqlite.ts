@@ -99,7 +99,7 @@ export async function openSqlite(path: string): Promise<Db> {
   return {
     ...readerOf(reading.orm, "sqlite"),
     tx: (work, options) => writer.tx(work, options),
-    synced: gathered<void, void>(() => syncLog(log)),
+    synced: gathered<void, void>(() => syncLog(log), Infinity),
     cancellable: (signal) =>
       readerOf(
         ormOver((sql, values) => readers.query({ sql, values }, signal)),

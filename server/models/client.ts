@@ -129,13 +129,14 @@ export class ModelClient {
 
   async #exchange<Reply extends ModelReply>(call: ModelCall, exchange: Exchange<Reply>): Promise<Reply> {
     const { request, shown, provider } = exchange;
-    const step = { kind: "model", name: request.model, input: shown } as const;
     try {
       const { reply, cached } = await this.#reply(exchange, call.repeat);
       this.#options.record?.add({ ...shown }, call.repeat, reply);
       const { usage, latencyMs } = reply;
       call.step({
-        ...step,
+        kind: "model",
+        name: request.model,
+        input: shown,
         ...exchange.describe(reply),
         usage: { inputTokens: usage?.inputTokens ?? null, outputTokens: usage?.outputTokens ?? null },
         cost: await this.#pricer.costOf(request.model, reply, provider?.baseUrl),
@@ -144,7 +145,7 @@ export class ModelClient {
       });
       return reply;
     } catch (error) {
-      call.step({ ...step, error: messageOf(error) });
+      call.step({ kind: "model", name: request.model, input: shown, error: messageOf(error) });
       throw error;
     }
   }

@@ -125,7 +125,7 @@ export async function attemptCase(
     scores: [],
     latencyMs: null,
   };
-  const call: AppCall = { ...policy, history: [], step: (step) => attempt.steps.push(step) };
+  const call: AppCall = { history: [], step: (step) => attempt.steps.push(step), ...policy };
   const variables = (): CaseVariables => variablesOf(item, names);
   try {
     if (app.setUp) call.fixture = await app.setUp(variables(), call);

@@ -47,7 +47,7 @@ export function resultOf(
   const given = Object.entries(item.columns).filter(
     ([name]) => !recordedColumns.includes(name.toLowerCase()),
   );
-  const variables = { ...Object.fromEntries(given), ...attachmentsField(item.attachments) };
+  const variables = Object.assign(Object.fromEntries(given), attachmentsField(item.attachments));
   const outputHash = error === null ? hashOfOutput(attempt) : null;
   const answerKey = outputHash && answerKeyOf({ input, variables, expected }, outputHash);
   const common = { runId: run.id, answerKey, latencyMs, ...usageOfSteps(steps) };

@@ -61,7 +61,9 @@ export async function execute(execution: Execution): Promise<{ stoppedBy?: unkno
     calls.giveBack();
     await sleep(ms, undefined, { signal }).finally(() => calls.take());
   }
-  const policy = { signal, timeoutMs: settings.timeout * 1000, retries: settings.retries, pause, models };
+  const { attachments } = store;
+  const { timeout, retries } = settings;
+  const policy = { signal, timeoutMs: timeout * 1000, retries, pause, models, attachments };
 
   async function runOne(
     { run, candidate }: Lane,
@@ -70,9 +72,8 @@ export async function execute(execution: Execution): Promise<{ stoppedBy?: unkno
     leaveEarly: () => void,
   ): Promise<void> {
     signal.throwIfAborted();
-    const { attachments } = store;
     const item = await attachments.withTexts(pending.case);
-    const attempt = await attemptCase(candidate, item, execution.names, { ...policy, repeat, attachments });
+    const attempt = await attemptCase(candidate, item, execution.names, { repeat, ...policy });
     const result = resultOf(run, pending, repeat, environment.mask(attempt), execution.recordedColumns);
     // The place is held until the result is committed, so a crash loses no more than the calls in flight. What came
     // from the cache is no loss, and many such results can share one commit.

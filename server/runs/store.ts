@@ -86,7 +86,7 @@ export function databaseRunStore(db: Db, projectId: number, runner: string): Run
   async function* cases(run: StoredRun): ReturnType<RunStore["cases"]> {
     let position = 0;
     for await (const batch of readRevisions(db, await listRevisions(db, run))) {
-      for (const item of batch) yield { ...item, position: ++position };
+      for (const item of batch) yield { position: ++position, ...item };
     }
   }
 
@@ -98,7 +98,7 @@ export function databaseRunStore(db: Db, projectId: number, runner: string): Run
       const leftOf = await repeatsLeft(db, run);
       for await (const item of cases(run)) {
         const repeats = leftOf(item.revision);
-        if (repeats.length > 0) yield { ...item, repeats };
+        if (repeats.length > 0) yield { repeats, ...item };
       }
     },
 

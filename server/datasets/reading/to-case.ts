@@ -55,8 +55,10 @@ export function caseMaker(
           });
     const input = read("input", inputInCell);
     const others = Object.entries(row).filter(([name, value]) => !mapped.has(name) && value !== undefined);
+    const asked = holdsWholeChats ? splitChat(input) : { input, expected: read("expected", expectedInCell) };
     const content: CaseContent = {
-      ...(holdsWholeChats ? splitChat(input) : { input, expected: read("expected", expectedInCell) }),
+      input: asked.input,
+      expected: asked.expected,
       columns: Object.fromEntries(others.map(([name, value]) => [keptNameOf(name), value])),
       tags: list("tags", LIST_SCHEMAS.tags),
       checks: list("checks", LIST_SCHEMAS.checks),
