@@ -45,7 +45,7 @@ export default defineConfig({
             // An icon is a few hundred bytes, and would otherwise be a request of its own.
             { name: "icons", test: /node_modules[\\/]lucide-react[\\/]/ },
             // What many pages share would otherwise be dozens of small requests, which wait for one another.
-            { name: "common", minShareCount: 4 },
+            { name: "common", minShareCount: 6 },
           ],
         },
       },

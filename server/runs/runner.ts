@@ -32,7 +32,7 @@ export interface Execution {
   recordedColumns: string[];
   /** Aborting stops the runs, so that they can be resumed. Its reason is stored with them. */
   signal: AbortSignal;
-  /** Called once a result is on disk. */
+  /** Called once a result is committed. */
   onResult?: (result: NewResult) => void;
 }
 
@@ -78,8 +78,11 @@ export async function execute(execution: Execution): Promise<{ stoppedBy?: unkno
     // The place is held until the result is committed, so a crash loses no more than the calls in flight. What came
     // from the cache is no loss, and many such results can share one commit.
     if (isFromCache(result)) leaveEarly();
-    await store.save(result, leaveEarly);
+    await store.save(result);
+    // Before the next call starts, as this may find the budget spent.
     execution.onResult?.(result);
+    leaveEarly();
+    await store.synced?.();
   }
 
   async function runLane(lane: Lane): Promise<boolean> {

@@ -24,11 +24,10 @@ export interface RunStore {
   attachments: AttachmentContents;
   cases(run: StoredRun): AsyncIterable<Omit<PendingCase, "repeats">>;
   pending(run: StoredRun): AsyncIterable<PendingCase>;
-  /**
-   * Resolves once the result is on disk. It fails if the run has been deleted or resumed elsewhere. It may call
-   * `onCommit` sooner, when the end of this process could no longer lose the result.
-   */
-  save(result: NewResult, onCommit?: () => void): Promise<void>;
+  /** Resolves once the result is committed. It fails if the run has been deleted or resumed elsewhere. */
+  save(result: NewResult): Promise<void>;
+  /** Resolves once what was saved is on disk. Absent where `save` itself waits for that. */
+  synced?(): Promise<void>;
   /** Shows that these runs are alive while no result arrives. */
   beat(runIds: string[]): Promise<void>;
   /** Without a reason, the run is finished. */
@@ -81,7 +80,6 @@ export function databaseRunStore(db: Db, projectId: number, runner: string): Run
     await holdRuns(tx, runner, [...new Set(items.map(({ result }) => result.runId))]);
     await insertResults(tx, items);
   }
-  const commit = batched(db, write, { syncsLater: true });
 
   async function* cases(run: StoredRun): ReturnType<RunStore["cases"]> {
     let position = 0;
@@ -102,11 +100,8 @@ export function databaseRunStore(db: Db, projectId: number, runner: string): Run
       }
     },
 
-    async save(result, onCommit) {
-      await commit(result);
-      onCommit?.();
-      await db.synced();
-    },
+    save: batched(db, write, { syncsLater: true }),
+    synced: () => db.synced(),
 
     beat: (runIds) => db.tx((tx) => holdRuns(tx, runner, runIds)),
 

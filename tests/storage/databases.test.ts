@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import Database from "better-sqlite3";
+import { sql } from "drizzle-orm";
 import { expect, onTestFinished, test } from "vitest";
 import { openDatabase } from "../../server/db/open.ts";
 import { allProjects, ensureProject } from "../../server/projects/projects.ts";
@@ -89,4 +90,17 @@ test("a file that is not Thumbwheel's database is refused, untouched", async () 
     expect([status, stderr]).toEqual([2, expect.stringContaining(cause)]);
     expect(readFileSync(workspace.path(file))).toEqual(before);
   }
+});
+
+test("a SQLite commit waits for the disk, unless all who share it will sync later", async () => {
+  const db = await openDatabase((await createWorkspace({ database: "sqlite" })).databaseLocation);
+  onTestFinished(() => db.close());
+  const [NORMAL, FULL] = [1, 2];
+  const read = async (tx) =>
+    (await tx.select({ level: sql`synchronous` }).from(sql`pragma_synchronous`))[0].level;
+  const later = { syncsLater: true };
+  expect(await db.tx(read, later)).toBe(NORMAL);
+  await db.synced();
+  expect(await db.tx(read)).toBe(FULL);
+  expect(await Promise.all([db.tx(read, later), db.tx(read)])).toEqual([FULL, FULL]);
 });
