@@ -1,5 +1,4 @@
 import { dirname, resolve } from "node:path";
-import { setFlagsFromString } from "node:v8";
 import { nameSchema } from "../../../shared/api.ts";
 import type { ImportChoices, ImportOutcome } from "../../../shared/datasets/dataset-import.ts";
 import { formatCount, plural } from "../../../shared/format.ts";
@@ -10,6 +9,7 @@ import { systemUser } from "../../datasets/author.ts";
 import { type Import, openWithInput } from "../../datasets/import/import.ts";
 import { storedPath } from "../../datasets/operations.ts";
 import { checked } from "../common/checked.ts";
+import { keepHeapSmall } from "../common/heap.ts";
 import { note, oneLine, print, printJson, say } from "../common/terminal.ts";
 import { withStorage } from "../storage/storage.ts";
 import { progressLine } from "./progress.ts";
@@ -38,8 +38,7 @@ function summaryOf(outcome: ImportOutcome, project: string, dryRun: boolean): st
 }
 
 export async function importFile(file: string, flags: ImportFlags): Promise<void> {
-  // Left to itself, V8 lets the rows that are done with pile up to several times what is in use.
-  setFlagsFromString("--heap-growing-percent=50");
+  keepHeapSmall();
   const { sheet, encoding, input, expected, id, dryRun = false } = flags;
   const path = resolve(file);
   const progress = progressLine("cases");

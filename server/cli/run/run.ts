@@ -1,9 +1,9 @@
-import { setFlagsFromString } from "node:v8";
 import { messageOf, UserError } from "../../../shared/errors.ts";
 import { withoutDetail } from "../../analysis/runs/summaries.ts";
 import { holds, type SuiteReport } from "../../reports/report.ts";
 import { unfinishedRunsOf } from "../../runs/suite/resume.ts";
 import type { Suite } from "../../suites/suite-file.ts";
+import { keepHeapSmall } from "../common/heap.ts";
 import { Interrupted, interruptSignal } from "../common/interrupt.ts";
 import { note, print, printJson, reserveStdout, say, sayError, sayWarning } from "../common/terminal.ts";
 import { type Storage, withStorage } from "../storage/storage.ts";
@@ -84,8 +84,7 @@ async function runAll(storage: Storage, all: Suite[], flags: RunFlags): Promise<
 export async function run(given: string[], flags: RunFlags): Promise<number> {
   if (flags.watch) return (await import("./watch.ts")).watch(given);
   reserveStdout();
-  // Left to itself, V8 lets a long run's garbage grow to four times what is in use.
-  setFlagsFromString("--heap-growing-percent=50");
+  keepHeapSmall();
   // A promise that an app's module forgot to await must not take the other cases down with it.
   process.on("unhandledRejection", (error) => sayWarning(`unhandled rejection: ${messageOf(error)}`));
   // All are read first, so that a slip in the last one is found before the first is paid for.
