@@ -456,8 +456,8 @@ CREATE TABLE "live_checks" (
 	"paused" boolean NOT NULL,
 	"position" bigint NOT NULL,
 	"created_at" timestamp (3) with time zone NOT NULL,
-	"fault" text,
-	"faults" bigint NOT NULL,
+	"error" text,
+	"errors" bigint NOT NULL,
 	"retry_at" timestamp (3) with time zone,
 	"watch" text NOT NULL,
 	"source" text NOT NULL,
@@ -499,7 +499,7 @@ CREATE TABLE "schedules" (
 	"next_at" timestamp (3) with time zone NOT NULL,
 	"run_id" text,
 	"base_run_id" text,
-	"fault" text,
+	"error" text,
 	"last" text
 );
 --> statement-breakpoint
@@ -511,7 +511,7 @@ CREATE TABLE "alerts" (
 	"delivery" text,
 	"tries" bigint NOT NULL,
 	"due_at" timestamp (3) with time zone,
-	"fault" text,
+	"error" text,
 	"text" text NOT NULL,
 	"data" text NOT NULL
 );

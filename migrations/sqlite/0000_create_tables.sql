@@ -534,8 +534,8 @@ CREATE TABLE `live_checks` (
 	`paused` integer NOT NULL,
 	`position` integer NOT NULL,
 	`created_at` integer NOT NULL,
-	`fault` text,
-	`faults` integer NOT NULL,
+	`error` text,
+	`errors` integer NOT NULL,
 	`retry_at` integer,
 	`watch` text NOT NULL,
 	`source` text NOT NULL,
@@ -583,7 +583,7 @@ CREATE TABLE `schedules` (
 	`next_at` integer NOT NULL,
 	`run_id` text,
 	`base_run_id` text,
-	`fault` text,
+	`error` text,
 	`last` text,
 	FOREIGN KEY (`project_id`) REFERENCES `projects`(`id`) ON UPDATE no action ON DELETE cascade
 );
@@ -596,7 +596,7 @@ CREATE TABLE `alerts` (
 	`delivery` text,
 	`tries` integer NOT NULL,
 	`due_at` integer,
-	`fault` text,
+	`error` text,
 	`text` text NOT NULL,
 	`data` text NOT NULL,
 	FOREIGN KEY (`project_id`) REFERENCES `projects`(`id`) ON UPDATE no action ON DELETE cascade

@@ -36,8 +36,8 @@ export async function schedulesOf(db: Reader, projectId: number): Promise<RunSch
     .leftJoin(runs, eq(runs.id, schedules.runId))
     .where(eq(schedules.projectId, projectId))
     .orderBy(schedules.createdAt);
-  return rows.map(({ schedule: { id, app, dataset, when, nextAt, last, fault }, running }) => {
-    return { id, app, dataset, when, nextAt: nextAt.toISOString(), running, last, fault };
+  return rows.map(({ schedule: { id, app, dataset, when, nextAt, last, error }, running }) => {
+    return { id, app, dataset, when, nextAt: nextAt.toISOString(), running, last, error };
   });
 }
 
@@ -59,7 +59,7 @@ export async function addSchedule(
       throw new UserError(`A project can have ${MOST_SCHEDULES} schedules.`);
     await tx.insert(liveTables(tx).schedules).values({ ...request, id, projectId, createdAt, nextAt });
   });
-  return { ...request, id, nextAt: nextAt.toISOString(), running: null, last: null, fault: null };
+  return { ...request, id, nextAt: nextAt.toISOString(), running: null, last: null, error: null };
 }
 
 async function requireSchedule(tx: Tx, projectId: number, id: string): Promise<RunSchedule> {
@@ -91,12 +91,12 @@ export function makeDue(db: Db, projectId: number, id: string): Promise<void> {
 }
 
 /** Alerts once, however many times in a row then give no result. */
-function noteFailure(db: Db, schedule: StoredSchedule, fault: string, values: Partial<StoredSchedule>) {
+function noteFailure(db: Db, schedule: StoredSchedule, error: string, values: Partial<StoredSchedule>) {
   const { id, projectId, app, dataset } = schedule;
   return db.tx(async (tx) => {
-    await change(tx, id, { ...values, fault });
-    if (schedule.fault !== null) return;
-    const text = `The scheduled run of ${app} on "${dataset}" gave no result. ${fault}`;
+    await change(tx, id, { ...values, error });
+    if (schedule.error !== null) return;
+    const text = `The scheduled run of ${app} on "${dataset}" gave no result. ${error}`;
     await raiseAlert(tx, projectId, "schedule.failed", text, { schedule: id, app, dataset });
   });
 }
@@ -113,8 +113,8 @@ async function conclude(db: Db, schedule: StoredSchedule, run: StoredRun): Promi
   const { id, projectId, app, dataset } = schedule;
   const { passed, errors } = await countsOf(db, run.id);
   if (run.status !== "finished" || errors === run.total) {
-    const fault = run.stopReason ?? "Every case gave an error.";
-    return noteFailure(db, schedule, `Run ${run.number}: ${fault}`, { runId: null });
+    const error = run.stopReason ?? "Every case gave an error.";
+    return noteFailure(db, schedule, `Run ${run.number}: ${error}`, { runId: null });
   }
   const base = await findRun(db, schedule.baseRunId);
   const comparison = base && only(await compareRuns(db, base, [run]));
@@ -130,7 +130,7 @@ async function conclude(db: Db, schedule: StoredSchedule, run: StoredRun): Promi
   const runs = [base ?? [], run].flat().map(({ id, number }) => ({ id, number }));
   const last = { runs, verdict: comparison?.verdict ?? null, text: sentences.join(" ") };
   await db.tx(async (tx) => {
-    await change(tx, id, { runId: null, baseRunId: run.id, fault: null, last });
+    await change(tx, id, { runId: null, baseRunId: run.id, error: null, last });
     if (comparison?.verdict !== "worse") return;
     const { difference, interval, pValue, fixed, regressed } = comparison;
     await raiseAlert(tx, projectId, "schedule.worse", `On "${dataset}", ${last.text}`, {

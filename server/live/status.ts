@@ -44,7 +44,7 @@ async function described(db: Reader, projectId: number, name: string, version: n
 
 export async function statusOfCheck(db: Reader, check: StoredLiveCheck): Promise<LiveCheck> {
   const { liveResults: table } = liveTables(db);
-  const { id, projectId, name, version, source, filter, sample, paused, lookBack, fault } = check;
+  const { id, projectId, name, version, source, filter, sample, paused, lookBack, error } = check;
   const isRecent = gte(table.at, new Date(Date.now() - WEEK_MS));
   // Each outcome is named, so that the index can be read from a week ago on.
   const outcomes = Object.keys(NONE) as LiveOutcome[];
@@ -64,7 +64,7 @@ export async function statusOfCheck(db: Reader, check: StoredLiveCheck): Promise
   }
   return {
     ...(await described(db, projectId, name, version, source)),
-    ...{ filter, sample, paused, lookBack, fault, fall: check.watch.fall },
+    ...{ filter, sample, paused, lookBack, error, fall: check.watch.fall },
     callsModel: callsModel(source.definition),
     createdAt: check.createdAt.toISOString(),
     week: tallyOf(cells),

@@ -30,9 +30,9 @@ export const liveTables = defineTables((kit) => {
       /** The `seq` of the last log that it has seen. */
       position: kit.int().notNull(),
       createdAt: kit.date().notNull(),
-      fault: kit.text(),
-      /** How many turns in a row have met a fault, and when the next is due. */
-      faults: kit.int().notNull(),
+      error: kit.text(),
+      /** How many turns in a row have met an error, and when the next is due. */
+      errors: kit.int().notNull(),
       retryAt: kit.date(),
       watch: kit.json().$type<Watch>().notNull(),
       source: kit.json().$type<CheckSource>().notNull(),
@@ -96,7 +96,7 @@ export const liveTables = defineTables((kit) => {
       /** The run that has been started and not yet compared. Neither is a foreign key, as runs may be deleted. */
       runId: kit.text(),
       baseRunId: kit.text(),
-      fault: kit.text(),
+      error: kit.text(),
       last: kit.json().$type<RunSchedule["last"]>(),
     }),
 
@@ -111,7 +111,7 @@ export const liveTables = defineTables((kit) => {
         tries: kit.int().notNull(),
         /** Null once there is nothing more to try. */
         dueAt: kit.date(),
-        fault: kit.text(),
+        error: kit.text(),
         text: kit.text().notNull(),
         data: kit.json().$type<Record<string, unknown>>().notNull(),
       },

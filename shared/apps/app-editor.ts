@@ -60,7 +60,7 @@ export const appImportSchema = z
       z.object({
         name: z.string(),
         version: count.nullable(),
-        fault: z.string().optional().describe("Why this server cannot call it yet. It is kept for editing."),
+        error: z.string().optional().describe("Why this server cannot call it yet. It is kept for editing."),
       }),
     ),
     datasets: z

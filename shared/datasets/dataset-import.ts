@@ -42,7 +42,7 @@ export const importPreviewSchema = z
     rows: z.array(z.array(z.string())).describe("The start of each cell of the first rows."),
     count,
     plan: importOutcomeSchema.nullable().describe("What importing would do."),
-    problem: z.string().nullable().describe("Why there is no plan."),
+    error: z.string().nullable().describe("Why there is no plan."),
   })
   .meta({ id: "ImportPreview" });
 export type ImportPreview = z.infer<typeof importPreviewSchema>;

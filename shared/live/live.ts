@@ -70,7 +70,7 @@ export const liveCheckSchema = offeredCheckSchema
     week: tallySchema.describe("What it has done in the last seven days."),
     lastError: z.string().nullable(),
     lastSkip: z.string().nullable().describe("Why it last did not apply."),
-    fault: z.string().nullable().describe("Why it cannot run now. Its logs wait."),
+    error: z.string().nullable().describe("Why it cannot run now. Its logs wait."),
     fall: fallSchema.nullable().describe("Its last fall, until the rate has recovered."),
   })
   .meta({ id: "LiveCheck" });
@@ -132,7 +132,7 @@ export const scheduleSchema = z
         text: z.string(),
       })
       .nullable(),
-    fault: z.string().nullable().describe("Why the last time gave no result."),
+    error: z.string().nullable().describe("Why the last time gave no result."),
   })
   .meta({ id: "Schedule" });
 export type RunSchedule = z.infer<typeof scheduleSchema>;
@@ -145,7 +145,7 @@ const alertSchema = z
     createdAt: timestampSchema,
     delivery: z.enum(["waiting", "delivered", "failed"]).nullable().describe("Null: no webhook was set."),
     tries: count,
-    fault: z.string().nullable(),
+    error: z.string().nullable(),
   })
   .meta({ id: "Alert" });
 export type Alert = z.infer<typeof alertSchema>;

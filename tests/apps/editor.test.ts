@@ -148,7 +148,7 @@ test("imports refuse files, code and typed keys, and the playground keeps no log
   expect((await api.get("/api/projects")).items).toEqual([]);
 
   expect((await upload("p", SPEC)).body.apps).toEqual([
-    { name: "greeter", version: null, fault: expect.stringContaining("model") },
+    { name: "greeter", version: null, error: expect.stringContaining("model") },
   ]);
   const { definition } = await api.get(`${P}/apps/greeter`);
   const chat = (fields) =>

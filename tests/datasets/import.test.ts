@@ -121,7 +121,7 @@ describeOnBothDatabases("importing cases", (database) => {
         ["b", "q", "2"],
       ],
     });
-    expect(unsure.problem).toContain("more than one column that could be the input");
+    expect(unsure.error).toContain("more than one column that could be the input");
 
     const choices = { dataset: "faq", input: "question" };
     const { plan } = await api.post(`${file}/preview`, choices);

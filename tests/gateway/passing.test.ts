@@ -200,7 +200,7 @@ test("one Thumbwheel may stand in front of another", async () => {
   expect((await logOf(front, reply)).output).toBe("Through both");
 });
 
-test("a storage fault fails no call, is reported, and the log is stored once it is mended", async () => {
+test("a storage error fails no call, is reported, and the log is stored once it is mended", async () => {
   provider.answer = (response) => response.end(completion("Kept"));
   const [breaking, mending] = {
     sqlite: [
@@ -219,10 +219,10 @@ test("a storage fault fails no call, is reported, and the log is stored once it 
 
   await server.waitForStderr(/The gateway cannot store logs: disk full\. Calls still pass\./);
   const status = () => server.api.get("/api/projects/default/gateway");
-  expect(await status()).toEqual({ waiting: 1, lost: 0, fault: expect.stringContaining("disk full") });
+  expect(await status()).toEqual({ waiting: 1, lost: 0, error: expect.stringContaining("disk full") });
   await vi.waitFor(() => workspace.query(mending));
   expect((await logOf(server, reply)).output).toBe("Kept");
-  await eventually(status).toEqual({ waiting: 0, lost: 0, fault: null });
+  await eventually(status).toEqual({ waiting: 0, lost: 0, error: null });
 });
 
 test("a call passes even when the apps cannot be read", async () => {

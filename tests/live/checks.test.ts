@@ -35,7 +35,7 @@ describeOnBothDatabases("live checks", (database) => {
       passed: ids.filter((id) => isSampled(id, 0.5)).length,
     });
     await eventually(() => checkOf(api, "polite")).toMatchObject({
-      fault: expect.stringContaining("503"),
+      error: expect.stringContaining("503"),
       week: { waiting: 10, passed: 0, failed: 0, errors: 0, passRate: null },
     });
 
@@ -69,7 +69,7 @@ describeOnBothDatabases("live checks", (database) => {
       logsOf("bad", 60, () => ({ output: "You idiot." })),
     );
     const alerts = async () => (await api.get(`${P}/live`)).alerts;
-    await eventually(alerts).toMatchObject([{ delivery: "waiting", fault: "It answered with status 500." }]);
+    await eventually(alerts).toMatchObject([{ delivery: "waiting", error: "It answered with status 500." }]);
     const [{ due_at }] = await workspace.query("select due_at from alerts");
     expect(new Date(due_at).getTime()).toBeGreaterThan(Date.now() + 2_000_000);
     await workspace.query("update alerts set due_at = created_at where due_at is not null");
@@ -167,7 +167,7 @@ test("a stored check runs as it was run, and what cannot run is refused or skipp
 
   const { api } = await workspace.serve({ args: ["--suite", "a.eval.yaml"] });
   await api.patch(`${P}/settings/live`, { webhook: receiver.webhook, dailyCost: 1 });
-  expect(await api.post(`${P}/live/test-webhook`)).toEqual({ delivered: true, fault: null });
+  expect(await api.post(`${P}/live/test-webhook`)).toEqual({ delivered: true, error: null });
   expect(receiver.messages()).toMatchObject([{ type: "webhook.test" }]);
   for (const name of ["code", "topic"]) await api.post(`${P}/live/checks`, { stored: { name } });
   await api.post(`${P}/live/checks`, { check: { name: "secret", contains: "${HOOK}" } });
@@ -237,12 +237,12 @@ test("a log with no answer to read is skipped, and a judge that stays down alert
   ]);
 
   await api.patch(`${P}/settings/live`, { dailyCalls: 5 });
-  await workspace.query("update live_checks set faults = 9");
+  await workspace.query("update live_checks set errors = 9");
   await api.post(`${P}/logs`, logsOf("log", 1));
   const stalled = [{ type: "check.stalled", text: expect.stringMatching(/"polite" cannot run.*503/) }];
   await eventually(live).toMatchObject({ alerts: stalled });
   await api.patch(`${P}/live/checks/polite`, {});
-  await eventually(() => workspace.query("select id from live_checks where faults = 11")).toHaveLength(1);
+  await eventually(() => workspace.query("select id from live_checks where errors = 11")).toHaveLength(1);
   expect((await live()).alerts).toMatchObject(stalled);
 });
 
@@ -254,7 +254,7 @@ test("a judge cannot feed itself through the gateway of another process", SLOW, 
   await api.post(`${P}/logs`, logsOf("log", 1));
   await api.post(`${P}/live/checks`, { ...POLITE, lookBack: 1 });
   await eventually(() => checkOf(api, "polite")).toMatchObject({
-    fault: expect.stringContaining("looped back"),
+    error: expect.stringContaining("looped back"),
     week: { waiting: 1, errors: 0 },
   });
   expect(model.requests).toEqual([]);

@@ -64,7 +64,7 @@ describeOnBothDatabases("a schedule", (database) => {
     receiver.server.handler = () => ({ status: 410, body: {} });
     await server.api.post(`${P}/schedules/${id}/trigger`);
     await eventually(live).toMatchObject({
-      schedules: [{ fault: expect.stringContaining("Run 4") }],
+      schedules: [{ error: expect.stringContaining("Run 4") }],
       alerts: [{ type: "schedule.failed", delivery: "failed", tries: 1 }, {}],
     });
   });

@@ -64,9 +64,9 @@ export function saveLiveSettings(project: string, json: Partial<LiveSettings>): 
   return refreshed(project, projectApi.settings.live.$patch({ param: encoded({ project }), json }));
 }
 
-/** Gives the fault, if the message was not taken. */
+/** Gives the error, if the message was not taken. */
 export async function testWebhook(project: string): Promise<string | null> {
-  return (await bodyOf(projectApi.live["test-webhook"].$post({ param: encoded({ project }) }))).fault;
+  return (await bodyOf(projectApi.live["test-webhook"].$post({ param: encoded({ project }) }))).error;
 }
 
 export function addSchedule(project: string, json: NewSchedule): Promise<void> {

@@ -35,7 +35,7 @@ export class Backlog {
   readonly #underWay = new Set<Promise<unknown>>();
   #text = 0;
   #writing: Promise<void> | undefined;
-  readonly #status: GatewayStatus = { waiting: 0, lost: 0, fault: null };
+  readonly #status: GatewayStatus = { waiting: 0, lost: 0, error: null };
 
   constructor(db: Db, operator: Operator) {
     this.#db = db;
@@ -105,8 +105,8 @@ export class Backlog {
       const slow = setTimeout(() => this.#report("the database is busy with another write"), SLOW_WRITE_MS);
       try {
         await this.#db.tx(async (tx) => storeLogs(tx, (await ensureProject(tx, project)).id, logs));
-        if (this.#status.fault) tell("info", "The gateway is storing logs again.");
-        this.#status.fault = null;
+        if (this.#status.error) tell("info", "The gateway is storing logs again.");
+        this.#status.error = null;
         return;
       } catch (error) {
         if (isLast) return this.#lose(logs.length, reasonOf(error));
@@ -130,7 +130,7 @@ export class Backlog {
   /** Once for each cause, as a busy gateway would otherwise flood the output. */
   #report(cause: string): void {
     const fault = `The gateway cannot store logs: ${cause.replace(/\.$/, "")}. Calls still pass.`;
-    if (fault !== this.#status.fault) tell("error", fault);
-    this.#status.fault = fault;
+    if (fault !== this.#status.error) tell("error", fault);
+    this.#status.error = fault;
   }
 }

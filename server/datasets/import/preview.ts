@@ -17,7 +17,7 @@ export async function previewImport(db: Reader, job: Import): Promise<ImportPrev
     rows: [],
     count: 0,
     plan: null,
-    problem: null,
+    error: null,
   };
   try {
     const { sheets, sheet, columns, mapping, candidates, rows, count } = await inspectCaseFile(
@@ -33,6 +33,6 @@ export async function previewImport(db: Reader, job: Import): Promise<ImportPrev
     return { ...preview, plan: await planImport(db, job) };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    return { ...preview, problem: error.message };
+    return { ...preview, error: error.message };
   }
 }

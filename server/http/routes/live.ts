@@ -106,11 +106,11 @@ export const liveRoutes = [
     {
       id: "testWebhook",
       summary: "Send the webhook one signed test message",
-      reply: z.object({ delivered: z.boolean(), fault: z.string().nullable() }),
+      reply: z.object({ delivered: z.boolean(), error: z.string().nullable() }),
     },
     async (c) => {
-      const { fault } = await testWebhook({ ...c.var, signal: c.req.raw.signal }, await projectOf(c));
-      return { delivered: fault === null, fault };
+      const { error } = await testWebhook({ ...c.var, signal: c.req.raw.signal }, await projectOf(c));
+      return { delivered: error === null, error };
     },
   ),
   route(

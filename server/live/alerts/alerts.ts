@@ -37,8 +37,8 @@ export async function recentAlerts(db: Reader, projectId: number): Promise<Alert
     .where(eq(alerts.projectId, projectId))
     .orderBy(desc(alerts.createdAt))
     .limit(SHOWN);
-  return rows.map(({ id, type, text, createdAt, delivery, tries, fault }) => {
-    return { id, type, text, createdAt: createdAt.toISOString(), delivery, tries, fault };
+  return rows.map(({ id, type, text, createdAt, delivery, tries, error }) => {
+    return { id, type, text, createdAt: createdAt.toISOString(), delivery, tries, error };
   });
 }
 
@@ -52,16 +52,16 @@ async function deliver(
   const message = { ...alert, data: { project, ...alert.data } };
   const sent: Delivery = webhook
     ? await sendWebhook(operator, webhook, message, signal)
-    : { fault: "The webhook was removed.", isGone: true };
-  const { fault, isGone, retryAfterSeconds = 0 } = sent;
-  const backOff = fault && !isGone ? BACK_OFF_SECONDS[alert.tries] : undefined;
+    : { error: "The webhook was removed.", isGone: true };
+  const { error, isGone, retryAfterSeconds = 0 } = sent;
+  const backOff = error && !isGone ? BACK_OFF_SECONDS[alert.tries] : undefined;
   const wait = backOff && Math.max(backOff, Math.min(retryAfterSeconds, LONGEST_WAIT_SECONDS));
   const dueAt = wait ? new Date(Date.now() + wait * 1000) : null;
-  const delivery = dueAt ? "waiting" : fault ? "failed" : "delivered";
+  const delivery = dueAt ? "waiting" : error ? "failed" : "delivered";
   await db.tx(async (tx) =>
     tx
       .update(alerts)
-      .set({ delivery, dueAt, fault, tries: alert.tries + 1 })
+      .set({ delivery, dueAt, error, tries: alert.tries + 1 })
       .where(eq(alerts.id, alert.id)),
   );
 }

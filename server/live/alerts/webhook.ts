@@ -43,7 +43,7 @@ export async function signerOf({ reach, config, environment }: Operator, { url, 
 
 export interface Delivery {
   /** Null where the message was accepted. */
-  fault: string | null;
+  error: string | null;
   /** The receiver has said that it wants no more. */
   isGone?: boolean;
   retryAfterSeconds?: number;
@@ -73,15 +73,15 @@ export async function sendWebhook(
         throw timeout.aborted ? new UserError(`It gave no answer within ${TIMEOUT_MS / 1000} s.`) : error;
       },
     );
-    if (reply.status >= 200 && reply.status < 300) return { fault: null };
+    if (reply.status >= 200 && reply.status < 300) return { error: null };
     return {
-      fault: `It answered with status ${reply.status}.`,
+      error: `It answered with status ${reply.status}.`,
       isGone: reply.status === 410,
       retryAfterSeconds: Number(reply.headers["retry-after"]) || 0,
     };
   } catch (error) {
     if (stopping.aborted) throw error;
-    return { fault: operator.environment.mask(messageOf(error)) };
+    return { error: operator.environment.mask(messageOf(error)) };
   }
 }
 

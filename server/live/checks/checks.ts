@@ -92,7 +92,7 @@ export async function addLiveCheck(
     await noteFields(tx, projectId, [{ scores: [{ name }] }]);
     const values = {
       ...{ id: newShortId(), projectId, name, version, filter, sample, lookBack, source, forCase },
-      ...{ paused: false, faults: 0, watch: newWatch(), createdAt: new Date() },
+      ...{ paused: false, errors: 0, watch: newWatch(), createdAt: new Date() },
       position: await positionBefore(tx, projectId, lookBack),
     };
     return only(await tx.insert(liveTables(tx).liveChecks).values(values).returning());

@@ -56,7 +56,7 @@ async function watchRate(tx: Tx, check: StoredLiveCheck, verdicts: Finding[]): P
       await raiseAlert(tx, projectId, "check.fell", text, { check: name, version, ...fall });
     }
   }
-  await tx.update(liveChecks).set({ watch, fault: null, faults: 0 }).where(eq(liveChecks.id, id));
+  await tx.update(liveChecks).set({ watch, error: null, errors: 0 }).where(eq(liveChecks.id, id));
 }
 
 /** Writes the outcomes, scores, reports and any alert at once. Gives whether the check is still on. */

@@ -105,7 +105,7 @@ export async function scoreNext({ db, operator, signal }: JobContext, live: Stor
         }
       }
     };
-    const lanes = await Promise.allSettled(Array.from({ length: live.fault ? 1 : CALLS_AT_ONCE }, lane));
+    const lanes = await Promise.allSettled(Array.from({ length: live.error ? 1 : CALLS_AT_ONCE }, lane));
     for (const ended of lanes) if (ended.status === "rejected") throw ended.reason;
   } catch (error) {
     if (signal.aborted) return;

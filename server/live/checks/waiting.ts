@@ -8,8 +8,8 @@ import { matching } from "./arrivals.ts";
 
 const LOGS_AT_ONCE = 50;
 const LONGEST_BACK_OFF_MS = 5 * 60_000;
-/** The back-offs before this fault add up to eight and a half minutes. */
-const FAULTS_TO_ALERT = 10;
+/** The back-offs before this error add up to eight and a half minutes. */
+const ERRORS_TO_ALERT = 10;
 const LONGEST_PUT_OFF_MS = 3_600_000;
 const LONGEST_WAIT_MS = 24 * 3_600_000;
 
@@ -75,7 +75,7 @@ export async function nextLogs(db: Db, check: StoredLiveCheck): Promise<StoredLo
 export function noteFault(
   db: Db,
   check: StoredLiveCheck,
-  fault: string,
+  error: string,
   tried: string[] = [],
 ): Promise<void> {
   return db.tx(async (tx) => {
@@ -84,14 +84,14 @@ export function noteFault(
     const isThis = eq(liveChecks.id, check.id);
     await tx.lock(`live check ${check.id}`);
     // A verdict earlier in this turn has started the count again.
-    const [before] = await tx.select({ faults: liveChecks.faults }).from(liveChecks).where(isThis);
+    const [before] = await tx.select({ errors: liveChecks.errors }).from(liveChecks).where(isThis);
     if (!before) return;
-    const faults = before.faults + 1;
-    const retryAt = new Date(now + Math.min(1000 * 2 ** before.faults, LONGEST_BACK_OFF_MS));
-    await tx.update(liveChecks).set({ fault, faults, retryAt }).where(isThis);
-    if (faults === FAULTS_TO_ALERT) {
+    const errors = before.errors + 1;
+    const retryAt = new Date(now + Math.min(1000 * 2 ** before.errors, LONGEST_BACK_OFF_MS));
+    await tx.update(liveChecks).set({ error, errors, retryAt }).where(isThis);
+    if (errors === ERRORS_TO_ALERT) {
       const { projectId, name, version } = check;
-      const text = `"${name}" cannot run, so it would miss a fall. ${fault}`;
+      const text = `"${name}" cannot run, so it would miss a fall. ${error}`;
       await raiseAlert(tx, projectId, "check.stalled", text, { check: name, version });
     }
     const rows = await tx

@@ -42,11 +42,11 @@ interface Read {
   source: CaseSource | undefined;
 }
 
-/** Finds every fault in the file itself, before anything is stored. */
+/** Finds every error in the file itself, before anything is stored. */
 async function read(file: YamlFile, { definition, typed, locate }: YamlSuite): Promise<Read> {
   const { name } = file;
-  const faults = unportablePartsOf(definition).map((problem) => locate(problem).message);
-  if (faults.length > 0) throw new UserError(faults.slice(0, 10).join("\n"));
+  const errors = unportablePartsOf(definition).map((problem) => locate(problem).message);
+  if (errors.length > 0) throw new UserError(errors.slice(0, 10).join("\n"));
   // With no folder, code and files are refused. The judge is found when the cases are run.
   const scope = new DefinitionScope({ locate }).at("checks");
   await compileChecks(nameChecks(definition.checks), {
@@ -73,7 +73,7 @@ interface Entry {
   name: string;
   definition: Record<string, unknown>;
   app?: App;
-  fault?: string;
+  error?: string;
 }
 
 /** An app that needs a provider, host or secret which this server lacks is kept, to be put right in the editor. */
@@ -87,7 +87,7 @@ async function entryOf(db: Db, operator: Operator, projectId: number, given: App
     return { name, definition, app };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    return { name, definition, fault: error.message };
+    return { name, definition, error: error.message };
   }
 }
 
@@ -139,7 +139,7 @@ async function store(
     });
   }
   return {
-    apps: stored.map(({ name, version, fault }) => ({ name, version: version?.number ?? null, fault })),
+    apps: stored.map(({ name, version, error }) => ({ name, version: version?.number ?? null, error })),
     datasets: [{ name: dataset.name, cases: { added, changed, unchanged, others } }],
   };
 }
@@ -169,10 +169,10 @@ export async function importSuite(db: Db, operator: Operator, upload: SuiteUploa
   const project = await db.tx((tx) => ensureProject(tx, upload.project));
   for (const { definition, entries } of suites) {
     for (const app of definition.apps) entries.push(await entryOf(db, operator, project.id, app));
-    const lost = entries.find(({ fault }, index) => fault && isRepeated(entries, index));
+    const lost = entries.find(({ error }, index) => error && isRepeated(entries, index));
     if (lost)
       throw new UserError(
-        `${file.name} lists ${lost.name} twice, and the first cannot be stored. ${lost.fault}`,
+        `${file.name} lists ${lost.name} twice, and the first cannot be stored. ${lost.error}`,
       );
     notes.push(...notesOn(definition, project.name));
   }

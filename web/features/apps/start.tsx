@@ -47,7 +47,7 @@ export function useStarts(project: string): Starts {
     mutationFn: async (file: File) =>
       importSuite(project, { name: file.name, text: await textIn(file), author }),
     onSuccess(imported) {
-      if (imported.notes.length > 0 || imported.apps.some(({ fault }) => fault)) return;
+      if (imported.notes.length > 0 || imported.apps.some(({ error }) => error)) return;
       toast(describeImport(imported));
       return navigate(pathOf(imported.apps[0]?.name));
     },
@@ -93,10 +93,10 @@ export function useStarts(project: string): Starts {
         <Dialog title="A few things to know" description={describeImport(upload.data)} onClose={upload.reset}>
           <div className={layout.stack}>
             {upload.data.apps.map(
-              ({ name, fault }) =>
-                fault && (
+              ({ name, error }) =>
+                error && (
                   <Notice key={name} tone="warn">
-                    <strong>{name} needs a change before it can answer here.</strong> {plainFault(fault)}
+                    <strong>{name} needs a change before it can answer here.</strong> {plainFault(error)}
                   </Notice>
                 ),
             )}

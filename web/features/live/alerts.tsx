@@ -23,14 +23,14 @@ const DELIVERIES = {
   failed: <Badge tone="bad">Not delivered</Badge>,
 };
 
-function AlertRow({ alert: { text, createdAt, delivery, tries, fault } }: { alert: Alert }): ReactNode {
+function AlertRow({ alert: { text, createdAt, delivery, tries, error } }: { alert: Alert }): ReactNode {
   return (
     <li className={styles.alert}>
       <div className={styles.about}>
         <p>{text}</p>
         <p className={layout.caption}>
           <Time value={createdAt} />
-          {fault && ` · The webhook was tried ${plural(tries, "time")}. ${fault}`}
+          {error && ` · The webhook was tried ${plural(tries, "time")}. ${error}`}
         </p>
       </div>
       {delivery && DELIVERIES[delivery]}
@@ -44,8 +44,8 @@ export function Alerts({ status, offer }: { status: LiveStatus; offer: LiveOffer
   const { webhook } = status.settings;
   const test = useMutation({
     mutationFn: () => testWebhook(project),
-    onSuccess: (fault) =>
-      fault ? toast.error(`The test was not taken. ${fault}`) : toast("The test was delivered."),
+    onSuccess: (error) =>
+      error ? toast.error(`The test was not taken. ${error}`) : toast("The test was delivered."),
     onError: toastFault,
   });
   function save(form: FormData): Promise<void> {

@@ -70,7 +70,7 @@ function CheckMenu({ check }: { check: LiveCheck }): ReactNode {
 
 function CheckRow({ check }: { check: LiveCheck }): ReactNode {
   const project = useProject();
-  const { name, week, fall, fault, paused, sample, filter, lookBack } = check;
+  const { name, week, fall, error, paused, sample, filter, lookBack } = check;
   const runId = check.runId ?? check.measurement?.runId;
   const none =
     lookBack > 0 ? `Started ${plural(lookBack, "log")} back, and has taken none` : "Waiting for a new log";
@@ -118,9 +118,9 @@ function CheckRow({ check }: { check: LiveCheck }): ReactNode {
       <May to="write">
         <CheckMenu check={check} />
       </May>
-      {fault && !paused && (
-        <div className={styles.fault}>
-          <Notice tone="warn">It cannot run, so it gives neither passes nor failures. {fault}</Notice>
+      {error && !paused && (
+        <div className={styles.error}>
+          <Notice tone="warn">It cannot run, so it gives neither passes nor failures. {error}</Notice>
           <May to="write">
             <Button onClick={() => changeLiveCheck(project, name, {}).catch(toastFault)}>Try now</Button>
           </May>

@@ -28,7 +28,7 @@ const MOMENT = {
 
 function ScheduleRow({ schedule }: { schedule: RunSchedule }): ReactNode {
   const project = useProject();
-  const { id, app, dataset, when, nextAt, running, last, fault } = schedule;
+  const { id, app, dataset, when, nextAt, running, last, error } = schedule;
   const [isRemoving, setRemoving] = useState(false);
   const next = new Date(nextAt);
   return (
@@ -62,9 +62,9 @@ function ScheduleRow({ schedule }: { schedule: RunSchedule }): ReactNode {
           </MenuItem>
         </Menu>
       </May>
-      {fault && (
-        <div className={styles.fault}>
-          <Notice tone="warn">{fault}</Notice>
+      {error && (
+        <div className={styles.error}>
+          <Notice tone="warn">{error}</Notice>
         </div>
       )}
       {isRemoving && (

@@ -56,8 +56,8 @@ export function conclusionOf(status: LiveStatus): string {
     ...schedules.map(
       ({ app, last }) => last?.verdict === "worse" && `${app} did worse on its last scheduled run.`,
     ),
-    ...active.map(({ name, fault }) => fault && `“${name}” cannot run at the moment.`),
-    ...schedules.map(({ app, fault }) => fault && `The scheduled run of ${app} gave no result.`),
+    ...active.map(({ name, error }) => error && `“${name}” cannot run at the moment.`),
+    ...schedules.map(({ app, error }) => error && `The scheduled run of ${app} gave no result.`),
     isSpent(status) && active.some(({ callsModel }) => callsModel) && "Today's budget for judges is spent.",
   ].filter(Boolean);
   if (news.length > 0) return news.slice(0, 3).join(" ");

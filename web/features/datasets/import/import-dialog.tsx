@@ -67,8 +67,7 @@ export function ImportForm({ file, dataset: target, isPasted, header, onClose }:
   });
 
   const problem =
-    (uploadError ?? previewError)?.message ??
-    (dataset ? !isFetching && preview?.problem : "Name the dataset.");
+    (uploadError ?? previewError)?.message ?? (dataset ? !isFetching && preview?.error : "Name the dataset.");
   const plan = problem ? undefined : preview?.plan;
   const isBusy = isFetching || importing.isPending;
   const canImport = plan && plan.added + plan.changed > 0 && !isBusy && dataset === name.trim();
