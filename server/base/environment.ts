@@ -4,7 +4,7 @@ import { mapStrings, someString } from "../../shared/values.ts";
 /** `${NAME}` or `${NAME:-default}`. A doubled dollar, `$${NAME}`, stands for the text itself. */
 export const ENV_REFERENCE = /\$(\$?)\{([A-Za-z_]\w*)(?::-([^}]*))?\}/g;
 
-const SECRET_NAME = /key|token|secret|passw|auth|credential|cookie|signature/i;
+export const SECRET_NAME = /key|token|secret|passw|auth|credential|cookie|signature/i;
 
 /** Shorter values, such as a port or "true", turn up in honest answers too often to be masked. */
 export const SHORTEST_SECRET = 8;

@@ -80,6 +80,34 @@ test("it is called on every run, and its sources and version text make versions"
   expect(JSON.stringify(stored)).not.toContain("typed-out-secret");
 });
 
+test("a 401 stops the run, unless the case gives the credentials", async () => {
+  const server = await startModelServer(({ headers, body }) =>
+    (headers.authorization ?? body.token) === "right" ? { body: "Hello" } : { status: 401, body: "Who?" },
+  );
+  const cases = ["wrong", "right", "stale"].map((input) => ({ input }));
+  const app = (name, http) => ({ name, http: { url: server.url, ...http } });
+  const workspace = await suiteWorkspace({
+    cases,
+    concurrency: 1,
+    apps: [
+      app("shared", { headers: { authorization: "${CHAT_TOKEN}" }, body: { message: "{{ input }}" } }),
+      app("header", { headers: { authorization: "{{ input }}" } }),
+      app("field", { body: { token: "{{ input }}" } }),
+    ],
+  });
+  const shared = (CHAT_TOKEN, ...flags) =>
+    workspace.run(["run", SUITE, "--json", "--app", "shared", ...flags], { env: { CHAT_TOKEN } });
+
+  const stopped = await shared("expired");
+  expect([stopped.status, server.requests.length]).toEqual([2, 1]);
+  expect(stopped.stderr).toContain("HTTP 401: Who? Check CHAT_TOKEN.");
+  const resumed = await shared("right", "--resume");
+  expect(resumed.json).toMatchObject({ ok: true, runs: [{ id: stopped.json.runs[0].id, unscored: 3 }] });
+
+  const { status, json } = await workspace.runSuite("--app", "header", "--app", "field");
+  expect([status, ...json.runs.map(({ errors }) => errors)]).toEqual([1, 2, 2]);
+});
+
 test("a reply without the answer is an error that shows the reply", async () => {
   const token = "made-up-token-0123456789-0123456789";
   const replies = {

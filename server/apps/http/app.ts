@@ -2,13 +2,13 @@ import type { AppOf } from "../../../shared/apps/app.ts";
 import type { CaseVariables } from "../../../shared/datasets/case.ts";
 import { messageOf } from "../../../shared/errors.ts";
 import { clip, isRecord, textOf, valueAt } from "../../../shared/values.ts";
-import { CallError, withRetries } from "../../base/calls.ts";
-import { HIDDEN, isTypedSecret } from "../../base/environment.ts";
+import { CallError, FatalCallError, withRetries } from "../../base/calls.ts";
+import { ENV_REFERENCE, HIDDEN, isTypedSecret } from "../../base/environment.ts";
 import { type HttpReply, send } from "../../base/http-client.ts";
 import { tryParseJson } from "../../base/json.ts";
 import { type Answer, type Answerer, type AppCall, type AppSetup, timed } from "../types.ts";
 import { uploadForm, withData, withReferences } from "./attachments.ts";
-import { compileRequest } from "./request.ts";
+import { caseMayGiveCredentials, compileRequest } from "./request.ts";
 
 function bodyOf({ headers, text }: HttpReply): unknown {
   return headers["content-type"]?.includes("json") ? (tryParseJson(text) ?? text) : text;
@@ -25,12 +25,20 @@ function outputOf(reply: HttpReply, path: string | undefined): unknown {
   );
 }
 
+function refusalOf(http: AppOf<"http">["http"], message: string): FatalCallError {
+  const variables = [...textOf(http.headers).matchAll(ENV_REFERENCE)].map(([, , name]) => name);
+  const setting = [...new Set(variables)].join(" and ") || 'the credentials under its "headers"';
+  return new FatalCallError(`${message.trim().replace(/(?<![.?!])$/, ".")} Check ${setting}.`);
+}
+
 export function httpApp({ http }: AppOf<"http">, setup: AppSetup): Answerer {
   const typed = Object.entries(http.headers ?? {}).filter(([name, value]) => isTypedSecret(name, value));
   // A server may echo a token without the "Bearer" before it.
   for (const [, value] of typed) setup.environment.protect(value.split(" ").at(-1) ?? value);
   const hidden = Object.fromEntries(typed.map(([name]) => [name, HIDDEN]));
   const requestOf = compileRequest(http, setup.scope.at("http"));
+  // Otherwise a 401 is about the one case, and stopping on it would keep the run from ever finishing.
+  const sharesCredentials = !caseMayGiveCredentials(http);
 
   async function answer(variables: CaseVariables, call: AppCall): Promise<Answer> {
     const { files } = http;
@@ -62,6 +70,7 @@ export function httpApp({ http }: AppOf<"http">, setup: AppSetup): Answerer {
             ? `it points to ${reply.headers.location}`
             : clip(reply.text, 300);
           const message = `The app answered HTTP ${reply.status}${said ? `: ${said}` : "."}`;
+          if (reply.status === 401 && sharesCredentials) throw refusalOf(http, message);
           throw CallError.fromResponse(message, reply.status, (name) => reply.headers[name]);
         }),
       );

@@ -3,8 +3,9 @@ import { attachmentsField } from "../../../shared/datasets/attachment.ts";
 import type { CaseVariables } from "../../../shared/datasets/case.ts";
 import { UserError } from "../../../shared/errors.ts";
 import type { Message } from "../../../shared/messages.ts";
-import { isRecord } from "../../../shared/values.ts";
+import { isRecord, textOf } from "../../../shared/values.ts";
 import type { DefinitionScope } from "../../base/definition-scope.ts";
+import { SECRET_NAME } from "../../base/environment.ts";
 import { tryParseJson } from "../../base/json.ts";
 import { attachmentsIn } from "../attachments.ts";
 import type { AppCall } from "../types.ts";
@@ -48,6 +49,13 @@ function defaultBody(variables: CaseVariables, history: Message[], isUpload: boo
     ...(history.length > 0 && { history }),
     ...(isUpload ? { selected } : attachmentsField(attachments)),
   };
+}
+
+/** Whether a case fills any header, or a parameter or field that is named like a credential. */
+export function caseMayGiveCredentials({ url, headers = {}, body }: AppOf<"http">["http"]): boolean {
+  if (Object.values(headers).some((value) => /\{[{%]/.test(value))) return true;
+  const filled = `${url} ${textOf(body)}`.matchAll(/([\w-]{1,40})(?:=|"\s*:\s*")[^"&]{0,40}?\{[{%]/g);
+  return [...filled].some(([, name = ""]) => SECRET_NAME.test(name));
 }
 
 export function compileRequest(http: AppOf<"http">["http"], outer: DefinitionScope): RequestMaker {
