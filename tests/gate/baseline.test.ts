@@ -111,6 +111,7 @@ test("re-runs bypass the cache, confirm a real regression, and clear a flake", a
   const broken = await confirming("broken");
   expect([broken.status, rulesOf(broken.json.runs[0])]).toEqual([1, ["confirm"]]);
   expect(broken.json.runs[0].comparison.verdict).toBe("inconclusive");
+  expect(broken.json.runs[0].gate.broken[0].message).toBe('1 regression held in 2 fresh re-runs ("1")');
   expect(asked[1]).toBe(1 + 3);
 });
 

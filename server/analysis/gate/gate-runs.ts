@@ -3,7 +3,7 @@ import type { RunDetail } from "../../../shared/runs/run.ts";
 import type { Store } from "../../projects/store.ts";
 import type { SuiteOutcome } from "../../runs/suite/run-suite.ts";
 import type { StoredRun } from "../../runs/tables.ts";
-import { hasOwnChecks, readOutcomes, readSnapshot, readSummaries } from "../runs/operations.ts";
+import { hasOwnChecks, readInputs, readOutcomes, readSnapshot, readSummaries } from "../runs/operations.ts";
 import { type Baseline, baselineOfRun } from "./baseline.ts";
 import { type Compared, compareAll, confirmRegressions } from "./comparisons.ts";
 import { brokenRules } from "./rules.ts";
@@ -90,6 +90,7 @@ export async function gateRuns(
       outcomes: async (by: "checks" | "reviews") =>
         new Map(await store.call(readOutcomes, { run: run.id, by })),
       hasChecks: () => hasChecks(store, stored),
+      inputs: async (caseIds: string[]) => new Map(await store.call(readInputs, { run: run.id, caseIds })),
     };
     const broken = run.remaining > 0 ? [] : await brokenRules(evidence, gate);
     const isUnconfirmed =

@@ -2,6 +2,8 @@ import { formatDifference } from "../../../shared/analysis/comparison-words.ts";
 import { formatCount, formatRate, plural } from "../../../shared/format.ts";
 import type { Gate, GateFailure } from "../../../shared/runs/gate.ts";
 import type { RunDetail } from "../../../shared/runs/run.ts";
+import { clip } from "../../../shared/values.ts";
+import { looksDerived } from "../../datasets/reading/case-ids.ts";
 import { sharesTag } from "../../runs/tags.ts";
 import type { CaseOutcome, Outcomes } from "../comparison/outcomes.ts";
 import type { Compared } from "./comparisons.ts";
@@ -15,16 +17,34 @@ export interface Evidence {
   outcomes(by: "checks" | "reviews"): Promise<Outcomes>;
   /** Whether any check, the suite's or a case's own, was meant to decide a result. */
   hasChecks(): Promise<boolean>;
+  /** The start of these cases' inputs, by id. */
+  inputs(caseIds: string[]): Promise<Map<string, string>>;
 }
 
 /** One entry for each condition that applied to the run: its failure, or `true` where it holds. */
 type Findings = (GateFailure | true)[];
 
-const IDS_NAMED = 5;
+const CASES_NAMED = 5;
+const INPUT_LENGTH = 40;
 
-function naming(rule: GateFailure["rule"], words: string, caseIds: string[]): GateFailure {
-  const others = caseIds.length > IDS_NAMED ? ` and ${formatCount(caseIds.length - IDS_NAMED)} more` : "";
-  return { rule, message: `${words} (${caseIds.slice(0, IDS_NAMED).join(", ")}${others})`, caseIds };
+/** A case goes by the id that it was given, or else by the start of its input. */
+async function naming(
+  { inputs }: Evidence,
+  rule: GateFailure["rule"],
+  words: string,
+  caseIds: string[],
+): Promise<GateFailure> {
+  const named = caseIds.slice(0, CASES_NAMED);
+  const inputOf = await inputs(named.filter(looksDerived));
+  const names = named.map((id) => {
+    const input = inputOf
+      .get(id)
+      ?.replace(/[\s\p{Cc}]+/gu, " ")
+      .trim();
+    return input ? `"${clip(input, INPUT_LENGTH)}"` : id;
+  });
+  const others = caseIds.length > CASES_NAMED ? ` and ${formatCount(caseIds.length - CASES_NAMED)} more` : "";
+  return { rule, message: `${words} (${names.join(", ")}${others})`, caseIds };
 }
 
 /** `of` counts errors too. A rule whose check or cases the run's tags left out does not apply. */
@@ -74,8 +94,9 @@ async function perTag(evidence: Evidence, { min_tag_pass_rate: rates }: Gate): P
   });
 }
 
-async function required({ run, outcomes }: Evidence, { required_cases: ids }: Gate): Promise<Findings> {
+async function required(evidence: Evidence, { required_cases: ids }: Gate): Promise<Findings> {
   if (!ids) return [];
+  const { run, outcomes } = evidence;
   const cases = await outcomes("checks");
   const applying = [...new Set(ids)].filter((id) => {
     const { scored = 0, errors = 0 } = cases.get(id) ?? {};
@@ -83,10 +104,18 @@ async function required({ run, outcomes }: Evidence, { required_cases: ids }: Ga
   });
   const missed = applying.filter((id) => cases.get(id)?.passed !== run.repeats);
   if (missed.length === 0) return applying.map(() => true);
-  return [naming("required_cases", `${plural(missed.length, "required case")} did not pass`, missed)];
+  return [
+    await naming(
+      evidence,
+      "required_cases",
+      `${plural(missed.length, "required case")} did not pass`,
+      missed,
+    ),
+  ];
 }
 
-function againstBaseline({ compared, isFirstBaseline }: Evidence): Findings {
+async function againstBaseline(evidence: Evidence): Promise<Findings> {
+  const { compared, isFirstBaseline } = evidence;
   if (!compared?.comparison.isBaseline) return isFirstBaseline ? [true] : [];
   const { comparison, pairing } = compared;
   const { verdict, regressions, errors, confirmation } = comparison;
@@ -99,7 +128,7 @@ function againstBaseline({ compared, isFirstBaseline }: Evidence): Findings {
   }
   if (inError.length > errors.base) {
     const rise = `errors rose from ${formatCount(errors.base)} to ${plural(inError.length, "case")}`;
-    findings.push(naming("baseline", rise, inError));
+    findings.push(await naming(evidence, "baseline", rise, inError));
   } else if (comparison.compared === 0) {
     findings.push({
       rule: "baseline",
@@ -109,7 +138,7 @@ function againstBaseline({ compared, isFirstBaseline }: Evidence): Findings {
   if (confirmation?.confirmed.length) {
     const { confirmed, reruns } = confirmation;
     const words = `${plural(confirmed.length, "regression")} held in ${plural(reruns, "fresh re-run")}`;
-    findings.push(naming("confirm", words, confirmed));
+    findings.push(await naming(evidence, "confirm", words, confirmed));
   }
   return findings;
 }
@@ -119,14 +148,14 @@ function errorCap({ run: { errors } }: Evidence, { max_errors: most }: Gate): Fi
   return [{ rule: "max_errors", message: `${plural(errors, "error")}, and max_errors is ${most}` }];
 }
 
-async function rejectedCap({ run, outcomes }: Evidence, { max_rejected: most }: Gate): Promise<Findings> {
+async function rejectedCap(evidence: Evidence, { max_rejected: most }: Gate): Promise<Findings> {
+  const { run, outcomes } = evidence;
   if (most === undefined || run.review.down <= most) return [];
   const ids = [...(await outcomes("reviews"))].flatMap(([id, { passed, scored }]) =>
     passed < scored ? id : [],
   );
-  return [
-    naming("max_rejected", `${plural(run.review.down, "answer")} that a reviewer rejected came back`, ids),
-  ];
+  const words = `${plural(run.review.down, "answer")} that a reviewer rejected came back`;
+  return [await naming(evidence, "max_rejected", words, ids)];
 }
 
 function strictly({ run: { failed, errors } }: Evidence, gate: Gate): Findings {
@@ -145,7 +174,7 @@ async function unscored({ run, hasChecks }: Evidence): Promise<Findings> {
 /** The rules that a finished run breaks. Until one that applies says how many may fail, none may. */
 export async function brokenRules(evidence: Evidence, gate: Gate = {}): Promise<GateFailure[]> {
   const onPasses = [
-    ...againstBaseline(evidence),
+    ...(await againstBaseline(evidence)),
     ...overall(evidence, gate),
     ...perCheck(evidence, gate),
     ...(await perTag(evidence, gate)),

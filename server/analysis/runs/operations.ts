@@ -5,7 +5,7 @@ import { type OfRun, runAt } from "../../runs/operations.ts";
 import { ownChecksOf, selectedCases } from "../../runs/tags.ts";
 import { outcomesOf } from "../comparison/outcomes.ts";
 import { snapshotOf } from "../comparison/snapshot.ts";
-import { firstFailures } from "./results.ts";
+import { firstFailures, inputsOf } from "./results.ts";
 import { summariseRuns } from "./summaries.ts";
 
 // What a command reads to hold a run to its gate, and to sum it up.
@@ -45,6 +45,13 @@ export const readFailures = operation(
     const stored = await runAt(place, run);
     return firstFailures(place.db, stored, stored.projectId, limit, first);
   },
+);
+
+export const readInputs = operation(
+  "read",
+  "read-inputs",
+  async (place, { run, caseIds }: OfRun & { caseIds: string[] }) =>
+    inputsOf(place.db, await runAt(place, run), caseIds),
 );
 
 export const compareWithVersionBefore = operation(

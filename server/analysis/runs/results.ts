@@ -120,6 +120,22 @@ export function titleOfColumns(columns: Record<string, unknown>): string {
     : given.map(([name, value]) => `${name}: ${textOf(value)}`).join(", ");
 }
 
+function shownInput(input: unknown, preview: string, columns: Record<string, unknown>): string {
+  return (input === null && !columns.attachments && titleOfColumns(columns)) || preview;
+}
+
+/** Previews of these cases' inputs in a run, each with its case's id. */
+export async function inputsOf(db: Reader, run: StoredRun, caseIds: string[]): Promise<[string, string][]> {
+  const { results } = runTables(db);
+  const { logs } = logTables(db);
+  const rows = await db
+    .select({ id: results.caseId, input: logs.input, preview: logs.inputPreview, columns: logs.variables })
+    .from(results)
+    .innerJoin(logs, and(eq(logs.projectId, run.projectId), eq(logs.id, results.logId)))
+    .where(and(eq(results.runId, run.id), inArray(results.caseId, caseIds), eq(results.repeat, 0)));
+  return rows.map(({ id, input, preview, columns }) => [id, shownInput(input, preview, columns)]);
+}
+
 export interface Failure {
   caseId: string;
   input: string;
@@ -159,6 +175,6 @@ export async function firstFailures(
     .limit(limit);
   return rows.map(({ input, preview, columns, ...row }) => ({
     ...row,
-    input: (input === null && !columns.attachments && titleOfColumns(columns)) || preview,
+    input: shownInput(input, preview, columns),
   }));
 }

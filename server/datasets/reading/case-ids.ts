@@ -6,6 +6,10 @@ import { hashOf } from "../../base/identity.ts";
 
 const ID_LENGTH = 12;
 
+export function looksDerived(id: string): boolean {
+  return new RegExp(`^[0-9a-f]{${ID_LENGTH}}(-\\d+)?$`).test(id);
+}
+
 /** Saving a file in another format or on another system changes types, line ends and accents' codes, but no id. */
 function plain(value: unknown): unknown {
   return typeof value === "object" ? value : String(value).replaceAll("\r\n", "\n").normalize();

@@ -152,6 +152,7 @@ export const SERVED: ReadonlyMap<string, Served> = new Map([
   serve(analysis.readOutcomes, ofRun.extend({ by: sent.measure })),
   serve(analysis.hasOwnChecks, ofRun),
   serve(analysis.readFailures, ofRun.extend({ limit: whole.max(LIMITS.pageSize), first: few })),
+  serve(analysis.readInputs, ofRun.extend({ caseIds: few })),
   serve(analysis.compareWithVersionBefore, ofRun.extend({ dataset: text, app: text, tags: texts })),
   serve(readResults, ofRun.extend({ first: whole })),
   serve(countEndings, ofRun),
