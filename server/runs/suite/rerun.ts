@@ -17,6 +17,7 @@ export async function rerunCases(
         if (wanted.has(item.case.id)) yield { ...item, repeats: [repeat] };
     },
     save: async (result) => void results.push(result),
+    synced: undefined,
     beat: async () => {},
     end: async () => {},
   };
