@@ -194,7 +194,7 @@ export async function rehearser(
         warnings.push("No check will score this case, so reviews will decide whether it is fixed.");
       if (kind === "model" && request !== null && lacksContext(request, item))
         warnings.push(
-          `${versionLabel(one)} will not see what was looked up for the original answer. Whoever edits the app can add {{ context }} to its instructions.`,
+          `${versionLabel(one)} will not see what was looked up for the original answer. Ask whoever edits the app to put the case's "context" column in its instructions.`,
         );
       if (["function", "module", "http"].includes(kind) && isMessages(item.input)) {
         knowsChats ??= await holdsChat(db, dataset);
