@@ -48,7 +48,7 @@ export const cliRoutes = Object.entries(KINDS).map(([kind, summary]) =>
     {
       id: `${kind}ForCli`,
       summary,
-      description: "Only for the CLI of the same release. Its operations may change with any other.",
+      description: "Only for the CLI of the same minor release. Its operations may change with any other.",
       body: z.record(z.string(), z.unknown()),
       isUnchecked: true,
       reply: z.object({ value: z.unknown() }),
