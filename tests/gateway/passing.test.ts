@@ -52,7 +52,8 @@ test("passes bytes unchanged both ways, but for upstream/ and the credentials", 
     `Bearer ${KEY}`,
   ]);
   expect(JSON.stringify(headers)).not.toMatch(/caller-|tutor|shop/);
-  expect(await logOf(server, reply, "shop")).toMatchObject({
+  const logId = reply.headers.get("x-thumbwheel-log-id");
+  expect(await server.api.get(`/api/projects/shop/logs/${logId}`)).toMatchObject({
     ...{ output: "東京", error: null, userId: "Zoë", conversationId: "c1", app: "tutor" },
     steps: [{ kind: "model", name: "org/m", input: { seed: "9007199254740993" } }],
   });

@@ -20,6 +20,7 @@ const GATHER_MS = 250;
 const BATCH_SIZE = 200;
 const RETRY_MS = [500, 2000, 8000, 20_000];
 const SLOW_WRITE_MS = 5000;
+const READERS_WAIT = { mostMs: 2000, stepMs: 20 };
 
 const sizeOf = ({ requestLength, copy }: PassedCall): number => requestLength + copy.size;
 
@@ -32,6 +33,7 @@ export class Backlog {
   readonly #pricer: Pricer;
   readonly #stopping = new AbortController();
   readonly #calls: PassedCall[] = [];
+  readonly #waitingIds = new Set<string>();
   readonly #underWay = new Set<Promise<unknown>>();
   #text = 0;
   #writing: Promise<void> | undefined;
@@ -57,6 +59,13 @@ export class Backlog {
     this.#underWay.add(added);
   }
 
+  /** Waits a little for any of these logs that is still to be written, as a caller may use its id at once. */
+  async written(ids: string[]): Promise<void> {
+    const { mostMs, stepMs } = READERS_WAIT;
+    for (let ms = 0; ms < mostMs && ids.some((id) => this.#waitingIds.has(id)); ms += stepMs)
+      await sleep(stepMs);
+  }
+
   /** Gives each waiting log one more try. For shutdown, once the connections are closed. */
   async drain(): Promise<void> {
     this.#stopping.abort();
@@ -72,6 +81,7 @@ export class Backlog {
       return;
     }
     this.#calls.push(call);
+    this.#waitingIds.add(call.id);
     this.#status.waiting++;
     this.#text += sizeOf(call);
     this.#writing ??= this.#writeAll();
@@ -93,6 +103,7 @@ export class Backlog {
         }
       }
       await Promise.all([...byProject].map(([project, logs]) => this.#write(project, logs)));
+      for (const { id } of batch) this.#waitingIds.delete(id);
       this.#status.waiting -= batch.length;
       this.#text -= text;
     }

@@ -16,6 +16,12 @@ export function projectOf(c: Context<Env>): Promise<StoredProject> {
   return getProject(c.var.db, c.req.param("project") ?? "");
 }
 
+/** For a request that names logs, which the gateway may be about to write, and their project with them. */
+export async function projectOfLogs(c: Context<Env>, logIds: string[]): Promise<StoredProject> {
+  await c.var.gateway.backlog.written(logIds);
+  return projectOf(c);
+}
+
 export async function datasetOf(c: Context<Env>): Promise<StoredDataset> {
   return getDataset(c.var.db, (await projectOf(c)).id, c.req.param("dataset") ?? "");
 }

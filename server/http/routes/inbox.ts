@@ -16,7 +16,7 @@ import { dismissLogs, reopenLogs } from "../../feedback/inbox/triage.ts";
 import { previewPromotion } from "../../feedback/promotion/preview.ts";
 import { promoteLogs } from "../../feedback/promotion/promote.ts";
 import { route } from "../route.ts";
-import { newNameOf, projectOf } from "./common.ts";
+import { newNameOf, projectOf, projectOfLogs } from "./common.ts";
 
 const logsSchema = z.object({ logIds: logIdsSchema });
 
@@ -70,7 +70,7 @@ export const inboxRoutes = [
       reply: promotedSchema,
     },
     async (c, { body }) => {
-      const { id } = await projectOf(c);
+      const { id } = await projectOfLogs(c, body.logIds);
       return promoteLogs(c.var.db, id, newNameOf(c, "dataset"), body);
     },
   ),

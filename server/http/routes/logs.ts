@@ -13,7 +13,7 @@ import { addScores } from "../../logs/scores.ts";
 import { reviewScores, standingsOf } from "../../review/standing.ts";
 import { readJsonBatch } from "../body.ts";
 import { route } from "../route.ts";
-import { newNameOf, projectOf } from "./common.ts";
+import { newNameOf, projectOfLogs } from "./common.ts";
 
 function batchOf(body: unknown): unknown[] {
   if (!isRecord(body) || !Array.isArray(body.logs)) {
@@ -48,13 +48,14 @@ export const logRoutes = [
       summary: "Add scores to a stored log. The latest of each name stands",
       body: z.object({ scores: z.array(newScoreSchema).max(1000) }),
     },
-    async (c, { params, body }) => addScores(c.var.db, (await projectOf(c)).id, params.log, body.scores),
+    async (c, { params, body }) =>
+      addScores(c.var.db, (await projectOfLogs(c, [params.log])).id, params.log, body.scores),
   ),
   route(
     "GET P/logs/{log}",
     { id: "getLog", summary: "Get one whole log", reply: logSchema },
     async (c, { params }) => {
-      const project = await projectOf(c);
+      const project = await projectOfLogs(c, [params.log]);
       const { answerKey, ...log } = await getLog(c.var.db, project.id, params.log);
       const review = (await standingsOf(c.var.db, project.id, [{ logId: log.id, answerKey }])).get(log.id);
       const feedback = (await feedbackOf(c.var.db, project.id, [log.id])).get(log.id);

@@ -11,7 +11,7 @@ import { editReviewedCase, revertReviewedCase } from "../../review/case-edits.ts
 import { addReviews, retractReviews } from "../../review/reviews.ts";
 import { tagsInUse } from "../../review/tags.ts";
 import { route } from "../route.ts";
-import { pageIn, projectOf } from "./common.ts";
+import { pageIn, projectOf, projectOfLogs } from "./common.ts";
 
 const reviewsSchema = z
   .array(newReviewSchema)
@@ -26,7 +26,10 @@ export const reviewRoutes = [
       body: z.object({ reviews: reviewsSchema }),
       reply: z.object({ ids: z.array(z.string()) }),
     },
-    async (c, { body }) => ({ ids: await addReviews(c.var.db, (await projectOf(c)).id, body.reviews) }),
+    async (c, { body: { reviews } }) => {
+      const logIds = reviews.map(({ logId }) => logId);
+      return { ids: await addReviews(c.var.db, (await projectOfLogs(c, logIds)).id, reviews) };
+    },
   ),
   route(
     "POST P/reviews/retract",
