@@ -1,4 +1,4 @@
-import { contentText } from "../../shared/messages.ts";
+import { wordsOf } from "../../shared/apps/replies.ts";
 import { isRecord, textOf } from "../../shared/values.ts";
 import { tryParseJson } from "../base/json.ts";
 import type { ChatAnswer, ChatReply, ToolCall } from "./types.ts";
@@ -23,6 +23,6 @@ export function withoutReasoning(text: string): string {
 
 export function answerOf(reply: ChatReply): ChatAnswer {
   const { message } = reply;
-  const text = withoutReasoning(contentText(message.content)) || textOf(message.refusal);
+  const text = withoutReasoning(wordsOf(message.content)) || textOf(message.refusal);
   return { text, toolCalls: toolCallsOf(message), reply };
 }

@@ -83,8 +83,9 @@ export class OpenAiServer {
     const reply = await open(url, { method: "POST", headers, body: JSON.stringify(body), signal });
     if (reply.status < 300) return reply;
     const text = await textOfReply(reply).catch(messageOf);
-    const json = tryParseJson(text) as object | undefined;
-    const error = APIError.generate(reply.status, json, json ? undefined : text, new Headers(reply.headers));
+    // Gemini puts its error in a list. The client quotes the text where there is no `error`, as from vLLM.
+    const [json] = [tryParseJson(text)].flat();
+    const error = APIError.generate(reply.status, Object(json), text, new Headers(reply.headers));
     throw this.#explain(error, body.model);
   }
 
@@ -95,14 +96,19 @@ export class OpenAiServer {
     const said = clip(error.message.replace(/^\d+ /, "").trim(), 500).replace(/(?<![.?!])$/, ".");
     const message = `${new URL(baseUrl).host} answered HTTP ${status}: ${said}`;
 
-    if (status === 401) return new FatalCallError(`${message} The key was refused. Check ${keySetting}.`);
+    // Gemini refuses a key with 400, and tells that from a bad request only in words.
+    if (status === 401 || (status === 400 && /\bvalid API key\b/.test(said)))
+      return new FatalCallError(`${message} The key was refused. Check ${keySetting}.`);
     // Azure sends the same code for a passing limit, and then adds Retry-After.
-    if ([error.code, error.type].includes("insufficient_quota") && !header("retry-after")) {
+    const isUnpaid = status === 402 || [error.code, error.type].includes("insufficient_quota");
+    if (isUnpaid && !header("retry-after")) {
       return new FatalCallError(
         `${message} The quota is used up. Add credit to the account, or change ${keySetting}.`,
       );
     }
-    if (status === 403) return new NotServedError(`${message} Check that ${keySetting} may use "${model}".`);
+    // OpenRouter also answers 403 to an input that its moderation flags, which says nothing of other cases.
+    if (status === 403 && !/moderation/i.test(said))
+      return new NotServedError(`${message} Check that ${keySetting} may use "${model}".`);
     if (status === 404) {
       const hint = new URL(baseUrl).pathname === "/" ? ", which for most servers ends in /v1" : "";
       return new NotServedError(`${message} Check the model's name, "${model}", and ${urlSetting}${hint}.`);

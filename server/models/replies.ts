@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { ReplyReader } from "../../shared/apps/replies.ts";
 import { clip } from "../../shared/values.ts";
 import { CallError } from "../base/calls.ts";
 import { tryParseJson } from "../base/json.ts";
@@ -22,6 +23,11 @@ const completionSchema = z.object({
     .catch(null),
 });
 
+/** Once a model has begun, its failure can come only in the body, under status 200. */
+export function requireUnbroken({ reply: { error } }: ReplyReader): void {
+  if (error) throw new CallError(`The server broke off its reply: ${clip(error, 500)}`, { transient: true });
+}
+
 export function chatReplyOf(text: string, model: string, latencyMs: number): ChatReply {
   let completion: z.infer<typeof completionSchema> | undefined;
   try {
@@ -31,6 +37,9 @@ export function chatReplyOf(text: string, model: string, latencyMs: number): Cha
   }
   const choice = completion?.choices[0];
   if (!completion || !choice || choice.finish_reason === "error") {
+    const reader = new ReplyReader("chat");
+    reader.add(tryParseJson(text));
+    requireUnbroken(reader);
     throw new CallError(`The server's reply is not a chat completion: ${clip(text, 300) || "(empty)"}`);
   }
   const { usage } = completion;

@@ -1,9 +1,9 @@
 import { createParser } from "eventsource-parser";
 import { assistantMessageOf, type Reply, ReplyReader } from "../../shared/apps/replies.ts";
 import { LIMITS, MB } from "../../shared/limits.ts";
-import { clip } from "../../shared/values.ts";
 import { CallError } from "../base/calls.ts";
 import { tryParseJson } from "../base/json.ts";
+import { requireUnbroken } from "./replies.ts";
 
 function completionOf(reply: Reply): object {
   const { model, finishReason, usage, cachedInputTokens } = reply;
@@ -31,8 +31,7 @@ export async function readStreamedReply(
     onEvent({ data }) {
       isDone ||= data.trim() === "[DONE]";
       const words = reader.add(tryParseJson(data));
-      if (reply.error)
-        throw new CallError(`The server broke off its reply: ${clip(reply.error, 500)}`, { transient: true });
+      requireUnbroken(reader);
       onContent(words);
     },
   });

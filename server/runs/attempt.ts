@@ -11,7 +11,7 @@ import { messageOf } from "../../shared/errors.ts";
 import { LIMITS, MB } from "../../shared/limits.ts";
 import type { Step } from "../../shared/logs/step.ts";
 import { isMessages, type Message } from "../../shared/messages.ts";
-import { isBlank, textOf } from "../../shared/values.ts";
+import { isBlank, textOf, valueAt } from "../../shared/values.ts";
 import type { AppCall } from "../apps/types.ts";
 import { CallError, FatalCallError } from "../base/calls.ts";
 import { scoreAll } from "../checks/scoring.ts";
@@ -33,6 +33,14 @@ export interface Attempt {
 
 function asMessages(input: unknown): Message[] {
   return isMessages(input) ? input : [{ role: "user", content: textOf(input) }];
+}
+
+/** A reasoning model can spend all its tokens on thought. That is no answer, and must not pass a `not_` check. */
+function requireAnswer(output: unknown, steps: Step[]): void {
+  if (!isBlank(output) || valueAt(steps.at(-1), "output.finishReason") !== "length") return;
+  throw new CallError(
+    "The model ran out of tokens before it answered. Raise max_tokens or max_completion_tokens.",
+  );
 }
 
 /** The suite's checks apply to the last answer, and to an earlier one that has an expected answer. */
@@ -89,6 +97,7 @@ async function converse(
 
     const steps = attempt.steps.slice(stepsBefore);
     if (turns.length > 1) for (const step of steps) step.turn = index + 1;
+    requireAnswer(output, steps);
     const subject = {
       variables,
       history: transcript.slice(0, -asMessages(turn.input).length),

@@ -31,7 +31,7 @@ export function textAt(value: unknown, path: string): string {
 }
 
 /** The words among a message's parts. Others, such as Mistral's thinking, are not the answer. */
-function wordsOf(content: unknown): string {
+export function wordsOf(content: unknown): string {
   if (!Array.isArray(content)) return textOf(content);
   return content.map((part) => textAt(part, "text") || textAt(part, "refusal")).join("");
 }

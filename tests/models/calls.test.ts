@@ -32,6 +32,8 @@ test("a call that is told to wait does so, while the others go on", async () => 
 test.each([
   [{ status: 401 }, "Check OPENAI_API_KEY"],
   [{ status: 429, error: { code: "insufficient_quota" } }, "Add credit"],
+  [{ status: 402 }, "Add credit"],
+  [{ status: 400, body: [{ error: { message: "Please pass a valid API key" } }] }, "Check OPENAI_API_KEY"],
   [{ status: 404 }, "Check the model's name"],
 ])("%j stops the run at once, and it can be resumed", async (refusal, remedy) => {
   const model = await startModelServer(() => refusal);
@@ -72,21 +74,51 @@ test("passing faults are retried, and lasting ones are that case's error", async
       slow: { text: "late", delay: 600_000 },
       invalid: { status: 400, error: { message: "Context too long" } },
       html: { body: "<html>Sign in</html>" },
+      listed: { status: 400, body: [{ error: { message: "Unknown name" } }] },
+      bare: { status: 400, body: { object: "error", message: "Too many tokens" } },
+      flagged: { status: 403, error: { message: "m requires moderation. Your input was flagged" } },
+      broken: once({ body: { error: { code: 502, message: "The provider is down" } } }),
+      parts: {
+        text: [
+          { type: "thinking", thinking: [] },
+          { type: "text", text: "fine" },
+        ],
+      },
+      thinking: { text: "<think>Well", finishReason: "length" },
     }[prompt];
   });
-  const cases = ["flaky", "dropped", "slow", "invalid", "html"];
+  const cases = [
+    "flaky",
+    "dropped",
+    "slow",
+    "invalid",
+    "html",
+    "listed",
+    "bare",
+    "flagged",
+    "broken",
+    "parts",
+    "thinking",
+  ];
   const workspace = await suiteWorkspace(
     { cases, apps: [{ model: "m" }], retries: 1, timeout: 3 },
     { env: model.env },
   );
-  expect((await workspace.results()).map(({ output, error }) => output ?? error)).toEqual([
+  expect((await workspace.results()).map(({ output, error }) => error ?? output)).toEqual([
     "fine",
     "fine",
     expect.stringContaining("No reply within 3 s"),
     expect.stringContaining("Context too long"),
     expect.stringContaining("not a chat completion"),
+    expect.stringContaining("HTTP 400: Unknown name."),
+    expect.stringContaining("Too many tokens"),
+    expect.stringContaining("was flagged"),
+    "fine",
+    "fine",
+    expect.stringContaining("ran out of tokens"),
   ]);
-  expect(tries).toEqual({ flaky: 2, dropped: 2, slow: 2, invalid: 1, html: 1 });
+  expect(tries).toMatchObject({ flaky: 2, dropped: 2, slow: 2, invalid: 1, html: 1, flagged: 1, broken: 2 });
+  expect(await workspace.query("select 1 from cached_replies")).toHaveLength(4);
 });
 
 test("cost comes from the price table or the suite, and is otherwise unknown", async () => {

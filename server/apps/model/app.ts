@@ -4,7 +4,7 @@ import { UserError } from "../../../shared/errors.ts";
 import { isMessages, type Message } from "../../../shared/messages.ts";
 import { isBlank, isRecord, textOf } from "../../../shared/values.ts";
 import type { DefinitionScope } from "../../base/definition-scope.ts";
-import type { ChatRequest } from "../../models/types.ts";
+import type { ChatAnswer, ChatRequest } from "../../models/types.ts";
 import { attachmentsIn } from "../attachments.ts";
 import type { Answerer, AppSetup } from "../types.ts";
 import { partsOf, withoutFileData, withParts } from "./attachments.ts";
@@ -14,6 +14,9 @@ import { compileMessages, type Prompt, promptCompiler } from "./prompts.ts";
 type Definition = AppOf<"model">;
 
 const isUsers = ({ role }: Message): boolean => role === "user";
+
+/** A reply that ran out of tokens before its first word is an error, which the next run should try again. */
+const isUsable = ({ text, reply }: ChatAnswer): boolean => !isBlank(text) || reply.finishReason !== "length";
 
 function toolsOf({ tools }: Definition, scope: DefinitionScope): object[] | undefined {
   if (!tools?.length) return undefined;
@@ -133,7 +136,7 @@ export async function modelApp(definition: Definition, setup: AppSetup): Promise
         chatOf(write, fields) {
           const requestOf = (words: Words): ChatRequest => ({ model, messages: write(words), ...fields });
           const shown = environment.mask(withoutFileData(requestOf(unexpanded)));
-          return { provider, request: requestOf(filled), shown };
+          return { provider, request: requestOf(filled), shown, isUsable };
         },
       };
       const answer = agent
