@@ -23,7 +23,7 @@ export function spellingsOf(userId: string): string[] {
   return [...new Set([userId, userId.trim(), userId.slice(0, 256)])];
 }
 
-async function gathered<Row>(ids: string[], read: (some: string[]) => Promise<Row[]>): Promise<Row[]> {
+async function readInChunks<Row>(ids: string[], read: (some: string[]) => Promise<Row[]>): Promise<Row[]> {
   const rows: Row[][] = [];
   for (const some of chunksOf(ids, IDS_AT_ONCE)) rows.push(await read(some));
   return rows.flat();
@@ -33,7 +33,7 @@ async function gathered<Row>(ids: string[], read: (some: string[]) => Promise<Ro
 async function unnamedTurns(db: Reader, projectId: number, names: string[], conversations: string[]) {
   const { logs } = logTables(db);
   const isIn = (some: string[]) => belongsTo(db, projectId, "conversationId", some);
-  return gathered(conversations, async (some) => {
+  return readInChunks(conversations, async (some) => {
     const withOthers = await db
       .selectDistinct({ id: logs.conversationId })
       .from(logs)
@@ -67,7 +67,7 @@ async function waitingTraces(db: Reader, projectId: number, names: string[]) {
 async function casesFrom(db: Reader, projectId: number, logIds: string[]): Promise<Holdings["cases"]> {
   const { promotions } = inboxTables(db);
   const { datasets, cases } = datasetTables(db);
-  const rows = await gathered(logIds, (some) =>
+  const rows = await readInChunks(logIds, (some) =>
     db
       .select({ dataset: datasets.name, caseId: cases.id, hash: cases.hash })
       .from(promotions)
@@ -108,13 +108,13 @@ export async function holdingsOf(db: Reader, projectId: number, userId: string):
     })
     .from(feedback)
     .where(and(eq(feedback.projectId, projectId), inArray(feedback.userId, names)));
-  const received = await gathered(ids, (some) =>
+  const received = await readInChunks(ids, (some) =>
     db
       .select({ seq: feedback.seq })
       .from(feedback)
       .where(isAbout(feedback, projectId, some)),
   );
-  const verdicts = await gathered(ids, (some) =>
+  const verdicts = await readInChunks(ids, (some) =>
     db
       .select({ seq: reviews.seq })
       .from(reviews)
