@@ -3,24 +3,41 @@ import { isRecord } from "../../shared/values.ts";
 
 const shown = (value) => JSON.stringify(value)?.slice(0, 200);
 
-/** A list may gain items, but keeps the order of those that it had. */
-export function lostValues(kept, now, path = "") {
+/** The fields of a reply that hold sentences for people. */
+const WORDED =
+  /(\.(caveat|datasetChange|error|lastError|lastSkip|message|notes|problem|reason|refusal|text|title|warnings)|\.themes\[\d+]\.name)(\[\d+])?$/;
+
+/** Tells the sentences that Thumbwheel makes as it answers. One that a row holds is stored data, whoever wrote it. */
+export function wordingBeside(rows) {
+  const stored = JSON.stringify(rows);
+  const escaped = (text) => JSON.stringify(text).slice(1, -1);
+  return (path, text) =>
+    WORDED.test(path) && !stored.includes(escaped(text)) && !stored.includes(escaped(escaped(text)));
+}
+
+/** A list may gain items, but keeps the order of those that it had. Wording may become any other text. */
+export function lostValues(kept, now, path = "", isWording = () => false) {
+  const below = (step, one, other) => lostValues(one, other, path + step, isWording);
   if (Array.isArray(kept) && Array.isArray(now)) {
     if (kept.length === now.length)
-      return kept.flatMap((item, index) => lostValues(item, now[index], `${path}[${index}]`));
+      return kept.flatMap((item, index) => below(`[${index}]`, item, now[index]));
     let next = 0;
     return kept.flatMap((item, index) => {
-      const found = now.findIndex((other, place) => place >= next && lostValues(item, other).length === 0);
+      const found = now.findIndex(
+        (other, place) => place >= next && below(`[${index}]`, item, other).length === 0,
+      );
       if (found < 0) return `${path}[${index}] is gone: ${shown(item)}`;
       next = found + 1;
       return [];
     });
   }
   if (isRecord(kept) && isRecord(now))
-    return Object.keys(kept).flatMap((key) => lostValues(kept[key], now[key], `${path}.${key}`));
+    return Object.keys(kept).flatMap((key) => below(`.${key}`, kept[key], now[key]));
   // The last digits of a statistic may differ from one Node to the next.
   const isClose = typeof kept === "number" && typeof now === "number" && Math.abs(kept - now) < 1e-9;
-  return kept === now || isClose ? [] : [`${path} was ${shown(kept)}, and is ${shown(now)}`];
+  if (kept === now || isClose) return [];
+  const isReworded = [kept, now].every((text) => typeof text === "string" && text) && isWording(path, kept);
+  return isReworded ? [] : [`${path} was ${shown(kept)}, and is ${shown(now)}`];
 }
 
 /** A table may gain rows and columns. */

@@ -1,9 +1,11 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
 import { findPython } from "../../scripts/python.js";
+import { releaseOf } from "../../server/http/cli/routes.ts";
 import { createWorkspace } from "../support/workspace.ts";
 import { brokenNames } from "./breaks.ts";
 import { commandNames, pythonNames, typescriptNames } from "./names.ts";
+import { operationsSchema } from "./operations.ts";
 import { RELEASES } from "./release.ts";
 import { brokenFormat, brokenRoutes } from "./schema-breaks.ts";
 
@@ -13,6 +15,7 @@ beforeAll(async () => {
   const workspace = await createWorkspace();
   today.format = (await workspace.run(["schema"])).json;
   today.routes = await (await workspace.serve()).api.get("/api/openapi.json");
+  today.operations = operationsSchema();
   today.names = { cli: commandNames(), typescript: typescriptNames(), python: findPython() && pythonNames() };
 });
 
@@ -31,6 +34,12 @@ describe.each(RELEASES)("a program written against $version", (release) => {
   test("may write the same suites", () => {
     expect(brokenFormat(release.json("suite.schema.json.gz"), today.format)).toEqual([]);
   });
+
+  // A server refuses the CLI of another minor release.
+  if (releaseOf(release.version) === releaseOf(manifest.version))
+    test("may send the same operations from its CLI", () => {
+      expect(brokenFormat(release.json("operations.schema.json.gz"), today.operations)).toEqual([]);
+    });
 
   test.for(["cli", "typescript", "python"])("finds its names in %s", (part, { skip }) => {
     skip(!today.names[part], "no Python was found");
@@ -59,6 +68,15 @@ describe("a break that is planted", () => {
     const broken = structuredClone(today.routes);
     plant(broken, broken.components.schemas);
     expect(brokenRoutes(today.routes, broken)).toContainEqual(expect.stringContaining(fault));
+  });
+
+  test("in an operation of the CLI is found", () => {
+    const { "reads/find-run": _, ...properties } = today.operations.properties;
+    properties["reads/read-labels"] = { type: "object", required: ["app"] };
+    expect(brokenFormat(today.operations, { ...today.operations, properties })).toEqual([
+      ".reads/find-run is gone",
+      ".reads/read-labels.app is now required",
+    ]);
   });
 
   test("in the suite's format or among the names is found, and an addition is none", () => {

@@ -2,7 +2,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { apiAt } from "../support/api.ts";
 import { signIn, withKey } from "../support/sign-in.ts";
 import { createWorkspace, describeOnBothDatabases } from "../support/workspace.ts";
-import { lostRows, lostValues } from "./breaks.ts";
+import { lostRows, lostValues, wordingBeside } from "./breaks.ts";
 import { RELEASES, restore } from "./release.ts";
 import { rowsIn, shapeOf } from "./snapshot.ts";
 
@@ -35,8 +35,9 @@ describe.each(RELEASES)("what $version stored", (release) =>
 
     test("gives the same replies, search results and exports", async () => {
       const lost = [];
+      const isWording = wordingBeside(stored);
       for (const [question, reply] of Object.entries(release.json(`${database}/replies.json.gz`)))
-        lost.push(...lostValues(reply, await server.ask(question), `${question} `));
+        lost.push(...lostValues(reply, await server.ask(question), `${question} `, isWording));
       expect(lost).toEqual([]);
       expect((await server.admin.get(`${P}/logs?q=kumquat`)).items).toMatchObject([{ id: "whole" }]);
     });
@@ -124,4 +125,13 @@ test("a lost column, row, field or item is found, and an addition is no loss", (
     ])
       expect(lost(kept, { runs })).toHaveLength(1);
   }
+});
+
+test("Thumbwheel's own sentence may be reworded, but not dropped, and a stored one may not", () => {
+  const kept = { reason: 'No "sign".', filter: "app = null", warnings: ["It has changed."] };
+  const isWording = wordingBeside({ scores: [{ detail: JSON.stringify({ reason: kept.reason }) }] });
+  const lost = (change) => lostValues(kept, { ...kept, ...change }, "", isWording);
+  expect(lost({ warnings: ["It is another now."] })).toEqual([]);
+  for (const change of [{ warnings: [] }, { warnings: [""] }, { reason: "None." }, { filter: "no app" }])
+    expect(lost(change)).toHaveLength(1);
 });

@@ -39,13 +39,19 @@ import * as sent from "./schemas.ts";
 
 const { text, texts, whole, ofRun, runner } = sent;
 
-type Served = (place: Place, input: unknown) => Promise<unknown>;
+interface Served {
+  schema: z.ZodType;
+  perform(place: Place, input: unknown): Promise<unknown>;
+}
 
 function serve<Input, Output>(
   { kind, name, perform }: Operation<Input, Output>,
   schema: z.ZodType<NoInfer<Input>>,
 ): [string, Served] {
-  return [`${kind}s/${name}`, (place, input) => perform(place, validated(schema, input))];
+  return [
+    `${kind}s/${name}`,
+    { schema, perform: (place, input) => perform(place, validated(schema, input)) },
+  ];
 }
 
 const few = texts.max(LIMITS.pageSize);

@@ -16,7 +16,7 @@ const KINDS = {
     "Store a file's cases for a command of the CLI. The body is JSON Lines: the input, and then each case",
 };
 
-const releaseOf = (version: string): string => version.split(".", 2).join(".");
+export const releaseOf = (version: string): string => version.split(".", 2).join(".");
 
 function requireSameRelease(version = manifest.version): void {
   if (releaseOf(version) === releaseOf(manifest.version)) return;
@@ -30,12 +30,12 @@ async function perform(c: Context<Env>, kind: string): Promise<unknown> {
   const served = (await import("./operations.ts")).SERVED.get(name);
   if (!served) throw new UserError(`This server has no operation ${name}.`, "not_found");
   const place = { db: c.var.db, project: newNameOf(c, "project"), isOperators: false };
-  if (kind !== "uploads") return served(place, inputIn(Buffer.from(await c.req.arrayBuffer())));
+  if (kind !== "uploads") return served.perform(place, inputIn(Buffer.from(await c.req.arrayBuffer())));
 
   refuseLargeUpload("The file", Number(c.req.header("content-length") ?? 0));
   const upload = await receiveUpload(place.project, "The file", c.req.raw.body ?? Readable.from([]));
   try {
-    return await served(place, await inputOfUpload(upload.path));
+    return await served.perform(place, await inputOfUpload(upload.path));
   } finally {
     await discardUpload(upload);
   }

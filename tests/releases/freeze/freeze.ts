@@ -5,6 +5,7 @@ import { gzipSync } from "node:zlib";
 import { ROOT } from "../../../scripts/tools.js";
 import { createWorkspace } from "../../support/workspace.ts";
 import { commandNames, pythonNames, typescriptNames } from "../names.ts";
+import { operationsSchema } from "../operations.ts";
 import { releaseIn, restore, standIns } from "../release.ts";
 import { startScript } from "../script.ts";
 import { rowsIn, SNAPSHOTS, swapped } from "../snapshot.ts";
@@ -88,6 +89,7 @@ export async function freeze(folder) {
   for (const [name, bytes] of [...files, ...Object.entries(USERS_CODE)]) keep(folder, `files/${name}`, bytes);
   const [document] = await onBoth(keepReplies);
   keep(folder, "openapi.json.gz", JSON.stringify(document));
+  keep(folder, "operations.schema.json.gz", JSON.stringify(operationsSchema()));
   keep(folder, "suite.schema.json.gz", await commandsIn(await createWorkspace())("schema"));
   keep(
     folder,

@@ -7,6 +7,7 @@ import { resultStatusSchema } from "../../../shared/runs/run.ts";
 
 const KINDS = {
   "api_keys.scope": SCOPES,
+  "logins.provider_id": ["credential", "oidc"],
   "members.role": ROLES,
   "cases.origin": CASE_ORIGINS,
   "results.status": resultStatusSchema.options,

@@ -1,13 +1,38 @@
 import { randomUUID } from "node:crypto";
+import { parse } from "yaml";
 import { ROLES, SCOPES } from "../../../shared/access/roles.ts";
+import { CLIENT_SECRET, startProvider } from "../../access/oidc-provider.ts";
+import { startTlsProxy, visitorOf } from "../../access/tls-proxy.ts";
 import { addAdmin, addMember, PASSWORD, tokenOf, withKey } from "../../support/sign-in.ts";
 import { P, trace, until } from "./steps.ts";
+
+/** Through a server of its own, as single sign-on needs a public address. */
+async function signOn(workspace) {
+  const proxy = await startTlsProxy();
+  const provider = await startProvider(proxy.url);
+  provider.person = { sub: "subject-1", email: "sol@staff.example.com", name: "Sol", email_verified: true };
+  const admit = { domains: ["staff.example.com"], roles: { maths: "viewer" } };
+  workspace.write("sign-on.yaml", {
+    ...parse(workspace.read("thumbwheel.yaml")),
+    public_url: proxy.url,
+    oidc: { issuer: provider.issuer, client_id: "thumbwheel", client_secret: "${SSO_SECRET}", admit },
+  });
+  const env = { THUMBWHEEL_CONFIG: "sign-on.yaml", SSO_SECRET: CLIENT_SECRET };
+  const server = await workspace.serve({ env, fresh: true });
+  proxy.target = server.url;
+  const visit = visitorOf(proxy);
+  let { url } = (await visit("POST", "/api/session/oidc", {})).body;
+  while (url.startsWith(provider.issuer)) url = new URL((await visit("GET", url)).headers.location, url).href;
+  await visit("GET", url);
+  await server.stop();
+}
 
 /** Turns sign-in on, and gives the credentials that must go on working. */
 export async function addTeam({ workspace, url, api }) {
   const email = "root@example.com";
   const admin = await addAdmin(workspace, url, { email });
   for (const role of ROLES) await addMember(url, admin, "maths", role);
+  await signOn(workspace);
   const invitation = await admin.post(`${P}/invitations`, { email: "invited@example.com", role: "viewer" });
   const { items: users } = await admin.get("/api/users");
   await admin.post(`/api/users/${users.find(({ name }) => name === "viewer").id}/reset-password`);
