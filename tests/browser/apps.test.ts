@@ -107,6 +107,11 @@ test("a newcomer goes from an empty editor to a release, and to a file that thum
     .click();
   await sees("Cancelled.");
   model.handler = reply;
+  await page.getByRole("link", { name: "Runs", exact: true }).click();
+  await button("Run again").click();
+  await sees("Within 30 days, matey.");
+  await page.getByRole("link", { name: "Apps" }).click();
+  await page.getByRole("link", { name: /shop #1/ }).click();
   await button("Run cases").click();
   await page.getByRole("dialog").getByLabel("Compare with").selectOption("v1");
   await button("Run").click();

@@ -19,12 +19,10 @@ import type {
 } from "../../shared/apps/app-editor.ts";
 import type { KnowledgeDocument, KnowledgeStatus } from "../../shared/apps/knowledge.ts";
 import type { LabelHistory } from "../../shared/apps/label.ts";
-import type { RunDetail } from "../../shared/runs/run.ts";
-import type { ServerRunRequest } from "../../shared/runs/server-run.ts";
 import { allPages, bodyOf, encoded, projectApi } from "./client.ts";
 import { itemsOf, PAGED } from "./pages.ts";
 import { POLL_MS, queryClient } from "./query-client.ts";
-import { isRunning, refreshRuns } from "./runs.ts";
+import { isRunning } from "./runs.ts";
 import { sendingFile } from "./send-file.ts";
 
 const appApi = projectApi.apps[":app"];
@@ -207,10 +205,4 @@ export async function streamChat(
   await (reply as Response).body
     ?.pipeThrough(new TextDecoderStream())
     .pipeTo(new WritableStream({ write: (text) => parser.feed(text) }));
-}
-
-export async function startRun(project: string, json: ServerRunRequest): Promise<RunDetail> {
-  const run = await bodyOf(projectApi.runs.$post({ param: encoded({ project }), json }));
-  await refreshRuns(project);
-  return run;
 }

@@ -10,6 +10,7 @@ import {
 import type { Page } from "../../shared/api.ts";
 import type { Case } from "../../shared/datasets/case.ts";
 import type { Run, RunDetail } from "../../shared/runs/run.ts";
+import type { ServerRunRequest } from "../../shared/runs/server-run.ts";
 import { bodyOf, encoded, projectApi } from "./client.ts";
 import { itemsOf, PAGED } from "./pages.ts";
 import { POLL_MS, queryClient } from "./query-client.ts";
@@ -82,6 +83,12 @@ export function useCase(project: string, run: string | undefined, id: string): U
 
 export function refreshRuns(project: string): Promise<void> {
   return queryClient.invalidateQueries({ queryKey: ["project", project, "runs"] });
+}
+
+export async function startRun(project: string, json: ServerRunRequest): Promise<RunDetail> {
+  const run = await bodyOf(projectApi.runs.$post({ param: encoded({ project }), json }));
+  await refreshRuns(project);
+  return run;
 }
 
 export async function renameRun(project: string, run: string, name: string | null): Promise<void> {

@@ -15,7 +15,7 @@ export function CancelRunDialog({ run, onClose }: { run: Run; onClose: () => voi
   return (
     <FormDialog
       title={`Cancel run ${run.number}?`}
-      description={`${runTitle(run)} has ${plural(run.remaining, "answer")} to go. Those that have arrived are kept, but the run cannot be continued.`}
+      description={`${runTitle(run)} has ${plural(run.remaining, "answer")} to go. Those that have arrived are kept, and you can run it again.`}
       action="Cancel run"
       dismissal="Keep running"
       danger

@@ -4,6 +4,7 @@ import type { Run } from "../../../shared/runs/run.ts";
 import { Command } from "../../ui/code.tsx";
 import { useMay } from "../access/session.tsx";
 import { resumeCommand } from "./naming.ts";
+import { RunAgain } from "./run-again.tsx";
 import styles from "./stopped-notice.module.css";
 
 /** Why runs stopped, and how to go on. Nothing where none of them did. */
@@ -23,6 +24,7 @@ export function StoppedNotice({ runs }: { runs: Run[] }): ReactNode {
         [...new Set(resumable.map(resumeCommand))].map((command) => (
           <Command key={command}>{command}</Command>
         ))}
+      {mayResume && <RunAgain runs={runs} />}
     </div>
   );
 }
