@@ -18,12 +18,12 @@ export type Sample = z.infer<typeof sampleSchema> & { logId: string; createdAt: 
 
 const HOURS_APART = 12;
 
-/** The rows are in order of time, and the last is asked now. */
+/** The rows are in order of time, and the last was asked half a day ago. */
 export async function readSamples(path: string): Promise<Sample[]> {
   const { data } = Papa.parse(await readFile(path, "utf8"), { header: true, skipEmptyLines: true });
   return data.map((row, index) => ({
     ...sampleSchema.parse(row),
     logId: `sample-${index + 1}`,
-    createdAt: new Date(Date.now() - (data.length - 1 - index) * HOURS_APART * 3_600_000).toISOString(),
+    createdAt: new Date(Date.now() - (data.length - index) * HOURS_APART * 3_600_000).toISOString(),
   }));
 }

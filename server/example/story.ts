@@ -1,4 +1,5 @@
 import { dirname, join } from "node:path";
+import { and, eq } from "drizzle-orm";
 import type { Step } from "../../shared/logs/step.ts";
 import { setLabel } from "../apps/labels.ts";
 import { Environment } from "../base/environment.ts";
@@ -6,6 +7,7 @@ import { attachmentContents } from "../datasets/attachments/for-runs.ts";
 import type { Db } from "../db/types.ts";
 import { addFeedback } from "../feedback/feedback.ts";
 import { promoteLogs } from "../feedback/promotion/promote.ts";
+import { feedbackTables } from "../feedback/tables.ts";
 import { ingestLogs } from "../logs/ingest/batch.ts";
 import { ModelClient } from "../models/client.ts";
 import { databaseStore } from "../projects/store.ts";
@@ -49,6 +51,14 @@ export async function tellStory(db: Db, projectId: number, suite: Suite): Promis
       const log = { id: logId, createdAt, app: app.name, version, userId, input, output, steps, latencyMs };
       await ingestLogs(db, project, [log]);
       await addFeedback(db, { projectId, logId, userId }, { verdict, comment, correction }, "server");
+      // A made-up user answers when they asked. The runs keep the time at which they really happened.
+      await db.tx(async (tx) => {
+        const { feedback } = feedbackTables(tx);
+        await tx
+          .update(feedback)
+          .set({ createdAt: new Date(createdAt) })
+          .where(and(eq(feedback.projectId, projectId), eq(feedback.logId, logId)));
+      });
     }
   }
 
