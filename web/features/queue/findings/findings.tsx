@@ -5,6 +5,7 @@ import type { QueueCounts, TagCounts } from "../../../../shared/review/queue.ts"
 import { useTagCounts } from "../../../api/queue.ts";
 import { useProject } from "../../../paths.ts";
 import { Button } from "../../../ui/button.tsx";
+import page from "../../../ui/page.module.css";
 import { EmptyState, Pending } from "../../../ui/states.tsx";
 import { ReviewingProvider } from "../../review/reviewing.tsx";
 import desk from "../desk.module.css";
@@ -18,7 +19,7 @@ function Findings({ summary, children }: { summary: ReactNode; children: ReactNo
   return (
     <ReviewingProvider>
       <div className={desk.scroller}>
-        <div className={styles.page}>
+        <div className={page.page}>
           <div className={styles.summary}>
             <div>
               <p>{summary}</p>
