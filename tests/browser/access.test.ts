@@ -179,7 +179,9 @@ describe.skipIf(!process.env.THUMBWHEEL_CHROMIUM)("a team's server", () => {
     expect(await page.getByRole("button", { name: /Reviewing as/ }).count()).toBe(0);
 
     await button(page, "Write a case").click();
-    await page.getByRole("dialog").getByLabel("Question").fill("What is 9 - 12?");
+    await page.getByRole("textbox", { name: "Input" }).fill("1 + 1");
+    await page.getByText("A case in sums has this input already.").waitFor();
+    await page.getByRole("textbox", { name: "Input" }).fill("What is 9 - 12?");
     await button(page, "Add the case").click();
     await page.getByText("Added to sums.").waitFor();
 

@@ -18,11 +18,11 @@ test("a story of two turns is written, run, duplicated and kept from being disca
   await sees("Hello");
   await page.keyboard.press("n");
   await button("Add the case").click();
-  await sees("The case needs a question.");
+  await sees("The case needs an input.");
   await button("Add a setup").click();
   await page.keyboard.type("Bought it today.");
-  await field("Question").fill("Money back?");
-  await page.getByText("The case needs a question.").waitFor({ state: "detached" });
+  await field("Input").fill("Money back?");
+  await page.getByText("The case needs an input.").waitFor({ state: "detached" });
   await field("The answer should mention").fill("refund");
   await button("Add a follow-up").click();
   await page.keyboard.type("When?");
@@ -80,7 +80,7 @@ test("a story of two turns is written, run, duplicated and kept from being disca
   await closed();
 
   await page.keyboard.press("j");
-  await field("Question").fill("Not wanted");
+  await field("Input").fill("Not wanted");
   await button("Close").click();
   await button("Discard").click();
   await eventually(() => page.url()).not.toContain("case=");

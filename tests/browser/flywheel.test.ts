@@ -134,7 +134,7 @@ test("the inbox is triaged by keyboard, and by touch on a phone", async () => {
   await press("x", "j", "x", "p");
   await page.getByText("Masked 1 email.").waitFor();
   await page.getByText("No judge model is set").waitFor();
-  await page.getByRole("textbox", { name: "Question" }).fill("Do you deliver?");
+  await page.getByRole("textbox", { name: "Input" }).fill("Do you deliver?");
   await page.getByRole("region", { name: "Request" }).getByText("Q: Do you deliver?").waitFor();
   await press("Control+Enter");
   await page.getByText("Added 2 cases to help").waitFor();

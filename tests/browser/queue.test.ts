@@ -89,7 +89,9 @@ test("after 50 answers are reviewed by keyboard, a prompt that changes 5 brings 
   await eventually(counts).toMatchObject({ waiting: 0, reviewed: 50, carried: 45, rejected: 9 });
 
   await thumb(page, "Write a case").last().click();
-  await page.getByLabel("Question").fill("99 + 1");
+  await page.getByRole("textbox", { name: "Input" }).fill("7 + 1?");
+  await page.getByText("A case in sums has this input already.").waitFor();
+  await page.getByRole("textbox", { name: "Input" }).fill("99 + 1");
   await page.getByLabel("Expected answer").fill("100 ");
   await expectAccessible(page);
   await thumb(page, "Add the case").click();

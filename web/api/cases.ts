@@ -8,7 +8,7 @@ import {
 import type { Page } from "../../shared/api.ts";
 import type { CaseContent } from "../../shared/datasets/case.ts";
 import type { BulkAction, CaseDetail, CaseFilter, CasePreview } from "../../shared/datasets/dataset.ts";
-import { bodyOf, encoded } from "./client.ts";
+import { bodyOf, encoded, projectApi } from "./client.ts";
 import { type About, type DatasetKey, datasetApi, queryKeyOf, refreshed } from "./datasets.ts";
 import { itemsOf, PAGED } from "./pages.ts";
 
@@ -34,6 +34,21 @@ export function useCases(key: DatasetKey, filter: CaseFilter): UseInfiniteQueryR
       ),
     select: listOf,
     placeholderData: keepPreviousData,
+  });
+}
+
+/** The previews of the inputs that a search finds, in the dataset or else in one run of it. */
+export function useInputsLike(key: DatasetKey, q: string, run?: string): UseQueryResult<string[]> {
+  return useQuery({
+    queryKey: queryKeyOf(key, "inputs", q, run),
+    queryFn: async () => {
+      const param = encoded(key);
+      const { items } = await (run
+        ? bodyOf(projectApi.grid.$get({ param, query: { runs: run, q } }))
+        : bodyOf(datasetApi.cases.$get({ param, query: { q } })));
+      return items.map(({ input }) => input);
+    },
+    enabled: q !== "",
   });
 }
 

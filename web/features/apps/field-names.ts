@@ -4,7 +4,7 @@ export const FIELD_NAMES = {
   model: "Model",
   provider: "Provider",
   system_prompt: "Instructions",
-  prompt: "Wording of each question",
+  prompt: "Wording of each input",
   temperature: "Temperature",
   max_tokens: "Longest answer",
   knowledge: "Knowledge",

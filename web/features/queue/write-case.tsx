@@ -48,7 +48,8 @@ function WriteCaseDialog({ runs, newest, onClose }: WriteCaseDialogProps): React
   const author = useReviewer();
   const [dataset, setDataset] = useState(newest.dataset);
   const datasets = [...new Set(runs.map((run) => run.dataset))];
-  const { names, hasAttachments } = useGiven((runs.findLast((run) => run.dataset === dataset) ?? newest).id);
+  const runId = (runs.findLast((run) => run.dataset === dataset) ?? newest).id;
+  const { names, hasAttachments } = useGiven(runId);
 
   const base = { ...BLANK_CASE, columns: Object.fromEntries(names.map((name) => [name, ""])) };
   const [draft, setDraft] = useState(() => draftOf(BLANK_CASE));
@@ -64,6 +65,7 @@ function WriteCaseDialog({ runs, newest, onClose }: WriteCaseDialogProps): React
     <CaseDialog
       isNew
       dataset={dataset}
+      runId={runId}
       base={base}
       draft={{ ...draft, columns }}
       onChange={setDraft}

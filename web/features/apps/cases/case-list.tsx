@@ -80,8 +80,8 @@ export function CaseList({ app, draft: { definition } }: SectionProps): ReactNod
   return (
     <>
       <p className={apps.soft}>
-        A case is a question, or a short conversation, and what a good answer should do. Run them after each
-        change, to see whether the app got better or worse.
+        A case is an input, such as a question, and what a good answer should do. Run them after each change,
+        to see whether the app got better or worse.
       </p>
       <div>
         <Button onClick={() => setAdding(true)}>

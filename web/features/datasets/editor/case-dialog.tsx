@@ -3,6 +3,7 @@ import type { CaseContent } from "../../../../shared/datasets/case.ts";
 import { FormDialog } from "../../../ui/dialog.tsx";
 import { caseOf, type Draft, type Typed } from "./draft.ts";
 import { StoryFields } from "./story-fields.tsx";
+import { TwinNotice } from "./twin-notice.tsx";
 import { ValueField } from "./value-field.tsx";
 
 /** A phone's keyboard leaves a space after a word, which an exact check would then ask for. */
@@ -12,7 +13,7 @@ function trimmed(draft: Draft): Draft {
     ...draft,
     turns: draft.turns.map((turn) => ({
       ...turn,
-      question: trim(turn.question),
+      input: trim(turn.input),
       expected: trim(turn.expected),
     })),
     columns: Object.fromEntries(Object.entries(draft.columns).map(([name, value]) => [name, trim(value)])),
@@ -21,6 +22,8 @@ function trimmed(draft: Draft): Draft {
 
 interface CaseDialogProps {
   dataset: string;
+  /** A run of that dataset, where one is at hand. */
+  runId?: string;
   /** What the draft began as. */
   base: CaseContent;
   draft: Draft;
@@ -36,6 +39,7 @@ interface CaseDialogProps {
 /** The plain fields of a dataset's editor, for writing a case without leaving the queue or an app. */
 export function CaseDialog({
   dataset,
+  runId,
   base,
   draft,
   isNew,
@@ -68,6 +72,7 @@ export function CaseDialog({
         />
       ))}
       {children}
+      {isNew && <TwinNotice dataset={dataset} runId={runId} draft={draft} />}
     </FormDialog>
   );
 }

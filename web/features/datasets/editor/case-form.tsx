@@ -15,6 +15,7 @@ import { ConflictNotice } from "./conflict.tsx";
 import styles from "./editor.module.css";
 import { withValueAt } from "./merge.ts";
 import { StoryFields } from "./story-fields.tsx";
+import { TwinNotice } from "./twin-notice.tsx";
 import { UnsavedGuard } from "./unsaved-guard.tsx";
 import { useCaseEditor } from "./use-case-editor.ts";
 
@@ -123,6 +124,7 @@ export function CaseForm({ dataset, start, stored, onClose }: CaseFormProps): Re
       </div>
       <div className={styles.footer}>
         {save.error && <Notice tone="bad">{save.error.message}</Notice>}
+        {!stored && save.isIdle && <TwinNotice dataset={dataset.name} draft={draft} />}
         <TextField
           label="Note"
           placeholder="Optional"

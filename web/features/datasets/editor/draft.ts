@@ -21,7 +21,7 @@ export interface Typed {
 }
 
 export interface TurnDraft extends Expectations {
-  question: Typed;
+  input: Typed;
   expected: Typed;
   /** The JSON of the checks that plain words cannot stand for. */
   otherChecks: string;
@@ -62,7 +62,7 @@ function readTyped({ text, isJson }: Typed, label: string): unknown {
 export function turnDraftOf({ input, expected, checks = [] }: Turn): TurnDraft {
   const { others, ...expectations } = readChecks(checks);
   const otherChecks = others.length > 0 ? typed(others).text : "";
-  return { question: typed(input), expected: typed(expected), ...expectations, otherChecks };
+  return { input: typed(input), expected: typed(expected), ...expectations, otherChecks };
 }
 
 /** A case's own expected answer and checks are those of its last turn. */
@@ -87,7 +87,7 @@ export function draftOf(item: CaseContent): Draft {
 
 export const LABELS = {
   setup: "Setup",
-  question: "Question",
+  input: "Input",
   expected: "Expected answer",
   mentions: "The answer should mention",
   avoids: "The answer must not mention",
@@ -113,17 +113,17 @@ function storyOf({
   const turns = drafts.map((turn, index): Turn => {
     const read = (field: keyof typeof LABELS, value: Typed): unknown =>
       readTyped(value, `"${LABELS[field]}"${isConversation ? ` in turn ${index + 1}` : ""}`);
-    const question = read("question", turn.question);
-    if (isBlank(question) && (isConversation || !isBlank(setup)))
-      throw new Error(isConversation ? `Turn ${index + 1} needs a question.` : "The case needs a question.");
-    if (index === 0 && !isBlank(setup) && typeof question !== "string")
-      throw new Error("A setup needs a question in plain text. Move it into the JSON, or clear it.");
+    const input = read("input", turn.input);
+    if (isBlank(input) && (isConversation || !isBlank(setup)))
+      throw new Error(isConversation ? `Turn ${index + 1} needs an input.` : "The case needs an input.");
+    if (index === 0 && !isBlank(setup) && typeof input !== "string")
+      throw new Error("A setup needs an input in plain text. Move it into the JSON, or clear it.");
     const expected = withoutBlanks(read("expected", turn.expected));
     const others = read("otherChecks", { text: turn.otherChecks.trim(), isJson: true }) || [];
     // The server says what is wrong with a check.
     const checks = [...checksOf(turn), ...([others].flat() as CheckDefinition[])];
     return {
-      input: index === 0 && typeof question === "string" ? storyInput(setup, question) : question,
+      input: index === 0 && typeof input === "string" ? storyInput(setup, input) : input,
       ...(!isBlank(expected) && { expected }),
       ...(checks.length > 0 && { checks }),
     };
@@ -149,7 +149,7 @@ export function caseOf(draft: Draft, base: CaseContent): CaseContent {
     turns.length + draft.attachments.length === 0 &&
     columns.every(([, value]) => isBlank(value))
   )
-    throw new Error("The case needs a question.");
+    throw new Error("The case needs an input.");
   return {
     input,
     expected,

@@ -10,7 +10,7 @@ import styles from "./editor.module.css";
 import { ValueField, WordsField } from "./value-field.tsx";
 
 export interface Plainness {
-  /** Only the question and what is expected of its answer. The case keeps whatever else it has. */
+  /** Only the input and what is expected of its answer. The case keeps whatever else it has. */
   isPlain?: boolean;
   /** The suite's own judge reads each case's `expected`, so that is where the behaviour is written. */
   judgesExpected?: boolean;
@@ -44,16 +44,16 @@ function TurnFields({ turn, brief, isNew, isPlain, judgesExpected, onChange }: T
     value: turn[field],
     onChange: (value: TurnDraft[Field]) => onChange({ ...turn, [field]: value }),
   });
-  const isAsked = isPlain && turn.question.text !== "";
+  const isAsked = isPlain && turn.input.text !== "";
   const expected = judgesExpected
     ? BEHAVIOUR
     : { acceptsSeveral: true, placeholder: "If there is one right answer" };
   return (
     <>
       <ValueField
-        {...bind("question")}
+        {...bind("input")}
         isPlain={isPlain}
-        placeholder="What the user says"
+        placeholder="What the user asks or says"
         autoFocus={isNew && !isAsked}
       />
       {brief && !isOpened ? (
@@ -89,12 +89,12 @@ function TurnFields({ turn, brief, isNew, isPlain, judgesExpected, onChange }: T
 interface StoryProps extends Plainness {
   draft: Draft;
   isNew?: boolean;
-  /** A promoted chat holds its earlier turns in its question, and can have no more. */
+  /** A promoted chat holds its earlier turns in its input, and can have no more. */
   isPromotion?: boolean;
   onChange: (draft: Draft) => void;
 }
 
-/** The case as a story: the setup, then each question with what its answer must do. */
+/** The case as a story: the setup, then each input with what its answer must do. */
 export function StoryFields({ draft, isNew, isPromotion, onChange, ...plainness }: StoryProps): ReactNode {
   const [newTurn, setNewTurn] = useState(
     isNew ? (plainness.isPlain ? draft.turns.length - 1 : 0) : undefined,
@@ -115,7 +115,7 @@ export function StoryFields({ draft, isNew, isPromotion, onChange, ...plainness 
         <WordsField
           label={LABELS.setup}
           autoFocus={setupFrom === "button"}
-          hint="the app is told this before the question"
+          hint="the app is told this first"
           placeholder="Who is asking, and what has happened so far"
           value={setup}
           onChange={(text) => onChange({ ...draft, setup: text })}
@@ -154,7 +154,7 @@ export function StoryFields({ draft, isNew, isPromotion, onChange, ...plainness 
             <Plus /> Add a follow-up
           </Button>
         )}
-        {!setupFrom && !plainness.isPlain && !turns[0]?.question.isJson && (
+        {!setupFrom && !plainness.isPlain && !turns[0]?.input.isJson && (
           <Button small onClick={() => setSetupFrom("button")}>
             <Plus /> Add a setup
           </Button>
