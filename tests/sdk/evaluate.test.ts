@@ -44,6 +44,7 @@ describeBothSdks("evaluate", (language) => {
       complaint: expect.stringContaining("nothing was scored"),
     });
     expect(seen.missing).toMatch(/no dataset "sum".*sums/);
+    expect(seen.vast).toBe("too_large");
   });
 
   test("makes runs that the grid, comparisons, trends and reviews all work on", async () => {

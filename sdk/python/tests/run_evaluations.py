@@ -77,4 +77,8 @@ try:
     thumbwheel.evaluate(dataset="sum", task=careful)
 except ThumbwheelError as error:
     seen["missing"] = str(error)
+try:
+    thumbwheel.evaluate(dataset="vast", cases=["x" * (33 * 1024 * 1024)], task=careful)
+except ThumbwheelError as error:
+    seen["vast"] = error.code
 print(json.dumps(seen))

@@ -55,5 +55,8 @@ console.log(
     ),
     unscored: summary(await thumbwheel.evaluate({ dataset: "one", task: careful }), 0),
     missing: await thumbwheel.evaluate({ dataset: "sum", task: careful }).catch(({ message }) => message),
+    vast: await thumbwheel
+      .evaluate({ dataset: "vast", cases: ["x".repeat(33 * 1024 * 1024)], task: careful })
+      .catch(({ code }) => code),
   }),
 );

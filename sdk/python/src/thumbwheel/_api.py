@@ -10,6 +10,8 @@ from urllib.request import HTTPRedirectHandler, Request, build_opener
 
 from ._json import Fields, parsed, text_at, to_json, without_none
 
+_REQUEST_MB = 32
+
 
 class ThumbwheelError(Exception):
     """The server refused a request, or could not be reached.
@@ -57,6 +59,10 @@ class Api:
 
     def send(self, method: str, path: str, body: bytes | None, timeout: float) -> Fields:
         """One try, with a body that is JSON already."""
+        # urllib reads no reply until it has sent all, so the server's own refusal would be a broken pipe.
+        if body and len(body) > _REQUEST_MB * 1024 * 1024:
+            message = f"The request is larger than the limit of {_REQUEST_MB} MB."
+            raise ThumbwheelError(message, 413, "too_large")
         try:
             request = Request(self.root + path, body, self._headers, method=method)
             try:
