@@ -92,7 +92,9 @@ test("a case with no input has a title, and what decided it is told first, also 
     checks: [{ max_words: 0, informational: true }, ...misses, { max_cost: 1, only: { ids: "b" } }],
   });
   const { stdout } = await workspace.run(["run", SUITE, "--junit", "junit.xml"]);
-  await workspace.run(["rescore", "1", SUITE, "--markdown", "report.md"]);
+  workspace.write("report.md", "Built.\n");
+  const env = { GITHUB_STEP_SUMMARY: "report.md" };
+  await workspace.run(["rescore", "1", SUITE, "--markdown", "report.md"], { env });
 
   expect(stdout).toMatch(/✗ Returns policy → no.*! city: Rome, day: Monday → no/s);
   const names = elementsOf(workspace.read("junit.xml"))("testcase").map(({ name }) => name);
@@ -100,6 +102,7 @@ test("a case with no input has a title, and what decided it is told first, also 
   const markdown = workspace.read("report.md");
   expect(markdown.match(/(?<=Actual.*\n- )[^:]*/g)).toEqual(["**Failed**, equals", "**Error**, max_cost"]);
   expect(markdown).toContain("- And 3 more checks.");
+  expect(markdown).toMatch(/^Built\.\n#/);
 });
 
 test("JUnit is never green when the command fails", async () => {

@@ -60,8 +60,9 @@ export async function writeReports(
   for (const [kind, path] of reportsWanted(flags)) {
     const text = Readable.from((await REPORTS[kind]())(storage.of, reports));
     const isStream = (await stat(path).catch(() => undefined))?.isFile() === false;
-    // Renaming a file over /dev/stdout or a pipe would replace it.
-    await (isStream ? pipeline(text, createWriteStream(path)) : writeWhole(path, text));
+    // Renaming a file over /dev/stdout or a pipe would replace it. A step's other commands share its summary.
+    const isShared = isStream || path === process.env.GITHUB_STEP_SUMMARY;
+    await (isShared ? pipeline(text, createWriteStream(path, { flags: "a" })) : writeWhole(path, text));
     say(note.dim(`Wrote ${path}.`));
   }
 }
