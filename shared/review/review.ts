@@ -26,7 +26,7 @@ export const newReviewSchema = z
     verdict: verdictSchema,
     comment: z.string().max(20_000).nullish(),
     correction: z.string().max(200_000).nullish().describe("What the answer should have been."),
-    reviewer: reviewerSchema,
+    reviewer: reviewerSchema.nullable().transform((name) => name ?? DEFAULT_REVIEWER),
     tags: failureTagsSchema.optional(),
     picked: pickedSchema.optional(),
   })

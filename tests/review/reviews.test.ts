@@ -35,7 +35,7 @@ describeOnBothDatabases("reviews", (database) => {
     const { run, review, api, workspace } = await reviewing(database, cases);
     const first = await run();
     await review(first.answers[0], "down", { comment: "Too curt", reviewer: "r1" });
-    await review(first.answers[2], "up");
+    await review(first.answers[2], "up", { comment: null, correction: null, reviewer: null });
 
     const second = await run([
       { ...cases[0], id: "renamed", tags: ["new"] },
