@@ -2,6 +2,7 @@ import { MessagesSquare } from "lucide-react";
 import { type ReactNode, use } from "react";
 import type { GridRow } from "../../../shared/analysis/grid.ts";
 import { attachmentNames } from "../../../shared/datasets/attachment-types.ts";
+import type { Case } from "../../../shared/datasets/case.ts";
 import { contentText, isMessages, PREVIEW_LENGTH } from "../../../shared/messages.ts";
 import { textOf } from "../../../shared/values.ts";
 import { useCase } from "../../api/runs.ts";
@@ -24,14 +25,27 @@ function wholeText(value: unknown): string {
 }
 
 export function CaseCell({ row }: { row: GridRow }): ReactNode {
+  const partial = isCut(row.input) || isCut(row.expected);
+  return partial ? <CutCase row={row} /> : <CaseText row={row} />;
+}
+
+/** Apart from the others, as a query for every row would slow scrolling. */
+function CutCase({ row }: { row: GridRow }): ReactNode {
+  const { expanded } = use(RowContext);
+  const { data, error } = useCase(useProject(), expanded ? row.runId : undefined, row.caseId);
+  return <CaseText row={row} partial whole={data} error={error} />;
+}
+
+interface CaseTextProps {
+  row: GridRow;
+  partial?: boolean;
+  whole?: Case;
+  error?: Error | null;
+}
+
+function CaseText({ row, partial, whole, error }: CaseTextProps): ReactNode {
   const { toggleExpanded } = useGridActions();
   const { expanded, cursorLogId } = use(RowContext);
-  const partial = isCut(row.input) || isCut(row.expected);
-  const { data: whole, error } = useCase(
-    useProject(),
-    expanded && partial ? row.runId : undefined,
-    row.caseId,
-  );
   const input = (isCut(row.input) && wholeText(whole?.input)) || row.input;
   const expected = whole ? textOf(whole.expected) : row.expected;
 
