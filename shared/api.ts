@@ -8,6 +8,9 @@ export const intervalSchema = z.tuple([z.number(), z.number()]).describe("A 95% 
 
 export const idSchema = z.string().min(1).max(LIMITS.idLength);
 
+/** For an id that is a part of URLs, where `.` and `..` lead elsewhere however they are encoded. */
+export const fitsPath = z.regex(/^(?!\.\.?$)/, 'an id cannot be "." or "..", as no URL could name it');
+
 /** Names are parts of URLs, where a slash or a name of dots alone would change the path. */
 export const nameSchema = z
   .string()

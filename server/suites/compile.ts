@@ -1,5 +1,6 @@
 import { dirname } from "node:path";
 import { isJudge } from "../../shared/analysis/calibration-checks.ts";
+import { nameSchema } from "../../shared/api.ts";
 import type { AppDefinition } from "../../shared/apps/app.ts";
 import { type CheckDefinition, type NamedCheck, nameChecks } from "../../shared/checks/check.ts";
 import type { Case, ColumnNames } from "../../shared/datasets/case.ts";
@@ -97,6 +98,10 @@ export async function compileSuite(suite: Suite, options: CompileOptions): Promi
       writes: definition.allow_writes,
     };
     const app = await compileApp(given, appSetup);
+    // A default name is made of a model's, a file's or a column's, which no schema has seen as a name.
+    const slip = nameSchema.safeParse(app.name).error?.issues[0]?.message;
+    if (slip)
+      throw appSetup.scope.error(`this app cannot be called "${app.name}", as ${slip}. Give it a "name"`);
     const chat = "module" in given ? given.chat : undefined;
     const own =
       "model" in given

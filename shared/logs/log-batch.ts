@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { nameSchema } from "../api.ts";
+import { fitsPath, nameSchema } from "../api.ts";
 import { LIMITS } from "../limits.ts";
 import { isRecord } from "../values.ts";
 import { stepSchema } from "./step.ts";
@@ -19,9 +19,13 @@ function withOwnTokenNames(value: unknown): unknown {
 const usage = z.preprocess(withOwnTokenNames, z.object({ inputTokens: tokens, outputTokens: tokens }));
 
 /** Ids are often numbers in the app that sends them. */
-function textOrNumber(longest: number) {
+function textOrNumber(longest: number, ...checks: z.core.$ZodCheck<string>[]) {
   const tooLong = `this can have at most ${longest} characters`;
-  const text = z.string().min(1, "this cannot be empty").max(longest, tooLong);
+  const text = z
+    .string()
+    .min(1, "this cannot be empty")
+    .max(longest, tooLong)
+    .check(...checks);
   return z.union([text, z.number().transform(String)], `expected text of 1 to ${longest} characters`);
 }
 
@@ -42,7 +46,9 @@ export const newScoreSchema = z
 export type NewScore = z.infer<typeof newScoreSchema>;
 
 const logFields = z.looseObject({
-  id: textOrNumber(LIMITS.idLength).optional().describe("A log whose id is known already is left as it is."),
+  id: textOrNumber(LIMITS.idLength, fitsPath)
+    .optional()
+    .describe("A log whose id is known already is left as it is."),
   createdAt: z.iso
     .datetime({ offset: true, error: "expected a time with its zone, such as 2026-03-01T09:30:00Z" })
     .refine((time) => !(Date.parse(time) < 0 || Date.parse(time) > 2.5e14), "expected a time from 1970 on")

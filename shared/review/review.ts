@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { idSchema, timestampSchema } from "../api.ts";
+import { fitsPath, idSchema, timestampSchema } from "../api.ts";
 
 const DEFAULT_REVIEWER = "anonymous";
 
@@ -21,7 +21,7 @@ const failureTagsSchema = z
 
 export const newReviewSchema = z
   .object({
-    id: idSchema.optional().describe("Make one up, and the request is safe to retry."),
+    id: idSchema.check(fitsPath).optional().describe("Make one up, and the request is safe to retry."),
     logId: idSchema,
     verdict: verdictSchema,
     comment: z.string().max(20_000).nullish(),

@@ -78,8 +78,12 @@ describeOnBothDatabases("a batch of logs", (database) => {
       { input: "x", scores: [{ name: "tone", value: "high" }] },
       "text",
       {},
+      { id: ".", input: "x" },
+      { id: "..", input: "x" },
+      { id: "...", input: "x" },
     ]);
-    expect(mixed.ids).toEqual(["small", "long"]);
+    expect(mixed.ids).toEqual(["small", "long", "..."]);
+    expect((await get("...")).input).toBe("x");
     expect(mixed.rejected).toEqual(
       [
         [1, "8 MB"],
@@ -88,6 +92,8 @@ describeOnBothDatabases("a batch of logs", (database) => {
         [5, "scores[0].value"],
         [6, "keys and values"],
         [7, "empty"],
+        [8, "no URL could name it"],
+        [9, "no URL could name it"],
       ].map(([index, cause]) => ({ index, error: expect.stringContaining(cause) })),
     );
     expect(JSON.stringify(await list()).length).toBeLessThan(10_000);

@@ -53,6 +53,11 @@ test.each([
   ["a missing module", `${CASES}apps:\n  - module: nope.ts`, /line 4: .*no file nope\.ts/],
   ["a template in a command", `${CASES}apps:\n  - command: echo {{ question }}`, /line 4: .*standard input/],
   ["the same app twice", `${CASES}${APP}  - model: m`, /line 5: .*same as an earlier one/],
+  [
+    "a model that makes no name",
+    `${CASES}apps:\n  - model: local/..`,
+    /line 4: .*only dots. Give it a "name"/,
+  ],
   ["a rate in per cent", `${CASES}${APP}gate: { min_pass_rate: 90 }`, /line 5: .*0\.9 for 90%/],
   ["an empty file", "", /is not a suite/],
 ])("%s is refused before any call, with nothing stored", async (_, suite, message) => {

@@ -97,7 +97,7 @@ export async function modelApp(definition: Definition, setup: AppSetup): Promise
   }
 
   return {
-    defaultName: model.split("/").at(-1) || model,
+    defaultName: model.split(/[/\\]/).findLast(Boolean) ?? model,
     frozen: { model, ...knowledge?.frozen, ...agent?.frozen },
     knowledge: knowledge?.entries,
     operations: agent?.operations,

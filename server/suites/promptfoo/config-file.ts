@@ -1,4 +1,5 @@
 import { basename, dirname, extname } from "node:path";
+import { nameSchema } from "../../../shared/api.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { suiteSchema } from "../../../shared/runs/suite.ts";
 import { describeProblem, type Problem, validate } from "../../base/schema-problems.ts";
@@ -30,7 +31,7 @@ export async function suiteOf(
   if (parsed.problems) throw locate(parsed.problems[0] as Problem);
   const placeOf = (index: number): string => `${file.name} test ${index + 1}`;
   const source = await inlineCases(suite.cases, { name: file.name, placeOf, folder: dirname(path) });
-  const name = asName(basename(path, extname(path)));
+  const name = nameSchema.catch("suite").parse(asName(basename(path, extname(path))));
   return {
     path,
     project: suite.project,
