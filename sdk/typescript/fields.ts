@@ -37,9 +37,9 @@ export function logOf({ score, scores, metadata, ...rest }: LogFields): Record<s
     ...Object.fromEntries(OWN_NAMES.map((name) => [name, take(name) ?? undefined])),
     input: take(...INPUT_NAMES) ?? null,
     output: take(...OUTPUT_NAMES) ?? null,
-    scores: [{ name: "score", value: score }, ...listed]
-      .filter(({ value }) => value !== undefined && value !== null && !Number.isNaN(value))
-      .map((one) => (typeof one.value === "boolean" ? { ...one, value: Number(one.value) } : one)),
+    scores: [{ name: "score", value: score }, ...listed].filter(({ value }) =>
+      typeof value === "number" ? Number.isFinite(value) : value !== undefined && value !== null,
+    ),
     metadata: { ...Object.fromEntries(others), ...metadata },
   };
 }

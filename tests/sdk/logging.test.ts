@@ -46,6 +46,9 @@ describeBothSdks("logging", (language) => {
     ]);
     expect(json.low[0].metadata).toEqual({ plan: "pro" });
     expect(json.low[0].scores).toContainEqual(expect.objectContaining({ name: "score", value: 0 }));
+    expect((await server.api.get(`${P}/logs?filter=polite%3D1`)).items).toMatchObject([
+      { scores: expect.arrayContaining([{ name: "polite", value: 1, passed: true }]) },
+    ]);
     expect(json).toMatchObject({
       found: 2,
       limited: 2,

@@ -9,7 +9,8 @@ from thumbwheel import Thumbwheel, ThumbwheelError, step
 
 thumbwheel = Thumbwheel(sys.argv[1], app="shop")
 first = thumbwheel.log(question="Can I get a refund?", response="No.", score=0, plan="pro", user_id=42)
-thumbwheel.log(question="Refund, please", response="Done.", score=0.9, scores={"polite": True})
+scores = {"polite": True, "ratio": float("inf")}
+thumbwheel.log(question="Refund, please", response="Done.", score=0.9, scores=scores)
 
 loop = {"big": 9007199254740993, "set": {1}, "nan": float("nan")}
 loop["self"] = loop

@@ -9,7 +9,12 @@ const first = thumbwheel.log({
   plan: "pro",
   userId: 42,
 });
-thumbwheel.log({ question: "Refund, please", response: "Done.", score: 0.9, scores: { polite: true } });
+thumbwheel.log({
+  question: "Refund, please",
+  response: "Done.",
+  score: 0.9,
+  scores: { polite: true, ratio: 1 / 0 },
+});
 
 const loop = { big: 9007199254740993n, set: new Set([1]), nan: Number.NaN };
 loop.self = loop;
