@@ -71,6 +71,14 @@ export const pendingCaseSchema = z
   .meta({ id: "PendingCase" });
 export type ClientCase = z.infer<typeof pendingCaseSchema>;
 
+/** Any other would count as one thing in a result's status, and as another in a check's total or a baseline. */
+const checkScoreSchema = scoreSchema
+  .extend({ source: z.literal("check").default("check") })
+  .refine(
+    ({ passed, error = false }) => (passed === null) === error,
+    'a score has "passed" as true or false, or else as null with "error": true. To skip a case, send no score',
+  );
+
 const newResultSchema = z.object({
   caseId: idSchema,
   position: z
@@ -83,7 +91,7 @@ const newResultSchema = z.object({
   error: z.string().nullish().describe("Why the app gave no answer."),
   steps: z.array(stepSchema).default([]),
   scores: z
-    .array(scoreSchema.extend({ source: z.literal("check").default("check") }))
+    .array(checkScoreSchema)
     .refine(
       (scores) => new Set(scores.map(({ name }) => name)).size === scores.length,
       "two scores have the same name",

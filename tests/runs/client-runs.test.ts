@@ -67,6 +67,9 @@ describeOnBothDatabases("a run that a client executes", (database) => {
       /^400 .*no case "z"/,
     );
     expect(await post("/results", { results: [result("c", 2)] })).toMatch(/^400 .*2 repeats/);
+    const sendOne = (fields) => post("/results", { results: [{ ...result("c", 0), ...fields }] });
+    expect(await sendOne({ position: 4 })).toMatch(/^400 .*no position 4/);
+    expect(await sendOne({ scores: [{ ...passing[0], passed: null }] })).toMatch(/^400 .*send no score/);
     expect(await post("/results", { runner: "other", results: [] })).toMatch(/^409 .*another runner/);
     expect(await refusal("PUT", R.replace("retries", "elsewhere"), start)).toMatch(/^409 .*another run/);
 

@@ -86,6 +86,10 @@ export async function saveClientResults(
     if (!stored) throw new UserError(`Run ${run.number} has no case "${caseId}".`);
     if (repeat >= run.repeats)
       throw new UserError(`Run ${run.number} has ${plural(run.repeats, "repeat")}, counted from 0.`);
+    if (position * run.repeats > run.total)
+      throw new UserError(
+        `Run ${run.number} has no position ${position}. Send the one that came with the case.`,
+      );
     refuseTooLarge(given);
     const { input, expected } = stored.case;
     const steps = await withCosts(given.steps);
