@@ -7,8 +7,8 @@ import type { Check } from "../../checks/types.ts";
 import { datasetTables } from "../../datasets/tables.ts";
 import { only, type Reader } from "../../db/types.ts";
 import type { Operator } from "../../operator/operator.ts";
-import { compileScorer } from "../../runs/server/checks.ts";
-import { isOnServer, settingsOf } from "../../runs/server/settings.ts";
+import { compileScorer, readsEnvironment } from "../../runs/server/checks.ts";
+import { isCheckOfRequest } from "../../runs/server/settings.ts";
 import { runTables } from "../../runs/tables.ts";
 import type { CheckSource } from "../tables.ts";
 import { callsModel, unfitness, variablesRead } from "./needs.ts";
@@ -30,14 +30,12 @@ export async function storedChecks(db: Reader, projectId: number): Promise<(Chec
   for (const { run, names } of recent) {
     for (const check of run.checks) {
       const key = `${check.version} ${check.name}`;
-      const mayBeOfSuite = !isOnServer(run) || (settingsOf(run).suiteChecks ?? []).includes(check.name);
+      const mayBeOfSuite = !isCheckOfRequest(run, check.name);
       if (!found.has(key)) found.set(key, { ...check, mayBeOfSuite, runId: run.id, names });
     }
   }
   return [...found.values()];
 }
-
-const readsEnvironment = (check: CheckDefinition): boolean => /(?<!\$)\$\{\w/.test(JSON.stringify(check));
 
 /** Throws where the check cannot run on production logs, or not on this process. */
 export async function compileLive(operator: Operator, source: CheckSource): Promise<Check> {

@@ -1,6 +1,12 @@
 import { dirname } from "node:path";
 import { isJudge, withMembers } from "../../../shared/analysis/calibration-checks.ts";
-import { askingKeys, kindOfKey, type NamedCheck, nameChecks } from "../../../shared/checks/check.ts";
+import {
+  askingKeys,
+  type CheckDefinition,
+  kindOfKey,
+  type NamedCheck,
+  nameChecks,
+} from "../../../shared/checks/check.ts";
 import { CODE_KINDS } from "../../../shared/checks/check-kinds.ts";
 import type { JudgeSettings } from "../../../shared/checks/judge.ts";
 import { UserError } from "../../../shared/errors.ts";
@@ -60,6 +66,10 @@ const isCode = (check: NamedCheck): boolean =>
   withMembers(check)
     .flatMap(askingKeys)
     .some((key) => CODE_KINDS.includes(kindOfKey(key)));
+
+/** Whether it holds a `${NAME}`, which only its suite's file can expand. */
+export const readsEnvironment = (check: CheckDefinition): boolean =>
+  /(?<!\$)\$\{\w/.test(JSON.stringify(check));
 
 type Locate = (problem: { path: Path; message: string }) => UserError;
 

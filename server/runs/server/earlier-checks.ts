@@ -8,7 +8,7 @@ import type { Reader } from "../../db/types.ts";
 import { getRun } from "../runs.ts";
 import { runTables, type StoredRun } from "../tables.ts";
 import type { WantedCheck } from "./checks.ts";
-import { isOnServer, settingsOf } from "./settings.ts";
+import { isCheckOfRequest, settingsOf } from "./settings.ts";
 
 export interface EarlierChecks {
   run: StoredRun;
@@ -48,15 +48,14 @@ export async function earlierChecks(
       `The check "${ofSdk.name}" of run ${run.number} is a function in an SDK's process, so the server cannot apply it. Give "checks".`,
     );
   }
-  const { suiteChecks = [], judge: ofServer } = settingsOf(run);
   return {
     run,
     checks: run.checks.map(({ name, definition, basis }) => ({
       definition,
       basis: judge ? undefined : basis,
-      mayBeOfSuite: !isOnServer(run) || suiteChecks.includes(name),
+      mayBeOfSuite: !isCheckOfRequest(run, name),
     })),
-    judge: ofServer ?? judgeOfSuite(run),
+    judge: settingsOf(run).judge ?? judgeOfSuite(run),
   };
 }
 

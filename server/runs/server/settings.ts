@@ -12,7 +12,10 @@ export type ServerRunSettings = Omit<RunSettings, "concurrency"> & {
   tags?: string[];
   /** For the cases' own checks. Each of the run's has its judge in its basis. */
   judge?: JudgeSettings;
-  /** The names of the checks that come from a suite that `--suite` named, and so may run code. */
+  /**
+   * The names of the checks that come from a suite that `--suite` named, and so may run code. Only a run that was
+   * started on the server has this list, and its re-scorings.
+   */
   suiteChecks?: string[];
 };
 
@@ -26,6 +29,6 @@ export function settingsOf(run: StoredRun): ServerRunSettings {
 
 /** Whether a request gave this check to a run on the server, or to the one that a re-scoring is of. */
 export function isCheckOfRequest(run: StoredRun, name: string): boolean {
-  const { suiteChecks = [] } = settingsOf(run);
-  return "cache" in run.settings && !suiteChecks.includes(name);
+  const { suiteChecks } = settingsOf(run);
+  return suiteChecks !== undefined && !suiteChecks.includes(name);
 }

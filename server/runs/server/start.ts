@@ -29,7 +29,7 @@ import {
   tagsIn,
   tagsOfCases,
 } from "../tags.ts";
-import { compileScorer, type Scorer, type Scoring, type WantedCheck } from "./checks.ts";
+import { compileScorer, readsEnvironment, type Scorer, type Scoring, type WantedCheck } from "./checks.ts";
 import { insertChunks } from "./chunks.ts";
 import { type EarlierChecks, earlierChecks } from "./earlier-checks.ts";
 import { queueRun } from "./jobs.ts";
@@ -70,9 +70,7 @@ async function scorerOf(wanted: WantedCheck[], scoring: Scoring, earlier?: Earli
     // Left as text, it would be another check under the same name.
     const needsSuite = wanted.find(
       ({ definition, mayBeOfSuite }) =>
-        mayBeOfSuite &&
-        !scorer.suiteChecks.includes(definition.name) &&
-        /(?<!\$)\$\{\w/.test(JSON.stringify(definition)),
+        mayBeOfSuite && !scorer.suiteChecks.includes(definition.name) && readsEnvironment(definition),
     );
     if (needsSuite) throw new UserError(`The check "${needsSuite.definition.name}" reads the environment.`);
     return scorer;
@@ -138,7 +136,7 @@ async function planRun(
     ...{ repeats, timeout, retries, cache, judge },
     concurrency: concurrencyOf(app, request.concurrency),
     ...(tags.length > 0 && { tags }),
-    ...(scorer.suiteChecks.length > 0 && { suiteChecks: scorer.suiteChecks }),
+    suiteChecks: scorer.suiteChecks,
   };
   const reachable = { ...operator.config.providers, ...version.setting?.providers };
   const models = freezeModels({ providers: reachable, prices, judge }, { environment: operator.environment });
