@@ -62,7 +62,7 @@ describeOnBothDatabases("totals", (database) => {
     await halfway.promise;
     await running.kill("SIGKILL");
 
-    const { status, json } = await workspace.runSuite("--resume", "--no-cache");
+    const { status, json } = await workspace.runSuite("--resume");
     expect(status).toBe(0);
     expect(json.runs).toMatchObject([{ number: 1, total: 100, passed: 100, status: "finished" }]);
     expect(model.requests.length).toBeLessThanOrEqual(104);
@@ -74,6 +74,8 @@ describeOnBothDatabases("totals", (database) => {
       2,
       expect.stringContaining("no unfinished run"),
     ]);
+    // The resumed run remembered --no-cache, so it left no reply behind.
+    expect((await workspace.runSuite("--concurrency", "50")).json.runs).toMatchObject([{ cached: 0 }]);
   });
 
   test("repeats of a case are not taken as independent", async () => {

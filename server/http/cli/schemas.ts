@@ -26,7 +26,7 @@ export function asSent<Value>(schema: z.ZodType<Value>): z.ZodType<Value> {
 
 export const text = z.string().max(4096);
 export const texts = z.array(text);
-export const record = z.record(z.string(), z.unknown());
+const record = z.record(z.string(), z.unknown());
 export const whole = z
   .number()
   .int()
@@ -87,7 +87,11 @@ export const checks = z.array(
 
 export const gateNames = z.strictObject({ gate: gateSchema.optional(), checks: z.array(checkSchema) });
 
-export const settings = runSettingsSchema.extend({ tags: texts.optional(), apps: texts.optional() });
+export const settings = runSettingsSchema.extend({
+  tags: texts.optional(),
+  apps: texts.optional(),
+  cache: z.boolean().optional(),
+});
 export const calls = runSettingsSchema.pick({ timeout: true, retries: true });
 
 export const frozenProviders = z.strictObject({

@@ -62,11 +62,18 @@ export function unfinishedRunsOf(store: Store, { path, dataset }: Suite): Promis
   return store.call(findUnfinished, { path: storedPath(store, path), dataset });
 }
 
+interface Resumption {
+  compiled: CompiledSuite;
+  tags: string[];
+  replay: boolean;
+  runner: string;
+}
+
 /** Takes over the suite's last unfinished runs. They go on with the cases and repeats that they began with. */
 export async function resumeBatch(
   store: Store,
   suite: Suite,
-  { compiled, tags, runner }: { compiled: CompiledSuite; tags: string[]; runner: string },
+  { compiled, tags, replay, runner }: Resumption,
 ): Promise<{ runs: StoredRun[]; lanes: Lane[]; cost: number }> {
   const batch = await unfinishedRunsOf(store, suite);
   const [first] = batch;
@@ -82,6 +89,7 @@ export async function resumeBatch(
   for (const { run, version } of batch) {
     if (canonicalJson(run.settings.tags ?? []) !== canonicalJson(tags))
       throw refuse("--tag has changed", run);
+    if (run.replayed !== replay) throw refuse("--replay has changed", run);
     const candidate = compiled.candidates.find(
       ({ app }) => app.name === version.name && hashOf(app.definition) === version.hash,
     );

@@ -135,7 +135,12 @@ export async function runSuite(store: Store, suite: Suite, options: RunOptions):
   const runner = newShortId();
   const start = {
     ...{ compiled, held, runner },
-    settings: { ...settings, ...(tags.length > 0 && { tags }), ...(options.apps && { apps: options.apps }) },
+    settings: {
+      ...settings,
+      ...(tags.length > 0 && { tags }),
+      ...(options.apps && { apps: options.apps }),
+      ...(!options.cache && { cache: false }),
+    },
     replayed: replay,
     commit: await commit,
     models: freezeModels(definition, options),
@@ -143,14 +148,15 @@ export async function runSuite(store: Store, suite: Suite, options: RunOptions):
   };
   signal.throwIfAborted();
   const batch: Batch = resume
-    ? await resumeBatch(store, suite, { compiled, tags, runner })
+    ? await resumeBatch(store, suite, { compiled, tags, replay, runner })
     : await startBatch(store, suite, start);
-  const { projectId } = only(batch.runs);
+  const { projectId, settings: begunWith } = only(batch.runs);
   await options.onStart?.(batch);
 
   const budget = new Budget(definition.gate?.max_cost);
   budget.countStored(batch.cost ?? 0);
-  const cache = options.cache && !replay ? await cacheOf(store, projectId) : undefined;
+  const usesCache = options.cache && begunWith.cache !== false && !replay;
+  const cache = usesCache ? await cacheOf(store, projectId) : undefined;
   const uncached = { environment, prices: definition.prices, replay: replay ? recordings : undefined };
   let hasErrors = false;
   const execution: Execution = {

@@ -38,7 +38,7 @@ export interface Start {
   names: GateNames;
   apps: StartedApp[];
   /** `tags` select cases and checks, and `apps` are those that `--app` chose. Absent: all of them run. */
-  settings: RunSettings & { tags?: string[]; apps?: string[] };
+  settings: RunSettings & { tags?: string[]; apps?: string[]; cache?: boolean };
   /** The suite's own, whatever the flags say. */
   calls: Pick<RunSettings, "timeout" | "retries">;
   runner: string;
