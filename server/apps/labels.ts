@@ -88,8 +88,12 @@ export async function setLabel(
   await tx.lock(`apps ${projectId}`);
   const versions = await versionsOf(tx, projectId, app);
   const found = versions.find(({ number }) => number === version);
-  if (!found)
-    throw new UserError(`${app} has no v${version}. Its newest is v${versions.length}.`, "not_found");
+  if (!found) {
+    // A log may name any number, so there can be gaps.
+    const newest = versions.reduce((most, { number }) => Math.max(most, number), 0);
+    const hint = newest > 0 ? `Its newest is v${newest}` : "It has no version yet";
+    throw new UserError(`${app} has no v${version}. ${hint}.`, "not_found");
+  }
   const { appId, appVersionId } = found;
   const createdAt = new Date();
   await tx.insert(appTables(tx).labelMoves).values({ appId, label, appVersionId, createdAt, rollback });
