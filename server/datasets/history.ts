@@ -7,10 +7,10 @@ import { UserError } from "../../shared/errors.ts";
 import { chunksOf, cursorKey, pageOf } from "../db/queries.ts";
 import type { Reader, Tx } from "../db/types.ts";
 import { casesOf, isSelected } from "./cases.ts";
-import { datasetTables, type StoredDataset, type StoredVersion } from "./tables.ts";
+import { datasetTables, type StoredDataset, type StoredDatasetVersion } from "./tables.ts";
 import { type About, type CaseWrite, type Changes, VersionWriter } from "./version-writer.ts";
 
-function presented({ datasetId: _, createdAt, ...version }: StoredVersion): DatasetVersion {
+function presented({ datasetId: _, createdAt, ...version }: StoredDatasetVersion): DatasetVersion {
   return { ...version, createdAt: createdAt.toISOString() };
 }
 

@@ -96,4 +96,4 @@ export const datasetTables = defineTables((kit) => {
 type Tables = ReturnType<typeof datasetTables>;
 export type StoredDataset = Tables["datasets"]["$inferSelect"];
 export type CaseRow = Tables["cases"]["$inferSelect"];
-export type StoredVersion = Tables["datasetVersions"]["$inferSelect"];
+export type StoredDatasetVersion = Tables["datasetVersions"]["$inferSelect"];

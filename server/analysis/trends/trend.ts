@@ -2,7 +2,7 @@ import { and, count, eq, gt, inArray } from "drizzle-orm";
 import type { Trend, TrendCases, TrendPoint } from "../../../shared/analysis/trend.ts";
 import { formatCount } from "../../../shared/format.ts";
 import { isSelected } from "../../datasets/cases.ts";
-import { datasetTables, type StoredVersion } from "../../datasets/tables.ts";
+import { datasetTables, type StoredDatasetVersion } from "../../datasets/tables.ts";
 import { countWhere } from "../../db/queries.ts";
 import { only, type Reader } from "../../db/types.ts";
 import { runTables } from "../../runs/tables.ts";
@@ -25,7 +25,7 @@ function commonCaseIds(db: Reader, datasetId: number, runs: SeriesRun[]) {
     .having(and(...oneOfEachVersion.map((run) => gt(countWhere(isSelected(db, run)), 0))));
 }
 
-function describeDatasetChange(versions: StoredVersion[], from: number, to: number): string | null {
+function describeDatasetChange(versions: StoredDatasetVersion[], from: number, to: number): string | null {
   if (from === to) return null;
   const between = versions.filter(({ number }) => number > from && number <= to);
   const parts = (["added", "changed", "removed"] as const).flatMap((change) => {

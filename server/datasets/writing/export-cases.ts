@@ -1,7 +1,7 @@
 import { Readable } from "node:stream";
 import type { Case, ColumnNames } from "../../../shared/datasets/case.ts";
 import { fieldOf, spellingOf } from "../../../shared/datasets/dataset-columns.ts";
-import { canonicalJson, isBlank, textOf } from "../../../shared/values.ts";
+import { isBlank, isSame, textOf } from "../../../shared/values.ts";
 import { entriesOf } from "../attachments/entries.ts";
 import type { AttachmentFolder } from "../attachments/folder.ts";
 import { CaseIds } from "../reading/case-ids.ts";
@@ -38,10 +38,6 @@ interface Column {
 
 /** Characters that a table cannot be trusted to carry: controls, half emoji, and a last carriage return. */
 const FRAGILE = /[^\P{Cc}\t\n\r]|[\p{Cs}\ufffe\uffff]|\r$/u;
-
-function isSame(a: unknown, b: unknown): boolean {
-  return a === b || canonicalJson(a) === canonicalJson(b);
-}
 
 export function jsonCellOf(value: unknown): string {
   if (value === undefined) return "";

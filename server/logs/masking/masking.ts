@@ -20,7 +20,7 @@ function maskedStep(masker: Masker, step: Step): Step {
 }
 
 /** Replaces personal details in what comes in from production, before anything is stored or derived from it. */
-export class Masking {
+class Masking {
   readonly #kinds: MaskKind[];
 
   constructor(kinds: MaskKind[]) {
