@@ -114,7 +114,8 @@ export function CalibrationScreen({ run, check }: { run: RunDetail; check: Named
       actions={picker}
     >
       <RunState run={run} />
-      <Change calibration={calibration} onWantYaml={() => yamlBlock.current?.focus()} />
+      {/* A verdict read off the first few answers would often be taken back. */}
+      {!isPending && <Change calibration={calibration} onWantYaml={() => yamlBlock.current?.focus()} />}
       <SampleNotice calibration={calibration} />
       {calibration.reviews > 0 && <Figures calibration={calibration} />}
       <div>
