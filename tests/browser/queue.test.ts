@@ -203,6 +203,7 @@ test("a blind comparison ends in a win rate, and an audit in an approval rate", 
   expect(await part("Result").innerText()).toMatch(
     /new v1 is better than old v1\s+new v1 won 100% \(61–100\) of the 6 pairs/,
   );
+  expect(await part("Result").getByRole("link").getAttribute("href")).toMatch(/grid\?runs=\w+,\w+$/);
   await expectAccessible(page);
 
   await filterNamed(page, "Audit").click();

@@ -36,7 +36,7 @@ test("any runs line up, and runs and projects are renamed and deleted with confi
   await page.getByRole("checkbox", { name: "Select run 2" }).check();
   await page.getByRole("checkbox", { name: "Select run 1" }).check();
   await expectAccessible(page);
-  await page.getByRole("link", { name: "Line up" }).click();
+  await page.getByRole("region", { name: "Selected runs" }).getByRole("link").click();
   await thumb(cellAt(page, 0, 0), "Reject").click();
   expect(await headers()).toEqual([
     "Case",

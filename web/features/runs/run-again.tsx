@@ -19,17 +19,12 @@ export function RunAgain({ runs }: { runs: Run[] }): ReactNode {
   const navigate = useNavigate();
 
   async function start(): Promise<void> {
-    const shown = [...runs];
-    let batchId: string | undefined;
-    for (const [place, run] of runs.entries()) {
-      if (!needsRestart(run)) continue;
-      const { id, app, version, dataset, tags, repeats } = run;
-      const request = { app: `${app}@${version}`, dataset, tags, repeats, checksFrom: id, batchId };
-      const started = await startRun(project, request);
-      shown[place] = started;
-      batchId = started.batchId;
+    const started: Run[] = [];
+    for (const { id, app, version, dataset, tags, repeats } of runs.filter(needsRestart)) {
+      const request = { app: `${app}@${version}`, dataset, tags, repeats, checksFrom: id };
+      started.push(await startRun(project, { ...request, batchId: started[0]?.batchId }));
     }
-    await navigate(gridPath(project, shown));
+    await navigate(gridPath(project, [...runs.filter((run) => !needsRestart(run)), ...started]));
   }
 
   const again = useMutation({ mutationFn: start, onError: toastFault });

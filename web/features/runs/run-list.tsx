@@ -81,7 +81,7 @@ export function RunList({ batches }: { batches: Batch[] }): ReactNode {
           <Button asChild variant="primary">
             <Link to={gridPath(project, selected)}>
               <Columns3 />
-              Line up
+              {selected.length > 1 ? "Open side by side" : "Open"}
             </Link>
           </Button>
           <IconButton icon={X} label="Clear selection" onClick={() => setSelectedIds([])} />

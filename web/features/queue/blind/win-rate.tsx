@@ -1,8 +1,11 @@
+import { ArrowRight } from "lucide-react";
 import type { ReactNode } from "react";
+import { Link } from "react-router";
 import { formatCount, formatInterval, formatRate, plural } from "../../../../shared/format.ts";
 import type { WinRate } from "../../../../shared/review/preference.ts";
 import { useWinRate } from "../../../api/preferences.ts";
-import { useProject } from "../../../paths.ts";
+import { gridPath, useProject } from "../../../paths.ts";
+import { Button } from "../../../ui/button.tsx";
 import { RateLine } from "../../../ui/rate.tsx";
 import { Pending } from "../../../ui/states.tsx";
 import { describeRun, runTitle } from "../../runs/naming.ts";
@@ -21,7 +24,8 @@ function headlineOf(result: WinRate): string {
 }
 
 export function WinRateView({ runs, isPartial = false }: { runs: string; isPartial?: boolean }): ReactNode {
-  const { data: result, error, refetch } = useWinRate(useProject(), runs);
+  const project = useProject();
+  const { data: result, error, refetch } = useWinRate(project, runs);
   if (!result) return <Pending error={error} onRetry={refetch} rows={3} />;
   const { wins, losses, ties, identical, winRate, interval } = result;
   const [base, next] = namesOf(result);
@@ -60,6 +64,15 @@ export function WinRateView({ runs, isPartial = false }: { runs: string; isParti
           ` ${plural(identical, "case")} with the same answer from both ${identical === 1 ? "is" : "are"} left out.`}
         {isPartial && " Stopping as soon as one side leads overstates its lead, so finish if you can."}
       </p>
+      {/* The grid names each answer's run, so it is not offered midway. */}
+      {!isPartial && (
+        <Button asChild className={styles.next}>
+          <Link to={gridPath(project, [result.base, result.new])}>
+            Open side by side
+            <ArrowRight />
+          </Link>
+        </Button>
+      )}
     </section>
   );
 }
