@@ -22,8 +22,9 @@ export function describeInterval({ isRate, format }: Figure, { interval }: Readi
   return ` (${isRate ? formatInterval(interval) : interval.map(format).join(" – ")})`;
 }
 
-/** Each run's version, but null where it repeats the one before or where `most` labels would not fit. */
+/** Each run's version. Past `most` runs, it is null where it repeats the one before or would not fit. */
 export function versionLabels(runs: RunReference[], most: number): (string | null)[] {
+  if (runs.length <= most) return runs.map(({ version }) => `v${version}`);
   const gap = Math.ceil(runs.length / most);
   let next = Number.POSITIVE_INFINITY;
   const fromTheEnd = [...runs.entries()].reverse().map(([index, { version }]) => {

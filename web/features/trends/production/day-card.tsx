@@ -18,14 +18,13 @@ function describeFeedback({ up, down, downRate, interval }: Tally): string {
 interface DayCardProps {
   trend: ProductionTrend;
   figure: keyof typeof TITLES;
-  large?: boolean;
 }
 
-export function DayCard({ trend: { days, total }, figure, large }: DayCardProps): ReactNode {
+export function DayCard({ trend: { days, total }, figure }: DayCardProps): ReactNode {
   const project = useProject();
   const isRate = figure === "downRate";
   const format = isRate ? formatRate : formatCount;
-  const gap = Math.ceil(days.length / (large ? 5 : 4));
+  const gap = Math.ceil(days.length / 4);
   const columns = days.map((day, index) => {
     const value = day[figure];
     return {
@@ -48,7 +47,7 @@ export function DayCard({ trend: { days, total }, figure, large }: DayCardProps)
           </span>
         )}
       </header>
-      <Plot axis={{ isRate, format }} columns={columns} large={large} bars={!isRate} />
+      <Plot axis={{ isRate, format }} columns={columns} bars={!isRate} />
     </section>
   );
 }

@@ -30,7 +30,7 @@ function Figures({ trend }: { trend: Trend }): ReactNode {
   const span = { start: days[0]?.start ?? "", end: days.at(-1)?.end ?? "" };
   return (
     <>
-      <DayCard large trend={trend} figure="logs" />
+      <DayCard trend={trend} figure="logs" />
       <LiveTrend query={view} />
       <Heading>Feedback</Heading>
       {total.up + total.down > 0 ? (
