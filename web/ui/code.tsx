@@ -1,5 +1,5 @@
 import { Check, Copy } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { Fragment, type ReactNode, useState } from "react";
 import { toast } from "sonner";
 import { IconButton } from "./button.tsx";
 import styles from "./code.module.css";
@@ -22,7 +22,14 @@ function CopyButton({ text, label }: { text: string; label: string }): ReactNode
 export function Command({ children }: { children: string }): ReactNode {
   return (
     <div className={styles.command}>
-      <code>{children}</code>
+      <code>
+        {children.split(" ").map((word, place) => (
+          <Fragment key={place}>
+            {place > 0 && " "}
+            <span>{word}</span>
+          </Fragment>
+        ))}
+      </code>
       <CopyButton text={children} label="Copy command" />
     </div>
   );

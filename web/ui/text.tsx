@@ -1,6 +1,6 @@
 import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
-import { formatCount } from "../../shared/format.ts";
+import { formatCount, plural } from "../../shared/format.ts";
 import styles from "./text.module.css";
 
 export type Tone = "good" | "bad" | "warn" | "neutral";
@@ -67,13 +67,15 @@ const UNITS = [
   ["hour", 3_600_000],
   ["minute", 60_000],
 ] as const;
-const relative = new Intl.RelativeTimeFormat("en", { numeric: "always" });
 
 function describeTime(time: Date): string {
   const age = Date.now() - time.getTime();
-  if (age >= 7 * 86_400_000) return time.toLocaleDateString("en", { dateStyle: "medium" });
+  if (age >= 7 * 86_400_000) {
+    const year = time.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
+    return time.toLocaleDateString("en", { year, month: "short", day: "numeric" });
+  }
   const unit = UNITS.find(([, length]) => age >= length);
-  return unit ? relative.format(-Math.floor(age / unit[1]), unit[0]) : "just now";
+  return unit ? `${plural(Math.floor(age / unit[1]), unit[0])} ago` : "just now";
 }
 
 export function Time({ value }: { value: string }): ReactNode {

@@ -23,6 +23,7 @@ const MOMENT = {
   day: "numeric",
   hour: "numeric",
   minute: "2-digit",
+  hourCycle: "h23",
   timeZoneName: "short",
 } as const;
 

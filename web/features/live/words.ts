@@ -48,7 +48,7 @@ function quietWords(checks: LiveCheck[]): string {
 }
 
 /** The worst news first. */
-export function conclusionOf(status: LiveStatus): string {
+export function conclusionOf(status: LiveStatus): string | undefined {
   const { checks, schedules } = status;
   const active = checks.filter(({ paused }) => !paused);
   const news = [
@@ -61,5 +61,5 @@ export function conclusionOf(status: LiveStatus): string {
     isSpent(status) && active.some(({ callsModel }) => callsModel) && "Today's budget for judges is spent.",
   ].filter(Boolean);
   if (news.length > 0) return news.slice(0, 3).join(" ");
-  return checks.length > 0 ? quietWords(checks) : "No check is watching production yet.";
+  return checks.length > 0 ? quietWords(checks) : undefined;
 }

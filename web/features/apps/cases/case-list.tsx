@@ -23,7 +23,7 @@ import styles from "./cases.module.css";
 
 function describeCase({ turns, expected, checks }: CasePreview): string {
   const parts = [turns > 1 && plural(turns, "turn"), expected, checks > 0 && plural(checks, "check")];
-  return parts.filter(Boolean).join(" · ") || "Says nothing yet of a good answer";
+  return parts.filter(Boolean).join(" · ") || "No expected answer";
 }
 
 function Rows({ app, onOpen }: { app: AppDetail; onOpen: (id: string) => void }): ReactNode {

@@ -45,7 +45,14 @@ function Details({ log }: { log: Log }): ReactNode {
     <DrawerSection title="Details">
       <Facts
         facts={[
-          ["Time", new Date(log.createdAt).toLocaleString("en", { dateStyle: "medium", timeStyle: "long" })],
+          [
+            "Time",
+            new Date(log.createdAt).toLocaleString("en", {
+              dateStyle: "medium",
+              timeStyle: "long",
+              hourCycle: "h23",
+            }),
+          ],
           ["Run", log.runId && link(gridPath(project, [{ id: log.runId, number: 0 }]), log.runId)],
           ["User", others("userId", log.userId)],
           ["Conversation", others("conversationId", log.conversationId)],

@@ -38,5 +38,5 @@ export function SecretDialog({
 }
 
 export function untilWords(expiresAt: string): string {
-  return `until ${new Date(expiresAt).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" })}`;
+  return `until ${new Date(expiresAt).toLocaleString("en", { dateStyle: "medium", timeStyle: "short", hourCycle: "h23" })}`;
 }
