@@ -60,7 +60,7 @@ describeOnBothDatabases("the review queue", (database) => {
   });
 
   test("a run of one app or tag displaces no other answers, and running again hides no regression", async () => {
-    const { workspace, run, counts } = await queueWorkspace(database);
+    const { workspace, api, run, counts } = await queueWorkspace(database);
     const latest = async () => (await counts()).runs.map(({ number }) => number);
     const { cases, checks } = sums({ a: "1", b: "2", c: "3" });
     const suite = {
@@ -84,6 +84,15 @@ describeOnBothDatabases("the review queue", (database) => {
     await run(edited);
     await run(edited);
     expect(await counts()).toMatchObject({ runs: [{ number: 9 }], waiting: 3, regressions: 3 });
+
+    // A client's run is of one app, and one that has stopped may hold no answer at all.
+    const [{ dataset }] = (await counts()).runs;
+    for (const [index, name] of ["one", "two", "one", "one"].entries()) {
+      const path = `${P}/runs/client-run-${index}`;
+      await api.put(path, { runner: "me", dataset, app: { name, definition: { function: "f" } } });
+      if (index >= 2) await api.post(`${path}/end`, { runner: "me", stopReason: "The key was refused." });
+    }
+    expect(await latest()).toEqual([9, 10, 11, 13]);
   });
 
   test("asks a second reviewer without showing the first's verdict, lists disputes and counts tags", async () => {

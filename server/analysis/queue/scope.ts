@@ -8,6 +8,7 @@ import { groupBy } from "../../db/queries.ts";
 import type { Reader } from "../../db/types.ts";
 import { getRun } from "../../runs/runs.ts";
 import { runTables } from "../../runs/tables.ts";
+import { stateOf } from "../runs/summaries.ts";
 
 export interface ScopeRun {
   run: QueueRun;
@@ -41,9 +42,12 @@ function historyOf(db: Reader, projectId: number) {
   const { runs } = runTables(db);
   const { appVersions } = appTables(db);
   const { datasets } = datasetTables(db);
-  const { id, batchId, datasetId, suiteFile, tags, settings } = runs;
+  const { id, batchId, datasetId, suiteFile, tags, settings, status, stopReason, heartbeatAt, runner } = runs;
   return db
-    .select({ id, batchId, datasetId, suiteFile, tags, settings, appId: appVersions.appId })
+    .select({
+      ...{ id, batchId, datasetId, suiteFile, tags, settings, appId: appVersions.appId },
+      ...{ status, stopReason, heartbeatAt, runner },
+    })
     .from(runs)
     .innerJoin(appVersions, eq(appVersions.id, runs.appVersionId))
     .innerJoin(datasets, eq(datasets.id, datasetId))
@@ -53,10 +57,15 @@ function historyOf(db: Reader, projectId: number) {
 
 type PastRun = Awaited<ReturnType<typeof historyOf>>[number];
 
-/** Where `--tag` or `--app` limited a command, it replaces no answers that it did not ask for again. */
+const hasStopped = (run: PastRun): boolean => stateOf(run).status === "stopped";
+
+/** A run replaces no answers that it did not ask for again, as where it stopped, or `--tag` or `--app` limited it. */
 function replaces(later: PastRun, run: PastRun): boolean {
   const hasItsCases = !later.tags || run.tags?.every((tag) => later.tags?.includes(tag)) === true;
-  return later.batchId !== run.batchId && hasItsCases && (!later.settings.apps || later.appId === run.appId);
+  // Only a whole suite shows that another app is no longer wanted.
+  const speaksForItsApp = later.appId === run.appId || (later.suiteFile !== null && !later.settings.apps);
+  const gotAsFar = !hasStopped(later) || hasStopped(run);
+  return later.batchId !== run.batchId && hasItsCases && speaksForItsApp && gotAsFar;
 }
 
 /** Answers that a later run of their suite has replaced are no longer worth anyone's time. */

@@ -14,12 +14,14 @@ import { withMeasurements } from "../calibration/measurement.ts";
 import { checkTotalsOf } from "./check-totals.ts";
 import { totalsOf } from "./totals.ts";
 
-function isSilent({ status, heartbeatAt }: StoredRun, beats: number): boolean {
+type Pulse = Pick<StoredRun, "status" | "stopReason" | "heartbeatAt" | "runner">;
+
+function isSilent({ status, heartbeatAt }: Pulse, beats: number): boolean {
   return status === "running" && Date.now() - heartbeatAt.getTime() > beats * HEARTBEAT_MS;
 }
 
 /** A run on the server outlives any process. */
-export function stateOf(run: StoredRun): Pick<Run, "status" | "stopReason"> {
+export function stateOf(run: Pulse): Pick<Run, "status" | "stopReason"> {
   const { status, stopReason } = run;
   return isSilent(run, 10) && !isOnServer(run)
     ? { status: "stopped", stopReason: "The process that ran it has ended." }

@@ -13,6 +13,7 @@ import { groupBy, sumOf } from "../../db/queries.ts";
 import { type Db, only, type Reader } from "../../db/types.ts";
 import { refreshReactions } from "../../feedback/inbox/reactions.ts";
 import { inboxTables } from "../../feedback/inbox/tables.ts";
+import { versionNameOf } from "../../logs/logs.ts";
 import { logTables } from "../../logs/tables.ts";
 import { addDays, calendarOf } from "./calendar.ts";
 
@@ -104,7 +105,7 @@ async function byVersion(db: Reader, projectId: number, cells: Cell[]): Promise<
     .orderBy(apps.name, desc(appVersions.number));
   const named = versions.map(({ definition, ...version }) => ({
     ...version,
-    versionName: typeof definition.version === "string" ? definition.version : null,
+    versionName: versionNameOf(definition),
   }));
   return [...named, { id: null, app: null, version: null, versionName: null }]
     .filter(({ id }) => groups.has(id))
