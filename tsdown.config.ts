@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { defineConfig } from "tsdown";
 
 /** Most commands load these. As hundreds of small files, they take Node longer to load than a short run takes. */
@@ -27,13 +28,15 @@ const englishZod = {
   },
 };
 
+const PROGRAMS = {
+  main: "server/cli/main.ts",
+  "sqlite-reader": "server/db/sqlite-reader.ts",
+  thread: "server/cli/thread.ts",
+};
+
 const server = defineConfig({
   name: "server",
-  entry: {
-    main: "server/cli/main.ts",
-    "sqlite-reader": "server/db/sqlite-reader.ts",
-    thread: "server/cli/thread.ts",
-  },
+  entry: PROGRAMS,
   // Every chunk lies directly in this folder, as the server looks for the dashboard at ../web.
   outDir: "dist/server",
   platform: "node",
@@ -45,11 +48,11 @@ const server = defineConfig({
     // Left to itself, the bundler cuts what a run needs into 140 files, each of which Node must find and read.
     codeSplitting: {
       groups: [
-        // The entry stays apart. It awaits the command, whose chunk would wait for it in turn.
+        // A program stays apart, or it would run in every process that loads this chunk.
         {
           name: "start",
           tags: ["$initial"],
-          test: (path) => !/cli.(main|thread)\.ts$/.test(path),
+          test: (path) => !Object.values(PROGRAMS).some((program) => resolve(path) === resolve(program)),
           priority: 1,
         },
         { name: "running", test: /server.cli.run.run\.ts$/ },

@@ -284,3 +284,12 @@ describe("what a job has stored", () => {
     expect(asRead.body.error.message).toBe("This server has no operation reads/drop-label.");
   });
 });
+
+test("Ctrl-C ends a command that waits for a silent server", async () => {
+  let waiting;
+  const { url } = await listen(() => waiting.kill("SIGINT"));
+  const workspace = await createWorkspace({ env: { THUMBWHEEL_URL: url } });
+  workspace.write("cases.csv", "input\nHello\n");
+  waiting = workspace.spawn(["import", "cases", "cases.csv", "--dataset", "greetings"], { fresh: true });
+  expect((await waiting.finished).signal).toBe("SIGINT");
+}, 20_000);

@@ -52,7 +52,9 @@ export async function withSite({ entry, database }, work) {
     async function usage() {
       started.child.send("usage");
       const died = started.finished.then(({ stderr }) => assert.fail(`The server died:\n${stderr}`));
-      return (await Promise.race([once(started.child, "message"), died]))[0];
+      const [reply] = await Promise.race([once(started.child, "message"), died]);
+      assert.ok(reply.peak > 0, "The server did not say what it uses.");
+      return reply;
     }
     return { ...started, url, api: apiAt(url), usage };
   }
