@@ -1,3 +1,6 @@
+import { execFileSync } from "node:child_process";
+import { statSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import Papa from "papaparse";
 import { expect, test } from "vitest";
 import { suiteWorkspace } from "../support/suites.ts";
@@ -30,6 +33,15 @@ test("a run is exported in case order, as JSONL or as a table whose cells stay t
   expect((await workspace.run(["export", "run", "1", "--out", "run.csv"])).status).toBe(0);
   const { data } = Papa.parse(workspace.read("run.csv"), { header: true, skipEmptyLines: true });
   expect(data[1]).toMatchObject({ input: "'=1+1", output: "'@three", "score: number": "0" });
+
+  if (process.platform === "win32") return;
+  const pipe = workspace.path("pipe");
+  execFileSync("mkfifo", [pipe]);
+  const [piped] = await Promise.all([
+    readFile(pipe, "utf8"),
+    workspace.run(["export", "run", "1", "--out", pipe]),
+  ]);
+  expect([piped, statSync(pipe).isFIFO()]).toEqual([expect.stringContaining('"caseId":"b"'), true]);
 });
 
 test("an unknown run, project or folder is named", async () => {

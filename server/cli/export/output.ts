@@ -1,5 +1,5 @@
 import { createWriteStream } from "node:fs";
-import { rename, rm } from "node:fs/promises";
+import { rename, rm, stat } from "node:fs/promises";
 import { extname } from "node:path";
 import type { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
@@ -13,10 +13,17 @@ export interface ExportFlags {
   out?: string;
 }
 
+export function appendTo(path: string, bytes: Readable): Promise<void> {
+  return pipeline(bytes, createWriteStream(path, { flags: "a" }));
+}
+
 /** Writes beside the file and then renames, so that a fault never leaves half a file, or spoils an older one. */
 export async function writeWhole(path: string, bytes: Readable): Promise<void> {
   const partial = `${path}.${process.pid}.partial`;
   try {
+    // Renaming a file over /dev/stdout or a pipe would replace it.
+    const found = await stat(path).catch(() => undefined);
+    if (found && !found.isFile()) return await appendTo(path, bytes);
     await pipeline(bytes, createWriteStream(partial));
     await rename(partial, path);
   } catch (error) {

@@ -1,8 +1,6 @@
-import { createWriteStream } from "node:fs";
 import { mkdir, stat } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { Readable } from "node:stream";
-import { pipeline } from "node:stream/promises";
 import { messageOf, UserError } from "../../../shared/errors.ts";
 import { plural } from "../../../shared/format.ts";
 import { baselineFileWith } from "../../analysis/gate/baseline-file.ts";
@@ -12,7 +10,7 @@ import type { Store } from "../../projects/store.ts";
 import type { SuiteReport } from "../../reports/report.ts";
 import type { Suite } from "../../suites/suite-file.ts";
 import { note, say, sayWarning } from "../common/terminal.ts";
-import { writeWhole } from "../export/output.ts";
+import { appendTo, writeWhole } from "../export/output.ts";
 import type { Storage } from "../storage/storage.ts";
 import type { RunFlags } from "./flags.ts";
 
@@ -59,10 +57,8 @@ export async function writeReports(
 ): Promise<void> {
   for (const [kind, path] of reportsWanted(flags)) {
     const text = Readable.from((await REPORTS[kind]())(storage.of, reports));
-    const isStream = (await stat(path).catch(() => undefined))?.isFile() === false;
-    // Renaming a file over /dev/stdout or a pipe would replace it. A step's other commands share its summary.
-    const isShared = isStream || path === process.env.GITHUB_STEP_SUMMARY;
-    await (isShared ? pipeline(text, createWriteStream(path, { flags: "a" })) : writeWhole(path, text));
+    // A step's other commands share its summary.
+    await (path === process.env.GITHUB_STEP_SUMMARY ? appendTo : writeWhole)(path, text);
     say(note.dim(`Wrote ${path}.`));
   }
 }
