@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { compileRequest } from "../../server/apps/http/request.ts";
+import { DefinitionScope } from "../../server/base/definition-scope.ts";
 import { startModelServer } from "../support/model-server.ts";
 import { SUITE, suiteWorkspace } from "../support/suites.ts";
 
@@ -41,6 +43,17 @@ test("a case's text arrives exactly in the body, the query and a header", async 
   const [{ logId }] = await workspace.resultsOf(json.runs[0]);
   const { steps } = await api.get(`/api/projects/default/logs/${logId}`);
   expect(steps[0].input.headers.authorization).toBe("Bearer ${CHAT_TOKEN}");
+});
+
+test("a form's field holds a list or an object as JSON", () => {
+  const headers = { "content-type": "application/x-www-form-urlencoded" };
+  const http = { url: "http://localhost/chat", headers, body: { q: "{{ q }}", user: "{{ user }}" } };
+  const requestOf = compileRequest(
+    http,
+    new DefinitionScope({ locate: ({ message }) => new Error(message) }),
+  );
+  const { body } = requestOf({ q: AWKWARD, user: { id: 1 } }, { history: [], repeat: 0 }, "fill");
+  expect(Object.fromEntries(new URLSearchParams(body))).toEqual({ q: AWKWARD, user: '{"id":1}' });
 });
 
 test("it is called on every run, and its sources and version text make versions", async () => {

@@ -29,6 +29,11 @@ function urlText(text: string): string {
   return encodeURIComponent(text.toWellFormed());
 }
 
+/** A list or an object goes as JSON, as it does in a form with files. */
+function formText(fields: Record<string, unknown>): string {
+  return String(new URLSearchParams(Object.entries(fields).map(([name, value]) => [name, textOf(value)])));
+}
+
 /** A body typed as JSON text is parsed first, so that quotes and newlines in a value cannot break it. */
 function parsedBody(body: unknown, scope: DefinitionScope): unknown {
   if (typeof body !== "string" || !/^\s*(\{\s*"|\[)/.test(body)) return body;
@@ -98,7 +103,7 @@ export function compileRequest(http: AppOf<"http">["http"], outer: DefinitionSco
       const value = body.map((template) =>
         template.readsEnvironment ? template[form](variables) : template.value(variables),
       );
-      return isForm && isRecord(value) ? String(new URLSearchParams(value as Record<string, string>)) : value;
+      return isForm && isRecord(value) ? formText(value) : value;
     };
     return {
       method,
