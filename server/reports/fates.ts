@@ -1,4 +1,5 @@
 import { eq, min } from "drizzle-orm";
+import type { Score } from "../../shared/checks/score.ts";
 import { contentText, isMessages } from "../../shared/messages.ts";
 import type { ResultStatus } from "../../shared/runs/run.ts";
 import { clip, isBlank, textOf } from "../../shared/values.ts";
@@ -38,8 +39,10 @@ export function isTrouble(ending: Ending): boolean {
 
 interface Reason {
   name: string;
-  status: ResultStatus;
-  informational?: boolean;
+  /** `scored` is a number that the user's own code gave, with no verdict. */
+  status: "passed" | "failed" | "error" | "scored";
+  /** It has no effect on how the case fared. */
+  isAside?: boolean;
   text: string;
 }
 
@@ -66,9 +69,14 @@ const MOST_PARTS = 12;
 const WORST_FIRST: ResultStatus[] = ["failed", "error", "unscored", "passed"];
 
 /** An error outweighs a failure, as it does in the result's status, and what does not count comes after both. */
-function weightOf({ status, informational }: Reason): number {
+function weightOf({ status, isAside }: Reason): number {
   if (status === "passed") return 3;
-  return informational ? 2 : Number(status === "failed");
+  return isAside ? 2 : Number(status === "failed");
+}
+
+function statusOf({ source, passed }: Score): Reason["status"] {
+  if (passed === null) return source === "check" ? "error" : "scored";
+  return passed ? "passed" : "failed";
 }
 
 export function tell(result: RunResult, length: number): Telling {
@@ -80,11 +88,13 @@ export function tell(result: RunResult, length: number): Telling {
   const calls = toolCalls.map((call) => `${call.name}(${textOf(call.arguments)})`);
   const reasons = result.scores.map((score): Reason => {
     const name = score.source === "review" ? `review by ${score.reviewer}` : score.name;
+    const status = statusOf(score);
+    const said = [status === "scored" && textOf(score.value), score.reason].filter(Boolean);
     return {
       name: `${name}${score.informational ? " (informational)" : ""}`,
-      status: score.passed === null ? "error" : score.passed ? "passed" : "failed",
-      informational: score.informational,
-      text: cut(score.reason),
+      status,
+      isAside: score.informational || score.source === "api" || score.source === "feedback",
+      text: cut(said.join(", ")),
     };
   });
   if (error !== null) reasons.unshift({ name: "app", status: "error", text: cut(error) });

@@ -92,9 +92,12 @@ test("a case with no input has a title, and what decided it is told first, also 
     checks: [{ max_words: 0, informational: true }, ...misses, { max_cost: 1, only: { ids: "b" } }],
   });
   const { stdout } = await workspace.run(["run", SUITE, "--junit", "junit.xml"]);
+  const [{ logId }] = await workspace.resultsOf({ id: "1" });
+  const { api } = await workspace.serve();
+  await api.post(`/api/projects/default/logs/${logId}/scores`, { scores: [{ name: "toxicity", value: 0 }] });
   workspace.write("report.md", "Built.\n");
   const env = { GITHUB_STEP_SUMMARY: "report.md" };
-  await workspace.run(["rescore", "1", SUITE, "--markdown", "report.md"], { env });
+  await workspace.run(["rescore", "1", SUITE, "--markdown", "report.md", "--junit", "again.xml"], { env });
 
   expect(stdout).toMatch(/✗ Returns policy → no.*! city: Rome, day: Monday → no/s);
   const names = elementsOf(workspace.read("junit.xml"))("testcase").map(({ name }) => name);
@@ -102,6 +105,7 @@ test("a case with no input has a title, and what decided it is told first, also 
   const markdown = workspace.read("report.md");
   expect(markdown.match(/(?<=Actual.*\n- )[^:]*/g)).toEqual(["**Failed**, equals", "**Error**, max_cost"]);
   expect(markdown).toContain("- And 3 more checks.");
+  expect(workspace.read("again.xml")).toContain("toxicity (scored): 0<");
   expect(markdown).toMatch(/^Built\.\n#/);
 });
 
