@@ -113,6 +113,11 @@ test("Ctrl-C keeps what has arrived, and a changed app cannot resume the run", a
   workspace.write(SUITE, { ...suite, apps: [{ model: "m", temperature: 1 }] });
   expect((await workspace.runSuite("--resume")).stderr).toContain('The app "m" has changed');
   workspace.write(SUITE, suite);
+  const elsewhere = await workspace.runSuite("--resume", "--base-url", model.url);
+  expect([elsewhere.status, elsewhere.stderr]).toEqual([
+    2,
+    expect.stringContaining("--base-url has changed"),
+  ]);
   expect((await workspace.runSuite("--resume")).json).toMatchObject({ ok: true, runs: [{ passed: 6 }] });
 });
 

@@ -66,6 +66,8 @@ interface Resumption {
   compiled: CompiledSuite;
   tags: string[];
   replay: boolean;
+  /** As a run stores it, without any password. */
+  baseUrl: string | undefined;
   runner: string;
 }
 
@@ -73,7 +75,7 @@ interface Resumption {
 export async function resumeBatch(
   store: Store,
   suite: Suite,
-  { compiled, tags, replay, runner }: Resumption,
+  { compiled, tags, replay, baseUrl, runner }: Resumption,
 ): Promise<{ runs: StoredRun[]; lanes: Lane[]; cost: number }> {
   const batch = await unfinishedRunsOf(store, suite);
   const [first] = batch;
@@ -90,6 +92,7 @@ export async function resumeBatch(
     if (canonicalJson(run.settings.tags ?? []) !== canonicalJson(tags))
       throw refuse("--tag has changed", run);
     if (run.replayed !== replay) throw refuse("--replay has changed", run);
+    if (run.models?.baseUrl !== baseUrl) throw refuse("--base-url has changed", run);
     const candidate = compiled.candidates.find(
       ({ app }) => app.name === version.name && hashOf(app.definition) === version.hash,
     );

@@ -148,7 +148,7 @@ export async function runSuite(store: Store, suite: Suite, options: RunOptions):
   };
   signal.throwIfAborted();
   const batch: Batch = resume
-    ? await resumeBatch(store, suite, { compiled, tags, replay, runner })
+    ? await resumeBatch(store, suite, { compiled, tags, replay, baseUrl: start.models.baseUrl, runner })
     : await startBatch(store, suite, start);
   const { projectId, settings: begunWith } = only(batch.runs);
   await options.onStart?.(batch);
