@@ -91,6 +91,8 @@ const FILTERS = {
   'version = "abc123"': "a",
   'createdAt < "2026-03-02 10:00:01" and createdAt >= "2026-03-02"': "b",
   'createdAt = "2026-03-01"': "a",
+  'createdAt <= "2026-03-01"': "a",
+  'createdAt > "2026-03-01" and createdAt <= "9999-12-31"': `b c ${D}`,
   'createdAt > ago("1h")': `c ${D}`,
   'feedback = "down"': "a",
   flagged: "b",

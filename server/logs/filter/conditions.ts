@@ -36,9 +36,11 @@ function compare(scope: Scope, name: string, operand: Operand, operator: Order |
     throw new UserError(`nothing is more or less than null. Write ${name} = null or ${name} != null.`);
   }
   if (time) {
-    if (operator === "=" && z.iso.date().safeParse(value).success)
-      return sql`${scope.operands.day?.text} = ${value}`;
-    return sql`${time} ${sign} ${timeOf(scope, value)}`;
+    // A date stands for its whole day.
+    const isDate = z.iso.date().safeParse(value).success;
+    if (isDate && operator === "=") return sql`${scope.operands.day?.text} = ${value}`;
+    const isItsEnd = isDate && (operator === "<=" || operator === ">");
+    return sql`${time} ${sign} ${timeOf(scope, isItsEnd ? `${value}T23:59:59.999Z` : value)}`;
   }
   const asNumber = sql`${number} ${sign} cast(${Number(value)} as double precision)`;
   if (!text) {
