@@ -17,6 +17,8 @@ export async function sendFollowing(
     const reply = await send(url.href, request);
     const { location } = reply.headers;
     if (!REDIRECTS.includes(reply.status) || !location || !URL.canParse(location, url)) return reply;
+    // A write to an address that has moved was not made, and reading the new one would pass for its success.
+    if (reply.status === 301 && !["GET", "HEAD"].includes(request.method)) return reply;
     url = new URL(location, url);
     // Only 307 and 308 promise that the request was not acted on, so only they may have it sent again.
     if (reply.status < 307) request = { ...request, method: "GET", body: undefined };

@@ -79,6 +79,17 @@ test("a redirect is followed within the origin, and nowhere else", async () => {
   expect(error).toContain(`redirected to ${other.url}`);
 });
 
+test("a write whose address has moved fails, as reading the new one would pass for success", async () => {
+  const api = await startApi(({ url }) =>
+    url.endsWith("/") ? { body: { id: 1 } } : { status: 301, headers: { location: `${url}/` } },
+  );
+  const asked = ["deleteNote", "getNote"].map((name) => calling(name, { id: "1" }));
+  const { calls } = await ask(appAt(api), asked, { writes: ["deleteNote"] });
+
+  expect(calls.map(({ error }) => error)).toEqual(["The API answered HTTP 301.", undefined]);
+  expect(api.lines()).toEqual(["DELETE /notes/1", "GET /notes/1", "GET /notes/1/"]);
+});
+
 test("a path parameter stays in its place", async () => {
   const api = await startApi();
   const app = appAt({ url: `${api.url}/v1/` });
