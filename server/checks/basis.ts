@@ -43,7 +43,7 @@ async function hashFiles(names: string[], folder: string): Promise<CheckBasis["f
 }
 
 function settingsOf(check: CheckDefinition, { judge = {}, scope }: CheckSetup): JudgeSettings {
-  const { embedding_model, embedding_provider, ...ofJudges } = judge;
+  const { embedding_model, embedding_provider = judge.provider, ...ofJudges } = judge;
   const embeds = withMembers(check).some((one) => "similar" in one || "not_similar" in one);
   const model = check.model ?? judge.model;
   const own = {
@@ -66,4 +66,13 @@ export async function basisOf(check: CheckDefinition, setup: CheckSetup): Promis
   const files = setup.folder && (await hashFiles(withMembers(check).flatMap(namedFiles), setup.folder));
   const basis = { ...(Object.keys(judge).length > 0 && { judge }), ...(files && { files }) };
   return Object.keys(basis).length > 0 ? basis : undefined;
+}
+
+/** The suite's `judge`, as far as these checks took it up. What a check sets for itself is no part of it. */
+export function judgeBehind(checks: { definition: CheckDefinition; basis?: CheckBasis }[]): JudgeSettings {
+  return Object.fromEntries(
+    checks.flatMap(({ definition, basis }) =>
+      Object.entries(basis?.judge ?? {}).filter(([key]) => !(key in definition)),
+    ),
+  );
 }

@@ -219,6 +219,40 @@ test("imports refuse files, code and typed keys, and the playground keeps no log
   });
 });
 
+test("an app from a file keeps its suite's judge, when it is exported and when the server runs it", async () => {
+  const local = await startModelServer(({ inputs }) =>
+    inputs ? { embeddings: inputs.map(() => [1, 0]) } : '{"reason": "Kind.", "verdict": "pass"}',
+  );
+  const usual = await startModelServer(() => "Hello.");
+  const providers = { local: { base_url: local.url } };
+  const judge = { model: "large", provider: "local", temperature: 0.5, embedding_model: "mini" };
+  const suiteOf = (name, checks) => ({
+    cases: ["Hi"],
+    apps: [{ name, model: "m" }],
+    checks,
+    judge,
+    providers,
+  });
+  const files = {
+    "thumbwheel.yaml": { providers },
+    "judged.eval.yaml": suiteOf("judged", [{ judge: "Is kind.", votes: 3 }]),
+    "alike.eval.yaml": suiteOf("alike", [{ similar: "Hello." }]),
+  };
+  const workspace = await createWorkspace({ env: usual.env, files });
+  await workspace.run(["run", "judged.eval.yaml", "alike.eval.yaml"]);
+  const { api } = await workspace.serve();
+  const P = "/api/projects/default";
+
+  const exported = parse(await api.get(`${P}/apps/judged/export`));
+  expect.soft(exported.judge).toEqual({ model: "large", provider: "local", temperature: 0.5 });
+  expect.soft(exported.providers).toEqual(providers);
+
+  const { id } = await api.post(`${P}/runs`, { app: "alike", dataset: "alike", cache: false });
+  await expect.poll(async () => (await api.get(`${P}/runs/${id}`)).status).toBe("finished");
+  expect(usual.requests.filter(({ path }) => path.endsWith("/embeddings"))).toEqual([]);
+  expect(await api.get(`${P}/runs/${id}`)).toMatchObject({ passed: 1 });
+});
+
 test("the form for a case changes only the words that it shows", () => {
   const item = {
     input: "2 + 2",

@@ -3,6 +3,7 @@ import type { JudgeSettings } from "../../../shared/checks/judge.ts";
 import { UserError } from "../../../shared/errors.ts";
 import type { ServerRun } from "../../../shared/runs/server-run.ts";
 import { appTables } from "../../apps/tables.ts";
+import { judgeBehind } from "../../checks/basis.ts";
 import type { StoredDataset } from "../../datasets/tables.ts";
 import type { Reader } from "../../db/types.ts";
 import { getRun } from "../runs.ts";
@@ -60,9 +61,7 @@ export async function earlierChecks(
 }
 
 function judgeOfSuite({ checks, models }: StoredRun): JudgeSettings | undefined {
-  const judged = checks.find(({ definition, basis }) => !definition.model && basis?.judge?.model);
-  return (
-    judged?.basis?.judge ??
-    (models?.judge && !models.judge.includes("${") ? { model: models.judge } : undefined)
-  );
+  const judge = judgeBehind(checks);
+  const model = judge.model ?? (models?.judge?.includes("${") ? undefined : models?.judge);
+  return model ? { ...judge, model } : undefined;
 }

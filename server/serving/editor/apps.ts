@@ -2,14 +2,17 @@ import { and, desc, eq, gt, isNull, sql } from "drizzle-orm";
 import type { Page, PageQuery } from "../../../shared/api.ts";
 import { kindOfApp } from "../../../shared/apps/app.ts";
 import type { AppDetail, AppSummary } from "../../../shared/apps/app-editor.ts";
+import type { JudgeSettings } from "../../../shared/checks/judge.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { listLabels, shownLabel } from "../../apps/labels.ts";
 import { hasDefinition } from "../../apps/references.ts";
 import { appTables } from "../../apps/tables.ts";
+import { judgeBehind } from "../../checks/basis.ts";
 import { datasetTables, type StoredDataset } from "../../datasets/tables.ts";
 import { cursorKey, pageOf } from "../../db/queries.ts";
 import type { Reader } from "../../db/types.ts";
-import { runTables } from "../../runs/tables.ts";
+import { withModelOf } from "../../runs/frozen-models.ts";
+import { runTables, type StoredRun } from "../../runs/tables.ts";
 import { EXPECTATION_CHECK } from "../../suites/aispec/tests.ts";
 import { type AppSuite, editorTables } from "./tables.ts";
 
@@ -65,6 +68,14 @@ interface SuiteOfApp {
   checksFrom: string | null;
 }
 
+/** Without the model and provider that a suite with no judge of its own takes from the app. */
+function judgeAsWritten({ checks, models }: StoredRun, app: Record<string, unknown>): JudgeSettings {
+  const { model: _, provider, ...settings } = judgeBehind(checks);
+  const model = models?.judge;
+  const isOwnProvider = provider !== undefined && (model || provider !== withModelOf(app).provider);
+  return { ...(model && { model }), ...(isOwnProvider && { provider }), ...settings };
+}
+
 /** An app that a file defines is tested as that file's latest run tested it. */
 export async function suiteOfApp(
   db: Reader,
@@ -77,19 +88,19 @@ export async function suiteOfApp(
   const [found] = saved?.suite
     ? []
     : await db
-        .select({ run: runs })
+        .select({ run: runs, tested: appVersions.definition })
         .from(runs)
         .innerJoin(appVersions, eq(appVersions.id, runs.appVersionId))
         .where(eq(appVersions.appId, app.id))
         .orderBy(sql`${isNull(runs.suiteFile)}`, desc(runs.number))
         .limit(1);
-  const run = found?.run;
-  const datasetId = saved?.datasetId ?? run?.datasetId;
+  const datasetId = saved?.datasetId ?? found?.run.datasetId;
   const [dataset] = datasetId ? await db.select().from(datasets).where(eq(datasets.id, datasetId)) : [];
-  if (!run) return { dataset, suite: saved?.suite ?? { checks: [EXPECTATION_CHECK] }, checksFrom: null };
-  const judge = run.models?.judge;
+  if (!found) return { dataset, suite: saved?.suite ?? { checks: [EXPECTATION_CHECK] }, checksFrom: null };
+  const { run, tested } = found;
+  const judge = judgeAsWritten(run, tested);
   const checks = run.checks.map(({ definition }) => definition);
-  return { dataset, suite: { checks, ...(judge && { judge: { model: judge } }) }, checksFrom: run.id };
+  return { dataset, suite: { checks, ...(Object.keys(judge).length > 0 && { judge }) }, checksFrom: run.id };
 }
 
 function summaryOf(app: StoredApp, current: Current, labels: AppSummary["labels"]): AppSummary {
