@@ -1,7 +1,12 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
-import { isJudge, withMembers } from "../../shared/analysis/calibration-checks.ts";
-import { askingKeys, type CheckDefinition, kindOfKey } from "../../shared/checks/check.ts";
+import {
+  askingKeys,
+  type CheckDefinition,
+  isJudge,
+  kindOfKey,
+  withMembers,
+} from "../../shared/checks/check.ts";
 import type { JudgeSettings } from "../../shared/checks/judge.ts";
 import { hashOfSource } from "../apps/sources.ts";
 import { scriptFile } from "../base/scripts.ts";

@@ -1,8 +1,7 @@
 import { dirname } from "node:path";
-import { isJudge } from "../../shared/analysis/calibration-checks.ts";
 import { nameSchema } from "../../shared/api.ts";
 import type { AppDefinition } from "../../shared/apps/app.ts";
-import { type CheckDefinition, type NamedCheck, nameChecks } from "../../shared/checks/check.ts";
+import { type CheckDefinition, isJudge, type NamedCheck, nameChecks } from "../../shared/checks/check.ts";
 import type { Case, ColumnNames } from "../../shared/datasets/case.ts";
 import { UserError } from "../../shared/errors.ts";
 import { previewOf } from "../../shared/messages.ts";

@@ -6,6 +6,7 @@ import {
   type CheckKind,
   CODE_KINDS,
   JUDGE_KINDS,
+  type JudgeKind,
   kindValues,
   PART_KINDS,
 } from "./check-kinds.ts";
@@ -132,6 +133,26 @@ export function askingKeys(check: CheckDefinition): CheckKey[] {
 
 export function kindOfKey(key: CheckKey): CheckKind {
   return key.replace(/^not_/, "") as CheckKind;
+}
+
+/** A check and, for a group, every check within it. */
+export function withMembers(check: CheckDefinition): CheckDefinition[] {
+  const members = (check.group ?? check.not_group ?? []) as CheckDefinition[];
+  return [check, ...members.flatMap(withMembers)];
+}
+
+/** Nothing for a rule, for code and for a group. */
+export function judgeKindOf(check: CheckDefinition): JudgeKind | undefined {
+  return askingKeys(check)
+    .map(kindOfKey)
+    .find((kind): kind is JudgeKind => JUDGE_KINDS.includes(kind));
+}
+
+/** Whether a model's opinion goes into this check's verdict. */
+export function isJudge(check: CheckDefinition): boolean {
+  return withMembers(check).some(
+    (one) => judgeKindOf(one) || "promptfoo_rubric" in one || "not_promptfoo_rubric" in one,
+  );
 }
 
 export const checkSchema = checkFields

@@ -1,7 +1,7 @@
 import { and, countDistinct, eq, isNotNull, isNull, not, or, sql } from "drizzle-orm";
 import { stringify } from "yaml";
 import type { Calibration, Sample } from "../../../shared/analysis/calibration.ts";
-import { isJudge, judgeKindOf } from "../../../shared/analysis/calibration-checks.ts";
+import { isJudge, judgeKindOf } from "../../../shared/checks/check.ts";
 import { UserError } from "../../../shared/errors.ts";
 import { agreementOf, confusionOf, correctedRate } from "../../../shared/statistics/agreement.ts";
 import { mcNemar } from "../../../shared/statistics/paired.ts";

@@ -1,7 +1,6 @@
 import { and, eq } from "drizzle-orm";
 import { type JudgeEdit, MOST_EXAMPLES } from "../../../shared/analysis/calibration.ts";
-import { judgeKindOf, wordingKeyOf } from "../../../shared/analysis/calibration-checks.ts";
-import type { NamedCheck } from "../../../shared/checks/check.ts";
+import { judgeKindOf, type NamedCheck } from "../../../shared/checks/check.ts";
 import type { JudgeExample } from "../../../shared/checks/judge.ts";
 import type { Score } from "../../../shared/checks/score.ts";
 import { variablesOf } from "../../../shared/datasets/case.ts";
@@ -70,7 +69,7 @@ async function exampleFrom(
 }
 
 function reworded(check: NamedCheck, wording: string | undefined): NamedCheck {
-  const key = wordingKeyOf(check);
+  const key = (["judge", "not_judge"] as const).find((one) => one in check);
   if (wording === undefined || (key && wording === check[key]?.trim())) return check;
   if (!key)
     throw new UserError(`"${check.name}" is a ready judge, so it has no wording. It can take examples.`);

@@ -1,7 +1,7 @@
 import { and, desc, eq, not } from "drizzle-orm";
 import type { Measurement } from "../../../shared/analysis/calibration.ts";
-import { isJudge } from "../../../shared/analysis/calibration-checks.ts";
 import { isMeasured } from "../../../shared/analysis/calibration-words.ts";
+import { isJudge } from "../../../shared/checks/check.ts";
 import type { CheckTotal, RunDetail } from "../../../shared/runs/run.ts";
 import { agreementOf, confusionOf } from "../../../shared/statistics/agreement.ts";
 import { type CheckVersion, hashOfCheck } from "../../checks/store.ts";

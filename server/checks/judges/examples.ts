@@ -1,5 +1,9 @@
-import { judgeKindOf, withMembers } from "../../../shared/analysis/calibration-checks.ts";
-import type { CheckDefinition, NamedCheck } from "../../../shared/checks/check.ts";
+import {
+  type CheckDefinition,
+  judgeKindOf,
+  type NamedCheck,
+  withMembers,
+} from "../../../shared/checks/check.ts";
 import { PART_KINDS } from "../../../shared/checks/check-kinds.ts";
 import type { JudgeExample } from "../../../shared/checks/judge.ts";
 import { canonicalJson, isBlank, textOf } from "../../../shared/values.ts";

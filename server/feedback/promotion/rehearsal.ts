@@ -1,7 +1,6 @@
 import { and, desc, eq, isNull, sql } from "drizzle-orm";
-import { isJudge } from "../../../shared/analysis/calibration-checks.ts";
 import { type AppOf, kindOfApp } from "../../../shared/apps/app.ts";
-import { askingKeys, type NamedCheck, nameChecks } from "../../../shared/checks/check.ts";
+import { askingKeys, isJudge, type NamedCheck, nameChecks } from "../../../shared/checks/check.ts";
 import { type CaseContent, type CaseVariables, variablesOf } from "../../../shared/datasets/case.ts";
 import { UserError } from "../../../shared/errors.ts";
 import type { AppPreview } from "../../../shared/feedback/promotion.ts";

@@ -1,7 +1,6 @@
 import { and, eq, gt } from "drizzle-orm";
-import { isJudge } from "../../../shared/analysis/calibration-checks.ts";
 import { nameSchema } from "../../../shared/api.ts";
-import { nameChecks } from "../../../shared/checks/check.ts";
+import { isJudge, nameChecks } from "../../../shared/checks/check.ts";
 import { UserError } from "../../../shared/errors.ts";
 import type { LiveCheckChange, NewLiveCheck } from "../../../shared/live/live.ts";
 import { selectLogsWithFeedback } from "../../analysis/logs/selection.ts";

@@ -1,5 +1,11 @@
-import { isJudge, judgeKindOf, withMembers } from "../../../shared/analysis/calibration-checks.ts";
-import { askingKeys, type CheckDefinition, kindOfKey } from "../../../shared/checks/check.ts";
+import {
+  askingKeys,
+  type CheckDefinition,
+  isJudge,
+  judgeKindOf,
+  kindOfKey,
+  withMembers,
+} from "../../../shared/checks/check.ts";
 import { type CheckKind, CODE_KINDS } from "../../../shared/checks/check-kinds.ts";
 import { isBlank, mapStrings } from "../../../shared/values.ts";
 import { Template, variable } from "../../base/template.ts";

@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { isJudge } from "../../../shared/analysis/calibration-checks.ts";
-import { nameChecks } from "../../../shared/checks/check.ts";
+import { isJudge, nameChecks } from "../../../shared/checks/check.ts";
 import type { Score } from "../../../shared/checks/score.ts";
 import { type Case, variablesOf } from "../../../shared/datasets/case.ts";
 import { messageOf, UserError } from "../../../shared/errors.ts";

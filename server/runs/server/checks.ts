@@ -1,11 +1,12 @@
 import { dirname } from "node:path";
-import { isJudge, withMembers } from "../../../shared/analysis/calibration-checks.ts";
 import {
   askingKeys,
   type CheckDefinition,
+  isJudge,
   kindOfKey,
   type NamedCheck,
   nameChecks,
+  withMembers,
 } from "../../../shared/checks/check.ts";
 import { CODE_KINDS } from "../../../shared/checks/check-kinds.ts";
 import type { JudgeSettings } from "../../../shared/checks/judge.ts";
