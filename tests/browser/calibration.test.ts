@@ -41,16 +41,19 @@ test("a judge is read against its reviews, edited, re-scored and compared with w
   await button("Re-score 50 answers").click();
   expect(await page.getByRole("alert").innerText()).toContain('no case has "curt"');
 
-  // The judge holds its replies back, so that the screen is seen while it waits.
+  // The judge holds back the unreviewed answers, which come last, so that the screen is seen while it waits.
   const { handler } = model;
   let release;
   const held = new Promise((resolve) => {
     release = resolve;
   });
-  model.handler = (request) => held.then(() => handler(request));
+  model.handler = (request) =>
+    Promise.resolve(request.prompt.includes("fresh") && held).then(() => handler(request));
   await page.getByLabel("Wording").fill("Is polite, and never curt.");
   await page.keyboard.press("Control+Enter");
-  await page.getByText("Re-scoring: 0 of 50 answers").waitFor();
+  await page.getByText("Re-scoring: 40 of 50 answers").waitFor();
+  await region("Against 39 reviews").waitFor();
+  expect(await region("Before and after").count()).toBe(0);
   release();
 
   await page.getByText("11 fixed and 0 regressed, on 39 reviews that neither version has seen.").waitFor();

@@ -36,12 +36,15 @@ function following({ project, run, check, sample }: CalibrationQuery, ...rest: u
   };
 }
 
-export function useCalibration(query: CalibrationQuery): UseQueryResult<Calibration> {
+/** `isFinal`: it was asked for after the run had finished. The run's own status is a moment ahead of that. */
+export function useCalibration(query: CalibrationQuery): UseQueryResult<Calibration & { isFinal: boolean }> {
   const { project, run, check, sample } = query;
-  return useQuery<Calibration>({
+  return useQuery<Calibration & { isFinal: boolean }>({
     ...following(query),
-    queryFn: () =>
-      bodyOf(runApi.calibration.$get({ param: encoded({ project, run: run.id }), query: { check, sample } })),
+    async queryFn() {
+      const request = { param: encoded({ project, run: run.id }), query: { check, sample } };
+      return { ...(await bodyOf(runApi.calibration.$get(request))), isFinal: run.status === "finished" };
+    },
   });
 }
 

@@ -87,9 +87,11 @@ export function CalibrationScreen({ run, check }: { run: RunDetail; check: Named
   const mayWrite = useMay("write");
   if (!calibration) return <Pending error={error} onRetry={refetch} />;
 
-  const isPending = run.status === "running" && run.rescoredFrom !== null;
-  const [headline, figures] = isPending
-    ? ["These answers are being scored again.", "The figures below are those so far."]
+  const isPartial = run.rescoredFrom !== null && !calibration.isFinal;
+  const partly =
+    run.status === "stopped" ? "This re-scoring did not finish." : "These answers are being scored again.";
+  const [headline, figures] = isPartial
+    ? [partly, "The figures below are those so far."]
     : calibrationConclusion(calibration);
   const { version, model, yaml, isJudge } = calibration.check;
   const editable = mayWrite && calibration.check.editable;
@@ -115,7 +117,7 @@ export function CalibrationScreen({ run, check }: { run: RunDetail; check: Named
     >
       <RunState run={run} />
       {/* A verdict read off the first few answers would often be taken back. */}
-      {!isPending && <Change calibration={calibration} onWantYaml={() => yamlBlock.current?.focus()} />}
+      {!isPartial && <Change calibration={calibration} onWantYaml={() => yamlBlock.current?.focus()} />}
       <SampleNotice calibration={calibration} />
       {calibration.reviews > 0 && <Figures calibration={calibration} />}
       <div>

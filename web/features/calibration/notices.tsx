@@ -1,6 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { toast } from "sonner";
 import type { Calibration } from "../../../shared/analysis/calibration.ts";
 import { pickedWarning } from "../../../shared/analysis/calibration-words.ts";
 import { formatCount } from "../../../shared/format.ts";
@@ -10,6 +9,7 @@ import { useProject } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";
 import layout from "../../ui/layout.module.css";
 import { Notice, Progress } from "../../ui/states.tsx";
+import { toastFault } from "../../ui/toasts.tsx";
 import { LinkIf, May } from "../access/session.tsx";
 import { reviewPath } from "../queue/paths.ts";
 import styles from "./calibration.module.css";
@@ -60,7 +60,7 @@ export function RunState({ run }: { run: Run }): ReactNode {
       changeView({ run: rescoredFrom?.id });
       return deleteRun(project, run.id);
     },
-    onError: (error) => toast.error(error.message),
+    onError: toastFault,
   });
   if (status === "finished") return null;
   const done = `${formatCount(total - remaining)} of ${formatCount(total)}`;
