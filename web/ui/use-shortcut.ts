@@ -10,6 +10,9 @@ function isForSomethingElse(event: KeyboardEvent): boolean {
   const { target } = event;
   if (event.ctrlKey || event.metaKey || event.altKey) return true;
   if (!(target instanceof Element)) return false;
+  // A dialog loses the focus when its button is disabled, or on a click beside it, and still covers the page.
+  if (target === document.body)
+    return document.querySelector("[role=dialog][data-state=open]:not([data-drawer])") !== null;
   return (
     target.closest("[role=menu], [role=dialog]:not([data-drawer])") !== null || belongsToTarget(event, target)
   );
@@ -17,7 +20,7 @@ function isForSomethingElse(event: KeyboardEvent): boolean {
 
 /**
  * Binds keys by the character that they type, so that `?` and `/` work on any keyboard layout. They rest while
- * a field, a menu or a dialog has the focus. List each one in its feature's `keys.ts`.
+ * a field or a menu has the focus, or a dialog is open. List each one in its feature's `keys.ts`.
  */
 export function useShortcut(keys: string, action: () => void, { repeats = false } = {}): void {
   useHotkeys(
