@@ -40,8 +40,8 @@ test("a newcomer goes from an empty editor to a release, and to a file that thum
     env: model.env,
     files: { "thumbwheel.yaml": { hosts: [origin] } },
   });
-  const { url } = await workspace.serve();
-  const page = await openPage(url, { expectedErrors: /status of 400/ });
+  const { url, api } = await workspace.serve();
+  const page = await openPage(url, { expectedErrors: /status of 40[09]/ });
   const button = (name) => page.getByRole("button", { name, exact: typeof name === "string" });
   const field = (name) => page.getByLabel(name, { exact: true });
   const show = (name) => page.getByRole("radio", { name: new RegExp(`^${name}`) }).click();
@@ -85,6 +85,17 @@ test("a newcomer goes from an empty editor to a release, and to a file that thum
   await sees("Added to the cases.");
   await button("Save version").click();
   await sees("Saved as v1");
+
+  const cases = `/api/projects/default/datasets/${encodeURIComponent("shop #1")}/cases`;
+  await show("Cases");
+  await page.getByRole("list", { name: "Cases" }).getByText("When can I return").click();
+  await field("Expected behaviour").fill("Sound like an old sailor.");
+  await api.request("PATCH", cases, { action: "tag", tags: ["returns"], filter: {}, author: "Ada" });
+  await button("Save").click();
+  await sees("Save again to keep both your changes and theirs.");
+  await button("Save").click();
+  await page.getByRole("dialog").waitFor({ state: "detached" });
+  expect((await api.get(cases)).items).toMatchObject([{ tags: ["returns"] }]);
 
   await show("Instructions");
   await field("Instructions").fill("You work in a bike shop. Talk like a pirate.");

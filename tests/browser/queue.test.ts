@@ -93,6 +93,10 @@ test("after 50 answers are reviewed by keyboard, a prompt that changes 5 brings 
   await page.getByText("A case in sums has this input already.").waitFor();
   await page.getByRole("textbox", { name: "Input" }).fill("99 + 1");
   await page.getByLabel("Expected answer").fill("100 ");
+  // A click beside the dialog neither closes it nor hands the keys to the queue behind.
+  await page.mouse.click(5, 500);
+  await page.keyboard.press("z");
+  expect(await page.getByText("All caught up").count()).toBe(1);
   await expectAccessible(page);
   await thumb(page, "Add the case").click();
   await page.getByText("Added to sums.").waitFor();

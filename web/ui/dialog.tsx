@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { X } from "lucide-react";
 import { Dialog as Radix } from "radix-ui";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useRef, useState } from "react";
 import { Button, IconButton } from "./button.tsx";
 import styles from "./dialog.module.css";
 import { Notice } from "./states.tsx";
@@ -19,11 +19,20 @@ interface DialogProps {
 /** Open for as long as it is mounted, so its state starts afresh each time. */
 export function Dialog({ title, description, wide, onClose, children }: DialogProps): ReactNode {
   const [opener] = useState(findOpener);
+  const isFilledIn = useRef(false);
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
         <Radix.Overlay className={styles.scrim} data-wide={wide}>
-          <Radix.Content className={styles.dialog} onCloseAutoFocus={() => opener?.focus()}>
+          <Radix.Content
+            className={styles.dialog}
+            onCloseAutoFocus={() => opener?.focus()}
+            onInput={() => {
+              isFilledIn.current = true;
+            }}
+            // A stray click must not lose what was typed.
+            onPointerDownOutside={(event) => isFilledIn.current && event.preventDefault()}
+          >
             <Radix.Title className={styles.title}>{title}</Radix.Title>
             <Radix.Description className={styles.description}>{description}</Radix.Description>
             {children}
@@ -45,6 +54,9 @@ function findOpener(): HTMLElement | null {
   return focused instanceof HTMLElement ? focused : null;
 }
 
+/** What `onSubmit` gives where the form itself shows what is still to do. */
+export const STAY_OPEN = Symbol("stay open");
+
 interface FormDialogProps extends DialogProps {
   action: string;
   onClose: () => void;
@@ -63,7 +75,10 @@ export function FormDialog({
   children,
   ...dialog
 }: FormDialogProps): ReactNode {
-  const submit = useMutation({ mutationFn: onSubmit, onSuccess: dialog.onClose });
+  const submit = useMutation({
+    mutationFn: onSubmit,
+    onSuccess: (outcome) => outcome === STAY_OPEN || dialog.onClose(),
+  });
   return (
     <Dialog {...dialog}>
       <form

@@ -1,18 +1,21 @@
-import { type ReactNode, Suspense } from "react";
+import { type ReactNode, Suspense, useState } from "react";
 import { Link } from "react-router";
 import { toast } from "sonner";
 import type { AppDetail } from "../../../../shared/apps/app-editor.ts";
 import type { CheckDefinition } from "../../../../shared/checks/check.ts";
 import type { CaseContent } from "../../../../shared/datasets/case.ts";
 import type { CaseDetail } from "../../../../shared/datasets/dataset.ts";
-import { addCase, saveCase, useCaseDetail } from "../../../api/cases.ts";
+import { addCase, useCaseDetail } from "../../../api/cases.ts";
 import type { DatasetKey } from "../../../api/datasets.ts";
 import { useProject } from "../../../paths.ts";
-import { Dialog } from "../../../ui/dialog.tsx";
+import { Dialog, STAY_OPEN } from "../../../ui/dialog.tsx";
 import { Hint } from "../../../ui/hinted.tsx";
 import layout from "../../../ui/layout.module.css";
 import { CaseDialog } from "../../datasets/editor/case-dialog.tsx";
+import { type Conflict, ConflictNotice } from "../../datasets/editor/conflict.tsx";
 import { BLANK_CASE, type Draft, draftOf, turnDraftOf } from "../../datasets/editor/draft.ts";
+import { withValueAt } from "../../datasets/editor/merge.ts";
+import { saveOrMerge } from "../../datasets/editor/use-case-editor.ts";
 import { datasetPath } from "../../datasets/paths.ts";
 import { useReviewer } from "../../review/reviewer.tsx";
 import { useRemembered } from "../remembered.ts";
@@ -35,21 +38,27 @@ interface FormProps {
   onClose: () => void;
 }
 
-function CaseForm({ app, start, base, stored, onClose }: FormProps): ReactNode {
+function CaseForm({ app, onClose, ...first }: FormProps): ReactNode {
   const key = useCasesKey(app);
   const author = useReviewer();
+  // A case that is fetched again must not take the place of what is being typed.
+  const [{ start, base, stored }] = useState(first);
+  const [conflict, setConflict] = useState<Conflict>();
   // What was typed comes back when the same case is opened again, after Escape or a reload.
   const [typed, store] = useRemembered<Draft>(["case", app.name, app.createdAt, stored?.revision ?? start]);
+  const draft = typed ?? start;
 
-  async function save(content: CaseContent): Promise<void> {
-    if (stored) await saveCase(key, stored, content, { author });
-    else
-      toast(
-        (await addCase(key, content, { author }))
-          ? "Added to the cases."
-          : "The app has this very case already.",
-      );
+  async function add(content: CaseContent): Promise<void> {
+    const isAdded = await addCase(key, content, { author });
+    toast(isAdded ? "Added to the cases." : "The app has this very case already.");
     store.set(undefined);
+  }
+
+  async function save(seen: CaseDetail): Promise<typeof STAY_OPEN | undefined> {
+    const merged = await saveOrMerge(key, seen, draft, { author });
+    store.set(merged?.draft);
+    setConflict(merged?.conflict);
+    return merged && STAY_OPEN;
   }
 
   return (
@@ -58,9 +67,18 @@ function CaseForm({ app, start, base, stored, onClose }: FormProps): ReactNode {
       isNew={!stored}
       judgesExpected={judgesExpected(app)}
       base={base}
-      draft={typed ?? start}
-      onChange={(draft) => store.set(draft)}
-      onSave={save}
+      draft={draft}
+      notice={
+        conflict && (
+          <ConflictNotice
+            key={conflict.theirs.lastChange.number}
+            conflict={conflict}
+            onChoose={(path, value) => store.set(withValueAt(draft, path, value))}
+          />
+        )
+      }
+      onChange={(changed) => store.set(changed)}
+      onSave={stored ? () => save(conflict?.theirs ?? stored) : add}
       onClose={onClose}
     >
       {stored && (

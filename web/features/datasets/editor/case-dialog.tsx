@@ -30,8 +30,10 @@ interface CaseDialogProps {
   isNew: boolean;
   judgesExpected?: boolean;
   onChange: (draft: Draft) => void;
-  onSave: (content: CaseContent) => Promise<void>;
+  onSave: (content: CaseContent) => Promise<unknown>;
   onClose: () => void;
+  /** Shown above the fields. */
+  notice?: ReactNode;
   /** Shown under the fields. */
   children?: ReactNode;
 }
@@ -44,6 +46,7 @@ export function CaseDialog({
   draft,
   isNew,
   judgesExpected,
+  notice,
   children,
   ...on
 }: CaseDialogProps): ReactNode {
@@ -55,6 +58,7 @@ export function CaseDialog({
       onSubmit={async () => on.onSave(caseOf(isNew ? trimmed(draft) : draft, base))}
       onClose={on.onClose}
     >
+      {notice}
       <StoryFields
         isPlain
         isNew={isNew}

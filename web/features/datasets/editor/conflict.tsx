@@ -45,7 +45,7 @@ function Change({
             }}
           />
         ) : (
-          <Faint>taken in</Faint>
+          <Faint>Their change is kept</Faint>
         )}
       </div>
       {clash ? (

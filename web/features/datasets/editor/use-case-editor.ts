@@ -5,7 +5,7 @@ import type { CaseDetail } from "../../../../shared/datasets/dataset.ts";
 import { isSame } from "../../../../shared/values.ts";
 import { addCase, fetchCase, saveCase } from "../../../api/cases.ts";
 import { ApiError } from "../../../api/client.ts";
-import { refreshed } from "../../../api/datasets.ts";
+import { type About, type DatasetKey, refreshed } from "../../../api/datasets.ts";
 import { useReviewer } from "../../review/reviewer.tsx";
 import { useDatasetKey } from "../paths.ts";
 import type { Conflict } from "./conflict.tsx";
@@ -21,6 +21,24 @@ export interface CaseEditor {
   save: UseMutationResult<boolean, Error, string>;
 }
 
+/** Gives nothing once it is saved. Where the case has changed since it was `seen`, gives the merged draft. */
+export async function saveOrMerge(
+  key: DatasetKey,
+  seen: CaseDetail,
+  draft: Draft,
+  about: About,
+): Promise<{ draft: Draft; conflict: Conflict } | undefined> {
+  try {
+    await saveCase(key, seen, caseOf(draft, seen.case), about);
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof ApiError && error.status === 409)) throw error;
+    const theirs = await refreshed(key.project, fetchCase(key, seen.case.id));
+    const merged = mergeDrafts(draftOf(seen.case), draft, draftOf(theirs.case));
+    return { draft: merged.draft, conflict: { theirs, changes: merged.changes } };
+  }
+}
+
 /** Edits `stored`, or without it a new case that begins as `start`. Later values of either are ignored. */
 export function useCaseEditor(start: CaseContent, stored: CaseDetail | undefined): CaseEditor {
   const key = useDatasetKey();
@@ -32,22 +50,15 @@ export function useCaseEditor(start: CaseContent, stored: CaseDetail | undefined
   const base = seen?.case ?? opened.start;
 
   async function store(note: string): Promise<boolean> {
-    const content = caseOf(draft, base);
     if (!seen) {
-      if (await addCase(key, content, { author, note })) return true;
+      if (await addCase(key, caseOf(draft, base), { author, note })) return true;
       throw new Error("The dataset has this very case already. Change something to add it as another.");
     }
-    try {
-      await saveCase(key, seen, content, { author, note });
-      return true;
-    } catch (error) {
-      if (!(error instanceof ApiError && error.status === 409)) throw error;
-      const theirs = await refreshed(key.project, fetchCase(key, seen.case.id));
-      const { draft: merged, changes } = mergeDrafts(draftOf(base), draft, draftOf(theirs.case));
-      setDraft(merged);
-      setConflict({ theirs, changes });
-      return false;
-    }
+    const merged = await saveOrMerge(key, seen, draft, { author, note });
+    if (!merged) return true;
+    setDraft(merged.draft);
+    setConflict(merged.conflict);
+    return false;
   }
 
   const save = useMutation({ mutationFn: store });
