@@ -1,4 +1,4 @@
-import { useMutation } from "@tanstack/react-query";
+import { useIsMutating, useMutation } from "@tanstack/react-query";
 import { Paperclip, X } from "lucide-react";
 import { type DragEvent, type ReactNode, useLayoutEffect, useRef, useState } from "react";
 import type { Attachment } from "../../../shared/datasets/attachment.ts";
@@ -15,6 +15,13 @@ import { Faint } from "../../ui/text.tsx";
 import { AttachmentName } from "./attachment-name.tsx";
 import { AttachmentViewer } from "./attachment-viewer.tsx";
 import styles from "./attachments-field.module.css";
+
+const UPLOADING = ["attachments"];
+
+/** A case that was saved meanwhile would lack the file. */
+export function useIsAttaching(): boolean {
+  return useIsMutating({ mutationKey: UPLOADING }) > 0;
+}
 
 interface AttachmentsFieldProps {
   value: Attachment[];
@@ -39,6 +46,7 @@ export function AttachmentsField({ value, onChange }: AttachmentsFieldProps): Re
     isPending,
     data: refusals = [],
   } = useMutation({
+    mutationKey: UPLOADING,
     mutationFn: async (files: File[]): Promise<string[]> => {
       const uploads = await Promise.allSettled(
         files.map(async (file) => {

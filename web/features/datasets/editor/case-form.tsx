@@ -8,7 +8,7 @@ import { TextField } from "../../../ui/fields.tsx";
 import { Notice } from "../../../ui/states.tsx";
 import { Facts, Time } from "../../../ui/text.tsx";
 import { AttachmentPreview } from "../../attachments/attachment-preview.tsx";
-import { AttachmentsField } from "../../attachments/attachments-field.tsx";
+import { AttachmentsField, useIsAttaching } from "../../attachments/attachments-field.tsx";
 import { TagsField } from "../tags-field.tsx";
 import { ColumnFields } from "./column-fields.tsx";
 import { ConflictNotice } from "./conflict.tsx";
@@ -74,7 +74,8 @@ export function CaseForm({ dataset, start, stored, onClose }: CaseFormProps): Re
       focused.current.focus({ preventScroll: true });
   }, [save.isPending]);
 
-  const canSave = !save.isPending && (isChanged || !stored || stored.archived || conflict !== undefined);
+  const isBusy = useIsAttaching() || save.isPending;
+  const canSave = !isBusy && (isChanged || !stored || stored.archived || conflict !== undefined);
   function submit(): void {
     focused.current = document.activeElement;
     save.mutate(note);
