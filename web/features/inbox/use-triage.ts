@@ -1,4 +1,5 @@
 import { useRef, useState } from "react";
+import { useBeforeUnload } from "react-router";
 import { toast } from "sonner";
 import { messageOf } from "../../../shared/errors.ts";
 
@@ -35,6 +36,10 @@ export function useTriage(onUndone: (deed: Deed) => void): Triage {
     });
     return writes.current;
   }
+
+  useBeforeUnload((event) => {
+    if (pending.length > 0) event.preventDefault();
+  });
 
   const last = past.at(-1);
   return {

@@ -25,9 +25,10 @@ export function SettingsForm<Draft>({
   const maySave = useMay(needs);
   const [draft, setDraft] = useState<Partial<Draft>>({});
   const save = useMutation({
-    mutationFn: () => onSave(draft),
-    onSuccess() {
-      setDraft({});
+    mutationFn: (sent: Partial<Draft>) => onSave(sent),
+    onSuccess(_, sent) {
+      // What was typed while it was being saved is still a draft.
+      setDraft((now) => (now === sent ? {} : now));
       toast(`Saved. It applies ${applies}.`);
     },
   });
@@ -35,7 +36,7 @@ export function SettingsForm<Draft>({
     <form
       onSubmit={(event) => {
         event.preventDefault();
-        save.mutate();
+        save.mutate(draft);
       }}
     >
       <fieldset disabled={!maySave} className={styles.fields}>
