@@ -52,7 +52,8 @@ export function PasteDialog(props: PasteDialogProps): ReactNode {
           rows={8}
           placeholder="Paste here, with Ctrl+V or ⌘V"
           value=""
-          onChange={() => {}}
+          // A phone's keyboard, or a drop, puts text in with no paste event. One typed letter is no row.
+          onChange={({ target }) => /[\t\n]/.test(target.value.trim()) && onPaste(target.value)}
           onPaste={({ clipboardData }) => onPaste(clipboardData.getData("text/plain"))}
         />
       )}
