@@ -1,12 +1,13 @@
-import { SearchX } from "lucide-react";
+import { CircleAlert, SearchX } from "lucide-react";
 import type { ComponentProps, ReactNode } from "react";
 import { Link, useRouteError } from "react-router";
 import { messageOf } from "../../shared/errors.ts";
 import { isNotFound } from "../api/client.ts";
 import { PROJECTS_PATH, useProject } from "../paths.ts";
 import { Button } from "../ui/button.tsx";
+import layout from "../ui/layout.module.css";
 import { DocumentTitle } from "../ui/page.tsx";
-import { EmptyState, ErrorState, Pending } from "../ui/states.tsx";
+import { EmptyState, Pending } from "../ui/states.tsx";
 
 interface NotFoundProps {
   title?: string;
@@ -40,5 +41,18 @@ export function PendingPage(props: ComponentProps<typeof Pending>): ReactNode {
 
 /** Reloading also cures the usual cause: an upgrade has replaced the script that this page asked for. */
 export function CrashPage(): ReactNode {
-  return <ErrorState error={new Error(messageOf(useRouteError()))} onRetry={() => location.reload()} />;
+  const error = useRouteError();
+  return (
+    <div role="alert">
+      <EmptyState
+        icon={CircleAlert}
+        title="This page could not be shown"
+        description="Thumbwheel may have been upgraded, or the connection lost. Reloading usually helps."
+      >
+        <DocumentTitle>Error</DocumentTitle>
+        <Button onClick={() => location.reload()}>Reload</Button>
+        <p className={layout.caption}>{messageOf(error)}</p>
+      </EmptyState>
+    </div>
+  );
 }

@@ -7,7 +7,7 @@ import { saveLiveSettings, testWebhook } from "../../api/live.ts";
 import { useProject } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";
 import { CodeBlock } from "../../ui/code.tsx";
-import { FormDialog } from "../../ui/dialog.tsx";
+import { Dialog, FormDialog } from "../../ui/dialog.tsx";
 import { TextField } from "../../ui/fields.tsx";
 import layout from "../../ui/layout.module.css";
 import { SelectField } from "../../ui/select.tsx";
@@ -42,6 +42,8 @@ export function Alerts({ status, offer }: { status: LiveStatus; offer: LiveOffer
   const project = useProject();
   const [isEditing, setEditing] = useState(false);
   const { webhook } = status.settings;
+  // One that is already set can still be taken away.
+  const canSet = webhook !== null || (offer.hosts.length > 0 && offer.secrets.length > 0);
   const test = useMutation({
     mutationFn: () => testWebhook(project),
     onSuccess: (error) =>
@@ -80,17 +82,23 @@ export function Alerts({ status, offer }: { status: LiveStatus; offer: LiveOffer
           ))}
         </ul>
       )}
-      {isEditing && (
+      {isEditing && !canSet && (
+        <Dialog
+          title="This server allows no webhook yet"
+          description="Whoever runs it needs to list the host and the name of a signing secret, put that secret in its environment, and start it again."
+          onClose={() => setEditing(false)}
+        >
+          <CodeBlock label="In thumbwheel.yaml" value={LISTS} />
+        </Dialog>
+      )}
+      {isEditing && canSet && (
         <FormDialog
           title="Webhook"
-          description="Whoever runs the server lists the host and the secret's name. The secret stays in the server's environment."
+          description="Each alert is signed and posted here. The host and the secret's name must be listed in thumbwheel.yaml."
           action="Save"
           onClose={() => setEditing(false)}
           onSubmit={save}
         >
-          {(offer.hosts.length === 0 || offer.secrets.length === 0) && (
-            <CodeBlock label="First, in thumbwheel.yaml" value={LISTS} />
-          )}
           <TextField
             label={webhook ? "Address, or blank for none" : "Address"}
             name="url"

@@ -84,7 +84,7 @@ function ScheduleRow({ schedule }: { schedule: RunSchedule }): ReactNode {
 
 function AddSchedule({ apps, onClose }: { apps: string[]; onClose: () => void }): ReactNode {
   const project = useProject();
-  const { data: datasets = [] } = useDatasets(project);
+  const datasets = useDatasets(project).data?.filter(({ archived }) => !archived) ?? [];
   function save(form: FormData): Promise<void> {
     const text = (field: string): string => String(form.get(field));
     return addSchedule(project, { app: text("app"), dataset: text("dataset"), when: text("when") });
