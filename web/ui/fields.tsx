@@ -16,15 +16,6 @@ export function TextField({ label, ...props }: Labelled<"input">): ReactNode {
   );
 }
 
-export function TextAreaField({ label, ...props }: Labelled<"textarea">): ReactNode {
-  return (
-    <label className={styles.field}>
-      {label}
-      <textarea className={styles.input} rows={3} {...props} />
-    </label>
-  );
-}
-
 /** Its label is for screen readers alone. */
 export function TextArea({ label, ...props }: Labelled<"textarea">): ReactNode {
   return <textarea aria-label={label} className={styles.input} rows={3} {...props} />;

@@ -66,7 +66,7 @@ export function turnDraftOf({ input, expected, checks = [] }: Turn): TurnDraft {
 }
 
 /** A case's own expected answer and checks are those of its last turn. */
-export function turnsIn(item: CaseContent): Turn[] {
+function turnsIn(item: CaseContent): Turn[] {
   const turns = turnsOf(item);
   const last = turns.at(-1) as Turn;
   const checks = [...(last.checks ?? []), ...item.checks];
