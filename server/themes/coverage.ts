@@ -1,11 +1,12 @@
 import { and, desc, eq, inArray, isNull } from "drizzle-orm";
 import type { InboxItem } from "../../shared/feedback/inbox.ts";
 import type { InboxTheme } from "../../shared/live/theme.ts";
+import { hashOf } from "../base/identity.ts";
+import { SharedWork } from "../base/shared-work.ts";
 import { datasetTables } from "../datasets/tables.ts";
 import type { Reader } from "../db/types.ts";
 import { inboxTables } from "../feedback/inbox/tables.ts";
 import { resembledThemes } from "./grouping/resemblance.ts";
-import { Memo } from "./memo.ts";
 
 const MOST_CASES = 5000;
 
@@ -13,7 +14,7 @@ type Coverage = NonNullable<InboxTheme["coverage"]>;
 type CaseName = NonNullable<Coverage["example"]>;
 
 const keyOf = ({ dataset, caseId }: CaseName): string => `${dataset}/${caseId}`;
-const memo = new Memo<CaseName[][]>();
+const resemblances = new SharedWork<CaseName[][]>(8);
 
 /** For each theme, those of the project's newest cases that resemble it. */
 async function similarCases(db: Reader, projectId: number, themes: InboxItem[][]): Promise<CaseName[][]> {
@@ -26,7 +27,7 @@ async function similarCases(db: Reader, projectId: number, themes: InboxItem[][]
     .orderBy(datasets.id);
   if (versions.length === 0) return [];
   const questions = themes.map((items) => items.map(({ input }) => input));
-  return memo.get([versions, questions], async () => {
+  return resemblances.get(hashOf([versions, questions]), async () => {
     const cases = await db
       .select({ dataset: datasets.name, caseId: caseRevisions.caseId, input: caseRevisions.inputPreview })
       .from(caseRevisions)

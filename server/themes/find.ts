@@ -2,8 +2,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../shared/errors.ts";
 import { plural } from "../../shared/format.ts";
 import type { Themes } from "../../shared/live/theme.ts";
+import { hashOf } from "../base/identity.ts";
+import { SharedWork } from "../base/shared-work.ts";
 import { type Entry, type Group, groupEntries } from "./grouping/grouping.ts";
-import { Memo } from "./memo.ts";
 import { embedTexts, NotAsked, nameGroups, type ThemeSetup } from "./models.ts";
 
 /** Every pair of items is compared, so time and memory grow with the square of this. */
@@ -21,7 +22,7 @@ export interface Found {
   failedAt?: number;
 }
 
-const memo = new Memo<Found>();
+const groupings = new SharedWork<Found>(8);
 /** One naming at a time in a project, so that a busy inbox does not pile up calls. */
 const projectsBeingNamed = new Set<number>();
 
@@ -101,10 +102,10 @@ async function rename(setup: ThemeSetup, model: string, found: Found): Promise<v
 export async function findThemes(setup: ThemeSetup, entries: Entry[], mayRetry: boolean): Promise<Found> {
   const { themes: settings } = setup.operator.config;
   const sorted = entries.toSorted((a, b) => (a.logId < b.logId ? -1 : 1));
-  const inputs = [setup.projectId, setup.mayCallModels, settings, sorted];
-  const found = await memo.get(inputs, () => group(setup, sorted));
+  const key = hashOf([setup.projectId, setup.mayCallModels, settings, sorted]);
+  const found = await groupings.get(key, () => group(setup, sorted));
   if (mayRetry && found.failedAt !== undefined && Date.now() - found.failedAt > RETRY_AFTER_MS) {
-    memo.forget(inputs);
+    groupings.forget(key);
     return findThemes(setup, entries, false);
   }
   if (settings.model && found.method.awaitsNames && !projectsBeingNamed.has(setup.projectId))

@@ -1,10 +1,10 @@
 import type { InboxItem } from "../../shared/feedback/inbox.ts";
 import type { ThemeBasis } from "../../shared/live/theme.ts";
 import { clip } from "../../shared/values.ts";
+import { mapGivingWay } from "../base/pace.ts";
 import { groupBy } from "../db/queries.ts";
 import type { Entry } from "./grouping/grouping.ts";
 import { stemsOf, withoutNumbers, wordsIn } from "./grouping/terms.ts";
-import { mapGivingWay } from "./pace.ts";
 
 export const PROBLEM_LENGTH = 400;
 

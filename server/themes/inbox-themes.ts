@@ -1,11 +1,11 @@
 import type { InboxItem, InboxState } from "../../shared/feedback/inbox.ts";
 import type { InboxTheme, InboxThemeDetail, ThemeBasis, Themes } from "../../shared/live/theme.ts";
+import { giveWay } from "../base/pace.ts";
 import { countInbox, listInbox } from "../feedback/inbox/inbox.ts";
 import { coverageOf } from "./coverage.ts";
 import { type Found, findThemes, MOST_ITEMS, OTHER } from "./find.ts";
 import { entriesOf, problemOf } from "./inbox-texts.ts";
 import type { ThemeSetup } from "./models.ts";
-import { giveWay } from "./pace.ts";
 import { firstOfEach, groupWith, largestFirst, oneOfEach, themeOf } from "./themes.ts";
 
 /** This many promoted and as many dismissed chats are grouped too, unseen, so that triage shifts no theme. */

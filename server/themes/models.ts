@@ -3,6 +3,7 @@ import { clip } from "../../shared/values.ts";
 import { CallError, type CallPolicy } from "../base/calls.ts";
 import { DefinitionScope } from "../base/definition-scope.ts";
 import { hashOf } from "../base/identity.ts";
+import { giveWay } from "../base/pace.ts";
 import { chunksOf } from "../db/queries.ts";
 import type { Db } from "../db/types.ts";
 import { ModelClient } from "../models/client.ts";
@@ -12,8 +13,7 @@ import type { ChatAnswer, ModelCall } from "../models/types.ts";
 import type { Operator } from "../operator/operator.ts";
 import { themeCache } from "./cache.ts";
 import type { Group } from "./grouping/grouping.ts";
-import { asName, LONGEST_NAME } from "./grouping/names.ts";
-import { giveWay } from "./pace.ts";
+import { asThemeName, LONGEST_NAME } from "./grouping/names.ts";
 
 export interface ThemeSetup {
   db: Db;
@@ -115,7 +115,7 @@ const PREAMBLE = [
 function titleIn({ text }: ChatAnswer): string | undefined {
   const [line = ""] = text.trim().split("\n");
   const title = line.replace(/^[\s#*"'“]*(title:)?[\s*"'“]*|[\s*"'”.]+$/gi, "");
-  return /\p{L}/u.test(title) && title.length <= LONGEST_NAME ? asName(title) : undefined;
+  return /\p{L}/u.test(title) && title.length <= LONGEST_NAME ? asThemeName(title) : undefined;
 }
 
 /** A name for each group, or none where the model's reply is no title. */

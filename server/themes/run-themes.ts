@@ -3,6 +3,7 @@ import type { FailedCase, RunThemeDetail, ThemeBasis, Themes } from "../../share
 import { PREVIEW_LENGTH } from "../../shared/messages.ts";
 import { clip } from "../../shared/values.ts";
 import { titleOfColumns } from "../analysis/runs/results.ts";
+import { giveWay } from "../base/pace.ts";
 import { chunksOf, groupBy } from "../db/queries.ts";
 import { only, type Reader } from "../db/types.ts";
 import { logTables } from "../logs/tables.ts";
@@ -12,7 +13,6 @@ import type { Entry } from "./grouping/grouping.ts";
 import { withoutNumbers } from "./grouping/terms.ts";
 import { PROBLEM_LENGTH, RECURRING } from "./inbox-texts.ts";
 import type { ThemeSetup } from "./models.ts";
-import { giveWay } from "./pace.ts";
 import { groupWith, largestFirst, themeOf } from "./themes.ts";
 
 async function failedChecks(db: Reader, projectId: number, logIds: string[]): Promise<Map<string, string>> {

@@ -1,5 +1,6 @@
 import type { KnowledgeDocument } from "../../../shared/apps/knowledge.ts";
 import { hashOf } from "../../base/identity.ts";
+import { SharedWork } from "../../base/shared-work.ts";
 import type { Passage } from "../passages.ts";
 import type { KnowledgeStore } from "../store.ts";
 import { type Chunking, chunkDocuments } from "./chunks.ts";
@@ -11,7 +12,6 @@ import {
   requireSameModel,
   type SearchCall,
 } from "./embeddings.ts";
-import { SharedWork } from "./shared-work.ts";
 import { indexWords, type WordIndex } from "./word-index.ts";
 
 /** All the documents of one entry. They are loaded only where no index of them is at hand. */

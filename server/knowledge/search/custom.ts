@@ -4,12 +4,12 @@ import { CallError, withRetries } from "../../base/calls.ts";
 import { send } from "../../base/http-client.ts";
 import { hashOf } from "../../base/identity.ts";
 import { tryParseJson } from "../../base/json.ts";
+import { SharedWork } from "../../base/shared-work.ts";
 import { chunksOf } from "../../db/queries.ts";
 import type { KnowledgeStore } from "../store.ts";
 import type { Search, SearchSettings } from "./built-in.ts";
 import { chunkDocuments } from "./chunks.ts";
 import type { SearchCall } from "./embeddings.ts";
-import { SharedWork } from "./shared-work.ts";
 
 const AT_ONCE = 4;
 const DEFAULT_THRESHOLD = 0.4;

@@ -1,8 +1,7 @@
-import { setImmediate as breathe } from "node:timers/promises";
 import Database from "better-sqlite3";
+import { giveWay } from "../../base/pace.ts";
 import type { Passage } from "../passages.ts";
 
-const SLICE_MS = 15;
 const MOST_QUERY_WORDS = 100;
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー]+/gu;
 const CAMEL_CASE = /\b[A-Za-z][a-z\d]{0,40}(?:[A-Z][a-z\d]{1,40}){1,12}\b/g;
@@ -28,13 +27,10 @@ export async function indexWords(passages: Passage[]): Promise<WordIndex> {
     "create virtual table passages using fts5(text, content = '', tokenize = 'porter unicode61 remove_diacritics 2')",
   );
   const insert = db.prepare("insert into passages (rowid, text) values (cast(? as integer), ?)");
-  let sliceStart = performance.now();
   db.exec("begin");
   for (const [place, { source, content }] of passages.entries()) {
     insert.run(place, searchable(`${source}\n${content}`));
-    if (performance.now() - sliceStart < SLICE_MS) continue;
-    await breathe();
-    sliceStart = performance.now();
+    await giveWay();
   }
   db.exec("commit");
 

@@ -1,7 +1,7 @@
 import Graph from "graphology";
 import louvain from "graphology-communities-louvain";
+import { giveWay, mapGivingWay } from "../../base/pace.ts";
 import { groupBy } from "../../db/queries.ts";
-import { giveWay, mapGivingWay } from "../pace.ts";
 import type { Similarities } from "./similarity.ts";
 
 /** From a few broad groups to many narrow ones. */

@@ -1,5 +1,5 @@
+import { mapGivingWay } from "../../base/pace.ts";
 import { groupBy } from "../../db/queries.ts";
-import { mapGivingWay } from "../pace.ts";
 import { cluster, type Space } from "./clusters.ts";
 import { type Naming, namingsOf, sharedWording } from "./names.ts";
 import { byTypicality, byVariety } from "./picks.ts";

@@ -1,5 +1,5 @@
 import { clip } from "../../../shared/values.ts";
-import { mapGivingWay } from "../pace.ts";
+import { mapGivingWay } from "../../base/pace.ts";
 import { NUMBER, stemsOf, type Word } from "./terms.ts";
 
 export const LONGEST_NAME = 60;
@@ -77,7 +77,7 @@ function joined(first: Phrase, second: Phrase, texts: Word[][]): string {
   return (orders.reduce((sum, order) => sum + order, 0) < 0 ? parts.reverse() : parts).join(" ");
 }
 
-export function asName(text: string): string {
+export function asThemeName(text: string): string {
   return clip(text.replace(/\s+/g, " ").trim(), LONGEST_NAME).replace(/^\p{Ll}(?!\p{Lu})/u, (letter) =>
     letter.toUpperCase(),
   );
@@ -92,7 +92,7 @@ export function sharedWording(texts: string[]): string {
     const at = place++;
     return numbers.every((own) => own[at] === value) ? value : "N";
   };
-  return asName(first.replace(NUMBER, kept));
+  return asThemeName(first.replace(NUMBER, kept));
 }
 
 /** Names each group by the phrases that are common in it and rare in the others. */
@@ -121,9 +121,9 @@ export async function namingsOf(groups: Word[][][], all: Word[][]): Promise<Nami
     const [first, second] = chosen;
     const needsTwo =
       first && second && second.score > first.score * (first.phrase.stems.length > 1 ? 0.4 : 0.2);
-    const name = asName(needsTwo ? joined(first.phrase, second.phrase, texts) : (keywords[0] ?? ""));
+    const name = asThemeName(needsTwo ? joined(first.phrase, second.phrase, texts) : (keywords[0] ?? ""));
     const isTaken = namings.some((other) => other.name === name);
-    namings.push({ name: isTaken ? asName(keywords.slice(0, 3).join(", ")) : name, keywords });
+    namings.push({ name: isTaken ? asThemeName(keywords.slice(0, 3).join(", ")) : name, keywords });
   }
   return namings;
 }

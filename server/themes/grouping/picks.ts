@@ -1,4 +1,4 @@
-import { mapGivingWay } from "../pace.ts";
+import { mapGivingWay } from "../../base/pace.ts";
 import type { Space } from "./clusters.ts";
 
 const MOST_VARIED = 30;

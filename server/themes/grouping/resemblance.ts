@@ -1,4 +1,4 @@
-import { mapGivingWay } from "../pace.ts";
+import { mapGivingWay } from "../../base/pace.ts";
 import { type TermVector, termWeigher } from "./similarity.ts";
 import { type Word, wordsIn } from "./terms.ts";
 

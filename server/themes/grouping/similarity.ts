@@ -1,4 +1,4 @@
-import { mapGivingWay } from "../pace.ts";
+import { mapGivingWay } from "../../base/pace.ts";
 import { stemsOf, type Word } from "./terms.ts";
 
 /** The cosine of every pair of texts. */

@@ -16,6 +16,10 @@ export class SharedWork<Value> {
     return waitedOn.catch(() => this.get(key, work));
   }
 
+  forget(key: string): void {
+    this.#started.delete(key);
+  }
+
   #start(key: string, work: () => Promise<Value>): Promise<Value> {
     const started = work().catch((error: unknown) => {
       if (this.#started.get(key) === started) this.#started.delete(key);
