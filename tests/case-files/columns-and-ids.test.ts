@@ -139,3 +139,8 @@ describe("ids", () => {
     await expect(readInline([{ id: "x".repeat(129), input: "a" }])).rejects.toThrow("up to 128 characters");
   });
 });
+
+test("a displaced column never takes the place of another", async () => {
+  const content = "key,id,original_id,input\nk,7,8,Sum\n";
+  expect(await refusal("cases.csv", content, { id: "key" })).toContain('"id" as "original_id"');
+});

@@ -154,3 +154,12 @@ describe("other tools' files", () => {
     expect((await read("cases.jsonl", jsonl(row))).cases).toMatchObject([expected]);
   });
 });
+
+test("a line of JSONL that is a list of values is one case", async () => {
+  const pairs = [
+    ["2 + 2", "4"],
+    ["3 + 3", "6"],
+  ];
+  const { cases } = await read("cases.jsonl", jsonl(...pairs));
+  expect(cases.map(({ input }) => input)).toEqual(pairs);
+});

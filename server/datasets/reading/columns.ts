@@ -64,6 +64,14 @@ export function settleColumns(
     const message = `${options.name} has more than one column that could be the ${what}: ${quotedList(choices)}.`;
     throw new ChoiceNeeded(`${message} ${remedy}.`, choices);
   }
+  const others = columns.filter((column) => !Object.values(mapping).includes(column));
+  const displaced = others.find(
+    (column) => keptNameOf(column) !== column && others.includes(keptNameOf(column)),
+  );
+  if (displaced !== undefined) {
+    const fault = `would keep its column "${displaced}" as "${keptNameOf(displaced)}", which it has already`;
+    throw new UserError(`${options.name} ${fault}. Rename one of the two.`);
+  }
   return mapping;
 }
 

@@ -1,5 +1,6 @@
 import { messageOf, UserError } from "../../../../shared/errors.ts";
-import { parseJson } from "../../../base/json.ts";
+import { isRecord } from "../../../../shared/values.ts";
+import { parseJson, tryParseJson } from "../../../base/json.ts";
 import { readLines, readTextPieces, type TextOptions } from "../../../base/text-files.ts";
 import type { Row } from "../types.ts";
 
@@ -21,6 +22,10 @@ export async function* readJsonLines(path: string, options: TextOptions): AsyncG
 /** Whether a file that is named JSONL is really one JSON list, or objects with a key to a line. */
 export async function spansLines(path: string, options: TextOptions): Promise<boolean> {
   for await (const piece of readTextPieces(path, options)) {
+    const [first = "", second] = piece.trim().split("\n", 2);
+    const list = second === undefined ? undefined : tryParseJson(first);
+    // A row such as ["2 + 2", "4"] is one case, and not a list of two.
+    if (Array.isArray(list) && !list.every(isRecord)) return false;
     return /^\s*(?:\{\s*\n\s*"|\[(?!.*"role"))/.test(piece);
   }
   return false;
