@@ -38,6 +38,8 @@ test("a judge is read against its reviews, edited, re-scored and compared with w
   expect(await button("Re-score 50 answers").isDisabled()).toBe(true);
   await answers("Disagreements").first().getByRole("button", { name: "Example" }).click();
   await page.getByLabel("Wording").fill("Never {{ curt }}.");
+  await page.getByRole("link", { name: "Runs", exact: true }).click();
+  await button("Keep editing").click();
   await button("Re-score 50 answers").click();
   expect(await page.getByRole("alert").innerText()).toContain('no case has "curt"');
 

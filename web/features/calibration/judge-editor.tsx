@@ -1,6 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
+import type { Location } from "react-router";
 import type { NamedCheck } from "../../../shared/checks/check.ts";
 import { plural } from "../../../shared/format.ts";
 import type { Run } from "../../../shared/runs/run.ts";
@@ -12,6 +13,7 @@ import { TextArea } from "../../ui/fields.tsx";
 import layout from "../../ui/layout.module.css";
 import { Notice } from "../../ui/states.tsx";
 import { Badge, Faint } from "../../ui/text.tsx";
+import { UnsavedGuard } from "../../ui/unsaved-guard.tsx";
 import { Thumb } from "../review/thumb.tsx";
 import styles from "./calibration.module.css";
 import { useCalibrationView } from "./use-calibration-view.ts";
@@ -33,6 +35,11 @@ function Example({ passes, text, isNew, onRemove }: ExampleProps): ReactNode {
       <IconButton small icon={X} label="Remove this example" onClick={onRemove} />
     </li>
   );
+}
+
+function judgeAt({ pathname, search }: Location): unknown {
+  const params = new URLSearchParams(search);
+  return [pathname, params.get("run"), params.get("check")];
 }
 
 export function JudgeEditor({ run, check, draft }: { run: Run; check: NamedCheck; draft: Draft }): ReactNode {
@@ -123,6 +130,9 @@ export function JudgeEditor({ run, check, draft }: { run: Run; check: NamedCheck
         )}
       </div>
       <Faint>This calls only the judge, and makes a new run.</Faint>
+      {draft.isChanged && !submit.isPending && (
+        <UnsavedGuard description="This judge has changes that have not been tried." editedAt={judgeAt} />
+      )}
     </form>
   );
 }

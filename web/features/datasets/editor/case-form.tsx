@@ -7,16 +7,17 @@ import { Button } from "../../../ui/button.tsx";
 import { TextField } from "../../../ui/fields.tsx";
 import { Notice } from "../../../ui/states.tsx";
 import { Facts, Time } from "../../../ui/text.tsx";
+import { UnsavedGuard } from "../../../ui/unsaved-guard.tsx";
 import { AttachmentPreview } from "../../attachments/attachment-preview.tsx";
 import { AttachmentsField, useIsAttaching } from "../../attachments/attachments-field.tsx";
 import { TagsField } from "../tags-field.tsx";
+import { readView } from "../use-case-view.ts";
 import { ColumnFields } from "./column-fields.tsx";
 import { ConflictNotice } from "./conflict.tsx";
 import styles from "./editor.module.css";
 import { withValueAt } from "./merge.ts";
 import { StoryFields } from "./story-fields.tsx";
 import { TwinNotice } from "./twin-notice.tsx";
-import { UnsavedGuard } from "./unsaved-guard.tsx";
 import { useCaseEditor } from "./use-case-editor.ts";
 
 const ORIGINS = {
@@ -137,7 +138,12 @@ export function CaseForm({ dataset, start, stored, onClose }: CaseFormProps): Re
           {stored ? "Save" : "Add the case"}
         </Button>
       </div>
-      {isChanged && !isSaved && <UnsavedGuard />}
+      {isChanged && !isSaved && (
+        <UnsavedGuard
+          description="This case has changes that are not saved."
+          editedAt={({ search }) => readView(search).open}
+        />
+      )}
     </div>
   );
 }
