@@ -123,6 +123,8 @@ export async function setLabel(key: AppKey, label: string, version: number): Pro
 
 export async function rollBack(key: AppKey, label: string, from: number): Promise<number> {
   const reply = labelApi.rollback.$post({ param: encoded({ ...key, label }), json: { from } });
+  // A refusal is likely to mean that someone else has moved the label.
+  reply.catch(() => queryClient.invalidateQueries({ queryKey: keyOf(key) }));
   return (await refreshed(key.project, bodyOf(reply))).version;
 }
 
