@@ -59,12 +59,14 @@ test("a command reads the answer on stdin, and prints its score", async () => {
 test("inline JavaScript is an expression or a body, and a schema may be a file", async () => {
   const checks = [
     { javascript: "output.length", threshold: 3 },
+    { javascript: "({ pass: false, score: 0.9 })", threshold: 0.5 },
     { javascript: "const input = JSON.parse(output);\nreturn input.length === 0;" },
     { json_schema: "list.yaml" },
   ];
   const [scores] = await scoresOf(["[]"], checks, { "suites/list.yaml": { type: "array", minItems: 1 } });
   expect(scores).toEqual([
     [2, false, "the score is 2, under 3"],
+    [0.9, true, "the score is 0.9, at least 0.5"],
     [1, true, expect.stringMatching(/^"const input = .* gave true$/)],
     [0, false, "the JSON must not have fewer than 1 items"],
   ]);

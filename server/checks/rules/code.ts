@@ -44,7 +44,9 @@ function findingOf(result: unknown, setup: RuleSetup): Finding | undefined {
   const { data } = resultSchema.safeParse(spelledOut);
   const [holds, value] = [data?.passed ?? data?.pass, data?.value ?? data?.score];
   const own = data?.reason ? { reason: data.reason, verbatim: true } : {};
-  if (holds !== undefined) return { holds, value, reason: gaveWords(holds, setup), ...own };
+  // A threshold overrules the code's own verdict, so the reason must not quote that.
+  const goesByValue = value !== undefined && setup.check.threshold !== undefined;
+  if (holds !== undefined && !goesByValue) return { holds, value, reason: gaveWords(holds, setup), ...own };
   if (value !== undefined) return { ...graded("the score", value, 0.5, setup), ...own };
   throw new UserError(
     `The check's code gave ${quote(typeof result === "number" ? String(result) : textOf(result))}. ` +

@@ -27,7 +27,7 @@ export const equals: RuleMaker<"equals"> = (value, { check, scope, inverted }) =
   const whole = compileValue(value, scope);
   const plain = (item: unknown): string => {
     const text = trimmed(item, check);
-    // An answer such as "A" or "+" has no words left, and must not equal every other such answer.
+    // An answer such as "+" has no words left, and must not equal every other such answer.
     return (check.loose && looseWords(text).join(" ")) || fold(text, check.case_sensitive ?? !check.loose);
   };
 

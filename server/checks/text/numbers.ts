@@ -9,8 +9,12 @@ export interface WrittenNumber {
 const SEPARATOR = String.raw`(?:,|\{,\}|[\u00a0\u2009\u202f])`;
 const GROUPED = String.raw`\d{1,3}(?:,\d{2}){0,4}(?:${SEPARATOR}\d{3}){1,30}(?!\d)`;
 const FRACTION = String.raw`(?<![\d/])(?<over>\d{1,15})/(?<under>[1-9]\d{0,14})(?![.,/]?\d)`;
+const LATEX_FRACTION = String.raw`\\[dt]?frac\{(?<top>-?\d{1,15})\}\{(?<bottom>[1-9]\d{0,14})\}`;
 const DECIMAL = String.raw`(?<whole>${GROUPED}|\d+|(?<![\w.])(?=\.\d))(?:\.(?<decimals>\d+))?`;
-const NUMBER = new RegExp(String.raw`${FRACTION}|${DECIMAL}(?:[eE](?<exponent>[+-]?\d{1,3})(?!\w))?`, "g");
+const NUMBER = new RegExp(
+  String.raw`${FRACTION}|${LATEX_FRACTION}|${DECIMAL}(?:[eE](?<exponent>[+-]?\d{1,3})(?!\w))?`,
+  "g",
+);
 
 const MINUS = "[-−–‒﹣－]";
 const SIGN_FORMS = [
@@ -29,7 +33,7 @@ export function lastNumber(text: string): WrittenNumber | undefined {
   for (const match of text.matchAll(NUMBER)) last = match;
   if (!last?.groups) return undefined;
 
-  const { over, under, whole = "", decimals = "", exponent = "0" } = last.groups;
+  const { top, bottom, over = top, under = bottom, whole = "", decimals = "", exponent = "0" } = last.groups;
   const isNegative = SIGN.test(text.slice(Math.max(0, last.index - SIGN_REACH), last.index));
   const digits = BigInt(over ?? whole.replace(/\D/g, "") + decimals) * (isNegative ? -1n : 1n);
   const power = BigInt(Number(exponent) - decimals.length);

@@ -17,10 +17,12 @@ const WORD = new RegExp(
 
 const ARTICLES = new Set(["a", "an", "the"]);
 
-/** A text's words without letter case, punctuation or articles. */
+/** A text's words without letter case, punctuation or articles. An article alone stays, as the choice "A" must. */
 export function looseWords(text: string): string[] {
   const words = fold(text).replaceAll("−", "-").match(WORD) ?? [];
-  return words.map((word) => word.replace(/[',]|\.(?!\d)/g, "")).filter((word) => !ARTICLES.has(word));
+  // Only a comma that groups digits goes, as 1,5 is not 15.
+  const plain = words.map((word) => word.replace(/'|,(?=(?:\d\d,){0,4}\d{3}(?!\d))|\.(?!\d)/g, ""));
+  return plain.length === 1 ? plain : plain.filter((word) => !ARTICLES.has(word));
 }
 
 const SPACED_WORD = new RegExp(String.raw`[${UNSPACED}]|[\p{L}\p{N}][^\s${UNSPACED}]*`, "gu");
