@@ -1,6 +1,6 @@
 import type { JudgeSettings } from "../../shared/checks/judge.ts";
 import type { SuiteDefinition } from "../../shared/runs/suite.ts";
-import { isRecord } from "../../shared/values.ts";
+import { isRecord, valueAt } from "../../shared/values.ts";
 import type { DefinitionScope } from "../base/definition-scope.ts";
 import type { Environment } from "../base/environment.ts";
 import { type FrozenProviders, faultOfFrozen, freezeProviders } from "../models/frozen-providers.ts";
@@ -50,6 +50,11 @@ export function frozenProviders(
 
 export function modelsAt({ isOperators }: Place, models: FrozenModels): FrozenModels {
   return isOperators ? models : { ...models, sent: true };
+}
+
+/** Whether the suite or the SDK named a model to judge the cases' own checks. */
+export function namesJudge({ models, settings }: { models: FrozenModels | null; settings: object }): boolean {
+  return Boolean(models?.judge ?? valueAt(settings, "caseChecks.judge"));
 }
 
 /** A suite that names no judge takes the app's model, and so does a request. */

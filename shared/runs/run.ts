@@ -103,6 +103,9 @@ export const runDetailSchema = runSchema
     checks: z.array(z.object({ name: z.string(), version: count, definition, basis: definition.optional() })),
     checkTotals: z.array(checkTotalSchema).describe("In the suite's order, and then the cases' own."),
     settings: definition,
+    canJudge: z
+      .boolean()
+      .describe("Whether it had a model to judge a case's own checks: a judge, or the app's."),
   })
   .meta({ id: "RunDetail" });
 export type RunDetail = z.infer<typeof runDetailSchema>;

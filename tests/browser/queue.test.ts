@@ -146,7 +146,7 @@ test("on a phone, a review edits its case, a second reviewer is not swayed, and 
   await page.unroute("**/reviews");
 
   await shown("1 + 1");
-  await thumb(page, "Set as expected").tap();
+  await thumb(page, "Approve and set as expected").tap();
   await eventually(cases).toMatchObject([{}, { expected: "It is 2." }, {}]);
   await thumb(page, "Undo").tap();
   await eventually(cases).toMatchObject([{}, { expected: "2" }, {}]);
@@ -162,6 +162,11 @@ test("on a phone, a review edits its case, a second reviewer is not swayed, and 
 
   const writing = await thumb(page, "Write a case").first().boundingBox();
   expect(writing.x + writing.width).toBeLessThanOrEqual(PHONE.width);
+  // No model could judge a behaviour here, so it would be an error in every later run.
+  await thumb(page, "Write a case").first().tap();
+  await page.getByLabel("The answer should mention").waitFor();
+  expect(await page.getByLabel("Expected behaviour").count()).toBe(0);
+  await thumb(page, "Cancel").tap();
 
   // Another browser is another reviewer, though neither has given a name.
   const other = await openPage(`${url}/projects/maths/review?mode=failures`);

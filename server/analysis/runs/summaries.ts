@@ -7,6 +7,7 @@ import { shownPath } from "../../base/paths.ts";
 import { datasetTables } from "../../datasets/tables.ts";
 import { cursorKey, pageOf, sumOf } from "../../db/queries.ts";
 import type { Reader } from "../../db/types.ts";
+import { namesJudge, withModelOf } from "../../runs/frozen-models.ts";
 import { isOnServer } from "../../runs/server/settings.ts";
 import { HEARTBEAT_MS } from "../../runs/store.ts";
 import { runTables, type StoredRun } from "../../runs/tables.ts";
@@ -80,12 +81,13 @@ async function summariesWhere(
       remaining: total - totals.passed - totals.failed - totals.errors - totals.unscored,
       ...totals,
       ...{ definition, checks, settings },
+      canJudge: namesJudge(run) || withModelOf(definition).model !== undefined,
     };
   });
 }
 
 export function withoutDetail(detail: Summary & Partial<RunDetail>): Run {
-  const { definition, checks, checkTotals, settings, ...run } = detail;
+  const { definition, checks, checkTotals, settings, canJudge, ...run } = detail;
   return run;
 }
 

@@ -19,6 +19,7 @@ import { type AttachmentContents, attachmentContents } from "../../datasets/atta
 import { datasetTables, type StoredDataset } from "../../datasets/tables.ts";
 import { holdsText } from "../../db/queries.ts";
 import type { Reader } from "../../db/types.ts";
+import { namesJudge } from "../../runs/frozen-models.ts";
 import { runTables } from "../../runs/tables.ts";
 
 // What a run would do with a case, by the code that runs use. Nothing is called, and no environment is read.
@@ -111,7 +112,7 @@ function filledValue(check: NamedCheck, item: CaseContent, variables: CaseVariab
 
 function judgeWarning({ run, definition, ...app }: LastApp, item: CaseContent): string | undefined {
   const needsJudge = item.checks.some((check) => isJudge(check) && check.model === undefined);
-  if (!needsJudge || run.models?.judge || valueAt(run.settings, "caseChecks.judge")) return undefined;
+  if (!needsJudge || namesJudge(run)) return undefined;
   const outcome =
     "model" in definition || "chat" in definition
       ? `${versionLabel(app)} will judge its own answer, and may go easy on it. Words that the answer should mention are a surer test`

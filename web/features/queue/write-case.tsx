@@ -7,6 +7,7 @@ import type { QueueRun } from "../../../shared/review/queue.ts";
 import { addCase } from "../../api/cases.ts";
 import { type GridQuery, gridPageOptions } from "../../api/grid.ts";
 import { useQueuedLog } from "../../api/queue.ts";
+import { runDetailOptions } from "../../api/runs.ts";
 import { useProject } from "../../paths.ts";
 import { Button } from "../../ui/button.tsx";
 import { SelectField } from "../../ui/select.tsx";
@@ -50,6 +51,7 @@ function WriteCaseDialog({ runs, newest, onClose }: WriteCaseDialogProps): React
   const datasets = [...new Set(runs.map((run) => run.dataset))];
   const runId = (runs.findLast((run) => run.dataset === dataset) ?? newest).id;
   const { names, hasAttachments } = useGiven(runId);
+  const { data: run } = useQuery(runDetailOptions(project, runId));
 
   const base = { ...BLANK_CASE, columns: Object.fromEntries(names.map((name) => [name, ""])) };
   const [draft, setDraft] = useState(() => draftOf(BLANK_CASE));
@@ -66,6 +68,7 @@ function WriteCaseDialog({ runs, newest, onClose }: WriteCaseDialogProps): React
       isNew
       dataset={dataset}
       runId={runId}
+      lacksJudge={run?.canJudge === false}
       base={base}
       draft={{ ...draft, columns }}
       onChange={setDraft}

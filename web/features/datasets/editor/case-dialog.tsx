@@ -29,6 +29,7 @@ interface CaseDialogProps {
   draft: Draft;
   isNew: boolean;
   judgesExpected?: boolean;
+  lacksJudge?: boolean;
   onChange: (draft: Draft) => void;
   onSave: (content: CaseContent) => Promise<unknown>;
   onClose: () => void;
@@ -46,6 +47,7 @@ export function CaseDialog({
   draft,
   isNew,
   judgesExpected,
+  lacksJudge,
   notice,
   children,
   ...on
@@ -63,6 +65,7 @@ export function CaseDialog({
         isPlain
         isNew={isNew}
         judgesExpected={judgesExpected}
+        lacksJudge={lacksJudge}
         draft={draft}
         onChange={on.onChange}
       />

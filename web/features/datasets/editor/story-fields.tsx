@@ -14,6 +14,8 @@ export interface Plainness {
   isPlain?: boolean;
   /** The suite's own judge reads each case's `expected`, so that is where the behaviour is written. */
   judgesExpected?: boolean;
+  /** No model could judge an expected behaviour, so words to mention take its place. */
+  lacksJudge?: boolean;
 }
 
 const BEHAVIOUR = {
@@ -30,7 +32,8 @@ interface TurnProps extends Plainness {
   onChange: (turn: TurnDraft) => void;
 }
 
-function TurnFields({ turn, brief, isNew, isPlain, judgesExpected, onChange }: TurnProps): ReactNode {
+function TurnFields({ turn, brief, isNew, onChange, ...plainness }: TurnProps): ReactNode {
+  const { isPlain, judgesExpected, lacksJudge } = plainness;
   const [isOpened, setOpened] = useState(false);
   const expects = [turn.expected.text, turn.mentions, turn.avoids, turn.behaviour, turn.otherChecks].some(
     Boolean,
@@ -63,22 +66,24 @@ function TurnFields({ turn, brief, isNew, isPlain, judgesExpected, onChange }: T
       ) : (
         <>
           <ValueField {...bind("expected")} {...expected} isPlain={isPlain} autoFocus={isNew && isAsked} />
-          {!judgesExpected && <WordsField {...bind("behaviour")} {...BEHAVIOUR} />}
+          {!judgesExpected && (!lacksJudge || turn.behaviour !== "") && (
+            <WordsField {...bind("behaviour")} {...BEHAVIOUR} />
+          )}
+          {(!isPlain || lacksJudge) && (
+            <div className={styles.pair}>
+              <WordsField {...bind("mentions")} placeholder="A word or phrase to a line" />
+              <WordsField {...bind("avoids")} placeholder="A word or phrase to a line" />
+            </div>
+          )}
           {!isPlain && (
-            <>
-              <div className={styles.pair}>
-                <WordsField {...bind("mentions")} placeholder="A word or phrase to a line" />
-                <WordsField {...bind("avoids")} placeholder="A word or phrase to a line" />
-              </div>
-              <Disclosure summary={others > 0 ? plural(others, "other check") : "Other checks"}>
-                <WordsField
-                  {...bind("otherChecks")}
-                  isJson
-                  hint="as in a suite, in JSON"
-                  placeholder='[{ "regex": "order \\d+" }]'
-                />
-              </Disclosure>
-            </>
+            <Disclosure summary={others > 0 ? plural(others, "other check") : "Other checks"}>
+              <WordsField
+                {...bind("otherChecks")}
+                isJson
+                hint="as in a suite, in JSON"
+                placeholder='[{ "regex": "order \\d+" }]'
+              />
+            </Disclosure>
           )}
         </>
       )}

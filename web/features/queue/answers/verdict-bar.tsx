@@ -78,8 +78,7 @@ export function VerdictBar({ isReady, note, offeredTags, ...on }: VerdictBarProp
           disabled={disabled}
           onPress={on.onApproveAsExpected}
         >
-          <span className={styles.long}>Approve and set as expected</span>
-          <span className={styles.short}>Set as expected</span>
+          Approve and set as expected
         </Action>
       </div>
       <Actions main={verdicts}>
