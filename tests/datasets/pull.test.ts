@@ -121,6 +121,29 @@ describeOnBothDatabases("pull", (database) => {
 
   if (database !== "sqlite") return;
 
+  test("a case from before its column was named as expected is written into that column", async () => {
+    const { dataset, expectInStep, ok, pull, read, write } = await start(
+      "cases.csv",
+      "input,Right one\na,1\n",
+    );
+    await dataset.add({ input: "b", expected: "2" }, { input: "c", columns: { "Right one": "3" } });
+    write("s.yaml", suiteOf({ file: "cases.csv", expected: "Right one" }));
+    await ok("run", "s.yaml");
+    await pull();
+    expect(read("cases.csv")).toMatch(/\nb,2\b.*\nc,3\b/);
+    await expectInStep();
+  });
+
+  test("a pulled check that cannot run names the way to bring its mending into the file", async () => {
+    const { dataset, ok, pull, run } = await start("cases.csv", "input\na\n");
+    await dataset.edit("a", { checks: [{ judge: "Is kind." }] });
+    await pull();
+    await dataset.edit("a", { checks: [] });
+    expect((await run(["run", "s.yaml"])).stderr).toMatch(/no model is set.*\n.*thumbwheel pull/);
+    await pull();
+    await ok("run", "s.yaml");
+  });
+
   test("a file keeps its encoding, and what it cannot hold is refused with nothing changed", async () => {
     const latin = (text) => Buffer.from(text, "latin1");
     const options = { encoding: "windows-1252", input: "Frage" };

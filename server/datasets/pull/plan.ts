@@ -74,10 +74,22 @@ function valuesOf(
   return new Map([...fields].map(([name, value]) => [columnOf(name), value]));
 }
 
-/** `pulled` has the cases that the file lacks or is behind on, in order, and undefined for an archived one. */
+/** A case that is older than the suite's choice of a field's column has that column beside the field. */
+function withColumnsMapped(item: Case, mapping: Mapping): Case {
+  const mapped = { ...item, columns: { ...item.columns } };
+  for (const field of ["input", "expected"] as const) {
+    const column = mapping[field];
+    if (column === undefined || !Object.hasOwn(item.columns, column)) continue;
+    if (isBlank(item[field]) && !isBlank(item.columns[column])) mapped[field] = item.columns[column];
+    if (isBlank(item[field]) || isBlank(item.columns[column])) delete mapped.columns[column];
+  }
+  return mapped;
+}
+
+/** `held` has the cases that the file lacks or is behind on, in order, and undefined for an archived one. */
 export async function planPull(
   file: { rows: RowSource; source: CaseSource; options: CaseFileOptions; pathOf?: PathOf },
-  pulled: Map<string, Case | undefined>,
+  held: Map<string, Case | undefined>,
 ): Promise<Plan> {
   const records = await openRecords(file.rows, file.options);
   const known = chooseColumns(records.columns, { ...file.options, name: file.source.name }).mapping;
@@ -85,6 +97,7 @@ export async function planPull(
     ...Object.fromEntries(FIELDS.map((field) => [field, field])),
     ...known,
   } as Required<Mapping>;
+  const pulled = new Map([...held].map(([id, item]) => [id, item && withColumnsMapped(item, known)]));
   const inFile: Case[] = [];
   for await (const batch of file.source.batches()) inFile.push(...batch);
 

@@ -1,4 +1,5 @@
 import type { Case } from "../../../shared/datasets/case.ts";
+import { UserError } from "../../../shared/errors.ts";
 import { knowledgeSeenBy } from "../../apps/knowledge.ts";
 import { claimOf, type DatasetOutline } from "../../datasets/operations.ts";
 import type { CaseSource } from "../../datasets/reading/types.ts";
@@ -18,17 +19,24 @@ export interface Batch extends Started {
 }
 
 /** The same cases, which are refused as they are read if an app cannot be scored with their own checks. */
-function withOwnChecksTried(source: CaseSource, { candidates }: CompiledSuite): CaseSource {
-  async function* batches(): AsyncGenerator<Case[]> {
-    for await (const batch of source.batches()) {
-      for (const item of batch) {
-        for (const candidate of candidates) {
-          if (item.checks.length > 0) await candidate.checksOfCase(item, item.checks, ["checks"]);
-          for (const [index, { checks }] of item.turns.entries()) {
-            if (checks) await candidate.checksOfCase(item, checks, ["turns", index, "checks"]);
-          }
+function withOwnChecksTried(source: CaseSource, { candidates }: CompiledSuite, isHeld: boolean): CaseSource {
+  async function tryChecks(batch: Case[]): Promise<void> {
+    for (const item of batch) {
+      for (const candidate of candidates) {
+        if (item.checks.length > 0) await candidate.checksOfCase(item, item.checks, ["checks"]);
+        for (const [index, { checks }] of item.turns.entries()) {
+          if (checks) await candidate.checksOfCase(item, checks, ["turns", index, "checks"]);
         }
       }
+    }
+  }
+  async function* batches(): AsyncGenerator<Case[]> {
+    for await (const batch of source.batches()) {
+      await tryChecks(batch).catch((error: unknown) => {
+        if (!isHeld || !(error instanceof UserError)) throw error;
+        const hint = `That is the case as ${source.name} has it. If it has been mended in the dashboard, "thumbwheel pull" brings that into the file.`;
+        throw new UserError(`${error.message}\n${hint}`);
+      });
       yield batch;
     }
   }
@@ -51,7 +59,7 @@ export async function startBatch(store: Store, suite: Suite, batch: NewBatch): P
   const started = await store.call(startRuns, {
     ...given,
     dataset,
-    source: cases && withOwnChecksTried(cases.source, compiled),
+    source: cases && withOwnChecksTried(cases.source, compiled, held !== undefined),
     claim: claimOf(store, path, cases?.file ?? path, held),
     names: { gate, checks },
     calls: { timeout, retries },
