@@ -57,9 +57,10 @@ export class DefinitionScope {
 
   requireVariable(name: string): void {
     if (this.hasVariable(name)) return;
-    throw this.error(
-      `no case has "${name}". ${suggest(name, this.#options.variables ?? [], "The cases have")}`,
-    );
+    const hint = suggest(name, this.#options.variables ?? [], "The cases have");
+    const remedy =
+      name === "input" ? " To make a column the input, write cases: { file: …, input: COLUMN }" : "";
+    throw this.error(`no case has "${name}". ${hint}${remedy}`);
   }
 
   template(source: string, options?: { secret: boolean }): Template {

@@ -18,6 +18,11 @@ test.each([
     `${CASES}${APP}    prompt: "{{ questoin }}"`,
     /line 5: .*no case has "questoin"\. Did you mean "question"\?/,
   ],
+  [
+    "no column for the input",
+    `cases:\n  - { asked: a }\n${APP}    prompt: "{{ input }}"`,
+    /line 5: .*no case has "input".*input: COLUMN/,
+  ],
   ["an unquoted template", `${CASES}${APP}    prompt: {{ question }}`, /line 5: .*in quotes/],
   [
     "a variable in single braces",

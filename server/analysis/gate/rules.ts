@@ -168,7 +168,8 @@ function strictly({ run: { failed, errors } }: Evidence, gate: Gate): Findings {
 
 async function unscored({ run, hasChecks }: Evidence): Promise<Findings> {
   if (run.passed + run.failed > 0 || run.unscored === 0 || !(await hasChecks())) return [];
-  return [{ rule: "unscored", message: "the checks scored nothing, as they skipped every case" }];
+  const cause = 'a check skips a case where its value is blank, as "expected" is if no column is named so';
+  return [{ rule: "unscored", message: `the checks scored nothing (${cause})` }];
 }
 
 /** The rules that a finished run breaks. Until one that applies says how many may fail, none may. */
