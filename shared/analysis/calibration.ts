@@ -73,7 +73,7 @@ export const calibrationSchema = agreementSchema
         verdict: z.enum(["better", "worse", "inconclusive"]),
       })
       .nullable()
-      .describe("For a re-scoring that changed this check: its agreement before and after."),
+      .describe("For a finished re-scoring that changed this check: its agreement before and after."),
   })
   .meta({ id: "Calibration" });
 export type Calibration = z.infer<typeof calibrationSchema>;

@@ -92,7 +92,8 @@ async function changeOf(
   check: CheckVersion,
   counted: ReviewedAnswer[],
 ): Promise<Calibration["change"]> {
-  if (!run.rescoredFrom) return null;
+  // A verdict read off the first few answers would often be taken back.
+  if (!run.rescoredFrom || run.status !== "finished") return null;
   const { runs } = runTables(db);
   const [source] = await db.select().from(runs).where(eq(runs.id, run.rescoredFrom.id));
   const former = source?.checks.find(({ name }) => name === check.name);

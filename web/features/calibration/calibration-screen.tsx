@@ -116,8 +116,7 @@ export function CalibrationScreen({ run, check }: { run: RunDetail; check: Named
       actions={picker}
     >
       <RunState run={run} />
-      {/* A verdict read off the first few answers would often be taken back. */}
-      {!isPartial && <Change calibration={calibration} onWantYaml={() => yamlBlock.current?.focus()} />}
+      <Change calibration={calibration} onWantYaml={() => yamlBlock.current?.focus()} />
       <SampleNotice calibration={calibration} />
       {calibration.reviews > 0 && <Figures calibration={calibration} />}
       <div>
