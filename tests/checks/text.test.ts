@@ -88,6 +88,7 @@ test.each([
   [{ equals: EXPECTED, loose: true }, "(A).", "A", 'pass: found "(A)."'],
   [{ equals: EXPECTED, loose: true }, "1,5", "15", 'fail: found "1,5", expected "15"'],
   [{ equals: EXPECTED, loose: true }, "1,00,000", "100000", 'pass: found "1,00,000"'],
+  [{ equals: EXPECTED, loose: true }, "C#.", "c++", 'fail: found "C#.", expected "c++"'],
   [{ equals: EXPECTED, loose: true }, "?", "A", 'fail: found "?", expected "A"'],
   [{ starts_with: ["Yes", "No"] }, " No, never", null, 'pass: starts with "No"'],
   [{ ends_with: "?" }, "Why? Because.", null, 'fail: does not end with "?"'],

@@ -9,9 +9,9 @@ export function fold(text: string, caseSensitive = false): string {
 /** These scripts put no spaces between words, so each character counts as one. */
 const UNSPACED = String.raw`\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}`;
 const LETTER = String.raw`(?:(?![${UNSPACED}])[\p{L}\p{M}\p{N}])`;
-// A number keeps its sign and its point, as -4.8 is not 48.
+// A number keeps its sign and its point, as -4.8 is not 48. Nor is C++ the same as C#.
 const WORD = new RegExp(
-  String.raw`[${UNSPACED}]|(?:(?<!${LETTER})-(?=\d))?(?:${LETTER}|(?<=\d)[.,](?=\d)|(?<=\p{L})['.](?=\p{L}))+`,
+  String.raw`[${UNSPACED}]|(?:(?<!${LETTER})-(?=\d))?(?:${LETTER}|(?<=\d)[.,](?=\d)|(?<=\p{L})['.](?=\p{L}))+(?:(?<=\p{L})(?:\+\+|#))?`,
   "gu",
 );
 
