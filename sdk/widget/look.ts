@@ -48,6 +48,7 @@ export const STYLES = `
 .row { display: flex; flex-wrap: wrap; align-items: center; gap: 4px; }
 #question, [role="status"] { margin-inline-end: 4px; opacity: 0.8; }
 [role="status"] { margin-inline-start: 4px; }
+slot[name="failed"] { font-weight: 600; }
 .unseen { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); }
 button, textarea { border: 0; border-radius: var(--radius); background: none; color: inherit; font: inherit; }
 button { min-height: 32px; padding: 0 12px; cursor: pointer; }
