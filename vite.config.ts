@@ -41,14 +41,11 @@ export default defineConfig({
       output: {
         codeSplitting: {
           groups: [
-            { name: "react", test: /node_modules[\\/]react(-dom|-router)?[\\/]/, priority: 4 },
+            { name: "react", test: /node_modules[\\/]react(-dom|-router)?[\\/]/ },
             // An icon is a few hundred bytes, and would otherwise be a request of its own.
-            { name: "icons", test: /node_modules[\\/]lucide-react[\\/]/, priority: 3 },
+            { name: "icons", test: /node_modules[\\/]lucide-react[\\/]/ },
             // What many pages share would otherwise be dozens of small requests, which wait for one another.
-            { name: "common", minShareCount: 6, priority: 2 },
-            { name: "shell", tags: ["$initial"], priority: 1 },
-            // The grid is the page that links lead to. It arrives as one file, and not as sixteen.
-            { name: "grid", test: /pages[\\/]grid-page/ },
+            { name: "common", minShareCount: 6 },
           ],
         },
       },
