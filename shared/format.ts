@@ -10,6 +10,11 @@ export function plural(count: number, one: string, many = `${one}s`): string {
   return `${formatCount(count)} ${count === 1 ? one : many}`;
 }
 
+/** Another program's message, ready for a sentence to follow it. */
+export function asSentence(text: string): string {
+  return text.trim().replace(/(?<![.?!])$/, ".");
+}
+
 /** Rounding never turns "nearly all" into 100%, or "a few" into 0%. */
 function points(rate: number): number {
   const rounded = Math.round(rate * 100);

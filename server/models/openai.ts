@@ -1,6 +1,7 @@
 import OpenAI, { APIError } from "openai";
 import manifest from "../../package.json" with { type: "json" };
 import { messageOf } from "../../shared/errors.ts";
+import { asSentence } from "../../shared/format.ts";
 import { clip } from "../../shared/values.ts";
 import { CallError, FatalCallError } from "../base/calls.ts";
 import { type OpenReply, open, textOfReply } from "../base/http-client.ts";
@@ -93,7 +94,7 @@ export class OpenAiServer {
     const { baseUrl, keySetting, urlSetting } = this.#provider;
     const { status = 0 } = error;
     const header = (name: string): string | undefined => error.headers?.get(name) ?? undefined;
-    const said = clip(error.message.replace(/^\d+ /, "").trim(), 500).replace(/(?<![.?!])$/, ".");
+    const said = asSentence(clip(error.message.replace(/^\d+ /, "").trim(), 500));
     const message = `${new URL(baseUrl).host} answered HTTP ${status}: ${said}`;
 
     // Gemini refuses a key with 400, and tells that from a bad request only in words.

@@ -1,6 +1,7 @@
 import type { AppOf } from "../../../shared/apps/app.ts";
 import type { CaseVariables } from "../../../shared/datasets/case.ts";
 import { messageOf } from "../../../shared/errors.ts";
+import { asSentence } from "../../../shared/format.ts";
 import { clip, isRecord, textOf, valueAt } from "../../../shared/values.ts";
 import { CallError, FatalCallError, withRetries } from "../../base/calls.ts";
 import { ENV_REFERENCE, HIDDEN, isTypedSecret } from "../../base/environment.ts";
@@ -28,7 +29,7 @@ function outputOf(reply: HttpReply, path: string | undefined): unknown {
 function refusalOf(http: AppOf<"http">["http"], message: string): FatalCallError {
   const variables = [...textOf(http.headers).matchAll(ENV_REFERENCE)].map(([, , name]) => name);
   const setting = [...new Set(variables)].join(" and ") || 'the credentials under its "headers"';
-  return new FatalCallError(`${message.trim().replace(/(?<![.?!])$/, ".")} Check ${setting}.`);
+  return new FatalCallError(`${asSentence(message)} Check ${setting}.`);
 }
 
 export function httpApp({ http }: AppOf<"http">, setup: AppSetup): Answerer {

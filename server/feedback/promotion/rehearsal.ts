@@ -19,7 +19,7 @@ import { type AttachmentContents, attachmentContents } from "../../datasets/atta
 import { datasetTables, type StoredDataset } from "../../datasets/tables.ts";
 import { holdsText } from "../../db/queries.ts";
 import type { Reader } from "../../db/types.ts";
-import { namesJudge } from "../../runs/frozen-models.ts";
+import { namesJudge, withModelOf } from "../../runs/frozen-models.ts";
 import { runTables } from "../../runs/tables.ts";
 
 // What a run would do with a case, by the code that runs use. Nothing is called, and no environment is read.
@@ -113,10 +113,9 @@ function filledValue(check: NamedCheck, item: CaseContent, variables: CaseVariab
 function judgeWarning({ run, definition, ...app }: LastApp, item: CaseContent): string | undefined {
   const needsJudge = item.checks.some((check) => isJudge(check) && check.model === undefined);
   if (!needsJudge || namesJudge(run)) return undefined;
-  const outcome =
-    "model" in definition || "chat" in definition
-      ? `${versionLabel(app)} will judge its own answer, and may go easy on it. Words that the answer should mention are a surer test`
-      : `this case will be an error for ${versionLabel(app)}. Clear the expected behaviour, or ask whoever runs the tests to choose a judge`;
+  const outcome = withModelOf(definition).model
+    ? `${versionLabel(app)} will judge its own answer, and may go easy on it. Words that the answer should mention are a surer test`
+    : `this case will be an error for ${versionLabel(app)}. Clear the expected behaviour, or ask whoever runs the tests to choose a judge`;
   return `No judge model is set, so ${outcome}.`;
 }
 
